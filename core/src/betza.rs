@@ -1,0 +1,247 @@
+//! Betza notation: how a piece moves, as a short text such as `BN` or `fmWfcF`.
+
+use std::collections::BTreeMap;
+
+/// A step as White sees it: files to the right, and ranks forward.
+pub type Step = (i32, i32);
+
+/// A range that spans any board.
+const UNLIMITED: u8 = 11;
+const LONGEST_TEXT: usize = 200;
+
+/// For each step, how many times a piece may repeat it. A leap has range 1.
+pub type Ranges = BTreeMap<Step, u8>;
+
+/// How a piece moves to empty squares, and how it captures.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Movement {
+    pub quiet: Ranges,
+    pub capture: Ranges,
+}
+
+/// The moves that have fast paths of their own.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Parts {
+    pub rook: bool,
+    pub bishop: bool,
+    pub knight: bool,
+}
+
+impl Parts {
+    pub const BISHOP: Parts = Parts { rook: false, bishop: true, knight: false };
+    pub const KNIGHT: Parts = Parts { rook: false, bishop: false, knight: true };
+}
+
+pub const WAZIR: Step = (1, 0);
+pub const FERZ: Step = (1, 1);
+pub const KNIGHT: Step = (2, 1);
+
+/// Every reflection of `step`, once each.
+pub fn reflections((long, short): Step) -> Vec<Step> {
+    let mut steps: Vec<Step> = [(1, 1), (1, -1), (-1, 1), (-1, -1)]
+        .into_iter()
+        .flat_map(|(x, y)| [(long * x, short * y), (short * x, long * y)])
+        .collect();
+    steps.sort_unstable();
+    steps.dedup();
+    steps
+}
+
+impl Movement {
+    pub fn parse(text: &str) -> Result<Movement, String> {
+        if text.len() > LONGEST_TEXT {
+            return Err(format!("the moves are longer than {LONGEST_TEXT} characters"));
+        }
+        let mut movement = Movement::default();
+        let mut letters = text.chars().peekable();
+        let mut modifiers = String::new();
+        while let Some(letter) = letters.next() {
+            // A space keeps two like moves apart: `N N` is no nightrider.
+            if letter.is_whitespace() {
+                continue;
+            }
+            if letter.is_ascii_lowercase() {
+                check_modifier(letter)?;
+                modifiers.push(letter);
+                continue;
+            }
+            let (shapes, mut range) = atom(letter)?;
+            let mut digits = String::new();
+            if range == 1 && letters.next_if_eq(&letter).is_some() {
+                range = UNLIMITED;
+            }
+            while let Some(digit) = letters.next_if(char::is_ascii_digit) {
+                digits.push(digit);
+            }
+            if !digits.is_empty() {
+                range = match digits.parse::<u8>() {
+                    Ok(0) => UNLIMITED,
+                    Ok(limit @ 1..=UNLIMITED) => limit,
+                    _ => return Err(format!("the range {digits} is more than {UNLIMITED}")),
+                };
+            }
+            if range > 1 && shapes[0].0 > 1 {
+                return Err(format!(
+                    "nightriders and other riders of a leap ({letter}{letter}) are not supported"
+                ));
+            }
+            movement.add(&modifiers, shapes, range, letter)?;
+            modifiers.clear();
+        }
+        if !modifiers.is_empty() {
+            return Err(format!(
+                "the modifiers \"{modifiers}\" have no move after them; moves are capital letters"
+            ));
+        }
+        if movement == Movement::default() {
+            return Err("the piece has no moves".into());
+        }
+        Ok(movement)
+    }
+
+    fn add(&mut self, modifiers: &str, shapes: &[Step], range: u8, atom: char) -> Result<(), String> {
+        let directions: Vec<char> = modifiers.chars().filter(|&c| c != 'm' && c != 'c').collect();
+        let (quiet, capture) = (modifiers.contains('m'), modifiers.contains('c'));
+        for &shape in shapes {
+            for step in select(&directions, shape).map_err(|why| format!("{modifiers}{atom}: {why}"))? {
+                for (ranges, wanted) in
+                    [(&mut self.quiet, quiet || !capture), (&mut self.capture, capture || !quiet)]
+                {
+                    if wanted {
+                        let known = ranges.entry(step).or_default();
+                        *known = range.max(*known);
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The rook, bishop and knight moves that make up this movement, if nothing else does.
+    pub fn parts(&self) -> Option<Parts> {
+        let whole = |shape, range| reflections(shape).iter().all(|s| self.quiet.get(s) == Some(&range));
+        let parts =
+            Parts { rook: whole(WAZIR, UNLIMITED), bishop: whole(FERZ, UNLIMITED), knight: whole(KNIGHT, 1) };
+        let steps =
+            4 * usize::from(parts.rook) + 4 * usize::from(parts.bishop) + 8 * usize::from(parts.knight);
+        (self.quiet == self.capture && self.quiet.len() == steps).then_some(parts)
+    }
+}
+
+fn atom(letter: char) -> Result<(&'static [Step], u8), String> {
+    Ok(match letter {
+        'W' => (&[WAZIR], 1),
+        'F' => (&[FERZ], 1),
+        'D' => (&[(2, 0)], 1),
+        'N' => (&[KNIGHT], 1),
+        'A' => (&[(2, 2)], 1),
+        'H' => (&[(3, 0)], 1),
+        'C' | 'L' => (&[(3, 1)], 1),
+        'Z' | 'J' => (&[(3, 2)], 1),
+        'G' => (&[(3, 3)], 1),
+        'K' => (&[WAZIR, FERZ], 1),
+        'R' => (&[WAZIR], UNLIMITED),
+        'B' => (&[FERZ], UNLIMITED),
+        'Q' => (&[WAZIR, FERZ], UNLIMITED),
+        _ => return Err(format!("{letter:?} is not one of the moves W F D A N C Z H G K R B Q")),
+    })
+}
+
+fn check_modifier(letter: char) -> Result<(), String> {
+    let unsupported = match letter {
+        'm' | 'c' | 'f' | 'b' | 'l' | 'r' | 's' | 'v' | 'h' => return Ok(()),
+        'p' | 'g' => "hoppers",
+        'n' => "lame leapers",
+        'j' => "moves that must jump",
+        'i' => "first-move-only moves",
+        'e' => "en passant moves for pieces",
+        'o' => "cylinder moves",
+        'q' | 'z' => "circular and crooked moves",
+        'a' | 'y' => "moves in several legs",
+        _ => return Err(format!("{letter:?} is not one of the modifiers m c f b l r s v h")),
+    };
+    Err(format!("{unsupported} ({letter}) are not supported"))
+}
+
+/// Whether `step` has a component toward `direction`.
+fn leans(direction: char, (x, y): Step) -> bool {
+    match direction {
+        'f' => y > 0,
+        'b' => y < 0,
+        'l' => x < 0,
+        'r' => x > 0,
+        'v' => y != 0,
+        _ => x != 0,
+    }
+}
+
+/// The reflections of `shape` that the direction letters pick.
+fn select(directions: &[char], shape: Step) -> Result<Vec<Step>, &'static str> {
+    let all = reflections(shape);
+    if directions.is_empty() {
+        return Ok(all);
+    }
+    let vertical = |letter| matches!(letter, 'f' | 'b' | 'v');
+    let orthogonal = shape.1 == 0;
+    let oblique = !orthogonal && shape.0 != shape.1;
+    // On an oblique leap, a letter names the way of the longer leg.
+    let mainly =
+        |letter, (x, y): Step| leans(letter, (x, y)) && (!oblique || vertical(letter) == (y.abs() > x.abs()));
+    let mut picked = Vec::new();
+    let mut letters = directions.iter().copied().peekable();
+    while let Some(first) = letters.next() {
+        if first == 'h' {
+            return Err("h must follow f, b, l or r");
+        }
+        let second = letters.next_if(|&second| {
+            second == first || second == 'h' || (!orthogonal && vertical(second) != vertical(first))
+        });
+        picked.extend(all.iter().filter(|&&step| match second {
+            None => mainly(first, step),
+            Some('h') => leans(first, step),
+            // `fs` is the forward pair of the wide leaps, `lv` the left pair of the narrow ones.
+            Some(axis @ ('s' | 'v')) => mainly(axis, step) && leans(first, step),
+            Some(second) => mainly(first, step) && leans(second, step),
+        }));
+    }
+    Ok(picked)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn steps(text: &str) -> Vec<Step> {
+        Movement::parse(text).unwrap().quiet.into_keys().collect()
+    }
+
+    #[test]
+    fn direction_letters_pick_the_usual_steps() {
+        assert_eq!(steps("ffN"), [(-1, 2), (1, 2)]);
+        assert_eq!(steps("fN"), [(-1, 2), (1, 2)]);
+        assert_eq!(steps("fsN"), [(-2, 1), (2, 1)]);
+        assert_eq!(steps("fhN"), [(-2, 1), (-1, 2), (1, 2), (2, 1)]);
+        assert_eq!(steps("vN"), [(-1, -2), (-1, 2), (1, -2), (1, 2)]);
+        assert_eq!(steps("flN"), [(-1, 2)]);
+        assert_eq!(steps("lfN"), [(-2, 1)]);
+        assert_eq!(steps("frF"), [(1, 1)]);
+        assert_eq!(steps("fsW"), [(-1, 0), (0, 1), (1, 0)]);
+        assert_eq!(steps("fFbW"), [(-1, 1), (0, -1), (1, 1)]);
+    }
+
+    #[test]
+    fn spellings_of_one_piece_agree() {
+        for (a, b) in [("Q", "RB"), ("R", "WW"), ("R3", "W3"), ("K", "WF"), ("B", "F0"), ("N", "mNcN")] {
+            assert_eq!(Movement::parse(a), Movement::parse(b), "{a} and {b}");
+        }
+    }
+
+    #[test]
+    fn unsupported_moves_are_refused_by_name() {
+        for (text, name) in
+            [("mRcpR", "hoppers"), ("nN", "lame"), ("NN", "nightriders"), ("D2", "riders"), ("", "no moves")]
+        {
+            assert!(Movement::parse(text).unwrap_err().contains(name), "{text}");
+        }
+    }
+}

@@ -1,0 +1,212 @@
+//! Slider attacks for each shape of board.
+//!
+//! The two fixed sizes gather a line's blockers with one multiplication and look the attacks up in
+//! a small shared table. Any other size subtracts the nearest blockers, which needs no table.
+
+use super::{Bits, Kind, Size};
+use crate::Square;
+
+pub trait Geometry: Copy + Send + Sync + 'static {
+    type Bits: Bits;
+    /// The kind on each square. Its length is a power of two.
+    type Mailbox: Copy + Send + Sync + AsRef<[Kind]> + AsMut<[Kind]>;
+    /// Whatever the attacks need that is not known at compile time.
+    type Lines: Send + Sync;
+
+    const EMPTY_MAILBOX: Self::Mailbox;
+    const FIXED_SIZE: Option<Size>;
+
+    fn lines(size: Size) -> Self::Lines;
+    fn rook(lines: &Self::Lines, square: Square, occupied: Self::Bits) -> Self::Bits;
+    fn bishop(lines: &Self::Lines, square: Square, occupied: Self::Bits) -> Self::Bits;
+}
+
+/// One step along a rank, a file and the two diagonals, each toward higher square numbers.
+const AXES: [(i32, i32); 4] = [(1, 0), (0, 1), (1, 1), (-1, 1)];
+
+/// The squares from `square` to the edge, without `square`.
+const fn ray(size: Size, square: usize, (right, up): (i32, i32)) -> u128 {
+    let (files, ranks) = (size.files as i32, size.ranks as i32);
+    let (mut file, mut rank) = (square as i32 % files + right, square as i32 / files + up);
+    let mut squares = 0;
+    while file >= 0 && file < files && rank >= 0 && rank < ranks {
+        squares |= 1 << (rank * files + file);
+        file += right;
+        rank += up;
+    }
+    squares
+}
+
+/// `count` bits, `stride` apart.
+const fn comb(count: usize, stride: usize) -> u128 {
+    if count == 0 { 0 } else { comb(count - 1, stride) << stride | 1 }
+}
+
+/// The places on a line of `length` that a slider at `place` reaches, as bits `stride` apart.
+/// Bit 0 of `blockers` is place 1, since a man on the edge blocks nothing.
+const fn reach(length: usize, place: usize, blockers: usize, stride: usize) -> u128 {
+    let mut reached = 0;
+    let mut next = place + 1;
+    while next < length {
+        reached |= 1 << (next * stride);
+        next = if (blockers << 1) >> next & 1 == 1 { length } else { next + 1 };
+    }
+    next = place;
+    while next > 0 {
+        next -= 1;
+        reached |= 1 << (next * stride);
+        if (blockers << 1) >> next & 1 == 1 {
+            break;
+        }
+    }
+    reached
+}
+
+/// What one square of a fixed board needs: its four lines, and its file and rank.
+#[derive(Clone, Copy)]
+struct Spot<B> {
+    lines: [B; 4],
+    /// The two diagonals without the first rank, which makes 9x9's inner ranks fit in a word.
+    inner_diagonals: [u64; 2],
+    file: u8,
+    rank: u8,
+}
+
+macro_rules! fixed_geometry {
+    ($name:ident, $n:literal, $word:ty, $slots:literal) => {
+        #[derive(Clone, Copy)]
+        pub struct $name;
+
+        const _: () = {
+            const N: usize = $n;
+            const SIZE: Size = Size { files: $n, ranks: $n };
+            const INNER: usize = N - 2;
+            const PATTERNS: usize = 1 << INNER;
+            const INNER_FILE: u64 = comb(INNER, N) as u64;
+            /// Stacks the inner ranks so that a diagonal's blockers fill the word's top bits.
+            const GATHER_DIAGONAL: u64 = INNER_FILE << (64 - INNER - ((INNER - 1) * N + 1));
+            const GATHER_FILE: u64 = (comb(INNER, N - 1) as u64) << (64 - INNER - (INNER - 1) * (N - 1));
+
+            /// The attacks along one line, copied onto every line parallel to it.
+            const fn attack_table(along: usize, across: usize) -> [[$word; PATTERNS]; 16] {
+                let mut table = [[0; PATTERNS]; 16];
+                let mut entry = 0;
+                while entry < N * PATTERNS {
+                    let (place, blockers) = (entry / PATTERNS, entry % PATTERNS);
+                    table[place][blockers] = (reach(N, place, blockers, along) * comb(N, across)) as $word;
+                    entry += 1;
+                }
+                table
+            }
+
+            static BY_FILE: [[$word; PATTERNS]; 16] = attack_table(1, N);
+            static BY_RANK: [[$word; PATTERNS]; 16] = attack_table(N, 1);
+            static SPOTS: [Spot<$word>; 128] = {
+                let mut spots = [Spot { lines: [0; 4], inner_diagonals: [0; 2], file: 0, rank: 0 }; 128];
+                let inner = INNER_FILE * (comb(INNER, 1) as u64) << 1;
+                let mut entry = 0;
+                while entry < N * N * 4 {
+                    let (square, axis) = (entry / 4, entry % 4);
+                    let (right, up) = AXES[axis];
+                    let line = ray(SIZE, square, (right, up)) | ray(SIZE, square, (-right, -up));
+                    let spot = &mut spots[square];
+                    spot.lines[axis] = line as $word;
+                    if axis >= 2 {
+                        spot.inner_diagonals[axis - 2] = (line >> N) as u64 & inner;
+                    }
+                    spot.file = (square % N) as u8;
+                    spot.rank = (square / N) as u8;
+                    entry += 1;
+                }
+                spots
+            };
+
+            impl Geometry for $name {
+                type Bits = $word;
+                type Mailbox = [Kind; $slots];
+                type Lines = ();
+
+                const EMPTY_MAILBOX: Self::Mailbox = [Kind::NONE; $slots];
+                const FIXED_SIZE: Option<Size> = Some(SIZE);
+
+                fn lines(_: Size) {}
+
+                #[inline(always)]
+                fn rook(_: &(), square: Square, occupied: $word) -> $word {
+                    let spot = &SPOTS[square.index()];
+                    let on_rank = (occupied >> (square.0 - spot.file + 1)) as usize % PATTERNS;
+                    let on_file = ((occupied >> N) as u64 >> spot.file) & INNER_FILE;
+                    let on_file = (on_file.wrapping_mul(GATHER_FILE) >> (64 - INNER)) as usize;
+                    BY_FILE[usize::from(spot.file & 15)][on_rank] & spot.lines[0]
+                        | BY_RANK[usize::from(spot.rank & 15)][on_file] & spot.lines[1]
+                }
+
+                #[inline(always)]
+                fn bishop(_: &(), square: Square, occupied: $word) -> $word {
+                    let spot = &SPOTS[square.index()];
+                    let attacks = &BY_FILE[usize::from(spot.file & 15)];
+                    let inner = (occupied >> N) as u64;
+                    let rising = (inner & spot.inner_diagonals[0]).wrapping_mul(GATHER_DIAGONAL);
+                    let falling = (inner & spot.inner_diagonals[1]).wrapping_mul(GATHER_DIAGONAL);
+                    attacks[(rising >> (64 - INNER)) as usize] & spot.lines[2]
+                        | attacks[(falling >> (64 - INNER)) as usize] & spot.lines[3]
+                }
+            }
+        };
+    };
+}
+
+fixed_geometry!(Eight, 8, u64, 64);
+fixed_geometry!(Nine, 9, u128, 128);
+
+/// A board whose size is known only at run time.
+#[derive(Clone, Copy)]
+pub struct AnySize;
+
+/// The two halves of a line through a square.
+#[derive(Clone, Copy, Default)]
+pub struct Line {
+    below: u128,
+    above: u128,
+}
+
+impl Line {
+    #[inline(always)]
+    fn attacks(&self, occupied: u128) -> u128 {
+        let nearest_below = u128::of(Square(127 - ((occupied & self.below) | 1).leading_zeros() as u8));
+        let above = occupied & self.above;
+        (above ^ above.wrapping_sub(nearest_below)) & (self.below | self.above)
+    }
+}
+
+impl Geometry for AnySize {
+    type Bits = u128;
+    type Mailbox = [Kind; 128];
+    type Lines = [[Line; 4]; 128];
+
+    const EMPTY_MAILBOX: Self::Mailbox = [Kind::NONE; 128];
+    const FIXED_SIZE: Option<Size> = None;
+
+    fn lines(size: Size) -> Self::Lines {
+        let mut lines = [[Line::default(); 4]; 128];
+        for (square, lines) in lines.iter_mut().enumerate().take(size.area()) {
+            *lines = AXES.map(|(right, up)| Line {
+                below: ray(size, square, (-right, -up)),
+                above: ray(size, square, (right, up)),
+            });
+        }
+        lines
+    }
+
+    #[inline(always)]
+    fn rook(lines: &Self::Lines, square: Square, occupied: u128) -> u128 {
+        let lines = &lines[square.index()];
+        lines[0].attacks(occupied) | lines[1].attacks(occupied)
+    }
+
+    #[inline(always)]
+    fn bishop(lines: &Self::Lines, square: Square, occupied: u128) -> u128 {
+        let lines = &lines[square.index()];
+        lines[2].attacks(occupied) | lines[3].attacks(occupied)
+    }
+}

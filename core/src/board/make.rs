@@ -1,0 +1,144 @@
+//! Changing the board: setting men up and making moves.
+
+use super::{Bits, Board, Geometry, Kind, Tables, Tag, zobrist};
+use crate::{Color, Move, Square};
+
+impl<G: Geometry> Board<G> {
+    /// Flips `squares` in every set that holds this man.
+    #[inline(always)]
+    fn flip(&mut self, t: &Tables<G>, color: Color, kind: Kind, squares: G::Bits, key: u64) {
+        self.sides[color.index()] ^= squares;
+        self.kinds[kind.index()] ^= squares;
+        let masks = &t.part_masks[kind.index()];
+        self.parts[0] ^= squares & masks[0];
+        self.parts[1] ^= squares & masks[1];
+        self.parts[2] ^= squares & masks[2];
+        self.hash ^= key;
+        self.pawn_hash ^= if kind == Kind::PAWN { key } else { 0 };
+    }
+
+    #[inline(always)]
+    fn set_mailbox(&mut self, square: Square, kind: Kind) {
+        let mailbox = self.mailbox.as_mut();
+        mailbox[square.index() & (mailbox.len() - 1)] = kind;
+    }
+
+    #[inline(always)]
+    pub(crate) fn put(&mut self, t: &Tables<G>, color: Color, kind: Kind, square: Square) {
+        self.flip(t, color, kind, G::Bits::of(square), zobrist::man(color, kind, square));
+        self.set_mailbox(square, kind);
+    }
+
+    #[inline(always)]
+    fn lift(&mut self, t: &Tables<G>, color: Color, kind: Kind, square: Square) {
+        self.flip(t, color, kind, G::Bits::of(square), zobrist::man(color, kind, square));
+        self.set_mailbox(square, Kind::NONE);
+    }
+
+    /// Completes a board that has its men, one king a side, and its plain fields.
+    pub(crate) fn finish_setup(&mut self, t: &Tables<G>) {
+        self.kings = Color::BOTH.map(|color| self.men(color, Kind::KING).first());
+        self.hash ^= zobrist::castling(self.castling);
+        if self.turn == Color::Black {
+            self.hash ^= zobrist::BLACK_TO_MOVE;
+        }
+        if let Some(passed) = self.en_passant.take() {
+            self.offer_en_passant(t, passed);
+        }
+        self.find_checks(t);
+    }
+
+    fn offer_en_passant(&mut self, t: &Tables<G>, passed: Square) {
+        if t.rules.pawn.en_passant && self.en_passant_capturers(t, passed).any() {
+            self.en_passant = Some(passed);
+            self.hash ^= zobrist::en_passant(passed);
+        }
+    }
+
+    #[inline(always)]
+    fn pass_turn(&mut self) {
+        if let Some(passed) = self.en_passant.take() {
+            self.hash ^= zobrist::en_passant(passed);
+        }
+        self.turn = !self.turn;
+        self.hash ^= zobrist::BLACK_TO_MOVE;
+        self.ply = self.ply.saturating_add(1);
+    }
+
+    /// Passes, which no rule allows but the search needs. The side to move must not be in check.
+    #[inline(always)]
+    pub fn play_null(&mut self, t: &Tables<G>) {
+        self.pass_turn();
+        self.find_checks(t);
+    }
+
+    /// Makes a move that must be legal.
+    #[inline(always)]
+    pub fn play(&mut self, t: &Tables<G>, mv: Move) {
+        let (us, from, to) = (self.turn, mv.from(), mv.to());
+        let (kind, victim) = (self.kind_at(from), self.kind_at(to));
+        let advances = (kind == Kind::PAWN) & (from.0.abs_diff(to.0) > 1) & !t.rules.pawn.backward;
+        self.clock = if advances | (victim != Kind::NONE) { 0 } else { self.clock.saturating_add(1) };
+        self.pass_turn();
+        if victim != Kind::NONE {
+            self.flip(
+                t,
+                self.color_at(to),
+                victim,
+                G::Bits::of(to),
+                zobrist::man(self.color_at(to), victim, to),
+            );
+        }
+        let key = zobrist::man(us, kind, from) ^ zobrist::man(us, kind, to);
+        self.flip(t, us, kind, G::Bits::of(from) | G::Bits::of(to), key);
+        self.set_mailbox(from, Kind::NONE);
+        self.set_mailbox(to, kind);
+        self.kings[us.index()] = if kind == Kind::KING { to } else { self.king(us) };
+
+        let rights = self.castling & t.rights_kept[from.index()] & t.rights_kept[to.index()];
+        self.hash ^= zobrist::castling(self.castling) ^ zobrist::castling(rights);
+        self.castling = rights;
+
+        let beside_enemy_pawn = (t.beside(G::Bits::of(to)) & self.men(!us, Kind::PAWN)).any();
+        if !mv.is_plain() & (beside_enemy_pawn | (mv != Move::new(from, to, Tag::DOUBLE_STEP))) {
+            self.finish_special(t, mv);
+        }
+        self.find_checks(t);
+    }
+
+    /// Does the rest of a move, once its man has landed and the turn has passed.
+    #[inline(never)]
+    fn finish_special(&mut self, t: &Tables<G>, mv: Move) {
+        let (us, to) = (!self.turn, mv.to());
+        let behind = to.offset(-t.forward(us));
+        if mv.has(Tag::EN_PASSANT) {
+            self.lift(t, !us, Kind::PAWN, behind);
+            self.clock = 0;
+        }
+        if let Some(kind) = mv.promotion() {
+            self.lift(t, us, Kind::PAWN, to);
+            self.put(t, us, kind, to);
+            self.clock = 0;
+        } else if mv.has(Tag::DOUBLE_STEP) {
+            self.offer_en_passant(t, behind);
+        } else if mv.has(Tag::CASTLING) {
+            if let Some(castle) = &t.castles[2 * us.index() + usize::from(to < mv.from())] {
+                let rook = self.kind_at(castle.rook_from);
+                self.lift(t, us, rook, castle.rook_from);
+                self.put(t, us, rook, castle.rook_to);
+            }
+        } else if let Some(shift) = t.rules.shift.filter(|_| mv.has(Tag::SHIFT)) {
+            let spent = if shift.shared { self.men(us, shift.unspent) } else { G::Bits::of(to) };
+            for square in spent.squares() {
+                self.lift(t, us, shift.unspent, square);
+                self.put(t, us, shift.spent, square);
+            }
+        }
+    }
+
+    /// A hash of all that decides the moves to come, which a ban on early castling ties to the ply.
+    #[inline(always)]
+    pub(crate) fn future_hash(&self, t: &Tables<G>) -> u64 {
+        self.hash ^ zobrist::scramble(50_000 + u64::from(self.ply.min(t.rules.castling_banned_plies)))
+    }
+}

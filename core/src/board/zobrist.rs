@@ -1,0 +1,42 @@
+//! The random keys that positions are hashed with.
+
+use super::Kind;
+use crate::{Color, Square};
+
+/// The SplitMix64 finaliser. Keys are fixed at compile time so that games repeat on any machine.
+pub const fn scramble(seed: u64) -> u64 {
+    let mut z = seed.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    z = (z ^ (z >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    z = (z ^ (z >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    z ^ (z >> 31)
+}
+
+const fn keys<const N: usize>(first_seed: u64) -> [u64; N] {
+    let mut keys = [0; N];
+    let mut index = 0;
+    while index < N {
+        keys[index] = scramble(first_seed + index as u64);
+        index += 1;
+    }
+    keys
+}
+
+static MEN: [u64; 2 * 16 * 128] = keys(0);
+static CASTLING: [u64; 16] = keys(10_000);
+static EN_PASSANT: [u64; 128] = keys(20_000);
+pub const BLACK_TO_MOVE: u64 = scramble(30_000);
+
+#[inline(always)]
+pub fn man(color: Color, kind: Kind, square: Square) -> u64 {
+    MEN[(kind.index() * 2 + color.index()) * 128 + square.index()]
+}
+
+#[inline(always)]
+pub fn castling(rights: u8) -> u64 {
+    CASTLING[usize::from(rights & 15)]
+}
+
+#[inline(always)]
+pub fn en_passant(square: Square) -> u64 {
+    EN_PASSANT[square.index()]
+}

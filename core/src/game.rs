@@ -1,0 +1,195 @@
+//! A series of moves, and how it ends.
+
+use std::fmt;
+
+use crate::board::Stalemate;
+use crate::{Color, Move, MoveError, Position};
+
+/// How a game stands under the rules. Draws need no claim.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Status {
+    /// The game goes on.
+    Ongoing,
+    /// The side to move is in check and has no move.
+    Checkmate,
+    /// The side to move has no move, and is not in check.
+    Stalemate,
+    /// No series of moves can win.
+    InsufficientMaterial,
+    /// The position has occurred as often as the variant allows.
+    Repetition,
+    /// The variant's limit of moves without progress is reached.
+    FiftyMoves,
+}
+
+impl Status {
+    /// The name that files and JSON use, such as `fifty-moves`.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Status::Ongoing => "ongoing",
+            Status::Checkmate => "checkmate",
+            Status::Stalemate => "stalemate",
+            Status::InsufficientMaterial => "insufficient-material",
+            Status::Repetition => "repetition",
+            Status::FiftyMoves => "fifty-moves",
+        }
+    }
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.as_str())
+    }
+}
+
+/// Who won.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum GameResult {
+    /// `1-0` or `0-1`.
+    Win(Color),
+    /// `1/2-1/2`.
+    Draw,
+    /// `*`: unfinished or not recorded, and never counted as a draw.
+    Unknown,
+}
+
+impl GameResult {
+    /// The result as PGN writes it.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            GameResult::Win(Color::White) => "1-0",
+            GameResult::Win(Color::Black) => "0-1",
+            GameResult::Draw => "1/2-1/2",
+            GameResult::Unknown => "*",
+        }
+    }
+
+    /// Reads a result, also with typographic dashes and halves.
+    pub fn parse(text: &str) -> Option<GameResult> {
+        match text.trim() {
+            "1-0" | "1–0" | "1:0" => Some(GameResult::Win(Color::White)),
+            "0-1" | "0–1" | "0:1" => Some(GameResult::Win(Color::Black)),
+            "1/2-1/2" | "1/2–1/2" | "½-½" | "½–½" | "1/2" | "0.5-0.5" => Some(GameResult::Draw),
+            "*" => Some(GameResult::Unknown),
+            _ => None,
+        }
+    }
+
+    /// 1, 0.5 or 0 for `color`, if the result is known.
+    pub fn score(self, color: Color) -> Option<f64> {
+        match self {
+            GameResult::Win(winner) => Some(f64::from(u8::from(winner == color))),
+            GameResult::Draw => Some(0.5),
+            GameResult::Unknown => None,
+        }
+    }
+}
+
+impl fmt::Display for GameResult {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.as_str())
+    }
+}
+
+/// A start position and the legal moves played from it.
+///
+/// ```
+/// use symchess_core::{Color, Game, GameResult, Status, Variant};
+///
+/// let mut game = Game::new(Variant::builtin("chess")?.start());
+/// for text in "f3 e5 g4 Qh4#".split(' ') {
+///     game.play_text(text)?;
+/// }
+/// assert_eq!((game.status(), game.result()), (Status::Checkmate, GameResult::Win(Color::Black)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Game {
+    start: Position,
+    position: Position,
+    moves: Vec<Move>,
+    /// The key of the position before each move.
+    keys: Vec<u64>,
+}
+
+impl Game {
+    /// A game with no moves yet.
+    pub fn new(start: Position) -> Game {
+        Game { position: start.clone(), start, moves: Vec::new(), keys: Vec::new() }
+    }
+
+    /// The position before the first move.
+    pub fn start(&self) -> &Position {
+        &self.start
+    }
+
+    /// The position after the last move.
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    /// The moves so far.
+    pub fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+
+    #[doc(hidden)]
+    pub fn earlier_keys(&self) -> &[u64] {
+        &self.keys
+    }
+
+    /// Makes a legal move. It may follow a draw by rule, as in games where draws must be claimed.
+    pub fn play(&mut self, mv: Move) -> Result<(), MoveError> {
+        let key = self.position.key();
+        self.position.play(mv)?;
+        self.keys.push(key);
+        self.moves.push(mv);
+        Ok(())
+    }
+
+    /// Reads a move in either notation and makes it.
+    pub fn play_text(&mut self, text: &str) -> Result<Move, MoveError> {
+        let mv = self.position.parse_move(text)?;
+        self.play(mv).map(|()| mv)
+    }
+
+    /// Takes the last move back.
+    pub fn undo(&mut self) -> Option<Move> {
+        let last = self.moves.pop()?;
+        self.keys.pop();
+        self.position = self.replay(|_, _| ());
+        Some(last)
+    }
+
+    /// Calls `visit` with each move and the position before it, and returns the last position.
+    pub fn replay(&self, mut visit: impl FnMut(&Position, Move)) -> Position {
+        let mut position = self.start.clone();
+        for &mv in &self.moves {
+            visit(&position, mv);
+            position.play_legal(mv);
+        }
+        position
+    }
+
+    /// How the game stands.
+    pub fn status(&self) -> Status {
+        let limit = usize::from(self.position.variant().rules().repetitions);
+        let occurrences = || 1 + self.keys.iter().filter(|&&key| key == self.position.key()).count();
+        match self.position.status() {
+            Status::Ongoing | Status::FiftyMoves if limit > 0 && occurrences() >= limit => Status::Repetition,
+            status => status,
+        }
+    }
+
+    /// The result under the rules, which is unknown while the game goes on.
+    pub fn result(&self) -> GameResult {
+        let turn = self.position.turn();
+        match (self.status(), self.position.variant().rules().stalemate) {
+            (Status::Ongoing, _) => GameResult::Unknown,
+            (Status::Checkmate, _) | (Status::Stalemate, Stalemate::Win) => GameResult::Win(!turn),
+            (Status::Stalemate, Stalemate::Loss) => GameResult::Win(turn),
+            _ => GameResult::Draw,
+        }
+    }
+}

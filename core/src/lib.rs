@@ -1,0 +1,46 @@
+//! Rules, positions, moves and notation for Russian Symmetrical Chess and its relatives.
+//!
+//! A [`Variant`] holds the rules, a [`Position`] one state of the board, and a [`Game`] the moves
+//! that led to it.
+//!
+//! ```
+//! use symchess_core::{Game, Status, Variant};
+//!
+//! let russian = Variant::builtin("russian")?;
+//! let mut game = Game::new(russian.start());
+//! for text in ["c4", "e6", "Bc2"] {
+//!     game.play_text(text)?;
+//! }
+//! // The bishop has spent its shift, which the FEN marks with a tilde.
+//! assert!(game.position().fen().contains("PPB~PPPPPP"));
+//! assert_eq!(game.status(), Status::Ongoing);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod betza;
+#[doc(hidden)]
+pub mod board;
+mod epd;
+mod fen;
+mod game;
+mod illegal;
+mod material;
+mod moves;
+mod notation;
+mod perft;
+pub mod pgn;
+mod position;
+mod square;
+#[doc(hidden)]
+pub mod text;
+mod variant;
+
+pub use epd::Epd;
+pub use fen::FenError;
+pub use game::{Game, GameResult, Status};
+pub use moves::Move;
+pub use notation::MoveError;
+pub use perft::Perft;
+pub use position::{MoveFacts, Piece, Position};
+pub use square::{Color, Square};
+pub use variant::{PieceType, Variant, VariantError};

@@ -1,0 +1,78 @@
+//! A move, packed into one word.
+
+use crate::Square;
+use crate::board::Kind;
+
+/// A move. It has a meaning only beside the [`Position`](crate::Position) that gave it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Move(u32);
+
+/// Everything about a move but its two squares.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Tag(u32);
+
+impl Tag {
+    pub const PLAIN: Tag = Tag(0);
+    pub const DOUBLE_STEP: Tag = Tag(1 << 20);
+    pub const EN_PASSANT: Tag = Tag(1 << 21);
+    pub const CASTLING: Tag = Tag(1 << 22);
+    pub const SHIFT: Tag = Tag(1 << 23);
+
+    #[inline(always)]
+    pub const fn promotion(self, kind: Kind) -> Tag {
+        Tag(self.0 | (kind.0 as u32) << 16)
+    }
+}
+
+impl Move {
+    #[inline(always)]
+    pub(crate) const fn new(from: Square, to: Square, tag: Tag) -> Move {
+        Move(from.0 as u32 | (to.0 as u32) << 8 | tag.0)
+    }
+
+    /// The square that the man leaves. In castling, that is the king.
+    #[inline(always)]
+    pub const fn from(self) -> Square {
+        Square(self.0 as u8)
+    }
+
+    /// The square that the man lands on.
+    #[inline(always)]
+    pub const fn to(self) -> Square {
+        Square((self.0 >> 8) as u8)
+    }
+}
+
+#[doc(hidden)]
+impl Move {
+    pub const NONE: Move = Move(0);
+
+    #[inline(always)]
+    pub const fn has(self, tag: Tag) -> bool {
+        self.0 & tag.0 != 0
+    }
+
+    #[inline(always)]
+    pub const fn is_plain(self) -> bool {
+        self.0 >> 16 == 0
+    }
+
+    #[inline(always)]
+    pub const fn promotion(self) -> Option<Kind> {
+        match (self.0 >> 16) & 15 {
+            0 => None,
+            kind => Some(Kind(kind as u8)),
+        }
+    }
+
+    /// The move in 24 bits.
+    #[inline(always)]
+    pub const fn bits(self) -> u32 {
+        self.0
+    }
+
+    #[inline(always)]
+    pub const fn from_bits(bits: u32) -> Move {
+        Move(bits & 0xff_ffff)
+    }
+}

@@ -1,0 +1,147 @@
+//! Counting the move paths from a position, to check and time the move generator.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use rayon::prelude::*;
+
+use crate::board::{Bits, Board, Cpu, CpuTask, Geometry, Tables, Tuned, Wanted, with_best_cpu};
+use crate::{Move, Position};
+
+/// A counter of move paths. As is usual, draws by rule do not end a path.
+///
+/// ```
+/// use symchess_core::{Perft, Variant};
+///
+/// let start = Variant::builtin("russian")?.start();
+/// assert_eq!(Perft::new().count(&start, 3), 12_316);
+/// # Ok::<(), symchess_core::VariantError>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Perft {
+    hash_bytes: usize,
+    parallel: bool,
+}
+
+impl Perft {
+    /// Counts on the calling thread, with no hash table.
+    pub fn new() -> Perft {
+        Perft::default()
+    }
+
+    /// Remembers counts in a table of this size.
+    pub fn hash_megabytes(self, megabytes: usize) -> Perft {
+        Perft { hash_bytes: megabytes.saturating_mul(1 << 20), ..self }
+    }
+
+    /// Shares the first moves among the threads of the current rayon pool.
+    pub fn parallel(self) -> Perft {
+        Perft { parallel: true, ..self }
+    }
+
+    /// The number of paths of exactly `depth` plies.
+    pub fn count(self, position: &Position, depth: u8) -> u64 {
+        if depth == 0 { 1 } else { self.divide(position, depth).iter().map(|&(_, paths)| paths).sum() }
+    }
+
+    /// Each legal move, with the number of paths of `depth` plies that start with it.
+    pub fn divide(self, position: &Position, depth: u8) -> Vec<(Move, u64)> {
+        if depth == 0 { Vec::new() } else { with_best_cpu(Divide { options: self, position, depth }) }
+    }
+}
+
+struct Divide<'a> {
+    options: Perft,
+    position: &'a Position,
+    depth: u8,
+}
+
+impl CpuTask for Divide<'_> {
+    type Output = Vec<(Move, u64)>;
+
+    fn run<C: Cpu>(self, cpu: C) -> Self::Output {
+        match self.position.variant().tuned() {
+            Tuned::Eight(tables) => self.on(cpu, tables),
+            Tuned::Nine(tables) => self.on(cpu, tables),
+            Tuned::AnySize(tables) => self.on(cpu, tables),
+        }
+    }
+}
+
+impl Divide<'_> {
+    fn on<G: Geometry, C: Cpu>(&self, cpu: C, tables: &Tables<G>) -> Vec<(Move, u64)> {
+        let memory: Vec<Slot> =
+            (0..self.options.hash_bytes / size_of::<Slot>()).map(|_| Slot::default()).collect();
+        let root = self.position.board().convert(tables);
+        let below = |mv: Move| {
+            let mut board = root;
+            board.play(tables, mv);
+            let paths = match self.depth - 1 {
+                0 => 1,
+                1 => u64::from(board.count_moves(tables)),
+                depth => Walk { cpu, tables, memory: &memory, moves: Vec::new() }.count(&board, depth),
+            };
+            (mv, paths)
+        };
+        let moves = self.position.legal_moves();
+        if self.options.parallel {
+            moves.into_par_iter().map(below).collect()
+        } else {
+            moves.into_iter().map(below).collect()
+        }
+    }
+}
+
+/// The key is stored XORed with the count, so that a torn write never matches.
+#[derive(Default)]
+struct Slot {
+    check: AtomicU64,
+    paths: AtomicU64,
+}
+
+struct Walk<'a, G: Geometry, C> {
+    cpu: C,
+    tables: &'a Tables<G>,
+    memory: &'a [Slot],
+    /// The moves of every ply on the current path, end to end.
+    moves: Vec<Move>,
+}
+
+impl<G: Geometry, C: Cpu> Walk<'_, G, C> {
+    fn count(&mut self, board: &Board<G>, depth: u8) -> u64 {
+        if self.memory.is_empty() {
+            return self.expand(board, depth);
+        }
+        let key = board.future_hash(self.tables) ^ u64::from(depth).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let slot = &self.memory[((u128::from(key) * self.memory.len() as u128) >> 64) as usize];
+        let mut paths = slot.paths.load(Relaxed);
+        if slot.check.load(Relaxed) ^ paths != key {
+            paths = self.expand(board, depth);
+            slot.check.store(key ^ paths, Relaxed);
+            slot.paths.store(paths, Relaxed);
+        }
+        paths
+    }
+
+    /// `depth` is at least 2.
+    fn expand(&mut self, board: &Board<G>, depth: u8) -> u64 {
+        self.cpu.run(
+            #[inline(always)]
+            || {
+                let (tables, first) = (self.tables, self.moves.len());
+                board.generate(tables, Wanted::All, G::Bits::FULL, &mut self.moves);
+                let mut paths = 0;
+                for index in first..self.moves.len() {
+                    let mut child = *board;
+                    child.play(tables, self.moves[index]);
+                    paths += if depth == 2 {
+                        u64::from(child.count_moves(tables))
+                    } else {
+                        self.count(&child, depth - 1)
+                    };
+                }
+                self.moves.truncate(first);
+                paths
+            },
+        )
+    }
+}

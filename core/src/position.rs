@@ -1,0 +1,203 @@
+//! One state of a game.
+
+use std::fmt;
+
+use crate::board::{AnySize, Bits, Board, Kind, Tables, Tag, Wanted};
+use crate::{Color, Move, MoveError, Square, Status, Variant, fen, notation};
+
+/// A validated position of one variant.
+///
+/// ```
+/// use symchess_core::Variant;
+///
+/// // A pawn on its sixth rank is a veteran, and may capture sideways.
+/// let mut position = Variant::builtin("russian")?.position("8k/9/9/3Pn4/9/9/9/9/K8 w")?;
+/// let capture = position.parse_move("d6e6")?;
+/// assert_eq!(position.san(capture), "dxe6");
+/// position.play(capture)?;
+/// assert_eq!(position.fen(), "8k/9/9/4P4/9/9/9/9/K8 b - - 0 1");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+pub struct Position {
+    variant: Variant,
+    board: Board<AnySize>,
+}
+
+/// A man on the board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Piece {
+    /// Its side.
+    pub color: Color,
+    /// Its capital letter.
+    pub letter: char,
+    /// Whether it is a bishop that still has its shift.
+    pub can_shift: bool,
+    /// Whether it is a pawn on or past the veteran rank.
+    pub is_veteran: bool,
+}
+
+/// What a move does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct MoveFacts {
+    /// The man that moves.
+    pub mover: Piece,
+    /// The man that it takes, also en passant.
+    pub captured: Option<Piece>,
+    /// The capital letter of the piece that a pawn becomes.
+    pub promotion: Option<char>,
+    /// Files to the right and ranks forward, as the mover's side sees them.
+    pub step: (i32, i32),
+    /// Whether it is castling.
+    pub castling: bool,
+    /// Whether it is a bishop's shift.
+    pub shift: bool,
+    /// Whether it captures en passant.
+    pub en_passant: bool,
+}
+
+impl Position {
+    pub(crate) fn new(variant: Variant, board: Board<AnySize>) -> Position {
+        Position { variant, board }
+    }
+
+    pub(crate) fn tables(&self) -> &Tables<AnySize> {
+        self.variant.tables()
+    }
+
+    #[doc(hidden)]
+    pub fn board(&self) -> &Board<AnySize> {
+        &self.board
+    }
+
+    /// The rules that it is played under.
+    pub fn variant(&self) -> &Variant {
+        &self.variant
+    }
+
+    /// The side to move.
+    pub fn turn(&self) -> Color {
+        self.board.turn()
+    }
+
+    /// The move number, from 1.
+    pub fn move_number(&self) -> u32 {
+        self.board.ply / 2 + 1
+    }
+
+    /// Whether the side to move is in check.
+    pub fn in_check(&self) -> bool {
+        self.board.in_check()
+    }
+
+    /// A hash that is equal for positions that count as repetitions of each other.
+    pub fn key(&self) -> u64 {
+        self.board.hash()
+    }
+
+    /// The position as a FEN of six fields.
+    pub fn fen(&self) -> String {
+        fen::write(self.tables(), &self.board)
+    }
+
+    /// The man on a square.
+    pub fn piece_at(&self, square: Square) -> Option<Piece> {
+        let (kind, color, t) = (self.board.kind_at(square), self.board.color_at(square), self.tables());
+        (kind != Kind::NONE).then(|| Piece {
+            color,
+            letter: t.rules.letter(kind),
+            can_shift: t.rules.can_shift(kind),
+            is_veteran: kind == Kind::PAWN && t.pawn_zones[color.index()].veteran.has(square),
+        })
+    }
+
+    /// The capital letters of what a pawn of `color` could promote to now.
+    pub fn promotion_choices(&self, color: Color) -> Vec<char> {
+        let (rules, choices) = (self.variant.rules(), self.board.promotion_choices(self.tables(), color));
+        let open = rules.promotion.pieces.iter().filter(|kind| choices >> kind.0 & 1 == 1);
+        open.map(|&kind| rules.letter(kind)).collect()
+    }
+
+    /// Every legal move. A draw by rule does not empty the list.
+    pub fn legal_moves(&self) -> Vec<Move> {
+        self.moves_from(u128::FULL)
+    }
+
+    pub(crate) fn moves_from(&self, origins: u128) -> Vec<Move> {
+        let mut moves = Vec::with_capacity(64);
+        self.board.generate(self.tables(), Wanted::All, origins, &mut moves);
+        moves
+    }
+
+    /// The length of [`Position::legal_moves`], without listing them.
+    pub fn legal_move_count(&self) -> u32 {
+        self.board.count_moves(self.tables())
+    }
+
+    /// How the game stands, as far as one position can tell: [`Game`](crate::Game) adds repetition.
+    pub fn status(&self) -> Status {
+        match (self.legal_move_count(), self.in_check()) {
+            (0, true) => Status::Checkmate,
+            (0, false) => Status::Stalemate,
+            _ if self.board.lacks_material(self.tables()) => Status::InsufficientMaterial,
+            _ if self.board.clock() >= self.variant.rules().clock_limit => Status::FiftyMoves,
+            _ => Status::Ongoing,
+        }
+    }
+
+    /// Makes a move, unless it is not legal here.
+    pub fn play(&mut self, mv: Move) -> Result<(), MoveError> {
+        if !self.board.is_legal(self.variant.tables(), mv) {
+            return Err(MoveError::foreign(self, mv));
+        }
+        self.play_legal(mv);
+        Ok(())
+    }
+
+    pub(crate) fn play_legal(&mut self, mv: Move) {
+        self.board.play(self.variant.tables(), mv);
+    }
+
+    /// The legal move that `text` names, in SAN or in coordinates. The error says why there is none.
+    pub fn parse_move(&self, text: &str) -> Result<Move, MoveError> {
+        notation::read(self, text)
+    }
+
+    /// A move in coordinates, as UCI writes it: `e2e4`, `e8e9r`.
+    pub fn uci(&self, mv: Move) -> String {
+        notation::coordinates(self.variant.rules(), mv)
+    }
+
+    /// A move in SAN. One that is not legal here is written in coordinates.
+    pub fn san(&self, mv: Move) -> String {
+        notation::san(self, mv)
+    }
+
+    /// What a move of this position does, or `None` if no man stands where it starts.
+    pub fn facts(&self, mv: Move) -> Option<MoveFacts> {
+        let (rules, sign) = (self.variant.rules(), self.turn().sign());
+        let (size, from, to) = (rules.size, mv.from(), mv.to());
+        let en_passant = mv.has(Tag::EN_PASSANT);
+        Some(MoveFacts {
+            mover: self.piece_at(from)?,
+            captured: self.piece_at(if en_passant {
+                to.offset(-self.tables().forward(self.turn()))
+            } else {
+                to
+            }),
+            promotion: mv.promotion().and_then(|kind| rules.kinds.get(kind.index())).map(|kind| kind.letter),
+            step: (sign * (size.file(to) - size.file(from)), sign * (size.rank(to) - size.rank(from))),
+            castling: mv.has(Tag::CASTLING),
+            shift: mv.has(Tag::SHIFT),
+            en_passant,
+        })
+    }
+}
+
+impl fmt::Debug for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Position({:?}, {:?})", self.variant.name(), self.fen())
+    }
+}

@@ -1,0 +1,147 @@
+//! Sides and squares.
+
+use std::fmt;
+use std::ops::Not;
+
+/// One of the two sides.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Color {
+    /// The side that starts on the low ranks.
+    White,
+    /// The side that starts on the high ranks.
+    Black,
+}
+
+impl Color {
+    /// White, then Black.
+    pub const BOTH: [Color; 2] = [Color::White, Color::Black];
+
+    /// 0 for White and 1 for Black.
+    #[inline(always)]
+    pub const fn index(self) -> usize {
+        self as usize
+    }
+
+    /// 1 for White and -1 for Black: the way its pawns go, and the sign of a score in its favour.
+    #[inline(always)]
+    pub const fn sign(self) -> i32 {
+        1 - 2 * self as i32
+    }
+}
+
+impl Not for Color {
+    type Output = Color;
+
+    #[inline(always)]
+    fn not(self) -> Color {
+        match self {
+            Color::White => Color::Black,
+            Color::Black => Color::White,
+        }
+    }
+}
+
+impl fmt::Display for Color {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(["White", "Black"][self.index()])
+    }
+}
+
+/// A square, numbered `rank * files + file`. Its [`Variant`](crate::Variant) knows its name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Square(pub(crate) u8);
+
+impl Square {
+    /// The square's number, from 0 for a1.
+    #[inline(always)]
+    pub const fn index(self) -> usize {
+        // The mask lets tables of 128 entries go without a bounds check.
+        (self.0 & 127) as usize
+    }
+
+    #[inline(always)]
+    pub(crate) const fn offset(self, step: i32) -> Square {
+        Square((self.0 as i32 + step) as u8)
+    }
+}
+
+/// The dimensions of a board. Files and ranks count from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Size {
+    pub files: u8,
+    pub ranks: u8,
+}
+
+impl Size {
+    pub const fn area(self) -> usize {
+        self.files as usize * self.ranks as usize
+    }
+
+    pub fn squares(self) -> impl Iterator<Item = Square> {
+        (0..self.area() as u8).map(Square)
+    }
+
+    pub fn square(self, file: i32, rank: i32) -> Option<Square> {
+        let (files, ranks) = (i32::from(self.files), i32::from(self.ranks));
+        ((0..files).contains(&file) && (0..ranks).contains(&rank))
+            .then(|| Square((rank * files + file) as u8))
+    }
+
+    #[inline(always)]
+    pub fn file(self, square: Square) -> i32 {
+        i32::from(square.0 % self.files)
+    }
+
+    #[inline(always)]
+    pub fn rank(self, square: Square) -> i32 {
+        i32::from(square.0 / self.files)
+    }
+
+    /// The rank as `color` counts it, from its own back rank.
+    #[inline(always)]
+    pub fn own_rank(self, color: Color, square: Square) -> i32 {
+        match color {
+            Color::White => self.rank(square),
+            Color::Black => i32::from(self.ranks) - 1 - self.rank(square),
+        }
+    }
+
+    pub fn step(self, square: Square, (right, up): (i32, i32)) -> Option<Square> {
+        self.square(self.file(square) + right, self.rank(square) + up)
+    }
+
+    pub fn is_dark(self, square: Square) -> bool {
+        (self.file(square) + self.rank(square)) % 2 == 0
+    }
+
+    pub fn file_letter(self, square: Square) -> char {
+        char::from(b'a' + self.file(square) as u8)
+    }
+
+    pub fn push_rank(self, square: Square, text: &mut String) {
+        match self.rank(square) as u8 {
+            9 => text.push_str("10"),
+            rank => text.push(char::from(b'1' + rank)),
+        }
+    }
+
+    pub fn push_name(self, square: Square, text: &mut String) {
+        text.push(self.file_letter(square));
+        self.push_rank(square, text);
+    }
+
+    pub fn name(self, square: Square) -> String {
+        let mut text = String::new();
+        self.push_name(square, &mut text);
+        text
+    }
+
+    pub fn parse(self, name: &str) -> Option<Square> {
+        let (file, rank) = match *name.as_bytes() {
+            [file, rank @ b'1'..=b'9'] => (file, rank - b'1'),
+            [file, b'1', b'0'] => (file, 9),
+            _ => return None,
+        };
+        self.square(i32::from(file.to_ascii_lowercase()) - i32::from(b'a'), i32::from(rank))
+    }
+}

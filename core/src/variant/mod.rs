@@ -1,0 +1,196 @@
+//! The rules of one game, loaded from a built-in name or a file.
+
+mod error;
+mod load;
+pub mod rules;
+mod settings;
+
+use std::fmt::{self, Write};
+use std::io;
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+pub use error::VariantError;
+use load::{Loaded, Loader};
+use rules::Rules;
+
+use crate::board::{AnySize, Board, Eight, Geometry, Nine, Tables, Tuned};
+use crate::{FenError, Position, Square, fen};
+
+/// The rules of one game. Clones share their tables, and so are cheap.
+///
+/// ```
+/// use symchess_core::Variant;
+///
+/// let no_shift = Variant::builtin("russian+bishop.shift=none")?;
+/// assert_eq!((no_shift.files(), no_shift.ranks()), (9, 9));
+///
+/// let amazons = Variant::from_toml("amazons", "parent = 'chess'\npieces.Q = 'QN'")?;
+/// assert_eq!(amazons.start().legal_moves().len(), 22);
+/// # Ok::<(), symchess_core::VariantError>(())
+/// ```
+#[derive(Clone)]
+pub struct Variant(Arc<Compiled>);
+
+struct Compiled {
+    name: String,
+    description: String,
+    ancestors: Vec<&'static str>,
+    rules_toml: String,
+    start: Board<AnySize>,
+    tables: Box<Tables<AnySize>>,
+    eight: OnceLock<Box<Tables<Eight>>>,
+    nine: OnceLock<Box<Tables<Nine>>>,
+}
+
+/// One of a variant's pieces, other than the pawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PieceType<'a> {
+    /// Its capital letter in FEN and SAN.
+    pub letter: char,
+    /// Its name, such as `minister`.
+    pub name: &'a str,
+    /// Its moves in Betza notation.
+    pub moves: &'a str,
+}
+
+fn no_files(_: &Path) -> io::Result<String> {
+    Err(io::Error::other("only built-in variants can be named here"))
+}
+
+impl Variant {
+    /// The names that [`Variant::builtin`] knows.
+    pub fn builtin_names() -> impl Iterator<Item = &'static str> {
+        symchess_data::VARIANTS.iter().map(|&(name, _)| name)
+    }
+
+    /// A built-in variant, with any `+key=value` switches.
+    pub fn builtin(reference: &str) -> Result<Variant, VariantError> {
+        Variant::load(reference, no_files)
+    }
+
+    /// A built-in variant or a file, with any switches. `read` supplies the file and its parents.
+    pub fn load(
+        reference: &str,
+        read: impl Fn(&Path) -> io::Result<String>,
+    ) -> Result<Variant, VariantError> {
+        Variant::compile(Loader::new(&read).reference(reference, "")?)
+    }
+
+    /// A variant file's text, whose parent if any is built in. `label` stands for the file in
+    /// messages, and is the name if the text gives none.
+    pub fn from_toml(label: &str, text: &str) -> Result<Variant, VariantError> {
+        Variant::compile(Loader::new(&no_files).text(label, label, text)?)
+    }
+
+    fn compile(Loaded { name, description, ancestors, settings }: Loaded) -> Result<Variant, VariantError> {
+        let (rules, start_fen) = Rules::resolve(&settings)?;
+        let tables = Tables::new(&rules);
+        let start =
+            fen::read(&tables, &start_fen).map_err(|error| rules::start_error(&settings, error.cause()))?;
+        let mut rules_toml = format!("start = \"{}\"\n", fen::write(&tables, &start));
+        settings.write_tables(&mut rules_toml);
+        rules_toml.push_str("\n[pieces]\n");
+        for kind in rules.officers().filter(|&kind| !rules.can_shift(kind)) {
+            let piece = &rules.kinds[kind.index()];
+            let name = toml::Value::from(piece.name.as_str());
+            let _ =
+                writeln!(rules_toml, "{} = {{ name = {name}, moves = \"{}\" }}", piece.letter, piece.betza);
+        }
+        let (eight, nine) = (OnceLock::new(), OnceLock::new());
+        let compiled = Compiled { name, description, ancestors, rules_toml, start, tables, eight, nine };
+        let variant = Variant(Arc::new(compiled));
+        match variant.start().status() {
+            crate::Status::Ongoing => Ok(variant),
+            over => Err(rules::start_error(&settings, &format!("the game is already over ({over})"))),
+        }
+    }
+
+    /// Its name, with any switches.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// One line about it. May be empty.
+    pub fn description(&self) -> &str {
+        &self.0.description
+    }
+
+    /// The board's width.
+    pub fn files(&self) -> u8 {
+        self.rules().size.files
+    }
+
+    /// The board's height.
+    pub fn ranks(&self) -> u8 {
+        self.rules().size.ranks
+    }
+
+    /// The square on a file and rank, both counted from 0.
+    pub fn square(&self, file: u8, rank: u8) -> Option<Square> {
+        self.rules().size.square(file.into(), rank.into())
+    }
+
+    /// A square's name, such as `e4`.
+    pub fn square_name(&self, square: Square) -> String {
+        self.rules().size.name(square)
+    }
+
+    /// The king, and then the other pieces in the order of their letters.
+    pub fn pieces(&self) -> impl Iterator<Item = PieceType<'_>> {
+        let rules = self.rules();
+        let pieces = &rules.kinds[1..rules.kinds.len() - usize::from(rules.shift.is_some())];
+        pieces.iter().map(|kind| PieceType { letter: kind.letter, name: &kind.name, moves: &kind.betza })
+    }
+
+    /// The start position.
+    pub fn start(&self) -> Position {
+        Position::new(self.clone(), self.0.start)
+    }
+
+    /// The position that a FEN describes. Missing fields at its end take their usual values.
+    pub fn position(&self, fen: &str) -> Result<Position, FenError> {
+        Ok(Position::new(self.clone(), fen::read(self.tables(), fen)?))
+    }
+
+    /// A variant file with every key written out and no parent.
+    pub fn to_toml(&self) -> String {
+        format!("format = 1\nname = {}\n{}", toml::Value::from(self.name()), self.0.rules_toml)
+    }
+
+    /// Whether the two have the same value for every key but the name.
+    pub fn same_rules(&self, other: &Variant) -> bool {
+        self.0.rules_toml == other.0.rules_toml
+    }
+}
+
+#[doc(hidden)]
+impl Variant {
+    pub fn rules(&self) -> &Rules {
+        &self.0.tables.rules
+    }
+
+    pub fn tables(&self) -> &Tables<AnySize> {
+        &self.0.tables
+    }
+
+    pub fn tuned(&self) -> Tuned<'_> {
+        match Some(self.rules().size) {
+            Eight::FIXED_SIZE => Tuned::Eight(self.0.eight.get_or_init(|| Tables::new(self.rules()))),
+            Nine::FIXED_SIZE => Tuned::Nine(self.0.nine.get_or_init(|| Tables::new(self.rules()))),
+            _ => Tuned::AnySize(self.tables()),
+        }
+    }
+
+    /// The built-in variants that this one is or descends from, nearest first.
+    pub fn ancestors(&self) -> &[&'static str] {
+        &self.0.ancestors
+    }
+}
+
+impl fmt::Debug for Variant {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Variant({:?})", self.name())
+    }
+}

@@ -1,0 +1,32 @@
+//! The rules, checked through the public API against independent values.
+
+mod cases;
+mod notation;
+mod properties;
+mod reference;
+mod variant_files;
+
+use symchess_core::{Game, Position, Variant};
+
+fn case_file(name: &str) -> String {
+    std::fs::read_to_string(format!("{}/../cases/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+/// The `input` and `expected` of one case of `inputs.json`.
+fn input_case(id: &str) -> (serde_json::Value, serde_json::Value) {
+    let cases: Vec<serde_json::Value> = serde_json::from_str(&case_file("inputs.json")).unwrap();
+    let case = cases.iter().find(|case| case["id"] == id).unwrap();
+    (case["input"].clone(), case["expected"].clone())
+}
+
+fn position(variant: &str, fen: &str) -> Position {
+    Variant::builtin(variant).unwrap().position(fen).unwrap()
+}
+
+fn played(start: Position, moves: &str) -> Game {
+    let mut game = Game::new(start);
+    for text in moves.split_whitespace() {
+        game.play_text(text).unwrap();
+    }
+    game
+}

@@ -1,0 +1,128 @@
+//! The real generator against the reference one, along random games of random variants.
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use rand::SeedableRng;
+use rand::seq::IndexedRandom;
+use rand_chacha::ChaCha8Rng;
+use symchess_core::{Game, GameResult, Perft, Position, Status, Variant, pgn};
+use symchess_search::{Engine, Limits, Weights};
+
+use crate::reference::{Plain, Spec};
+
+fn swap_case(text: &str) -> String {
+    text.chars()
+        .map(|c| if c.is_uppercase() { c.to_ascii_lowercase() } else { c.to_ascii_uppercase() })
+        .collect()
+}
+
+/// The same position with the colours exchanged.
+fn mirrored(position: &Position) -> Position {
+    let fen = position.fen();
+    let fields: Vec<&str> = fen.split(' ').collect();
+    let placement = swap_case(&fields[0].rsplit('/').collect::<Vec<_>>().join("/"));
+    let passed = match fields[3].split_at(1) {
+        ("-", _) => "-".into(),
+        (file, rank) => format!("{file}{}", position.variant().ranks() + 1 - rank.parse::<u8>().unwrap()),
+    };
+    let turn = if fields[1] == "w" { "b" } else { "w" };
+    position.variant().position(&format!("{placement} {turn} {} {passed}", swap_case(fields[2]))).unwrap()
+}
+
+fn check_position(position: &Position, plain: &Plain, thoroughly: bool) {
+    let (variant, expected) = (position.variant(), plain.moves());
+    let context = || format!("{}\n{}", plain.fen(), variant.to_toml());
+    assert_eq!(position.fen(), plain.fen(), "{}", context());
+    assert_eq!(position.in_check(), plain.in_check(), "{}", context());
+    let mut found: Vec<String> = position.legal_moves().iter().map(|&mv| position.uci(mv)).collect();
+    found.sort();
+    assert!(found.iter().eq(expected.keys()), "{found:?} against {:?} in {}", expected.keys(), context());
+
+    let fresh = variant.position(&position.fen()).unwrap();
+    assert_eq!((fresh.fen(), fresh.key()), (position.fen(), position.key()), "{}", context());
+    for mv in position.legal_moves() {
+        assert_eq!(position.parse_move(&position.san(mv)), Ok(mv), "{}", context());
+        assert_eq!(position.parse_move(&position.uci(mv)), Ok(mv), "{}", context());
+    }
+    if thoroughly {
+        // Perft runs on the geometry that is tuned for the board's size.
+        let replies: usize = expected.values().map(|next| next.moves().len()).sum();
+        assert_eq!(Perft::new().count(position, 2), replies as u64, "{}", context());
+    }
+}
+
+/// Plays one random game on both generators, and calls `also` on every tenth position.
+fn play_along(spec: &Spec, variant: &Variant, rng: &mut ChaCha8Rng, mut also: impl FnMut(&Game)) {
+    let (mut game, mut plain) = (Game::new(variant.start()), Plain::start(spec));
+    let mut written_off = false;
+    for ply in 0..160 {
+        let position = game.position().clone();
+        check_position(&position, &plain, ply % 40 == 30);
+        if ply % 10 == 0 {
+            also(&game);
+        }
+        // Special moves are where the faults are, and pawn moves lead to most of them.
+        let appeal = |mv: &_| match position.facts(*mv).unwrap() {
+            facts if facts.castling || facts.en_passant => 30,
+            facts => 1 + 2 * u32::from(facts.mover.letter == 'P'),
+        };
+        let Ok(&mv) = position.legal_moves().choose_weighted(rng, appeal) else {
+            assert_eq!(game.status(), if plain.in_check() { Status::Checkmate } else { Status::Stalemate });
+            assert!(!written_off || game.result() == GameResult::Draw, "a win after insufficient material");
+            break;
+        };
+        written_off |= position.status() == Status::InsufficientMaterial;
+        plain = plain.moves().remove(&position.uci(mv)).unwrap();
+        game.play(mv).unwrap();
+    }
+    let written = pgn::write(&game, GameResult::Unknown, &[]);
+    assert_eq!(
+        pgn::Reader::new(variant, written.as_bytes()).next().unwrap().unwrap().game.moves(),
+        game.moves()
+    );
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: std::env::var("PROPTEST_CASES").map_or(80, |cases| cases.parse().unwrap()),
+        rng_seed: RngSeed::Fixed(9),
+        max_shrink_iters: 0,
+        max_global_rejects: u32::MAX,
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn every_switch_of_russian_matches_the_reference(seed: u64) {
+        let rng = &mut ChaCha8Rng::seed_from_u64(seed);
+        let spec = Spec::russian(rng);
+        let variant = Variant::from_toml("random", &spec.to_toml(&Plain::start(&spec).fen())).unwrap();
+        play_along(&spec, &variant, rng, |game| {
+            let (position, mirror) = (game.position(), mirrored(game.position()));
+            assert_eq!(Perft::new().count(position, 3), Perft::new().count(&mirror, 3), "{position:?}");
+            let weights = Weights::starting(&variant);
+            assert_eq!(weights.evaluate(position), -weights.evaluate(&mirror), "{position:?}");
+        });
+    }
+
+    #[test]
+    fn any_variant_that_loads_is_played_correctly(seed: u64) {
+        let rng = &mut ChaCha8Rng::seed_from_u64(seed);
+        let spec = Spec::wild(rng);
+        let variant = match Variant::from_toml("random", &spec.to_toml(&Plain::start(&spec).fen())) {
+            Ok(variant) => variant,
+            Err(error) => {
+                let error = error.to_string();
+                let fair = ["castling is impossible", "shift would be ambiguous", "in check", "already over"];
+                prop_assert!(fair.iter().any(|cause| error.contains(cause)), "{error}");
+                return Err(TestCaseError::reject(error));
+            }
+        };
+        let mut engine = Engine::new(&Weights::starting(&variant), 1 << 16, 1);
+        play_along(&spec, &variant, rng, |game| {
+            let legal = game.position().legal_moves();
+            let best = engine.search(game, &Limits::nodes(400)).best_move();
+            assert!(best.map_or(legal.is_empty(), |mv| legal.contains(&mv)), "{game:?}");
+        });
+    }
+}

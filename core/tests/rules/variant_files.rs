@@ -1,0 +1,91 @@
+//! Loading variant files, good and bad.
+
+use std::io;
+use std::path::Path;
+
+use symchess_core::{Variant, VariantError};
+
+fn load(files: &[(&str, &str)]) -> Result<Variant, VariantError> {
+    Variant::load(files[0].0, |path: &Path| {
+        let file = files.iter().find(|file| Path::new(file.0) == path);
+        file.map(|file| file.1.to_owned()).ok_or(io::ErrorKind::NotFound.into())
+    })
+}
+
+#[test]
+fn a_resolved_file_stands_alone() {
+    for name in Variant::builtin_names() {
+        let variant = Variant::builtin(name).unwrap();
+        let again = Variant::from_toml("resolved", &variant.to_toml()).unwrap();
+        assert!(again.same_rules(&variant) && again.name() == name, "{name}");
+    }
+}
+
+#[test]
+fn the_sample_of_format_1_still_loads() {
+    let sample = Variant::from_toml("sample", include_str!("variant-format-1.toml")).unwrap();
+    assert!(sample.same_rules(&Variant::builtin("russian-minister").unwrap()));
+}
+
+#[test]
+fn a_parent_file_is_found_beside_its_child() {
+    let child =
+        ("ideas/b.toml", "\u{feff}PARENT = 'a.toml+pawn.sideways=TRUE'\r\n\r\n[Pieces]\r\nq = 'RN'\r\n");
+    let variant = load(&[child, ("ideas/a.toml", "parent = 'Chess'")]).unwrap();
+    assert_eq!(variant.name(), "b");
+    assert!(variant.same_rules(&Variant::builtin("pawn-sideways+pieces.Q=RN").unwrap()));
+}
+
+#[test]
+fn a_bad_file_gets_its_line_and_cause() {
+    let six = "parent = 'los-alamos'\n";
+    let many: String = "ACDEFG".chars().map(|letter| format!("pieces.{letter} = 'W'\n")).collect();
+    for (text, line, cause) in [
+        ("parent = 'chess'\n[pawn]\nsidewise = true", 3, "did you mean \"pawn.sideways\""),
+        ("\nparent = 'chest'", 2, "did you mean \"chess\""),
+        ("parent = 'v.toml'", 1, "cycle"),
+        ("parent = 'chess'\ncastling.king_steps = 3", 2, "on or past its rook"),
+        ("parent = 'chess'\n\nboard.files = 9", 3, "rank 8 has 8 squares"),
+        ("parent = 'chess'\nboard.files = 13", 2, "from 5 to 12"),
+        (&format!("parent = 'chess'\n{many}"), 7, "too many pieces"),
+        ("parent = 'chess'\npieces.N = 'nN'", 2, "lame leapers"),
+        ("parent = 'chess'\npromotion.pieces = 'QK'", 2, "cannot become"),
+        ("parent = 'russian'\npieces.B = 'BW'", 2, "ambiguous"),
+        ("parent = 'chess'\nname = ", 2, "string"),
+        ("format = 2\nfairy = 1", 1, "only format 1"),
+        // The config cases of inputs.json.
+        (
+            &format!("{six}castling.king_steps = 0\nstart = '2k3/pppppp/6/6/PPPPPP/2K3 w KQkq - 0 1'"),
+            3,
+            "castling right K",
+        ),
+        ("name = 'slowpawns'\npawn.double_step_ranks = []", 1, "no parent, so it must set board.files"),
+        (&format!("{six}castling.king_steps = 1\nstart = '3k2/6/6/6/6/3K1R w K - 0 1'"), 2, "cannot be 1"),
+    ] {
+        let error = load(&[("v.toml", text)]).unwrap_err().to_string();
+        assert!(error.starts_with(&format!("v.toml, line {line}: ")) && error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn a_bad_switch_names_the_nearest_good_one() {
+    for (reference, hint) in [
+        ("rusian", "\"russian\""),
+        ("russian+bishop.shfit=none", "\"bishop.shift\""),
+        ("russian+shift=none", "\"bishop.shift\""),
+        ("russian+bishop.shift=once", "once-per-side"),
+        ("russian+bishop.shift", "key=value"),
+        ("russian+pawn.veteran_rank=2", "from 3 to 9"),
+        ("russian+castling.king_steps=4", "its rook"),
+    ] {
+        let error = Variant::builtin(reference).unwrap_err().to_string();
+        assert!(error.contains(hint), "{error}");
+    }
+}
+
+#[test]
+fn deep_nesting_and_huge_files_are_refused() {
+    assert!(Variant::from_toml("v", &format!("a = {}", "[".repeat(30_000))).is_err());
+    assert!(Variant::from_toml("v", &format!("{}b = 1", "a.".repeat(30_000))).is_err());
+    assert!(Variant::from_toml("v", &"#\n".repeat(40_000)).unwrap_err().to_string().contains("64 KiB"));
+}

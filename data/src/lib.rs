@@ -1,0 +1,18 @@
+//! The files that symchess carries inside its binary.
+
+macro_rules! embed {
+    ($folder:literal: $($name:literal),* $(,)?) => {
+        &[$(($name, include_str!(concat!("../", $folder, "/", $name, ".toml")))),*]
+    };
+}
+
+/// The name and TOML text of each built-in variant.
+pub const VARIANTS: &[(&str, &str)] = embed!("variants":
+    "russian", "chess", "modern", "russian-minister", "plain9",
+    "chancellor", "capablanca", "grand", "los-alamos",
+    "no-castling", "no-castling-10", "pawn-one-square", "stalemate-win", "torpedo",
+    "semi-torpedo", "pawn-back", "pawn-sideways", "self-capture",
+);
+
+/// The variant name and TOML text of each shipped weight file.
+pub const WEIGHTS: &[(&str, &str)] = embed!("weights":);

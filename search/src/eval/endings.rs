@@ -1,0 +1,112 @@
+//! What counting material gets wrong in endings: leads that cannot win, and mates that need a plan.
+
+use symchess_core::Color;
+use symchess_core::board::{Bits, Geometry, Kind, Parts, Stalemate};
+
+use super::{Frame, Scene, WHOLE};
+
+/// More than a minor piece and less than a rook, on every board.
+const MATING_LEAD: i32 = 420;
+/// Makes any mate of a bare king better than the position before it.
+const CERTAIN_WIN: i32 = 1500;
+
+impl<G: Geometry> Scene<'_, G> {
+    /// `material` is each side's pieces at their nominal values.
+    #[inline(always)]
+    pub(super) fn frame(&self, material: [i32; 2]) -> Frame {
+        let phase = (WHOLE * (material[0] + material[1]) / self.layout.nominal_at_start).min(WHOLE);
+        let mut frame = Frame { phase, scales: [WHOLE; 2], offset: 0 };
+        let pawns = self.board.all_of(Kind::PAWN);
+        let few_pawns = |color| (pawns & self.board.side(color)).count() < 3;
+        if few_pawns(Color::White)
+            || few_pawns(Color::Black)
+            || self.board.occupied().count() == pawns.count() + 4
+        {
+            self.judge_ending(material, &mut frame);
+        }
+        frame
+    }
+
+    #[inline(always)]
+    fn judge_ending(&self, material: [i32; 2], frame: &mut Frame) {
+        let Scene { t, board, .. } = *self;
+        for us in Color::BOTH {
+            let lead = material[us.index()] - material[(!us).index()];
+            if t.rules.stalemate == Stalemate::Draw {
+                frame.scales[us.index()] = self.winning_chances(us, material[us.index()], lead);
+            }
+            if lead < MATING_LEAD || board.men(!us, Kind::PAWN).any() || frame.scales[us.index()] < WHOLE / 2
+            {
+                continue;
+            }
+            frame.offset = us.sign() * self.king_hunt(us);
+            if let Some(cage) = self.cage(us).filter(|_| !board.officers(!us).any()) {
+                // Tuned terms would only blur the way to this mate.
+                let men = material[us.index()] + 100 * board.men(us, Kind::PAWN).count() as i32;
+                frame.offset += us.sign() * (CERTAIN_WIN + 2 * men - 3 * cage);
+                frame.scales = [0; 2];
+                return;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn winning_chances(&self, us: Color, material: i32, lead: i32) -> i32 {
+        let Scene { t, board, .. } = *self;
+        let (ours, theirs, pawns) =
+            (board.officers(us), board.officers(!us), board.men(us, Kind::PAWN).count());
+        let all_are = |men: G::Bits, parts| {
+            men.squares()
+                .map(|square| board.kind_at(square))
+                .all(|kind| t.parts(kind) == parts && !t.rules.can_shift(kind))
+        };
+        let one_colour = |men: G::Bits| !(men & t.dark).any() || !(men & !t.dark).any();
+        if pawns == 0 {
+            let cannot_mate = material < MATING_LEAD
+                || (ours.count() == 2 && all_are(ours, Parts::KNIGHT))
+                || (one_colour(ours) && all_are(ours, Parts::BISHOP));
+            return match lead {
+                _ if cannot_mate => WHOLE / 32,
+                ..MATING_LEAD if material < 4 * MATING_LEAD => WHOLE / 4,
+                _ => WHOLE,
+            };
+        }
+        if ours.count() == 1
+            && theirs.count() == 1
+            && !one_colour(ours | theirs)
+            && all_are(ours | theirs, Parts::BISHOP)
+        {
+            return WHOLE / 2;
+        }
+        if lead < MATING_LEAD { (WHOLE - 48 + 16 * pawns as i32).min(WHOLE) } else { WHOLE }
+    }
+
+    /// A bonus for driving the enemy king to a corner, and for following it there.
+    #[inline(always)]
+    fn king_hunt(&self, us: Color) -> i32 {
+        let (size, hunter, prey) = (self.t.size(), self.board.king(us), self.board.king(!us));
+        let off_centre = |at: i32, length: u8| (2 * at + 1 - i32::from(length)).abs();
+        let (across, along) =
+            (off_centre(size.file(prey), size.files), off_centre(size.rank(prey), size.ranks));
+        let apart = (size.file(hunter) - size.file(prey)).abs() + (size.rank(hunter) - size.rank(prey)).abs();
+        5 * (across + along) + 5 * across.max(along) + 12 * (i32::from(size.files + size.ranks) - apart)
+    }
+
+    /// The fewest squares that one rook-like piece of `us` shuts the enemy king into.
+    #[inline(always)]
+    fn cage(&self, us: Color) -> Option<i32> {
+        let Scene { t, board, .. } = *self;
+        let (size, prey) = (t.size(), board.king(!us));
+        let side = |wall: i32, at: i32, length: u8| match at.cmp(&wall) {
+            std::cmp::Ordering::Less => wall,
+            std::cmp::Ordering::Equal => i32::from(length) - 1,
+            std::cmp::Ordering::Greater => i32::from(length) - 1 - wall,
+        };
+        (board.officers(us).squares().filter(|&square| t.parts(board.kind_at(square)).rook))
+            .map(|rook| {
+                side(size.file(rook), size.file(prey), size.files)
+                    * side(size.rank(rook), size.rank(prey), size.ranks)
+            })
+            .min()
+    }
+}

@@ -1,0 +1,117 @@
+//! The evaluation: a sum of weighted terms, blended between the middlegame and the endgame.
+//!
+//! It is written once, over a [`Sink`]. The engine's sink adds weights up, and the tuner's records
+//! how often each counts, so the two cannot drift apart.
+
+mod endings;
+pub mod layout;
+mod pawns;
+mod pieces;
+pub mod trace;
+pub mod worth;
+
+use layout::Layout;
+use symchess_core::Color;
+use symchess_core::board::{Bits, Board, Geometry, Tables};
+
+use crate::score::LARGEST_EVAL;
+
+/// The phase of the start position, and the scale of an ending that is not drawish.
+pub const WHOLE: i32 = 128;
+/// More than any variant's terms. A power of two, so that a mask replaces the bounds check.
+pub const MOST_TERMS: usize = 4096;
+const PAWN_CACHE_SLOTS: usize = 4096;
+
+/// A middlegame and an endgame value in one word, so that one addition sums both.
+#[derive(Clone, Copy, Default)]
+pub struct Pair(i64);
+
+impl Pair {
+    pub fn new([middle, end]: [i32; 2]) -> Pair {
+        Pair((i64::from(end) << 32) + i64::from(middle))
+    }
+
+    #[inline(always)]
+    pub fn split(self) -> [i32; 2] {
+        [self.0 as i32, ((self.0 + (1 << 31)) >> 32) as i32]
+    }
+}
+
+/// Receives the terms that apply to one side.
+pub trait Sink {
+    fn add(&mut self, color: Color, term: usize, times: i32);
+}
+
+struct Sum<'a> {
+    weights: &'a [Pair; MOST_TERMS],
+    total: i64,
+}
+
+impl Sink for Sum<'_> {
+    #[inline(always)]
+    fn add(&mut self, color: Color, term: usize, times: i32) {
+        self.total += self.weights[term % MOST_TERMS].0 * i64::from(times * color.sign());
+    }
+}
+
+/// A position, with what is needed to evaluate it.
+pub struct Scene<'a, G: Geometry> {
+    pub t: &'a Tables<G>,
+    pub layout: &'a Layout,
+    pub board: &'a Board<G>,
+}
+
+/// The parts of the evaluation that no weight changes.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Frame {
+    /// From 0 with only kings and pawns to `WHOLE`.
+    pub phase: i32,
+    /// What share of a lead counts, out of `WHOLE`, when White has it and when Black has.
+    pub scales: [i32; 2],
+    /// For White, added last.
+    pub offset: i32,
+}
+
+impl Frame {
+    #[inline(always)]
+    pub fn apply(&self, [middle, end]: [i32; 2]) -> i32 {
+        let blend =
+            i64::from(middle) * i64::from(self.phase) + i64::from(end) * i64::from(WHOLE - self.phase);
+        let scaled = blend * i64::from(self.scales[usize::from(blend < 0)]) / i64::from(WHOLE * WHOLE);
+        (scaled as i32 + self.offset).clamp(-LARGEST_EVAL, LARGEST_EVAL)
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct PawnEntry {
+    key: u64,
+    total: i64,
+    passed: u128,
+}
+
+/// The terms that depend only on the pawns and kings, which change seldom.
+pub struct PawnCache(Vec<PawnEntry>);
+
+impl PawnCache {
+    pub fn new() -> PawnCache {
+        PawnCache(vec![PawnEntry::default(); PAWN_CACHE_SLOTS])
+    }
+}
+
+impl<G: Geometry> Scene<'_, G> {
+    /// Centipawns for White.
+    #[inline(always)]
+    pub fn evaluate(&self, weights: &[Pair; MOST_TERMS], cache: &mut PawnCache) -> i32 {
+        let kings = 1 + self.board.king(Color::White).index() * 128 + self.board.king(Color::Black).index();
+        let key = self.board.pawn_hash() ^ (kings as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let entry = &mut cache.0[(key >> 40) as usize % PAWN_CACHE_SLOTS];
+        if entry.key != key {
+            let mut sum = Sum { weights, total: 0 };
+            let passed = self.pawn_structure(&mut sum).widen();
+            *entry = PawnEntry { key, total: sum.total, passed };
+        }
+        let mut sum = Sum { weights, total: entry.total };
+        let frame = self.pieces(G::Bits::narrow(entry.passed), &mut sum);
+        frame.apply(Pair(sum.total).split())
+    }
+}

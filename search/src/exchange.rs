@@ -1,0 +1,110 @@
+//! Static exchange evaluation: what a series of captures on one square is worth.
+
+use symchess_core::Move;
+use symchess_core::board::{Bits, Board, Geometry, Kind, Tables, Tag};
+
+#[derive(Clone)]
+pub struct Exchange {
+    /// By kind. An empty square and the king are worth nothing.
+    values: [i32; 16],
+    /// The king comes last.
+    cheapest_first: Vec<Kind>,
+}
+
+impl Exchange {
+    pub fn new(values: [i32; 16], kinds: usize) -> Exchange {
+        let mut cheapest_first: Vec<Kind> = (0..kinds as u8).map(Kind).collect();
+        cheapest_first.sort_by_key(|&kind| (kind == Kind::KING, values[kind.index()]));
+        Exchange { values, cheapest_first }
+    }
+
+    #[inline(always)]
+    pub fn value(&self, kind: Kind) -> i32 {
+        self.values[kind.index()]
+    }
+
+    /// The material that `mv` wins at once, which is negative for taking one's own man.
+    #[inline(always)]
+    pub fn gain<G: Geometry>(&self, board: &Board<G>, mv: Move) -> i32 {
+        let taken = self.value(if mv.has(Tag::EN_PASSANT) { Kind::PAWN } else { board.kind_at(mv.to()) });
+        let promoted = mv.promotion().map_or(0, |kind| self.value(kind) - self.value(Kind::PAWN));
+        promoted + if board.side(board.turn()).has(mv.to()) { -taken } else { taken }
+    }
+
+    /// Whether `mv` wins at least `threshold` when both sides recapture as well as they can.
+    #[inline(always)]
+    pub fn at_least<G: Geometry>(&self, t: &Tables<G>, board: &Board<G>, mv: Move, threshold: i32) -> bool {
+        let mut balance = self.gain(board, mv) - threshold;
+        if balance < 0 {
+            return false;
+        }
+        balance -= self.value(mv.promotion().unwrap_or(board.kind_at(mv.from())));
+        if balance >= 0 {
+            return true;
+        }
+        let target = mv.to();
+        let mut occupied = board.occupied() & !(G::Bits::of(mv.from()) | G::Bits::of(target));
+        let (mut side, mut king_took) = (!board.turn(), false);
+        loop {
+            let attackers = board.attackers(t, side, target, occupied) & occupied;
+            if !attackers.any() {
+                return side != board.turn();
+            }
+            if king_took {
+                return side == board.turn();
+            }
+            let mut taker = Kind::KING;
+            for &kind in &self.cheapest_first {
+                if (attackers & board.all_of(kind)).any() {
+                    taker = kind;
+                    break;
+                }
+            }
+            let takers = attackers & board.all_of(taker);
+            occupied ^= takers ^ takers.without_first();
+            balance = -balance - 1 - self.value(taker);
+            king_took = taker == Kind::KING;
+            if balance >= 0 && !king_took {
+                return side == board.turn();
+            }
+            side = !side;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use symchess_core::Variant;
+
+    use super::*;
+
+    #[test]
+    fn exchanges_are_worth_what_counting_says() {
+        let russian = Variant::builtin("russian").unwrap();
+        let mut values = [0; 16];
+        for (letter, value) in [('P', 100), ('N', 300), ('R', 500), ('Q', 900)] {
+            values[russian.rules().kind_of(letter).unwrap().index()] = value;
+        }
+        let exchange = Exchange::new(values, russian.rules().kinds.len());
+        for (fen, mv, worth) in [
+            ("k8/9/9/9/4p4/9/9/9/K3R4 w", "Rxe5", 100),
+            // A veteran guards its neighbour, and a plain pawn does not.
+            ("k8/9/9/9/9/3pp4/9/9/K3R4 w", "Rxe4", -400),
+            ("k8/9/9/9/3pp4/9/9/9/K3R4 w", "Rxe5", 100),
+            ("k3r4/9/9/9/4n4/9/9/4Q4/K3R4 w", "Qxe5", -100),
+            ("4k4/4n4/9/9/9/9/9/4Q4/K3R4 w", "Qxe8", 300),
+            ("4k4/4n4/9/9/9/9/9/4Q4/K8 w", "Qxe8", -600),
+        ] {
+            let position = russian.position(fen).unwrap();
+            let reaches = |threshold| {
+                exchange.at_least(
+                    russian.tables(),
+                    position.board(),
+                    position.parse_move(mv).unwrap(),
+                    threshold,
+                )
+            };
+            assert!(reaches(worth) && !reaches(worth + 1), "{fen}");
+        }
+    }
+}

@@ -1,0 +1,32 @@
+//! Evaluation and search for any variant of `symchess-core`.
+//!
+//! ```
+//! use symchess_core::{Game, Variant};
+//! use symchess_search::{Engine, Limits, Weights};
+//!
+//! let russian = Variant::builtin("russian")?;
+//! let game = Game::new(russian.position("k8/9/1K7/9/9/9/9/9/8R w")?);
+//! let mut engine = Engine::new(&Weights::starting(&russian), 1 << 20, 1);
+//! let report = engine.search(&game, &Limits::nodes(1000));
+//! assert_eq!(game.position().san(report.best_move().unwrap()), "Ri9#");
+//! assert_eq!(report.lines[0].score.mate_in(), Some(1));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod engine;
+mod eval;
+mod exchange;
+mod history;
+mod limits;
+mod picker;
+mod score;
+mod table;
+mod tree;
+mod weights;
+
+pub use engine::{Engine, Line, Report};
+#[doc(hidden)]
+pub use eval::trace::Trace;
+pub use limits::{Clock, Limits, Signals};
+pub use score::Score;
+pub use weights::{Weights, WeightsError};

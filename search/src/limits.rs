@@ -1,0 +1,95 @@
+//! When a search stops.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+use symchess_core::Move;
+
+/// What bounds a search. It stops at the first limit that it meets.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Limits {
+    /// Positions to visit. One thread visits exactly this many, unless there is nothing left to learn.
+    pub nodes: Option<u64>,
+    /// Plies to search.
+    pub depth: Option<u32>,
+    /// Time for this move.
+    pub move_time: Option<Duration>,
+    /// The mover's clock, from which the engine chooses its own time.
+    pub clock: Option<Clock>,
+    /// Stop on finding a win in this many moves.
+    pub mate: Option<u32>,
+    /// Consider only these first moves, if any of them is legal.
+    pub only_moves: Vec<Move>,
+    /// How many best lines to find. 0 means 1.
+    pub lines: usize,
+}
+
+/// A player's clock.
+#[derive(Clone, Copy, Debug)]
+pub struct Clock {
+    /// The time left, less any allowance for delays.
+    pub remaining: Duration,
+    /// The time added after each move.
+    pub increment: Duration,
+    /// The moves until more time is given.
+    pub moves_to_go: Option<u32>,
+}
+
+/// Lets another thread steer a search.
+#[derive(Debug, Default)]
+pub struct Signals {
+    stop: AtomicBool,
+    pondering: AtomicBool,
+}
+
+impl Signals {
+    /// Ends the search as soon as possible.
+    pub fn stop(&self) {
+        self.stop.store(true, Relaxed);
+    }
+
+    /// Whether [`Signals::stop`] was called.
+    pub fn is_stopped(&self) -> bool {
+        self.stop.load(Relaxed)
+    }
+
+    /// While this is on, the time limits do not apply.
+    pub fn set_pondering(&self, pondering: bool) {
+        self.pondering.store(pondering, Relaxed);
+    }
+
+    /// Whether the time limits are suspended.
+    pub fn is_pondering(&self) -> bool {
+        self.pondering.load(Relaxed)
+    }
+}
+
+impl Limits {
+    /// A budget of nodes, and no other limit.
+    pub fn nodes(nodes: u64) -> Limits {
+        Limits { nodes: Some(nodes), ..Limits::default() }
+    }
+
+    /// A depth, and no other limit.
+    pub fn depth(depth: u32) -> Limits {
+        Limits { depth: Some(depth), ..Limits::default() }
+    }
+
+    /// The usual time for this move. No new iteration starts after it.
+    pub(crate) fn soft_time(&self) -> Option<Duration> {
+        self.clock.map(|clock| {
+            let moves = clock.moves_to_go.map_or(26, |moves| moves.clamp(1, 26) + 1);
+            (clock.remaining / moves).saturating_add(clock.increment / 3 * 2).min(clock.remaining / 2)
+        })
+    }
+
+    /// The time at which the search breaks off.
+    pub(crate) fn hard_time(&self) -> Option<Duration> {
+        let by_clock = self
+            .clock
+            .zip(self.soft_time())
+            .map(|(clock, soft)| soft.saturating_mul(4).min(clock.remaining / 5 * 3));
+        by_clock.into_iter().chain(self.move_time).min()
+    }
+}

@@ -1,0 +1,143 @@
+//! The transposition table, which threads share without locks.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use symchess_core::Move;
+
+use crate::score::WON;
+
+/// What a stored score says about the true one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Bound {
+    None,
+    Upper,
+    Lower,
+    Exact,
+}
+
+#[derive(Clone, Copy)]
+pub struct Entry {
+    pub mv: Move,
+    pub score: i32,
+    pub eval: i32,
+    pub depth: i32,
+    pub bound: Bound,
+    /// Whether the position has been on a principal variation.
+    pub was_pv: bool,
+}
+
+impl Entry {
+    /// Whether the true score is known to be on the same side of `value` as the stored one.
+    #[inline(always)]
+    pub fn settles(&self, value: i32) -> bool {
+        self.bound as u8 & (if self.score >= value { Bound::Lower } else { Bound::Upper }) as u8 != 0
+    }
+}
+
+/// `check` is the key XORed with `data`, so a torn write matches no position. Its low byte holds
+/// the bound, the PV mark and the age instead.
+#[derive(Default)]
+struct Slot {
+    check: AtomicU64,
+    data: AtomicU64,
+}
+
+#[derive(Default)]
+#[repr(align(64))]
+struct Bucket([Slot; 4]);
+
+const FLAGS: u64 = 0xff;
+const AGES: u64 = 32;
+
+pub struct Table {
+    buckets: Vec<Bucket>,
+    age: u64,
+}
+
+/// Moves a forced win's score between counting from the root and counting from the position.
+#[inline(always)]
+fn rebase(score: i32, plies: i32) -> i32 {
+    if score.abs() >= WON { score + score.signum() * plies } else { score }
+}
+
+impl Table {
+    pub fn new(bytes: usize) -> Table {
+        Table {
+            buckets: (0..(bytes / size_of::<Bucket>()).max(1)).map(|_| Bucket::default()).collect(),
+            age: 0,
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.buckets.fill_with(Bucket::default);
+        self.age = 0;
+    }
+
+    pub fn begin_search(&mut self) {
+        self.age = (self.age + 1) % AGES;
+    }
+
+    /// Thousandths of the table that this search has written, from a sample.
+    pub fn permille_full(&self) -> u32 {
+        let sample = &self.buckets[..self.buckets.len().min(250)];
+        let current = |slot: &&Slot| {
+            slot.data.load(Relaxed) != 0 && (slot.check.load(Relaxed) & FLAGS) >> 3 == self.age
+        };
+        (sample.iter().flat_map(|bucket| &bucket.0).filter(current).count() * 250 / sample.len()) as u32
+    }
+
+    #[inline(always)]
+    fn bucket(&self, key: u64) -> &Bucket {
+        &self.buckets[((u128::from(key) * self.buckets.len() as u128) >> 64) as usize]
+    }
+
+    #[inline(always)]
+    pub fn probe(&self, key: u64, ply: usize) -> Option<Entry> {
+        for slot in &self.bucket(key).0 {
+            let (check, data) = (slot.check.load(Relaxed), slot.data.load(Relaxed));
+            if check ^ data ^ key <= FLAGS {
+                return Some(Entry {
+                    depth: i32::from(data as u8),
+                    mv: Move::from_bits((data >> 8) as u32),
+                    score: rebase(i32::from((data >> 32) as i16), -(ply as i32)),
+                    eval: i32::from((data >> 48) as i16),
+                    bound: [Bound::None, Bound::Upper, Bound::Lower, Bound::Exact][check as usize & 3],
+                    was_pv: check & 4 != 0,
+                });
+            }
+        }
+        None
+    }
+
+    #[inline(always)]
+    pub fn store(&self, key: u64, ply: usize, mut entry: Entry) {
+        let slots = &self.bucket(key).0;
+        let (mut victim, mut least_worth) = (&slots[0], i32::MAX);
+        for slot in slots {
+            let (check, data) = (slot.check.load(Relaxed), slot.data.load(Relaxed));
+            let (depth, searches_ago) =
+                (i32::from(data as u8), (self.age + AGES - ((check & FLAGS) >> 3)) % AGES);
+            if check ^ data ^ key <= FLAGS {
+                if entry.bound != Bound::Exact && searches_ago == 0 && entry.depth + 4 <= depth {
+                    return;
+                }
+                if entry.mv == Move::NONE {
+                    entry.mv = Move::from_bits((data >> 8) as u32);
+                }
+                victim = slot;
+                break;
+            }
+            let worth = if data == 0 { i32::MIN } else { depth - 4 * searches_ago as i32 };
+            if worth < least_worth {
+                (victim, least_worth) = (slot, worth);
+            }
+        }
+        let data = u64::from(entry.depth as u8)
+            | u64::from(entry.mv.bits()) << 8
+            | u64::from(rebase(entry.score, ply as i32) as u16) << 32
+            | u64::from(entry.eval as u16) << 48;
+        let flags = entry.bound as u64 | u64::from(entry.was_pv) << 2 | self.age << 3;
+        victim.check.store((key ^ data) & !FLAGS | flags, Relaxed);
+        victim.data.store(data, Relaxed);
+    }
+}

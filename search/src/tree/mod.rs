@@ -1,0 +1,280 @@
+//! One thread's search of the game tree.
+
+mod node;
+mod pruning;
+mod quiescence;
+mod root;
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use symchess_core::board::{Bits, Board, Cpu, Geometry, Kind, Rules, Stalemate, Tables};
+use symchess_core::{Game, Move};
+
+use crate::eval::{PawnCache, Scene};
+use crate::exchange::Exchange;
+use crate::history::{Arrival, History};
+use crate::picker::{Advice, MoveStack, Picker};
+use crate::score::{LARGEST_EVAL, MATE, MAX_PLY};
+use crate::table::Table;
+use crate::{Limits, Signals, Weights};
+
+const NODES_BETWEEN_CHECKS: u64 = 1024;
+/// Frames before the root's, so that looking two plies back needs no test.
+const PADDING: usize = 2;
+const NO_EVAL: i32 = -MATE;
+
+/// What every thread of one search sees.
+pub struct Shared<'a> {
+    pub game: &'a Game,
+    pub limits: &'a Limits,
+    pub signals: &'a Signals,
+    pub weights: &'a Weights,
+    pub exchange: &'a Exchange,
+    pub table: &'a Table,
+    pub started: Instant,
+    pub threads: u64,
+    pub helper_nodes: AtomicU64,
+    /// Set when the main thread is done.
+    pub finished: AtomicBool,
+}
+
+/// What one thread keeps from move to move.
+pub struct Memory {
+    history: History,
+    pawns: PawnCache,
+    stack: MoveStack,
+    /// The best line from each ply.
+    lines: Vec<Vec<Move>>,
+}
+
+impl Memory {
+    pub fn new(rules: &Rules) -> Memory {
+        let lines = vec![Vec::new(); MAX_PLY + 2];
+        Memory { history: History::new(rules), pawns: PawnCache::new(), stack: MoveStack::default(), lines }
+    }
+
+    pub fn clear(&mut self) {
+        self.history.clear();
+    }
+}
+
+/// One ply of the current path.
+#[derive(Clone, Copy)]
+struct Frame {
+    eval: i32,
+    /// The move being searched from this ply.
+    arrival: Arrival,
+    killer: Move,
+    /// The move to leave out, while testing whether it is the only good one.
+    excluded: Move,
+    /// How often this ply has failed high since its grandparent began.
+    cutoffs: u32,
+}
+
+pub struct Worker<'a, G: Geometry, C> {
+    cpu: C,
+    tables: &'a Tables<G>,
+    shared: &'a Shared<'a>,
+    memory: &'a mut Memory,
+    is_main: bool,
+    frames: [Frame; PADDING + MAX_PLY + 3],
+    /// The keys of the game's positions and then the path's, up to the current node's parent.
+    keys: Vec<u64>,
+    /// No repetition reaches back past a null move, which this is the place of in `keys`.
+    last_null: usize,
+    root_depth: i32,
+    deepest_ply: usize,
+    nodes: u64,
+    reported_nodes: u64,
+    next_check: u64,
+    node_budget: u64,
+    hard_time: Option<Duration>,
+    stopped: bool,
+}
+
+impl<'a, G: Geometry, C: Cpu> Worker<'a, G, C> {
+    pub fn new(
+        cpu: C,
+        tables: &'a Tables<G>,
+        shared: &'a Shared<'a>,
+        memory: &'a mut Memory,
+        is_main: bool,
+    ) -> Self {
+        let frame = Frame { eval: NO_EVAL, arrival: 0, killer: Move::NONE, excluded: Move::NONE, cutoffs: 0 };
+        let earlier = shared.game.earlier_keys();
+        let reversible = usize::from(shared.game.position().board().clock()).min(earlier.len());
+        let share = |nodes: u64| nodes / shared.threads + if is_main { nodes % shared.threads } else { 0 };
+        Worker {
+            cpu,
+            tables,
+            shared,
+            memory,
+            is_main,
+            frames: [frame; _],
+            keys: earlier[earlier.len() - reversible..].to_vec(),
+            last_null: 0,
+            root_depth: 0,
+            deepest_ply: 0,
+            nodes: 0,
+            reported_nodes: 0,
+            next_check: 0,
+            node_budget: shared.limits.nodes.map_or(u64::MAX, share),
+            hard_time: shared.limits.hard_time(),
+            stopped: false,
+        }
+    }
+
+    pub fn nodes(&self) -> u64 {
+        self.nodes
+    }
+
+    #[inline(always)]
+    fn frame(&mut self, ply: usize) -> &mut Frame {
+        &mut self.frames[PADDING + ply]
+    }
+
+    /// The moves of the last two plies, latest first.
+    #[inline(always)]
+    fn earlier(&self, ply: usize) -> [Arrival; 2] {
+        [self.frames[PADDING + ply - 1].arrival, self.frames[PADDING + ply - 2].arrival]
+    }
+
+    /// Counts a node, unless the search must stop first.
+    #[inline(always)]
+    fn admit_node(&mut self) -> bool {
+        if self.nodes >= self.next_check {
+            self.check_limits();
+        }
+        self.nodes += u64::from(!self.stopped);
+        !self.stopped
+    }
+
+    #[cold]
+    fn check_limits(&mut self) {
+        let Shared { signals, finished, started, .. } = self.shared;
+        self.report_nodes();
+        // Even a search with no time at all looks at each move once.
+        let may_break_off = self.nodes > 0;
+        let out_of_time =
+            || self.hard_time.is_some_and(|time| started.elapsed() >= time) && !signals.is_pondering();
+        self.stopped |= self.nodes >= self.node_budget
+            || finished.load(Relaxed)
+            || (may_break_off && (signals.is_stopped() || out_of_time()));
+        self.next_check =
+            if self.stopped { 0 } else { self.node_budget.min(self.nodes + NODES_BETWEEN_CHECKS) };
+    }
+
+    fn report_nodes(&mut self) {
+        if !self.is_main {
+            self.shared.helper_nodes.fetch_add(self.nodes - self.reported_nodes, Relaxed);
+            self.reported_nodes = self.nodes;
+        }
+    }
+
+    /// Makes `mv` on `child`, which is a copy of the board at `ply`. `leave` must follow.
+    #[inline(always)]
+    fn enter(&mut self, child: &mut Board<G>, mv: Move, ply: usize) {
+        self.frame(ply).arrival = self.memory.history.arrival(child, mv);
+        self.keys.push(child.hash());
+        child.play(self.tables, mv);
+    }
+
+    #[inline(always)]
+    fn leave(&mut self) {
+        self.keys.pop();
+    }
+
+    #[inline(always)]
+    fn next_move(&mut self, picker: &mut Picker, board: &Board<G>) -> Option<Move> {
+        self.cpu.run(
+            #[inline(always)]
+            || {
+                let advice = Advice {
+                    tables: self.tables,
+                    history: &self.memory.history,
+                    exchange: self.shared.exchange,
+                };
+                picker.next(board, &advice, &mut self.memory.stack)
+            },
+        )
+    }
+
+    fn has_moves(&self, board: &Board<G>) -> bool {
+        self.cpu.run(
+            #[inline(always)]
+            || board.count_moves(self.tables) > 0,
+        )
+    }
+
+    /// The evaluation for the side to move, as the table stores it.
+    #[inline(always)]
+    fn raw_eval(&mut self, board: &Board<G>) -> i32 {
+        self.cpu.run(
+            #[inline(always)]
+            || {
+                let Weights { layout, pairs, .. } = self.shared.weights;
+                board.turn().sign()
+                    * Scene { t: self.tables, layout, board }.evaluate(pairs, &mut self.memory.pawns)
+            },
+        )
+    }
+
+    /// `raw` with what this game has taught, and faded as the move rule nears.
+    #[inline(always)]
+    fn corrected(&self, board: &Board<G>, raw: i32) -> i32 {
+        if !board.all_of(Kind::PAWN).any() {
+            return raw;
+        }
+        let span = 2 * i32::from(self.tables.rules.clock_limit);
+        let faded = raw - raw * i32::from(board.clock()).min(span / 2) / span;
+        (faded + self.memory.history.correction(board)).clamp(-LARGEST_EVAL, LARGEST_EVAL)
+    }
+
+    /// The score of a position that has no legal move.
+    #[inline(always)]
+    fn score_without_moves(&self, board: &Board<G>, ply: usize) -> i32 {
+        match (board.in_check(), self.tables.rules.stalemate) {
+            (true, _) | (false, Stalemate::Win) => ply as i32 - MATE,
+            (false, Stalemate::Loss) => MATE - ply as i32,
+            (false, Stalemate::Draw) => 0,
+        }
+    }
+
+    /// The score, if the rules have ended the game here or the path has gone in a circle.
+    #[inline(always)]
+    fn final_score(&self, board: &Board<G>, ply: usize) -> Option<i32> {
+        let out_of_moves = board.clock() >= self.tables.rules.clock_limit;
+        // Pruning hides stalemates, and with a bare king they decide the game.
+        let bare_king = !board.side(board.turn()).several();
+        if (out_of_moves || bare_king) && !self.has_moves(board) {
+            return Some(self.score_without_moves(board, ply));
+        }
+        (out_of_moves || self.repeats(board, ply) || board.lacks_material(self.tables)).then_some(0)
+    }
+
+    #[inline(always)]
+    fn repeats(&self, board: &Board<G>, ply: usize) -> bool {
+        let reach = usize::from(board.clock()).min(self.keys.len() - self.last_null);
+        let (mut occurrences, mut back) = (1, 4);
+        while back <= reach {
+            if self.keys[self.keys.len() - back] == board.hash() {
+                occurrences += 1;
+                // A circle inside the search can be repeated at will.
+                if back < ply || occurrences == u32::from(self.tables.rules.repetitions) {
+                    return true;
+                }
+            }
+            back += 2;
+        }
+        false
+    }
+
+    #[inline(always)]
+    fn extend_line(&mut self, ply: usize, mv: Move) {
+        let (here, below) = self.memory.lines.split_at_mut(ply + 1);
+        here[ply].clear();
+        here[ply].push(mv);
+        here[ply].extend_from_slice(&below[0]);
+    }
+}

@@ -1,0 +1,97 @@
+//! Playing out the captures, so that only calm positions are evaluated.
+
+use symchess_core::Move;
+use symchess_core::board::{Board, Cpu, Geometry};
+
+use super::{NO_EVAL, Worker};
+use crate::picker::{Picker, is_noisy};
+use crate::score::{INFINITE, MAX_PLY, WON};
+use crate::table::{Bound, Entry};
+
+/// What a capture might bring besides the man taken.
+const HOPE: i32 = 160;
+
+impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
+    #[inline(always)]
+    pub(super) fn quiesce(&mut self, board: &Board<G>, alpha: i32, beta: i32, ply: usize) -> i32 {
+        self.cpu.run(
+            #[inline(always)]
+            || {
+                let height = self.memory.stack.len();
+                let score = self.quiesce_node(board, alpha, beta, ply);
+                self.memory.stack.truncate(height);
+                score
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn quiesce_node(&mut self, board: &Board<G>, mut alpha: i32, beta: i32, ply: usize) -> i32 {
+        self.memory.lines[ply].clear();
+        self.deepest_ply = self.deepest_ply.max(ply);
+        if let Some(score) = self.final_score(board, ply) {
+            return score;
+        }
+        if ply >= MAX_PLY {
+            return self.raw_eval(board);
+        }
+        let (table, in_check) = (self.shared.table, board.in_check());
+        let known = table.probe(board.hash(), ply);
+        if let Some(entry) = known.filter(|entry| beta - alpha == 1 && entry.settles(beta)) {
+            return entry.score;
+        }
+        let was_pv = known.is_some_and(|entry| entry.was_pv);
+        let mut result =
+            Entry { mv: Move::NONE, score: -INFINITE, eval: NO_EVAL, depth: 0, bound: Bound::Upper, was_pv };
+        if !in_check {
+            result.eval = known.map_or_else(|| self.raw_eval(board), |entry| entry.eval);
+            let eval = self.corrected(board, result.eval);
+            result.score =
+                known.filter(|e| e.settles(eval) && e.score.abs() < WON).map_or(eval, |entry| entry.score);
+            if result.score >= beta {
+                if known.is_none() {
+                    table.store(board.hash(), ply, Entry { bound: Bound::None, ..result });
+                }
+                return result.score;
+            }
+            alpha = alpha.max(result.score);
+        }
+
+        let standing = result.score;
+        let remembered = known.map(|entry| entry.mv).filter(|&mv| in_check || is_noisy(board, mv));
+        let mut picker = Picker::new(remembered.unwrap_or(Move::NONE), Move::NONE, self.earlier(ply));
+        loop {
+            // In check, every move is tried until one is not lost.
+            (picker.skip_quiet, picker.skip_losing) = (result.score > -WON, result.score > -WON);
+            let Some(mv) = self.next_move(&mut picker, board) else { break };
+            let at_best = standing + HOPE + self.shared.exchange.gain(board, mv);
+            if !in_check && at_best <= alpha {
+                result.score = result.score.max(at_best);
+                continue;
+            }
+            if !self.admit_node() {
+                return 0;
+            }
+            let mut child = *board;
+            self.enter(&mut child, mv, ply);
+            let score = -self.quiesce(&child, -beta, -alpha, ply + 1);
+            self.leave();
+            if self.stopped {
+                return 0;
+            }
+            result.score = result.score.max(score);
+            if score > alpha {
+                (result.mv, alpha) = (mv, score);
+                if score >= beta {
+                    result.bound = Bound::Lower;
+                    break;
+                }
+            }
+        }
+        if result.score == -INFINITE {
+            return self.score_without_moves(board, ply);
+        }
+        table.store(board.hash(), ply, result);
+        result.score
+    }
+}

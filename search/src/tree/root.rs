@@ -1,0 +1,181 @@
+//! Iterative deepening at the root, with aspiration windows and several lines.
+
+use std::cmp::Reverse;
+use std::sync::atomic::Ordering::Relaxed;
+
+use symchess_core::Move;
+use symchess_core::board::{Board, Cpu, Geometry};
+
+use super::node::Window;
+use super::{NO_EVAL, Worker, pruning};
+use crate::picker::{Picker, is_noisy};
+use crate::score::{INFINITE, MATE, MAX_PLY, WON};
+use crate::{Line, Report, Score};
+
+struct RootMove {
+    line: Vec<Move>,
+    /// In the current pass, or `-INFINITE` if it has not beaten the window.
+    rank_score: i32,
+    /// The last score that it was given.
+    score: Option<i32>,
+    nodes: u64,
+}
+
+impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
+    pub fn deepen(&mut self, progress: &mut dyn FnMut(&Report)) -> Report {
+        let board = self.shared.game.position().board().convert(self.tables);
+        let mut moves = self.root_moves(&board);
+        let limits = self.shared.limits;
+        let wanted = limits.lines.max(1).min(moves.len());
+        let eval = self.raw_eval(&board);
+        self.frame(0).eval = if board.in_check() { NO_EVAL } else { eval };
+        // A win in n moves needs 2n plies, and pruning may hide it for some more.
+        let mate_depth = limits.mate.map(|moves| moves.saturating_mul(4).saturating_add(12));
+        let last_depth = limits.depth.into_iter().chain(mate_depth).fold(MAX_PLY as u32 - 1, u32::min).max(1);
+        let (mut completed, mut steady) = (0, 0);
+
+        for depth in (1..=last_depth).take_while(|_| wanted > 0) {
+            let (previous_move, previous_score) = (moves[0].line[0], moves[0].score);
+            self.root_depth = depth as i32;
+            for first in 0..wanted {
+                self.aspirate(&board, &mut moves[first..]);
+                if self.stopped {
+                    break;
+                }
+                moves[..=first].sort_by_key(|root| Reverse(root.score));
+            }
+            if self.stopped {
+                break;
+            }
+            completed = depth;
+            if self.is_main {
+                progress(&self.report(&moves[..wanted], completed, eval));
+                steady = if moves[0].line[0] == previous_move { steady + 1 } else { 0 };
+                if self.is_enough(&moves, steady, previous_score) {
+                    break;
+                }
+            }
+        }
+        self.report_nodes();
+        self.report(&moves[..wanted], completed, eval)
+    }
+
+    fn root_moves(&mut self, board: &Board<G>) -> Vec<RootMove> {
+        let remembered = self.shared.table.probe(board.hash(), 0).map_or(Move::NONE, |entry| entry.mv);
+        let mut picker = Picker::new(remembered, Move::NONE, [0, 0]);
+        let mut moves: Vec<Move> = std::iter::from_fn(|| self.next_move(&mut picker, board)).collect();
+        self.memory.stack.truncate(0);
+        let only = &self.shared.limits.only_moves;
+        if moves.iter().any(|mv| only.contains(mv)) {
+            moves.retain(|mv| only.contains(mv));
+        }
+        moves
+            .into_iter()
+            .map(|mv| RootMove { line: vec![mv], rank_score: -INFINITE, score: None, nodes: 0 })
+            .collect()
+    }
+
+    /// Brings the best of `moves` to the front, searching a narrow window first.
+    fn aspirate(&mut self, board: &Board<G>, moves: &mut [RootMove]) {
+        let mut width = 18;
+        let (mut alpha, mut beta) = match moves[0].score {
+            Some(guess) if self.root_depth >= 4 && guess.abs() < WON => (guess - width, guess + width),
+            _ => (-INFINITE, INFINITE),
+        };
+        let mut depth = self.root_depth;
+        loop {
+            let score = self.search_root(board, moves, alpha, beta, depth);
+            moves.sort_by_key(|root| Reverse(root.rank_score));
+            if self.stopped || (alpha < score && score < beta) {
+                return;
+            }
+            if score <= alpha {
+                (alpha, beta, depth) = ((score - width).max(-INFINITE), (alpha + beta) / 2, self.root_depth);
+            } else {
+                (beta, depth) = ((score + width).min(INFINITE), (depth - 1).max(self.root_depth - 2).max(1));
+            }
+            width = (2 * width).min(INFINITE);
+        }
+    }
+
+    fn search_root(
+        &mut self,
+        board: &Board<G>,
+        moves: &mut [RootMove],
+        mut alpha: i32,
+        beta: i32,
+        depth: i32,
+    ) -> i32 {
+        let mut best = -INFINITE;
+        moves.iter_mut().for_each(|root| root.rank_score = -INFINITE);
+        for (tried, root) in moves.iter_mut().enumerate() {
+            let (mv, nodes_before) = (root.line[0], self.nodes);
+            if !self.admit_node() {
+                break;
+            }
+            let mut child = *board;
+            self.enter(&mut child, mv, 0);
+            let late = depth >= 3 && tried >= 3 && !is_noisy(board, mv) && !child.in_check();
+            let reduction = if late { pruning::base_reduction(depth, tried) / pruning::PLY - 1 } else { 0 };
+            let window = Window { alpha, beta, expect_cut: false };
+            let score = self.search_child::<true>(&child, window, depth - 1, reduction, tried == 0, 0);
+            self.leave();
+            root.nodes += self.nodes - nodes_before;
+            if self.stopped {
+                break;
+            }
+            best = best.max(score);
+            if score > alpha || tried == 0 {
+                root.score = Some(score);
+            }
+            if score > alpha {
+                self.extend_line(0, mv);
+                root.line.clone_from(&self.memory.lines[0]);
+                (root.rank_score, alpha) = (score, score);
+                if score >= beta {
+                    break;
+                }
+            }
+        }
+        best
+    }
+
+    /// Whether another iteration would be wasted, or take more time than this move deserves.
+    fn is_enough(&self, moves: &[RootMove], steady: u32, previous_score: Option<i32>) -> bool {
+        let (limits, score) = (self.shared.limits, moves[0].score.unwrap_or(0));
+        if limits
+            .mate
+            .zip(Score(score).mate_in())
+            .is_some_and(|(most, found)| found > 0 && found as u32 <= most)
+        {
+            return true;
+        }
+        let Some(usual) = limits.soft_time().filter(|_| !self.shared.signals.is_pondering()) else {
+            return false;
+        };
+        if moves.len() == 1 || self.root_depth > 2 * (MATE - score.abs()) + 4 {
+            return true;
+        }
+        let effort_elsewhere = 1.0 - moves[0].nodes as f64 / self.nodes.max(1) as f64;
+        let falling = f64::from((previous_score.unwrap_or(score) - score).clamp(-15, 50)) / 100.0;
+        let doubt =
+            (0.55 + 1.4 * effort_elsewhere) * (1.3 - 0.07 * f64::from(steady.min(6))) * (1.0 + falling);
+        self.shared.started.elapsed().as_secs_f64() >= usual.as_secs_f64() * doubt
+    }
+
+    /// `eval` stands in for the score of a best move that the budget did not reach.
+    fn report(&self, moves: &[RootMove], depth: u32, eval: i32) -> Report {
+        let scored = moves.iter().enumerate().filter_map(|(place, root)| {
+            let score = root.score.filter(|_| depth > 0 || place == 0).or((place == 0).then_some(eval))?;
+            Some(Line { score: Score(score), moves: root.line.clone() })
+        });
+        Report {
+            lines: scored.collect(),
+            depth,
+            selective_depth: self.deepest_ply as u32,
+            nodes: self.nodes + self.shared.helper_nodes.load(Relaxed),
+            elapsed: self.shared.started.elapsed(),
+            hash_permille: if self.nodes > 100_000 { self.shared.table.permille_full() } else { 0 },
+        }
+    }
+}

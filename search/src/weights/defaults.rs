@@ -1,0 +1,103 @@
+//! Weights that need no games.
+
+use symchess_core::board::{Kind, Rules};
+
+use crate::eval::layout::{DISTANCES, Layout, PASSER_STAGES, Term, half_files};
+use crate::eval::worth::mean_attacks;
+
+fn each_weight(layout: &Layout, weight: impl Fn(&Term, i32) -> [i32; 2]) -> Vec<[i32; 2]> {
+    let entries =
+        layout.terms.iter().flat_map(|term| (0..term.range.len() as i32).map(move |entry| (term, entry)));
+    entries.map(|(term, entry)| weight(term, entry)).collect()
+}
+
+pub fn material(layout: &Layout) -> Vec<[i32; 2]> {
+    each_weight(layout, |term, _| match term.piece {
+        Some(kind) if term.name == "material" => [layout.nominal[kind.index()]; 2],
+        _ => [0, 0],
+    })
+}
+
+pub fn rules_of_thumb(rules: &Rules, layout: &Layout) -> Vec<[i32; 2]> {
+    each_weight(layout, |term, entry| match term.piece {
+        Some(kind) => piece_weight(rules, kind, layout.nominal[kind.index()], &term.name, entry),
+        None => shared_weight(rules, layout, &term.name, entry),
+    })
+}
+
+fn piece_weight(rules: &Rules, kind: Kind, value: i32, term: &str, entry: i32) -> [i32; 2] {
+    let slides_on_files =
+        rules.kinds[kind.index()].movement.capture.get(&(0, 1)).is_some_and(|&range| range > 1);
+    match term {
+        "material" if kind == Kind::PAWN => [85, 115],
+        "material" => [value, value + value / 10],
+        "square" => square_weight(rules, kind, value, entry),
+        "mobility" => {
+            let usual = mean_attacks(rules, kind).max(2.0);
+            // Each further square is worth less than the last.
+            let gain = 70.0 * (f64::from(entry) - usual) / (f64::from(entry) + usual + 2.0);
+            [gain as i32, (1.2 * gain) as i32]
+        }
+        "near_own_king" if kind == Kind::PAWN => match (entry % 5, entry / 5 - 4) {
+            (0 | 1, 1) => [20, 5],
+            (0 | 1, 2) => [10, 0],
+            _ => [0, 0],
+        },
+        "ring_attacks" => [5 * entry, 0],
+        "safe_checks" => [30, 5],
+        "open_file" if kind == Kind::KING => [-20 - 15 * entry, 0],
+        "open_file" if slides_on_files && value < 800 => [12 + 14 * entry, 5],
+        "threatened" => {
+            let danger = if kind == Kind::PAWN { [0, 2, 2, 10] } else { [35, 25, 4, 15] };
+            [-danger[entry as usize % 4] * (1 + entry / 4); 2]
+        }
+        _ => [0, 0],
+    }
+}
+
+fn square_weight(rules: &Rules, kind: Kind, value: i32, entry: i32) -> [i32; 2] {
+    let (width, last_rank) = (half_files(rules.size) as i32, i32::from(rules.size.ranks) - 1);
+    let (from_edge, rank) = (entry % width, entry / width);
+    // Each runs from -10 at the edge to 10 in the middle.
+    let across = 20 * from_edge / (width - 1) - 10;
+    let along = 20 * rank.min(last_rank - rank) / (last_rank / 2) - 10;
+    match kind {
+        Kind::PAWN => [across.max(0) * (rank - 1).clamp(0, 2), 3 * (rank - 2)],
+        Kind::KING => [20 - 2 * across.max(-4) - 25 * rank.min(4), 2 * (across + along)],
+        _ if value < 450 => [across + along - if rank == 0 { 10 } else { 0 }, across + along],
+        _ => [across / 2, (across + along) / 2],
+    }
+}
+
+fn shared_weight(rules: &Rules, layout: &Layout, term: &str, entry: i32) -> [i32; 2] {
+    // For a table by rank: what a passed pawn there is worth, by the ranks still to go and the prize.
+    let prize = rules.promotion.pieces.iter().map(|kind| layout.nominal[kind.index()]).max().unwrap_or(0);
+    let to_go = (i32::from(rules.size.ranks) - i32::from(rules.promotion.zone) - entry).clamp(1, 5);
+    let passer = [110, 65, 35, 18, 8][to_go as usize - 1] * (prize.min(1000) + 300) / 1300;
+    let (nearness, distance) =
+        (PASSER_STAGES as i32 - 1 - entry / DISTANCES as i32, entry % DISTANCES as i32 - 3);
+    match term {
+        "tempo" => [15, 10],
+        "shift" => [15, 15],
+        "veteran" => [20, 30],
+        "bishop_pair" if entry == 0 => [25, 50],
+        "bishop_own_pawns" => [-1, -3],
+        "isolated" => [-8, -10],
+        "doubled" => [-8, -18],
+        "supported" => [8, 8],
+        "abreast" => [5, 3],
+        "passed" => [passer / 2, passer],
+        "passed_blocked" => [0, -passer / 4],
+        "passed_free" => [0, passer / 2],
+        "passed_no_vacancy" => [-passer / 3, -2 * passer / 3],
+        "passed_lesser_vacancy" => [-passer / 6, -passer / 3],
+        "passed_own_king" => [0, -3 * nearness * distance],
+        "passed_enemy_king" => [0, 5 * nearness * distance],
+        "unstoppable" => [0, prize / 4],
+        "pawn_push_threat" => [12, 10],
+        "king_pressure" => [entry * entry / 2, 0],
+        "king_weak_squares" => [-8 * entry, 0],
+        "king_exposure" => [-4 * entry, 0],
+        _ => [0, 0],
+    }
+}

@@ -1,0 +1,85 @@
+//! Finding shipped weights for a variant, and adapting an ancestor's to it.
+
+use symchess_core::Variant;
+use symchess_core::board::{Kind, Size};
+
+use super::Weights;
+use crate::eval::layout::{Shape, Term, half_files};
+
+pub fn shipped(variant: &Variant) -> Option<Weights> {
+    let files = symchess_data::WEIGHTS;
+    let ancestors = variant.ancestors().iter().filter_map(|&name| files.iter().find(|file| file.0 == name));
+    let mut nearest = None;
+    // A file may restate a built-in variant without naming it as its parent.
+    for (place, &(name, text)) in ancestors.clone().chain(files).enumerate() {
+        let owner = Variant::builtin(name).ok()?;
+        if owner.same_rules(variant) {
+            let weights = Weights::from_toml(variant, text).ok()?;
+            return Some(Weights { made_for: variant.name().into(), ..weights });
+        }
+        if place == 0 && ancestors.clone().next().is_some() {
+            nearest = Some((owner, text));
+        }
+    }
+    let (owner, text) = nearest?;
+    Some(adapt(&Weights::from_toml(&owner, text).ok()?, variant))
+}
+
+/// Stretches `parent`'s tables to the board. A new piece keeps its untuned tables, and a value by
+/// mobility that is scaled as tuning scaled the parent's pieces.
+fn adapt(parent: &Weights, variant: &Variant) -> Weights {
+    let child = Weights::untuned(variant);
+    let (old_rules, new_rules) = (parent.variant.rules(), variant.rules());
+    let (old_values, mut values) = (parent.values(), child.values());
+    let same_piece = |kind: Kind| {
+        let piece = &new_rules.kinds[kind.index()];
+        old_rules.kinds.iter().position(|old| old.movement == piece.movement).map(|index| Kind(index as u8))
+    };
+    for term in &child.layout.terms {
+        let piece = match term.piece {
+            Some(kind) if kind <= Kind::KING => Some(Some(kind)),
+            Some(kind) => same_piece(kind).filter(|&old| old > Kind::KING).map(Some),
+            None => Some(None),
+        };
+        let source = piece.and_then(|piece| {
+            parent.layout.terms.iter().find(|old| old.name == term.name && old.piece == piece)
+        });
+        if let Some(source) = source {
+            for (entry, value) in values[term.range.clone()].iter_mut().enumerate() {
+                *value =
+                    old_values[source.range.start + stretch(term, entry, new_rules.size, old_rules.size)];
+            }
+        }
+        if let Some(kind) = term.piece.filter(|&kind| kind > Kind::KING && term.name == "material") {
+            let nominal = child.layout.nominal[kind.index()];
+            let nearest = || {
+                old_rules.officers().min_by_key(|old| (parent.layout.nominal[old.index()] - nominal).abs())
+            };
+            if let Some(model) = piece.flatten().or_else(nearest) {
+                let tuned = old_values[parent.layout.pieces[model.index()].material];
+                values[term.range.start] =
+                    tuned.map(|weight| weight * nominal / parent.layout.nominal[model.index()]);
+            }
+        }
+    }
+    Weights { made_for: parent.made_for.clone(), ..child.with_values(&values, &parent.recipe) }
+}
+
+/// The entry of the old board's table that corresponds to `entry` of the new one.
+fn stretch(term: &Term, entry: usize, new: Size, old: Size) -> usize {
+    let scale = |at: usize, from: usize, to: usize| (2 * at * (to - 1) + from - 1) / (2 * (from - 1));
+    // The edge ranks are special, and the inner ones must not be mistaken for them.
+    let rank = |at: usize| match at {
+        0 => 0,
+        _ if at + 1 == usize::from(new.ranks) => usize::from(old.ranks) - 1,
+        _ => 1 + scale(at - 1, usize::from(new.ranks) - 2, usize::from(old.ranks) - 2),
+    };
+    match term.shape {
+        Shape::Fixed(_) => entry,
+        Shape::ByRank => rank(entry),
+        Shape::BySquare => {
+            let (width, old_width) = (half_files(new), half_files(old));
+            rank(entry / width) * old_width + scale(entry % width, width, old_width)
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! The evaluation's weights for one variant, and where they came from.
+
+mod defaults;
+mod file;
+mod inherit;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+pub use file::WeightsError;
+use symchess_core::board::Kind;
+use symchess_core::{Position, Variant};
+
+use crate::eval::layout::Layout;
+use crate::eval::trace::Trace;
+use crate::eval::{MOST_TERMS, Pair};
+use crate::exchange::Exchange;
+
+/// No weight may be further from zero than this many centipawns.
+const LARGEST_WEIGHT: i32 = 10_000;
+
+/// A middlegame and an endgame weight for each term of one variant's evaluation. Clones are cheap.
+#[derive(Clone)]
+pub struct Weights {
+    variant: Variant,
+    pub(crate) layout: Arc<Layout>,
+    pub(crate) pairs: Arc<[Pair; MOST_TERMS]>,
+    recipe: String,
+    /// The variant that they were made for.
+    made_for: String,
+}
+
+impl Weights {
+    fn new(variant: &Variant, layout: Arc<Layout>, values: &[[i32; 2]], recipe: &str) -> Weights {
+        let mut pairs = [Pair::default(); MOST_TERMS];
+        for (pair, value) in pairs[..layout.len()].iter_mut().zip(values) {
+            *pair = Pair::new(value.map(|weight| weight.clamp(-LARGEST_WEIGHT, LARGEST_WEIGHT)));
+        }
+        let (recipe, made_for) = (recipe.into(), variant.name().into());
+        Weights { variant: variant.clone(), layout, pairs: Arc::new(pairs), recipe, made_for }
+    }
+
+    /// The best weights at hand: the variant's own shipped ones, or else its nearest ancestor's,
+    /// or else [`Weights::untuned`].
+    pub fn starting(variant: &Variant) -> Weights {
+        inherit::shipped(variant).unwrap_or_else(|| Weights::untuned(variant))
+    }
+
+    /// Piece values from mobility, and rules of thumb for the rest.
+    pub fn untuned(variant: &Variant) -> Weights {
+        let layout = Arc::new(Layout::new(variant));
+        Weights::new(variant, layout.clone(), &defaults::rules_of_thumb(variant.rules(), &layout), "untuned")
+    }
+
+    /// Piece values from mobility, and nothing else.
+    pub fn material(variant: &Variant) -> Weights {
+        let layout = Arc::new(Layout::new(variant));
+        Weights::new(variant, layout.clone(), &defaults::material(&layout), "material only")
+    }
+
+    /// The variant that they evaluate.
+    pub fn variant(&self) -> &Variant {
+        &self.variant
+    }
+
+    /// How they were made. Weights that had equal care have equal recipes.
+    pub fn recipe(&self) -> &str {
+        &self.recipe
+    }
+
+    /// The other variant that they were made for, if they are borrowed.
+    pub fn borrowed_from(&self) -> Option<&str> {
+        Some(self.made_for.as_str()).filter(|&name| name != self.variant.name())
+    }
+
+    /// The static evaluation, in centipawns for White.
+    ///
+    /// # Panics
+    /// If the position is of a variant with other rules.
+    pub fn evaluate(&self, position: &Position) -> i32 {
+        assert!(position.variant().same_rules(&self.variant), "the position is of another variant");
+        let scene =
+            crate::eval::Scene { t: self.variant.tables(), layout: &self.layout, board: position.board() };
+        scene.evaluate(&self.pairs, &mut crate::eval::PawnCache::new())
+    }
+
+    /// A piece's material weight in centipawns, as the mean of middlegame and endgame.
+    pub fn piece_value(&self, letter: char) -> Option<i32> {
+        self.variant
+            .rules()
+            .kind_of(letter)
+            .filter(|&kind| kind != Kind::KING)
+            .map(|kind| self.kind_value(kind))
+    }
+
+    fn kind_value(&self, kind: Kind) -> i32 {
+        self.pairs[self.layout.pieces[kind.index()].material].split().iter().sum::<i32>() / 2
+    }
+
+    pub(crate) fn exchange(&self) -> Exchange {
+        let kinds = self.variant.rules().kinds.len();
+        let value = |index| match Kind(index as u8) {
+            kind if kind == Kind::KING || index >= kinds => 0,
+            kind => self.kind_value(kind).max(10),
+        };
+        Exchange::new(std::array::from_fn(value), kinds)
+    }
+}
+
+/// For the tuner in the `symchess` crate. These may change in any release.
+#[doc(hidden)]
+impl Weights {
+    pub fn values(&self) -> Vec<[i32; 2]> {
+        self.pairs[..self.layout.len()].iter().map(|pair| pair.split()).collect()
+    }
+
+    pub fn with_values(&self, values: &[[i32; 2]], recipe: &str) -> Weights {
+        Weights::new(&self.variant, self.layout.clone(), values, recipe)
+    }
+
+    pub fn trace(&self, position: &Position) -> Trace {
+        Trace::new(&self.layout, position)
+    }
+
+    /// Each piece's material term, with its tables of which exactly one entry applies to each man.
+    /// A constant can move from such a table to the material and change no evaluation.
+    pub fn material_terms(&self) -> Vec<(usize, Vec<Range<usize>>)> {
+        const ONE_EACH: [&str; 5] =
+            ["square", "near_own_king", "near_enemy_king", "mobility", "ring_attacks"];
+        let terms = &self.layout.terms;
+        let tables =
+            |piece| terms.iter().filter(move |term| term.piece == piece && ONE_EACH.contains(&&*term.name));
+        (terms.iter().filter(|term| term.name == "material"))
+            .map(|material| {
+                (material.range.start, tables(material.piece).map(|term| term.range.clone()).collect())
+            })
+            .collect()
+    }
+}

@@ -1,0 +1,169 @@
+//! The engine's play and its evaluation, through the public API.
+
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use symchess_core::{Game, Position, Status, Variant};
+use symchess_search::{Engine, Limits, Report, Weights};
+
+/// The default budget of `symchess balance`.
+const BALANCE_NODES: u64 = 3000;
+
+fn engine(variant: &Variant) -> Engine {
+    Engine::new(&Weights::starting(variant), 1 << 20, 1)
+}
+
+fn search(variant: &str, fen: &str, limits: &Limits) -> (String, Report) {
+    let variant = Variant::builtin(variant).unwrap();
+    let game = Game::new(variant.position(fen).unwrap());
+    let report = engine(&variant).search(&game, limits);
+    (game.position().uci(report.best_move().unwrap()), report)
+}
+
+/// White's king and `piece` against a bare king on 9x9, with White to move.
+fn random_ending(variant: &Variant, piece: char, rng: &mut ChaCha8Rng) -> Position {
+    loop {
+        let mut squares = ['1'; 81];
+        for man in ['K', piece, 'k'] {
+            squares[rng.random_range(0..81)] = man;
+        }
+        let row = |row: &[char]| {
+            let runs = row.chunk_by(|a, b| a == b);
+            runs.map(|run| if run[0] == '1' { run.len().to_string() } else { run[0].into() })
+                .collect::<String>()
+        };
+        let fen = squares.chunks(9).map(row).collect::<Vec<_>>().join("/");
+        if let Some(position) = variant.position(&fen).ok().filter(|_| fen.contains(piece)) {
+            return position;
+        }
+    }
+}
+
+#[test]
+fn a_queen_or_rook_mates_on_nine_by_nine_within_the_fifty_moves() {
+    let russian = Variant::builtin("russian").unwrap();
+    let rng = &mut ChaCha8Rng::seed_from_u64(1);
+    for piece in ['Q', 'R'].repeat(40) {
+        let mut game = Game::new(random_ending(&russian, piece, rng));
+        let mut players = [engine(&russian), engine(&russian)];
+        while game.status() == Status::Ongoing {
+            let report = players[game.position().turn().index()].search(&game, &Limits::nodes(BALANCE_NODES));
+            game.play(report.best_move().unwrap()).unwrap();
+        }
+        assert_eq!(game.status(), Status::Checkmate, "from {:?}", game.start());
+    }
+}
+
+#[test]
+fn forced_mates_are_found_with_their_length() {
+    for (variant, fen, mv, moves) in [
+        ("chess", "7k/8/6K1/8/8/8/8/1R6 w - - 99 120", "b1b8", 1),
+        ("chess", "kbK5/pp6/1P6/8/8/8/8/R7 w", "a1a6", 2),
+        ("russian+bishop.shift_captures=true", "k8/9/BK7/9/9/9/9/9/9 w", "a7b8", 1),
+        ("stalemate-win", "k7/8/1K6/8/1N6/8/8/8 w", "", 1),
+    ] {
+        let (found, report) = search(variant, fen, &Limits::depth(14));
+        assert_eq!(report.lines[0].score.mate_in(), Some(moves), "{fen}");
+        assert!(found.starts_with(mv), "{found} in {fen}");
+    }
+}
+
+#[test]
+fn a_lost_side_takes_the_draw_by_repetition() {
+    let russian = Variant::builtin("russian").unwrap();
+    let mut game = Game::new(russian.position("4k3r/8r/9/1P7/9/9/9/9/K8 b").unwrap());
+    for text in "Kf9 bc6 Ke9 cb6 Kf9 bc6 Ke9".split(' ') {
+        game.play_text(text).unwrap();
+    }
+    let report = engine(&russian).search(&game, &Limits::depth(6));
+    assert_eq!(game.position().san(report.best_move().unwrap()), "cb6");
+    assert_eq!(report.lines[0].score.centipawns(), 0);
+}
+
+#[test]
+fn budgets_are_exact_and_searches_repeat() {
+    let russian = Variant::builtin("russian").unwrap();
+    let (game, mut engine) = (Game::new(russian.start()), engine(&russian));
+    for nodes in [0, 1, 17, 1000, 12_345] {
+        let first = engine.search(&game, &Limits::nodes(nodes));
+        engine.new_game();
+        assert_eq!((first.nodes, first.lines.len()), (nodes, 1));
+        assert_eq!(engine.search(&game, &Limits::nodes(nodes)).lines, first.lines);
+        engine.new_game();
+    }
+}
+
+#[test]
+fn several_lines_are_distinct_and_in_order() {
+    let mut limits = Limits::depth(6);
+    limits.lines = 3;
+    let (best, report) = search("chess", "7k/8/2q1r3/8/3N4/8/PPP5/1K4Q1 w", &limits);
+    let firsts: std::collections::HashSet<_> = report.lines.iter().map(|line| line.moves[0]).collect();
+    assert_eq!((best.as_str(), firsts.len()), ("d4c6", 3));
+    assert!(report.lines.is_sorted_by(|a, b| a.score >= b.score));
+}
+
+#[test]
+fn the_tuners_view_equals_the_evaluation() {
+    let rng = &mut ChaCha8Rng::seed_from_u64(2);
+    for name in Variant::builtin_names() {
+        let variant = Variant::builtin(name).unwrap();
+        let untuned = Weights::untuned(&variant);
+        let values: Vec<[i32; 2]> =
+            untuned.values().iter().map(|pair| pair.map(|w| w + rng.random_range(-30..30))).collect();
+        let (weights, mut position) = (untuned.with_values(&values, "random"), variant.start());
+        for _ in 0..400 {
+            let trace = weights.trace(&position);
+            let blend =
+                |[middle, end]: [i32; 2]| middle as f32 * trace.phase + end as f32 * (1.0 - trace.phase);
+            let lead: f32 =
+                trace.counts.iter().map(|&(term, n)| n as f32 * blend(values[usize::from(term)])).sum();
+            let traced = lead * trace.scales[usize::from(lead < 0.0)] + trace.offset;
+            assert!((traced - weights.evaluate(&position) as f32).abs() <= 1.0, "{position:?}");
+            let Some(&mv) = position.legal_moves().choose(rng) else { break };
+            position.play(mv).unwrap();
+        }
+    }
+}
+
+#[test]
+fn mobility_gives_the_usual_piece_values() {
+    let weights = Weights::material(&Variant::builtin("chess").unwrap());
+    for (letter, kaufman) in [('N', 325), ('B', 325), ('R', 500), ('Q', 975)] {
+        assert!((weights.piece_value(letter).unwrap() - kaufman).abs() < kaufman / 10, "{letter}");
+    }
+}
+
+#[test]
+fn a_passed_pawn_is_worth_more_with_a_vacancy() {
+    let score = |variant: &str| {
+        let variant = Variant::builtin(variant).unwrap();
+        let nothing_lost = variant.position("krnnbbr2/ppp6/8P/9/9/9/9/PPP6/KRNNBBR2 w").unwrap();
+        Weights::untuned(&variant).evaluate(&nothing_lost)
+    };
+    assert!(score("russian+promotion.lost_only=false") > score("russian") + 10);
+}
+
+#[test]
+fn weight_files_round_trip_and_must_fit() {
+    let [russian, plain, modern, chess] =
+        ["russian", "plain9", "modern", "chess"].map(|n| Variant::builtin(n).unwrap());
+    let text = Weights::untuned(&russian).to_toml();
+    assert_eq!(Weights::from_toml(&russian, &text).unwrap().values(), Weights::untuned(&russian).values());
+    assert_eq!(Weights::from_toml(&plain, &text).unwrap().borrowed_from(), Some("russian"));
+    let refusal = |variant, text: &str| Weights::from_toml(variant, text).err().unwrap().to_string();
+    assert!(refusal(&modern, &text).contains("piece M"));
+    assert!(refusal(&chess, &text).starts_with("line 4: these weights are for \"russian\""));
+    assert!(
+        refusal(&russian, &text.replace("terms.tempo", "terms.tempi")).contains("did you mean \"tempo\"")
+    );
+}
+
+#[test]
+fn the_sample_of_format_1_still_loads() {
+    let chess = Variant::builtin("chess").unwrap();
+    let weights = Weights::from_toml(&chess, include_str!("weights-format-1.toml")).unwrap();
+    // A knight and a pawn up, with White to move.
+    let position = chess.position("r1bqkbnr/ppppppp1/8/8/8/8/PPPPPPPP/RNBQKBNR w").unwrap();
+    assert_eq!(weights.evaluate(&position), 300 + 100 + 7);
+}
