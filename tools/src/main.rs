@@ -1,2 +1,5 @@
-//! x
-fn main() {}
+//! The `symchess` command.
+
+fn main() -> std::process::ExitCode {
+    symchess::main()
+}

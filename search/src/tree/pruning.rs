@@ -57,7 +57,8 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
         let follows_null = self.frames[PADDING + ply - 1].arrival == 0;
         // With few pieces, or against a bare king, having to move is often the whole story.
         let officers = board.officers(board.turn());
-        let may_pass = (officers.several() || (officers.any() && depth < 6)) && board.side(!board.turn()).several();
+        let may_pass =
+            (officers.several() || (officers.any() && depth < 6)) && board.side(!board.turn()).several();
         if depth < 3 || estimate < beta || follows_null || !may_pass || !self.admit_node() {
             return None;
         }
@@ -87,7 +88,7 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
     ) -> bool {
         let Node { board, depth, .. } = *node;
         let bare_king = !board.side(!board.turn()).several() || !board.side(board.turn()).several();
- if bare_king || self.shared.limits.mate.is_some() {
+        if bare_king || self.shared.limits.mate.is_some() {
             return false;
         }
         let mut allowed_loss = 95 * depth;

@@ -1,0 +1,179 @@
+//! The standings of a match, from the first engine's side.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use anyhow::Result;
+use symchess_core::Color;
+
+use crate::output::{cell, rounded, write_csv};
+use crate::run::Run;
+use crate::run::manifest::Job;
+use crate::run::record::{Row, Termination};
+use crate::stats::elo::Outcomes;
+use crate::stats::sprt::Sprt;
+
+pub struct Standings {
+    pub names: [String; 2],
+    sprt: Option<Sprt>,
+    /// Losses, draws and wins.
+    games: [u32; 3],
+    unfinished: u32,
+    /// For each engine, its losses on time, by an illegal move and by a crash.
+    forfeits: [[u32; 3]; 2],
+    /// The half points of each game whose pair is not yet counted.
+    waiting: BTreeMap<u32, Option<u8>>,
+    /// The pairs counted so far, which a test takes in order.
+    counted: u32,
+    pairs: [u32; 5],
+    decision: Option<&'static str>,
+}
+
+/// The first engine has White in the odd games.
+pub fn first_engines_color(number: u32) -> Color {
+    if number % 2 == 1 { Color::White } else { Color::Black }
+}
+
+impl Standings {
+    /// The standings of the games so far, if `run` is a match.
+    pub fn read(run: &Run) -> Result<Option<Standings>> {
+        let Job::Match { rules, .. } = &run.manifest.job else { return Ok(None) };
+        let mut standings = Standings {
+            names: rules.engines.clone().map(|engine| engine.name),
+            sprt: rules.sprt,
+            games: [0; 3],
+            unfinished: 0,
+            forfeits: [[0; 3]; 2],
+            waiting: BTreeMap::new(),
+            counted: 0,
+            pairs: [0; 5],
+            decision: None,
+        };
+        let mut rows = run.rows()?;
+        while let Some(row) = rows.next_row()? {
+            standings.add(&row);
+        }
+        Ok(Some(standings))
+    }
+
+    pub fn add(&mut self, row: &Row) {
+        let points = row.half_points(first_engines_color(row.game));
+        *points.map_or(&mut self.unfinished, |points| &mut self.games[usize::from(points)]) += 1;
+        let faults = [Termination::Time, Termination::IllegalMove, Termination::Crash];
+        if let Some(fault) = faults.iter().position(|&fault| fault == row.termination) {
+            self.forfeits[usize::from(points == Some(2))][fault] += 1;
+        }
+        self.waiting.insert(row.game, points);
+        let Some(sprt) = self.sprt else {
+            self.count_pair(row.game.div_ceil(2));
+            return;
+        };
+        // Quick games finish first, so a test that took pairs as they came would be biased.
+        while self.decision.is_none() && self.count_pair(self.counted + 1) {
+            self.decision = sprt.decision(sprt.llr(self.outcomes()));
+        }
+    }
+
+    fn count_pair(&mut self, pair: u32) -> bool {
+        let numbers = [2 * pair - 1, 2 * pair];
+        if !numbers.iter().all(|number| self.waiting.contains_key(number)) {
+            return false;
+        }
+        if let [Some(first), Some(second)] = numbers.map(|number| self.waiting.remove(&number).flatten()) {
+            self.pairs[usize::from(first + second)] += 1;
+        }
+        self.counted += 1;
+        true
+    }
+
+    pub fn outcomes(&self) -> Outcomes<5> {
+        Outcomes(self.pairs.map(f64::from))
+    }
+
+    /// The number of the game with which the test ended, if it has.
+    pub fn decided_at(&self) -> Option<u32> {
+        self.decision.map(|_| 2 * self.counted)
+    }
+
+    fn llr(&self) -> Option<f64> {
+        self.sprt.map(|sprt| sprt.llr(self.outcomes()))
+    }
+
+    fn verdict(&self) -> &'static str {
+        let elo = self.outcomes().elo();
+        match self.sprt {
+            Some(_) => self.decision.unwrap_or("continue"),
+            None if !elo.excludes_zero() => "cannot-tell",
+            None if elo.value > 0.0 => "stronger",
+            None => "weaker",
+        }
+    }
+
+    pub fn brief(&self) -> String {
+        let [losses, draws, wins] = self.games;
+        let llr = self.llr().map_or(String::new(), |llr| format!(", LLR {llr:.2}"));
+        format!("+{wins} ={draws} -{losses}, Elo {}{llr}", self.outcomes().elo().text(1, ""))
+    }
+
+    pub fn write(&self, run: &Run) -> Result<()> {
+        let ([losses, draws, wins], outcomes) = (self.games, self.outcomes());
+        let bounds = self.sprt.map(|sprt| sprt.bounds());
+        let row = (
+            (cell(run.arms[0].variant.name()), cell(&self.names[0]), cell(&self.names[1])),
+            (wins + draws + losses + self.unfinished, wins, draws, losses, self.unfinished, self.pairs),
+            (
+                rounded(outcomes.score().value),
+                outcomes.elo().cells(),
+                rounded(outcomes.normalized_elo()),
+                rounded(outcomes.superiority()),
+            ),
+            [self.llr(), bounds.map(|bounds| bounds.0), bounds.map(|bounds| bounds.1)]
+                .map(|value| value.and_then(rounded)),
+            self.verdict(),
+        );
+        let header = "variant engine1 engine2 games wins draws losses unfinished pairs_0 pairs_1 pairs_2 pairs_3 pairs_4 \
+                      score elo elo_low elo_high normalized_elo los llr llr_lower llr_upper verdict";
+        write_csv(&run.folder.join("match.csv"), header, [row])
+    }
+}
+
+impl fmt::Display for Standings {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let ([first, second], [losses, draws, wins], outcomes) = (&self.names, self.games, self.outcomes());
+        writeln!(f, "{first} against {second}")?;
+        writeln!(f, "Games: {wins} won, {draws} drawn, {losses} lost, {} unfinished", self.unfinished)?;
+        writeln!(f, "Pairs that scored 0, 0.5, 1, 1.5 and 2: {:?}", self.pairs)?;
+        writeln!(f, "Score: {}", outcomes.score().percent(1))?;
+        writeln!(f, "Elo: {}", outcomes.elo().text(1, ""))?;
+        writeln!(f, "Likelihood of superiority: {:.1}%", 100.0 * outcomes.superiority())?;
+        for (name, [time, illegal, crash]) in self.names.iter().zip(self.forfeits) {
+            writeln!(
+                f,
+                "Forfeits of {name}: {time} on time, {illegal} by an illegal move, {crash} by a crash"
+            )?;
+        }
+        match self.sprt.zip(self.llr()) {
+            Some((sprt, llr)) => {
+                let ((lower, upper), Sprt { elo0, elo1, .. }) = (sprt.bounds(), sprt);
+                let verdict = self
+                    .decision
+                    .map_or("no decision yet".into(), |accepted| format!("{accepted} is accepted"));
+                write!(
+                    f,
+                    "SPRT of {elo0} against {elo1}: LLR {llr:.2} in ({lower:.2}, {upper:.2}), {verdict}"
+                )
+            }
+            None if self.verdict() == "cannot-tell" => {
+                let lead = outcomes.score().map(|score| score - 0.5);
+                let games = lead.games_to_show(lead.value.abs().max(0.01), 2.0 * outcomes.total());
+                write!(f, "This match cannot tell which is stronger")?;
+                if games.is_finite() {
+                    write!(f, "; about {games} games would show a lead of this size, or of 7 Elo")
+                } else {
+                    Ok(())
+                }
+            }
+            None => write!(f, "{first} is {}", self.verdict()),
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! The command line. Each command has a file of its own.
+
+pub mod args;
+mod balance;
+mod bench;
+mod import;
+mod matches;
+pub mod perft;
+mod play;
+mod selfplay;
+mod show;
+mod tune;
+mod values;
+mod variants;
+
+use std::io::IsTerminal;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::analysis::Analysis;
+use crate::output::{WrongCall, note, print};
+use crate::referee::reaper;
+use crate::run::store::Lock;
+use crate::run::{Run, merge};
+use crate::{input, interrupt, uci};
+
+/// Play, tune and compare chess variants. With no command it is a UCI engine.
+#[derive(Parser)]
+#[command(name = "symchess", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Play variants against themselves, and compare their balance
+    Balance(balance::Args),
+    /// Play against the engine in the terminal
+    Play(play::Args),
+    /// Show a position and its legal moves
+    Show(show::Args),
+    /// List, show and check variants
+    Variants(variants::Args),
+    /// Write a dataset of self-play positions
+    Selfplay(selfplay::Args),
+    /// Referee a match between two engines
+    Match(matches::Args),
+    /// Join the shards of a run
+    Merge {
+        /// The shards' run folders
+        #[arg(required = true, value_name = "DIR")]
+        folders: Vec<PathBuf>,
+        /// The folder for the whole run
+        #[arg(long, value_name = "DIR")]
+        out: PathBuf,
+    },
+    /// Read PGN files into a run folder
+    Import(import::Args),
+    /// Check run folders, write their derived files again, and print their tables
+    Report {
+        /// Run folders
+        #[arg(required = true, value_name = "DIR")]
+        folders: Vec<PathBuf>,
+    },
+    /// Fit the evaluation to games
+    Tune(tune::Args),
+    /// Measure what the pieces are worth
+    Values(values::Args),
+    /// Count move paths, to check or time the move generator
+    Perft(perft::Args),
+    /// Run as a UCI engine
+    Uci {
+        /// The variant to start with
+        #[arg(long, default_value = "chess", value_name = "V")]
+        variant: String,
+        #[command(flatten)]
+        weights: args::WeightsArg,
+    },
+    /// Search fixed positions, and print the node count and the speed
+    Bench(bench::Args),
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+    #[command(name = reaper::COMMAND, hide = true)]
+    Reap,
+}
+
+pub fn main() -> ExitCode {
+    match run(Cli::parse().command) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            note!("error: {error:#}");
+            ExitCode::from(if error.is::<WrongCall>() { 2 } else { 1 })
+        }
+    }
+}
+
+fn run(command: Option<Command>) -> Result<()> {
+    let Some(command) = command else {
+        if std::io::stdin().is_terminal() {
+            note!("symchess is waiting for UCI commands. Type quit, and then try symchess --help.");
+        }
+        return uci::serve(&input::variant("chess")?, "default");
+    };
+    match command {
+        Command::Balance(args) => balance::run(args),
+        Command::Play(args) => play::run(args),
+        Command::Show(args) => show::run(args),
+        Command::Variants(args) => variants::run(args),
+        Command::Selfplay(args) => selfplay::run(args),
+        Command::Match(args) => matches::run(args),
+        Command::Merge { folders, out } => conclude(merge::merge(&folders, &out)?).map(drop),
+        Command::Import(args) => import::run(args),
+        Command::Report { folders } => folders
+            .iter()
+            .try_for_each(|folder| conclude((Run::open(folder)?, Lock::take(folder)?)).map(drop)),
+        Command::Tune(args) => tune::run(args),
+        Command::Values(args) => values::run(args),
+        Command::Perft(args) => perft::run(args),
+        Command::Uci { variant, weights } => uci::serve(&input::variant(&variant)?, &weights.weights),
+        Command::Bench(args) => bench::run(args),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "symchess", &mut script);
+            print(format_args!("{}", String::from_utf8_lossy(&script)));
+            Ok(())
+        }
+        Command::Reap => {
+            reaper::serve();
+            Ok(())
+        }
+    }
+}
+
+/// Writes a run's derived files and prints its tables. Returns how many positions it has.
+fn conclude((run, _lock): (Run, Lock)) -> Result<Option<u64>> {
+    let analysis = Analysis::write(&run)?;
+    analysis.print();
+    interrupt::check()?;
+    Ok(analysis.positions)
+}

@@ -1,0 +1,246 @@
+//! `symchess play`: a game against the engine in the terminal.
+
+use std::fs::OpenOptions;
+use std::io::{self, BufRead, Read, Write};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use clap::ValueEnum;
+use rand::seq::IndexedRandom;
+use rand_chacha::ChaCha8Rng;
+use symchess_core::{Color, Game, GameResult, Move, Status, pgn};
+use symchess_search::{Engine, Limits};
+
+use super::args::{PositionArgs, WeightsArg};
+use super::show::{legal_moves_text, status_text};
+use crate::games::seeded;
+use crate::input;
+use crate::output::{print, say};
+use crate::view::board::{self, Script, Style};
+use crate::view::diagram;
+
+/// For each level, its nodes a move and the centipawns that it may give away.
+const LEVELS: [(u64, i32); 8] =
+    [(300, 300), (600, 150), (1500, 70), (4000, 30), (15_000, 10), (60_000, 0), (400_000, 0), (3_000_000, 0)];
+const HINT_NODES: u64 = 300_000;
+const HELP: &str = "Type a move in SAN (Nf3, de6, O-O) or coordinates (g1f3), or:
+  moves [SQUARE]  the legal moves          hint        a good move
+  undo            take your move back      level 1-8   the engine's strength
+  pieces          how each piece moves     style NAME  letters, symbols or chinese
+  board, flip     draw or turn the board   fen         the position as FEN
+  save FILE       add the game to a PGN    resign, quit";
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Side {
+    White,
+    Black,
+}
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    position: PositionArgs,
+    /// Your side
+    #[arg(long, visible_alias = "colour", value_enum, ignore_case = true, default_value = "white")]
+    color: Side,
+    /// The engine's strength, from 1 to 8
+    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u8).range(1..=LEVELS.len() as i64))]
+    level: u8,
+    /// How the men are written
+    #[arg(long, value_enum, default_value = "letters")]
+    style: Script,
+    /// Makes the engine's choices repeat
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+    #[command(flatten)]
+    weights: WeightsArg,
+}
+
+struct Table {
+    game: Game,
+    engine: Engine,
+    human: Color,
+    level: usize,
+    style: Style,
+    resigned: bool,
+    rng: ChaCha8Rng,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let game = args.position.game()?;
+    let weights = input::weights(game.position().variant(), &args.weights.weights)?;
+    let human = if matches!(args.color, Side::White) { Color::White } else { Color::Black };
+    let clock_seed = || std::time::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_nanos() as u64);
+    say!("You play {human} in {}, at level {}.\n{HELP}", weights.variant().name(), args.level);
+    let mut table = Table {
+        game,
+        engine: Engine::new(&weights, 32 << 20, 1),
+        human,
+        level: args.level.into(),
+        style: Style { script: args.style, coloured: console::colors_enabled(), viewer: human },
+        resigned: false,
+        rng: seeded(args.seed.unwrap_or_else(clock_seed), format_args!("play")),
+    };
+    table.answer()?;
+    loop {
+        print(format_args!("> "));
+        let mut line = Vec::new();
+        if io::stdin().lock().take(4096).read_until(b'\n', &mut line)? == 0 {
+            say!("");
+            return Ok(());
+        }
+        let line = String::from_utf8_lossy(&line);
+        let (word, rest) = line.trim().split_once(' ').unwrap_or((line.trim(), ""));
+        if ["quit", "exit"].contains(&word.to_lowercase().as_str()) {
+            return Ok(());
+        }
+        table.obey(word, rest.trim()).unwrap_or_else(|error| say!("{error:#}"));
+    }
+}
+
+impl Table {
+    fn obey(&mut self, word: &str, rest: &str) -> Result<()> {
+        match word.to_lowercase().as_str() {
+            "" => {}
+            "help" | "?" => say!("{HELP}"),
+            "moves" | "legal" => self.list_moves(rest)?,
+            "pieces" => say!("{}\n\n{}", diagram::LEGEND, diagram::all(self.game.position().variant())),
+            "fen" => say!("{}", self.game.position().fen()),
+            "board" => self.draw(),
+            "flip" => {
+                self.style.viewer = !self.style.viewer;
+                self.draw();
+            }
+            "style" => {
+                self.style.script = Script::from_str(rest, true)
+                    .map_err(|_| anyhow!("The styles are letters, symbols and chinese."))?;
+                self.draw();
+            }
+            "level" => {
+                self.level = rest
+                    .parse()
+                    .ok()
+                    .filter(|level| (1..=LEVELS.len()).contains(level))
+                    .context("The levels are 1 to 8.")?;
+                say!("The engine now plays at level {}.", self.level);
+            }
+            "hint" => {
+                self.check_ongoing()?;
+                let mv = self.choose(HINT_NODES, 0)?;
+                say!("Try {}.", self.game.position().san(mv));
+            }
+            "undo" => self.undo()?,
+            "resign" => {
+                self.check_ongoing()?;
+                self.resigned = true;
+                self.draw();
+            }
+            "save" => self.save(rest)?,
+            _ => {
+                self.check_ongoing()?;
+                self.game.play_text(format!("{word} {rest}").trim())?;
+                self.answer()?;
+            }
+        }
+        Ok(())
+    }
+
+    fn result(&self) -> GameResult {
+        if self.resigned { GameResult::Win(!self.human) } else { self.game.result() }
+    }
+
+    fn check_ongoing(&self) -> Result<()> {
+        ensure!(self.result() == GameResult::Unknown, "The game is over. You can undo, save or quit.");
+        Ok(())
+    }
+
+    fn choose(&mut self, nodes: u64, margin: i32) -> Result<Move> {
+        let mut limits = Limits::nodes(nodes);
+        limits.lines = if margin > 0 { 4 } else { 1 };
+        let mut lines = self.engine.search(&self.game, &limits).lines;
+        let best = lines.first().map_or(0, |line| line.score.centipawns());
+        lines.retain(|line| line.score.centipawns() >= best - margin);
+        Ok(lines.choose(&mut self.rng).context("There is no legal move.")?.moves[0])
+    }
+
+    /// Lets the engine move if it is its turn, and shows where that leaves the game.
+    fn answer(&mut self) -> Result<()> {
+        if self.game.status() == Status::Ongoing && self.game.position().turn() != self.human {
+            let (nodes, margin) = LEVELS[self.level - 1];
+            let mv = self.choose(nodes, margin)?;
+            self.game.play(mv)?;
+        }
+        self.draw();
+        Ok(())
+    }
+
+    fn draw(&self) {
+        say!("\n{}", board::draw(&self.game, self.style));
+        let mut played = Vec::new();
+        self.game.replay(|position, mv| {
+            let dots = if position.turn() == Color::White { "." } else { "..." };
+            played.push(format!("{}{dots} {}", position.move_number(), position.san(mv)));
+        });
+        if !played.is_empty() {
+            say!("Last moves: {}", played[played.len().saturating_sub(2)..].join("  "));
+        }
+        match self.result() {
+            GameResult::Unknown if self.game.position().in_check() => {
+                say!("Your move, and you are in check.")
+            }
+            GameResult::Unknown => say!("Your move."),
+            result if self.resigned => say!("Game over: you resigned, {result}."),
+            _ => say!("Game over: {}.", status_text(&self.game)),
+        }
+    }
+
+    fn list_moves(&self, name: &str) -> Result<()> {
+        let position = self.game.position();
+        if name.is_empty() {
+            say!("{}", legal_moves_text(&self.game));
+            return Ok(());
+        }
+        let square =
+            position.variant().rules().size.parse(name).context("That is not a square of this board.")?;
+        let moves: Vec<String> = position
+            .legal_moves()
+            .iter()
+            .filter(|mv| mv.from() == square)
+            .map(|&mv| position.san(mv))
+            .collect();
+        say!("From {name}: {}", if moves.is_empty() { "no legal move".into() } else { moves.join(" ") });
+        Ok(())
+    }
+
+    fn undo(&mut self) -> Result<()> {
+        if !std::mem::take(&mut self.resigned) {
+            let plies = if self.game.position().turn() == self.human { 2 } else { 1 };
+            ensure!(self.game.moves().len() >= plies, "You have no move to take back.");
+            for _ in 0..plies {
+                self.game.undo();
+            }
+        }
+        self.draw();
+        Ok(())
+    }
+
+    /// Appends, so that no earlier game in the file is lost.
+    fn save(&self, path: &str) -> Result<()> {
+        if path.is_empty() {
+            bail!("Name a file, as in: save game.pgn");
+        }
+        let engine = format!("symchess level {}", self.level);
+        let [white, black] = Color::BOTH.map(|color| if color == self.human { "Human" } else { &engine });
+        let text = pgn::write(
+            &self.game,
+            self.result(),
+            &[("Event", "Casual game"), ("White", white), ("Black", black)],
+        );
+        let append = || {
+            let mut file = OpenOptions::new().append(true).create(true).open(path)?;
+            write!(file, "{}{text}", if file.metadata()?.len() > 0 { "\n" } else { "" })
+        };
+        append().with_context(|| format!("Cannot write {path}"))?;
+        say!("The game is saved in {path}.");
+        Ok(())
+    }
+}

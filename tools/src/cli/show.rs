@@ -1,0 +1,81 @@
+//! `symchess show`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde_json::json;
+use symchess_core::text::quote;
+use symchess_core::{Game, Status};
+
+use super::args::PositionArgs;
+use crate::output::{say, write_file, wrong_call};
+use crate::view::board::{self, Script, Style};
+use crate::view::svg;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    position: PositionArgs,
+    /// Print the FEN, the status and the legal moves as JSON
+    #[arg(long)]
+    json: bool,
+    /// Also draw the position in this file
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+    /// In the drawing, mark the moves of the men on these squares
+    #[arg(long, requires = "svg", value_delimiter = ',', value_name = "SQUARE[,...]")]
+    mark: Vec<String>,
+    /// How the men are written
+    #[arg(long, value_enum, default_value = "letters")]
+    style: Script,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let game = args.position.game()?;
+    let position = game.position();
+    if let Some(path) = &args.svg {
+        let square = |name: &String| {
+            position
+                .variant()
+                .rules()
+                .size
+                .parse(name)
+                .ok_or_else(|| wrong_call(format!("{} is not a square of this board", quote(name))))
+        };
+        write_file(path, svg::draw(&game, &args.mark.iter().map(square).collect::<Result<Vec<_>>>()?)?)?;
+    }
+    if args.json {
+        let mut moves: Vec<_> =
+            position.legal_moves().iter().map(|&mv| (position.uci(mv), position.san(mv))).collect();
+        moves.sort();
+        let moves: Vec<_> = moves.iter().map(|(uci, san)| json!({"uci": uci, "san": san})).collect();
+        say!("{}", json!({"fen": position.fen(), "status": game.status().as_str(), "moves": moves}));
+        return Ok(());
+    }
+    say!(
+        "{}\n",
+        board::draw(&game, Style { script: args.style, coloured: console::colors_enabled(), ..Style::PLAIN })
+    );
+    say!("FEN: {}\nStatus: {}\n{}", position.fen(), status_text(&game), legal_moves_text(&game));
+    Ok(())
+}
+
+pub fn status_text(game: &Game) -> String {
+    let position = game.position();
+    match game.status() {
+        Status::Ongoing => format!(
+            "ongoing, {} to move{}",
+            position.turn(),
+            if position.in_check() { ", in check" } else { "" }
+        ),
+        over => format!("{over}, {}", game.result()),
+    }
+}
+
+pub fn legal_moves_text(game: &Game) -> String {
+    let mut moves: Vec<String> =
+        game.position().legal_moves().iter().map(|&mv| game.position().san(mv)).collect();
+    moves.sort();
+    let rows: String = moves.chunks(12).map(|row| format!("\n  {}", row.join(" "))).collect();
+    format!("{} legal moves{rows}", moves.len())
+}

@@ -1,0 +1,71 @@
+//! `symchess variants`.
+
+use anyhow::Result;
+use symchess_core::Variant;
+use symchess_search::Weights;
+
+use crate::input;
+use crate::output::{say, table};
+use crate::tune::piece_values;
+use crate::view::diagram;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    action: Option<Action>,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// List the built-in variants, as no subcommand also does
+    List,
+    /// Print a variant as a file that stands alone, with a move diagram for each piece
+    Show {
+        /// A built-in name or a TOML file, with any +key=value switches
+        #[arg(value_name = "V")]
+        variant: String,
+    },
+    /// Load a variant file, and say what is wrong with it
+    Check {
+        /// A TOML file, with any +key=value switches
+        file: String,
+    },
+}
+
+pub fn run(args: Args) -> Result<()> {
+    match args.action.unwrap_or(Action::List) {
+        Action::List => {
+            let row = |name| {
+                let variant = Variant::builtin(name)?;
+                Ok(vec![
+                    name.into(),
+                    format!("{}x{}", variant.files(), variant.ranks()),
+                    variant.description().into(),
+                ])
+            };
+            say!(
+                "{}",
+                table(
+                    3,
+                    &["name", "board", "description"],
+                    Variant::builtin_names().map(row).collect::<Result<Vec<_>>>()?
+                )
+            );
+        }
+        Action::Show { variant } => {
+            let variant = input::variant(&variant)?;
+            // As comments, so that the whole output is a variant file.
+            let pictures = format!("{}\n\n{}", diagram::LEGEND, diagram::all(&variant));
+            let comments: Vec<String> =
+                pictures.lines().map(|line| format!("# {line}").trim_end().into()).collect();
+            say!("{}\n{}", variant.to_toml(), comments.join("\n"));
+        }
+        Action::Check { file } => {
+            let variant = input::variant(&file)?;
+            let (name, moves) = (variant.name(), variant.start().legal_move_count());
+            say!("{name} is valid: {}x{}, with {moves} first moves", variant.files(), variant.ranks());
+            say!("Starting values: {}", piece_values(&Weights::starting(&variant)));
+        }
+    }
+    Ok(())
+}

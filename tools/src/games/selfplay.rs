@@ -1,0 +1,99 @@
+//! The engine against itself.
+
+use anyhow::{Context, Result};
+use rand_chacha::ChaCha8Rng;
+use symchess_core::{Game, Status};
+use symchess_search::{Engine, Limits, Weights};
+
+use super::ending::{EndRules, Turn};
+use super::opening::Opening;
+use super::seeded;
+use crate::run::Key;
+use crate::run::manifest::hash_text;
+use crate::run::record::{Record, Thought};
+use crate::run::schedule::{Watch, play_missing};
+use crate::run::store::Store;
+
+const PLAYER: &str = "symchess";
+
+/// A table that holds a few moves' nodes. Clearing a larger one would cost more than a short game.
+pub fn hash_bytes(nodes: u64) -> usize {
+    nodes.saturating_mul(64).clamp(16 << 10, 64 << 20) as usize
+}
+
+pub fn engine_turn(engine: &mut Engine, game: &Game, limits: &Limits) -> Result<Turn> {
+    let report = engine.search(game, limits);
+    let line = report.lines.first().context("the engine was asked to move in a finished game")?;
+    Ok(Turn::Plays(line.moves[0], Thought::of_line(game, line, report.depth)))
+}
+
+/// A hash of a short game. Nearly any change to the search or the evaluation changes it.
+pub fn behaviour(weights: &Weights) -> String {
+    let mut engine = Engine::new(weights, hash_bytes(1000), 1);
+    let (mut game, mut seen) = (Game::new(weights.variant().start()), String::new());
+    while game.status() == Status::Ongoing && game.moves().len() < 200 {
+        // The uneven budgets lead to a decided game, and the large one reaches the deep heuristics.
+        let nodes =
+            if game.moves().len() == 20 { 30_000 } else { 60 + 240 * (game.moves().len() as u64 % 2) };
+        let Ok(Turn::Plays(mv, thought)) = engine_turn(&mut engine, &game, &Limits::nodes(nodes)) else {
+            break;
+        };
+        seen += &format!("{} {} {} ", game.position().uci(mv), thought.score, thought.depth);
+        if game.play(mv).is_err() {
+            break;
+        }
+    }
+    hash_text(seen.as_bytes())
+}
+
+/// How a run's games are played.
+pub struct SelfPlay<'a> {
+    pub label: &'a str,
+    /// For each variant of the run.
+    pub weights: &'a [Weights],
+    pub opening: &'a Opening,
+    pub end: EndRules,
+    pub threads: usize,
+}
+
+impl SelfPlay<'_> {
+    /// Plays the games that `store` lacks, each from what `start` gives for its variant and number.
+    pub fn fill(
+        &self,
+        store: &mut Store,
+        start: impl Fn(usize, u32, &mut ChaCha8Rng) -> Result<Game> + Sync,
+    ) -> Result<()> {
+        let (seed, budgets) = (store.run.manifest.seed, store.run.manifest.nodes.clone());
+        let (budgets, start) = (&budgets, &start);
+        let hire = || {
+            // One engine a thread, so that memory does not grow with the number of arms.
+            let mut held: Option<(u32, Engine)> = None;
+            move |Key { number, arm }| {
+                let (variant, nodes) = (arm as usize / budgets.len(), budgets[arm as usize % budgets.len()]);
+                let weights = &self.weights[variant];
+                held.take_if(|(held_arm, _)| *held_arm != arm);
+                let (_, engine) =
+                    held.get_or_insert_with(|| (arm, Engine::new(weights, hash_bytes(nodes), 1)));
+                let rng = &mut seeded(seed, format_args!("{} {nodes} {number}", weights.variant().name()));
+                self.play(engine, &start(variant, number, rng)?, nodes, rng)
+            }
+        };
+        play_missing(store, self.label, self.threads, hire, |_| Watch::Continue)
+    }
+
+    fn play(
+        &self,
+        engine: &mut Engine,
+        start: &Game,
+        nodes: u64,
+        rng: &mut ChaCha8Rng,
+    ) -> Result<Option<Record>> {
+        engine.new_game();
+        let mut ongoing = self.opening.randomise(start, rng)?;
+        if let Some(sampling) = &self.opening.sampling {
+            sampling.play(&mut ongoing, engine, nodes, self.end.max_plies, rng)?;
+        }
+        let limits = Limits::nodes(nodes);
+        self.end.play_out(ongoing, [PLAYER.into(), PLAYER.into()], |game| engine_turn(engine, game, &limits))
+    }
+}

@@ -1,0 +1,225 @@
+//! Reading `games.csv`, also after a spreadsheet has saved it or a crash has cut it.
+
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use csv::ByteRecord;
+use symchess_core::GameResult;
+use symchess_core::text::{decode, quote};
+
+use super::record::{COLUMNS, Row, Termination};
+use crate::input::{self, Text};
+use crate::output::{note, one_line, uncell};
+
+const LONGEST_LINE: usize = 1 << 20;
+const LINES_BEFORE_HEADER: u64 = 20;
+/// `note` and `check` may be missing.
+const REQUIRED_COLUMNS: usize = 12;
+
+/// Refuses an endless line, and knows whether the input ended in the middle of one.
+struct Lines<R> {
+    input: R,
+    open_line: usize,
+}
+
+impl<R: Read> Read for Lines<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let read = self.input.read(buffer)?;
+        let last_break = buffer[..read].iter().rposition(|byte| b"\r\n".contains(byte));
+        self.open_line = last_break.map_or(self.open_line + read, |at| read - at - 1);
+        if self.open_line > LONGEST_LINE {
+            return Err(io::Error::other("the line is longer than 1 MiB"));
+        }
+        Ok(read)
+    }
+}
+
+pub struct RowReader {
+    path: PathBuf,
+    reader: csv::Reader<Lines<Text>>,
+    /// Where each of `COLUMNS` is.
+    columns: [Option<usize>; COLUMNS.len()],
+    fields: ByteRecord,
+    records: usize,
+    /// Drop a cut last record, which is what a crash leaves, rather than fail on it.
+    drop_cut: Option<Notice>,
+}
+
+/// Whether to tell the user.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Notice {
+    Given,
+    Withheld,
+}
+
+impl RowReader {
+    pub fn open(path: &Path) -> Result<RowReader> {
+        let mut input = input::open_text(path).with_context(|| input::cannot_read(path))?;
+        // The first bytes may come alone, while the decoder looks for a BOM.
+        let mut start = Vec::new();
+        input.by_ref().take(8192).read_to_end(&mut start).with_context(|| input::cannot_read(path))?;
+        let header = start
+            .split(|byte| b"\r\n".contains(byte))
+            .map(|line| line.to_ascii_lowercase())
+            .find(|line| decode(line).contains("termination"));
+        let header = header.unwrap_or_default();
+        let delimiter =
+            b",;\t|".iter().find(|mark| header.iter().take(200).filter(|byte| byte == mark).count() > 4);
+        let input: Text = io::BufReader::new(Box::new(io::Cursor::new(start).chain(input)));
+        let reader = csv::ReaderBuilder::new()
+            .delimiter(*delimiter.unwrap_or(&b','))
+            .has_headers(false)
+            .flexible(true)
+            .from_reader(Lines { input, open_line: 0 });
+        let mut rows = RowReader {
+            path: path.into(),
+            reader,
+            columns: [None; _],
+            fields: ByteRecord::new(),
+            records: 0,
+            drop_cut: None,
+        };
+        rows.find_header().with_context(|| path.display().to_string())?;
+        Ok(rows)
+    }
+
+    pub fn dropping_cut_record(self, notice: Notice) -> RowReader {
+        RowReader { drop_cut: Some(notice), ..self }
+    }
+
+    fn find_header(&mut self) -> Result<()> {
+        while self.reader.position().record() < LINES_BEFORE_HEADER
+            && self.reader.read_byte_record(&mut self.fields)?
+        {
+            let names: Vec<String> = self
+                .fields
+                .iter()
+                .map(|name| decode(name).trim().to_lowercase().replace([' ', '-'], "_"))
+                .collect();
+            self.columns = COLUMNS.map(|column| names.iter().position(|name| name == column));
+            if self.columns.iter().flatten().count() > 4 {
+                return match self.columns[..REQUIRED_COLUMNS].iter().position(Option::is_none) {
+                    Some(missing) => {
+                        Err(anyhow!("line {}: there is no column {}", self.line(), COLUMNS[missing]))
+                    }
+                    None => Ok(()),
+                };
+            }
+        }
+        bail!("line 1: there is no header with the columns {}", COLUMNS[..REQUIRED_COLUMNS].join(", "))
+    }
+
+    fn line(&self) -> u64 {
+        self.fields.position().map_or(1, csv::Position::line)
+    }
+
+    /// The file, line and number of the last record read.
+    pub fn place(&self) -> String {
+        format!("{}, line {}, record {}", self.path.display(), self.line(), self.records)
+    }
+
+    pub fn next_row(&mut self) -> Result<Option<Row>> {
+        self.records += 1;
+        loop {
+            if !self.reader.read_byte_record(&mut self.fields).with_context(|| self.place())? {
+                return Ok(None);
+            }
+            if !self.fields.as_slice().trim_ascii().is_empty() {
+                break;
+            }
+        }
+        let error = match self.parse() {
+            Ok(row) => return Ok(Some(row)),
+            Err(error) => error,
+        };
+        let (place, offset) = (self.place(), self.fields.position().map_or(0, csv::Position::byte));
+        let is_last = matches!(self.reader.read_byte_record(&mut ByteRecord::new()), Ok(false));
+        if !is_last || self.reader.get_ref().open_line == 0 {
+            bail!(
+                "{place}: {error}. Mend that line, or delete it and continue the run to play its game again"
+            );
+        }
+        let cut = format!("{place}: the record at byte offset {offset} is cut short");
+        match self.drop_cut {
+            None => bail!("{cut}. Continue the run to drop it and play its game again"),
+            Some(Notice::Given) => note!("{cut}, so its game will be played again"),
+            Some(Notice::Withheld) => {}
+        }
+        Ok(None)
+    }
+
+    fn parse(&self) -> Result<Row> {
+        ensure!(!self.fields.as_slice().contains(&0), "it is damaged, and holds zero bytes");
+        let mut texts = [const { String::new() }; COLUMNS.len()];
+        for ((text, place), name) in texts.iter_mut().zip(self.columns).zip(COLUMNS) {
+            if let Some(place) = place {
+                let field =
+                    self.fields.get(place).with_context(|| format!("it ends before its {name} column"))?;
+                *text = decode(field).trim().into();
+            }
+        }
+        let [
+            variant,
+            nodes,
+            game,
+            white,
+            black,
+            result,
+            termination,
+            plies,
+            start_fen,
+            moves,
+            scores,
+            depths,
+            note,
+            check,
+        ] = texts;
+        let row = Row {
+            variant: uncell(&variant).into(),
+            nodes: whole_number("nodes", &nodes)?,
+            game: whole_number("game", &game)?,
+            white: one_line(uncell(&white)),
+            black: one_line(uncell(&black)),
+            result: GameResult::parse(result.trim_start_matches('\'')).with_context(|| {
+                format!(
+                    "result is {}, not 1-0, 0-1, 1/2-1/2 or *; a spreadsheet may have turned it into a date or a \
+                     number, so import that column as text",
+                    quote(&result)
+                )
+            })?,
+            termination: Termination::parse(&termination).with_context(|| format!("termination {} is unknown", quote(&termination)))?,
+            plies: whole_number("plies", &plies)?,
+            start_fen,
+            moves: moves.to_lowercase(),
+            scores,
+            depths,
+            note: one_line(uncell(&note)),
+        };
+        for (name, list) in [("moves", &row.moves), ("scores", &row.scores), ("depths", &row.depths)] {
+            let found = list.split_ascii_whitespace().count();
+            ensure!(
+                found == row.plies || (found == 0 && name != "moves"),
+                "{name} is {}, which has {found} entries for {} plies; a spreadsheet may have cut it or run it as a formula",
+                quote(list),
+                row.plies
+            );
+        }
+        let unchecked = self.columns[COLUMNS.len() - 1].is_none();
+        ensure!(
+            unchecked || check.eq_ignore_ascii_case(&row.check()),
+            "its check column does not match, so the game was changed"
+        );
+        Ok(row)
+    }
+}
+
+/// Reads `3000` also as `3,000`, `3 000`, `3000.0` or `3E+03`.
+fn whole_number<T: TryFrom<u64>>(column: &str, text: &str) -> Result<T> {
+    let groups: Vec<&str> = text.split([',', '.', ' ', '\'', '\u{a0}', '\u{202f}']).collect();
+    let grouped = groups[0].len() <= 3 && groups[1..].iter().all(|group| group.len() == 3);
+    let digits = if grouped { groups.concat() } else { text.replace(',', ".") };
+    let as_float = || digits.parse::<f64>().ok().filter(|n| *n >= 0.0 && n.fract() == 0.0).map(|n| n as u64);
+    (digits.parse::<u64>().ok().or_else(as_float).and_then(|number| T::try_from(number).ok()))
+        .with_context(|| format!("{column} is {}, not a whole number", quote(text)))
+}

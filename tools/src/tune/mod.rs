@@ -1,0 +1,69 @@
+//! Fitting the engine's evaluation to games.
+
+pub mod cycle;
+mod dataset;
+mod fit;
+mod model;
+
+use std::path::Path;
+use std::time::Instant;
+
+use anyhow::Result;
+use dataset::Dataset;
+pub use fit::FitOptions;
+use symchess_search::Weights;
+
+use crate::output::{rounded, write_csv};
+use crate::sources::Sources;
+
+/// Fitted weights, and how the fit went.
+pub struct Tuned {
+    pub weights: Weights,
+    /// The training and validation loss after each pass, from before the first.
+    pub curve: Vec<[f64; 2]>,
+    pub summary: String,
+}
+
+/// Fits `start` to the games of `sources` on the current thread pool, drawing it toward `prior`.
+pub fn tune(
+    sources: &Sources,
+    start: &Weights,
+    prior: &Weights,
+    options: &FitOptions,
+    recipe: &str,
+) -> Result<Tuned> {
+    let data = Dataset::load(sources, start)?;
+    let started = Instant::now();
+    let fitted = fit::fit(&data, start, prior, options)?;
+    let passes = fitted.curve.len() - 1;
+    let summary = format!(
+        "{} positions of {} games, {} bytes each; {passes} passes of {:.2} s; validation loss {:.5} -> {:.5}; \
+         {:.0} centipawns to a unit of log odds",
+        data.len(),
+        data.games,
+        data.bytes() / data.len(),
+        started.elapsed().as_secs_f64() / passes.max(1) as f64,
+        fitted.curve[0][1],
+        fitted.curve.iter().map(|losses| losses[1]).fold(f64::INFINITY, f64::min),
+        1.0 / fitted.slope
+    );
+    Ok(Tuned {
+        weights: start.with_values(&fit::tidy(fitted.values, &data, start), recipe),
+        curve: fitted.curve,
+        summary,
+    })
+}
+
+impl Tuned {
+    pub fn write_curve(&self, path: &Path) -> Result<()> {
+        let rows = self.curve.iter().enumerate().map(|(epoch, losses)| (epoch, losses.map(rounded)));
+        write_csv(path, "epoch training_loss validation_loss", rows)
+    }
+}
+
+/// Such as `P 100, N 312`.
+pub fn piece_values(weights: &Weights) -> String {
+    let letters = std::iter::once('P').chain(weights.variant().pieces().map(|piece| piece.letter));
+    let values = letters.filter_map(|letter| Some(format!("{letter} {}", weights.piece_value(letter)?)));
+    values.collect::<Vec<_>>().join(", ")
+}

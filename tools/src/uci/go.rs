@@ -1,0 +1,132 @@
+//! The arguments of `go` and `position`.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use symchess_core::text::quote;
+use symchess_core::{Color, Game, Position, Variant};
+use symchess_search::{Clock, Limits};
+
+#[derive(Default)]
+pub struct Go {
+    pub limits: Limits,
+    pub infinite: bool,
+    pub ponder: bool,
+    pub perft: Option<u8>,
+    /// What could not be understood. The search goes ahead without it, since a move is owed.
+    pub complaints: Vec<String>,
+}
+
+const KEYWORDS: [&str; 13] = [
+    "searchmoves",
+    "ponder",
+    "infinite",
+    "wtime",
+    "btime",
+    "winc",
+    "binc",
+    "movestogo",
+    "depth",
+    "nodes",
+    "mate",
+    "movetime",
+    "perft",
+];
+
+impl Go {
+    pub fn parse(words: &[&str], position: &Position, overhead: Duration) -> Go {
+        let (mut go, mut numbers) = (Go::default(), Vec::new());
+        let mut words = words.iter().copied().peekable();
+        while let Some(word) = words.next() {
+            match word {
+                "infinite" => go.infinite = true,
+                "ponder" => go.ponder = true,
+                "searchmoves" => {
+                    while let Some(text) = words.next_if(|word| !KEYWORDS.contains(word)) {
+                        match position.parse_move(text) {
+                            Ok(mv) => go.limits.only_moves.push(mv),
+                            Err(error) => go.complaints.push(error.to_string()),
+                        }
+                    }
+                }
+                _ if KEYWORDS.contains(&word) => {
+                    let number = words
+                        .next_if(|word| !KEYWORDS.contains(word))
+                        .and_then(|text| text.parse::<f64>().ok());
+                    go.complaints.extend(number.is_none().then(|| format!("{word} needs a number")));
+                    // A clock can run below zero, and the cast makes that none.
+                    numbers.push((word, number.unwrap_or(0.0).min(1e15) as u64));
+                }
+                _ => go.complaints.push(format!("go has no argument {}", quote(word))),
+            }
+        }
+        let number = |name: &str| numbers.iter().rev().find(|entry| entry.0 == name).map(|entry| entry.1);
+        let small = |name| number(name).map(|value| value.min(1000) as u32);
+        let time = |name| number(name).map(Duration::from_millis);
+        let [own, increment, other] = if position.turn() == Color::White {
+            ["wtime", "winc", "btime"]
+        } else {
+            ["btime", "binc", "wtime"]
+        };
+        go.perft = small("perft").map(|depth| depth.min(u8::MAX.into()) as u8);
+        (go.limits.nodes, go.limits.depth, go.limits.mate) = (number("nodes"), small("depth"), small("mate"));
+        go.limits.move_time = time("movetime").map(|time| time.saturating_sub(overhead).max(time / 2));
+        go.limits.clock = time(own).or(time(other)).or(time(increment)).map(|remaining| Clock {
+            remaining: remaining.saturating_sub(overhead),
+            increment: time(increment).unwrap_or_default(),
+            moves_to_go: small("movestogo").filter(|&moves| moves > 0),
+        });
+        go
+    }
+}
+
+/// Sets `game` from the arguments of `position`. It keeps the moves before an illegal one.
+pub fn set_position(game: &mut Game, variant: &Variant, words: &[&str]) -> Result<()> {
+    let (setup, moves) =
+        words.split_at(words.iter().position(|&word| word == "moves").unwrap_or(words.len()));
+    *game = Game::new(match setup {
+        ["startpos"] => variant.start(),
+        ["fen", fields @ ..] => variant.position(&fields.join(" "))?,
+        _ => bail!("position takes startpos or fen, and then moves"),
+    });
+    for text in moves.iter().skip(1) {
+        game.play_text(text).context("this move and those after it are not played")?;
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::seq::IndexedRandom;
+
+    use super::*;
+
+    #[test]
+    fn no_series_of_words_panics_or_allows_an_illegal_move() {
+        let odd = [
+            "-1",
+            "0",
+            "1e400",
+            "NaN",
+            "99999999999999999999",
+            "e2e4",
+            "e9",
+            "é",
+            "startpos",
+            "fen",
+            "moves",
+            "8/8",
+            "w",
+            "-",
+        ];
+        let (chess, rng) =
+            (Variant::builtin("chess").unwrap(), &mut crate::games::seeded(1, format_args!("test")));
+        let (vocabulary, mut game) = ([&KEYWORDS[..], &odd].concat(), Game::new(chess.start()));
+        for round in 0..20_000 {
+            let words: Vec<&str> = (0..round % 8).map(|_| *vocabulary.choose(rng).unwrap()).collect();
+            let _ = set_position(&mut game, &chess, &words);
+            let go = Go::parse(&words, game.position(), Duration::from_millis(10));
+            assert!(go.limits.only_moves.iter().all(|mv| game.position().legal_moves().contains(mv)));
+        }
+    }
+}

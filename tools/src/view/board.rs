@@ -1,0 +1,144 @@
+//! A position as text. Each square is four columns wide in every script.
+
+use std::fmt::Write;
+
+use console::{Style as Ink, measure_text_width};
+use symchess_core::{Color, Game, Piece, Square, Variant};
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Script {
+    Letters,
+    Symbols,
+    Chinese,
+}
+
+#[derive(Clone, Copy)]
+pub struct Style {
+    pub script: Script,
+    pub coloured: bool,
+    /// The side at the bottom.
+    pub viewer: Color,
+}
+
+impl Style {
+    pub const PLAIN: Style = Style { script: Script::Letters, coloured: false, viewer: Color::White };
+
+    fn glyph(self, variant: &Variant, man: Piece) -> String {
+        let letter = if man.color == Color::White { man.letter } else { man.letter.to_ascii_lowercase() };
+        match (self.script, super::symbol(variant, man.letter)) {
+            // The hollow symbols lie six code points before the filled ones.
+            (Script::Symbols, Some(filled)) if man.color == Color::White && !self.coloured => {
+                char::from_u32(u32::from(filled) - 6).unwrap_or(letter).into()
+            }
+            // The selector keeps a terminal from drawing the pawn as a wide emoji.
+            (Script::Symbols, Some('♟')) => "♟\u{fe0e}".into(),
+            (Script::Symbols, Some(filled)) => filled.into(),
+            (Script::Chinese, Some(_)) => "KQRBNP"
+                .chars()
+                .zip("王侍車象馬兵".chars())
+                .filter(|pair| pair.0 == man.letter)
+                .map(|pair| pair.1)
+                .collect(),
+            (Script::Chinese, None)
+                if variant.pieces().any(|piece| (piece.letter, piece.name) == (man.letter, "minister")) =>
+            {
+                "部".into()
+            }
+            _ => letter.into(),
+        }
+    }
+
+    fn cell(self, game: &Game, square: Square) -> String {
+        let (position, variant) = (game.position(), game.position().variant());
+        let man = position.piece_at(square);
+        let moved = game.moves().last().is_some_and(|mv| [mv.from(), mv.to()].contains(&square));
+        let dark = variant.rules().size.is_dark(square);
+        let glyph = man.map_or(if self.coloured { " " } else { "." }.into(), |man| self.glyph(variant, man));
+        let mark = match man {
+            Some(man) if man.can_shift => "+",
+            Some(man) if man.is_veteran => "*",
+            _ => "",
+        };
+        let black_in_chinese =
+            self.script == Script::Chinese && man.is_some_and(|man| man.color == Color::Black);
+        let lead = match (self.coloured, moved, black_in_chinese) {
+            (false, true, true) => '}',
+            (false, true, false) => '>',
+            (false, false, true) => '-',
+            _ => ' ',
+        };
+        let text = format!("{lead}{glyph}{mark}");
+        let text = format!("{text}{}", " ".repeat(4_usize.saturating_sub(measure_text_width(&text))));
+        if !self.coloured {
+            return text;
+        }
+        let checked =
+            position.in_check() && man.is_some_and(|man| (man.color, man.letter) == (position.turn(), 'K'));
+        let ground = match (checked, moved, dark) {
+            (true, ..) => 167,
+            (_, true, true) => 67,
+            (_, true, false) => 74,
+            (_, _, true) => 94,
+            _ => 137,
+        };
+        let ink = if man.is_some_and(|man| man.color == Color::White) { 231 } else { 16 };
+        Ink::new().force_styling(true).bold().color256(ink).on_color256(ground).apply_to(text).to_string()
+    }
+}
+
+/// The board, its marks explained, and the vacancies where the variant has them.
+pub fn draw(game: &Game, style: Style) -> String {
+    let (position, variant) = (game.position(), game.position().variant());
+    let order =
+        |count: u8, reversed: bool| (0..count).map(move |at| if reversed { count - 1 - at } else { at });
+    let files = || order(variant.files(), style.viewer == Color::Black);
+    let mut text = String::new();
+    for rank in order(variant.ranks(), style.viewer == Color::White) {
+        let cells: String = files()
+            .filter_map(|file| variant.square(file, rank))
+            .map(|square| style.cell(game, square))
+            .collect();
+        let _ = writeln!(text, "{:>2} {}", rank + 1, cells.trim_end());
+    }
+    let letters: String = files().map(|file| format!(" {}  ", char::from(b'a' + file))).collect();
+    let _ = write!(text, "   {}", letters.trim_end());
+
+    let (rules, plain) = (variant.rules(), !style.coloured);
+    let (chinese, moved) = (plain && style.script == Script::Chinese, plain && !game.moves().is_empty());
+    let legend = [
+        (rules.shift.is_some(), "+ can shift"),
+        (rules.pawn.veteran_rank != 0, "* veteran"),
+        (chinese, "- Black"),
+        (moved && !chinese, "> last move"),
+        (moved && chinese, "> or } last move"),
+    ];
+    let legend: Vec<&str> = legend.iter().filter(|entry| entry.0).map(|entry| entry.1).collect();
+    if !legend.is_empty() {
+        let _ = write!(text, "\n\n{}", legend.join("   "));
+    }
+    if rules.promotion.lost_only {
+        let vacancies = Color::BOTH.map(|color| {
+            let letters: Vec<String> =
+                position.promotion_choices(color).iter().map(char::to_string).collect();
+            format!("{color} {}", if letters.is_empty() { "none".into() } else { letters.join(" ") })
+        });
+        let _ = write!(text, "\nVacancies: {}", vacancies.join(", "));
+    }
+    text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ranks_are_aligned_in_every_script() {
+        let mut game = Game::new(Variant::builtin("russian-minister").unwrap().start());
+        "e4 a6 e5 a5 e6".split(' ').for_each(|text| drop(game.play_text(text).unwrap()));
+        for script in [Script::Letters, Script::Symbols, Script::Chinese] {
+            let text = draw(&game, Style { script, coloured: true, viewer: Color::Black });
+            assert!(text.lines().take(9).all(|rank| measure_text_width(rank) == 3 + 9 * 4), "{text}");
+        }
+        assert!(draw(&game, Style::PLAIN).contains(" 6  .   .   .   .  >P*  ."));
+    }
+}

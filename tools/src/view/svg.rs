@@ -1,0 +1,83 @@
+//! A position as an SVG diagram.
+
+use anyhow::Result;
+use askama::Template;
+use symchess_core::{Color, Game, Piece, Square, Variant};
+
+const SQUARE: i32 = 40;
+const MARGIN: i32 = 22;
+
+#[derive(Template)]
+#[template(path = "board.svg", escape = "html")]
+struct Picture {
+    title: String,
+    width: i32,
+    height: i32,
+    cells: Vec<Cell>,
+    labels: Vec<(i32, i32, String)>,
+}
+
+struct Cell {
+    x: i32,
+    y: i32,
+    ground: &'static str,
+    man: Option<Man>,
+    reached: bool,
+}
+
+struct Man {
+    glyph: char,
+    is_symbol: bool,
+    /// The fill, and a colour that shows on it.
+    colours: (&'static str, &'static str),
+    outline: u8,
+    badge: Option<char>,
+}
+
+impl Man {
+    fn new(variant: &Variant, piece: Piece) -> Man {
+        let (symbol, white) = (super::symbol(variant, piece.letter), piece.color == Color::White);
+        Man {
+            glyph: symbol.unwrap_or(piece.letter),
+            is_symbol: symbol.is_some(),
+            colours: if white { ("#fff", "#000") } else { ("#111", "#fff") },
+            outline: if white { 2 } else { 0 },
+            badge: piece.can_shift.then_some('S').or(piece.is_veteran.then_some('V')),
+        }
+    }
+}
+
+/// Marks the last move, and the legal moves of the men on `origins`.
+pub fn draw(game: &Game, origins: &[Square]) -> Result<String> {
+    let (position, variant) = (game.position(), game.position().variant());
+    let (size, moves) = (variant.rules().size, position.legal_moves());
+    let (files, ranks) = (i32::from(size.files), i32::from(size.ranks));
+    let cell = |square: Square| Cell {
+        x: MARGIN + SQUARE * size.file(square),
+        y: SQUARE * (ranks - 1 - size.rank(square)),
+        ground: match (
+            game.moves().last().is_some_and(|mv| [mv.from(), mv.to()].contains(&square)),
+            size.is_dark(square),
+        ) {
+            (true, true) => "#b5a642",
+            (true, false) => "#e6dc7d",
+            (false, true) => "#b58863",
+            (false, false) => "#f0d9b5",
+        },
+        man: position.piece_at(square).map(|piece| Man::new(variant, piece)),
+        reached: moves.iter().any(|mv| mv.to() == square && origins.contains(&mv.from())),
+    };
+    let file_labels = (0..files).map(|file| {
+        (MARGIN + SQUARE * file + SQUARE / 2, SQUARE * ranks + 15, char::from(b'a' + file as u8).into())
+    });
+    let rank_labels =
+        (0..ranks).map(|rank| (MARGIN / 2, SQUARE * (ranks - rank) - 16, (rank + 1).to_string()));
+    let picture = Picture {
+        title: format!("{}: {}", variant.name(), position.fen()),
+        width: MARGIN + SQUARE * files,
+        height: MARGIN + SQUARE * ranks,
+        cells: size.squares().map(cell).collect(),
+        labels: file_labels.chain(rank_labels).collect(),
+    };
+    Ok(picture.render()? + "\n")
+}
