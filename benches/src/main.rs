@@ -1,2 +1,156 @@
-//! x
-fn main() {}
+//! The speed table: symchess and its peers, side by side in one run. `speed.sh` builds and runs it.
+
+mod fairy;
+mod workloads;
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use clap::Parser;
+use fairy::Fairy;
+use workloads::{CHESS, KIWIPETE, Work};
+
+#[derive(Parser)]
+struct Args {
+    /// The release binary
+    #[arg(long, default_value = "target/release/symchess")]
+    symchess: PathBuf,
+    /// This program, built for this processor with the pext feature
+    #[arg(long, default_value = "target/native/release/symchess-benches")]
+    native: PathBuf,
+    #[arg(long, default_value = "fairy-stockfish")]
+    fairy: PathBuf,
+    /// Each side's best of this many alternating turns counts
+    #[arg(long, default_value_t = 3)]
+    rounds: u32,
+    /// Run only the rows whose label holds this text
+    #[arg(long, default_value = "")]
+    only: String,
+    /// Print the count and seconds of one workload, for a parent process
+    #[arg(long, hide = true)]
+    probe: Option<String>,
+}
+
+type Contender<'a> = &'a dyn Fn() -> Result<Work>;
+
+fn probe(name: &str) -> Result<Work> {
+    match name {
+        "cozy-start" => workloads::cozy_perft(CHESS, 6),
+        "cozy-kiwipete" => workloads::cozy_perft(KIWIPETE, 5),
+        "perft" => workloads::perft("modern", None, 6),
+        _ => workloads::search("modern"),
+    }
+}
+
+fn probe_in(program: &Path, name: &str, environment: &[(&str, &str)]) -> Result<Work> {
+    let output = Command::new(program).args(["--probe", name]).envs(environment.iter().copied()).output();
+    let text =
+        String::from_utf8(output.with_context(|| format!("cannot run {}", program.display()))?.stdout)?;
+    let (count, seconds) = text.trim().split_once(' ').context("the probe printed nothing")?;
+    Ok(Work { count: count.parse()?, seconds: seconds.parse()? })
+}
+
+impl Args {
+    /// `same_count` says that both sides must count the same, as in a perft of one position.
+    fn row(&self, label: &str, same_count: bool, ours: Contender, peer: Contender) -> Result<()> {
+        if !label.contains(&self.only) {
+            return Ok(());
+        }
+        let mut best = [0.0_f64; 2];
+        for _ in 0..self.rounds {
+            let done = [ours()?, peer()?];
+            ensure!(
+                !same_count || done[0].count == done[1].count,
+                "{label}: {} against {}",
+                done[0].count,
+                done[1].count
+            );
+            best = [0, 1].map(|side| best[side].max(done[side].count as f64 / done[side].seconds));
+        }
+        println!("| {label} | {:.0} | {:.0} | {:.2} |", best[0], best[1], best[0] / best[1]);
+        Ok(())
+    }
+
+    fn balance(&self, threads: &str) -> Result<Work> {
+        let folder = std::env::temp_dir().join(format!("symchess-speed-{}", std::process::id()));
+        let mut command = Command::new(&self.symchess);
+        command
+            .args(["balance", "--games", "30", "--nodes", "1000", "--threads", threads, "--out"])
+            .arg(&folder);
+        let started = Instant::now();
+        ensure!(command.stdout(Stdio::null()).status()?.success(), "balance failed");
+        let seconds = started.elapsed().as_secs_f64();
+        std::fs::remove_dir_all(&folder)?;
+        Ok(Work { count: 60, seconds })
+    }
+
+    /// What `symchess bench` says of its own searches.
+    fn bench(&self, threads: &str) -> Result<Work> {
+        let output = Command::new(&self.symchess)
+            .args(["bench", "--variant", "modern", "--depth", "15", "--threads", threads])
+            .output()?;
+        let numbers: Vec<u64> =
+            String::from_utf8(output.stdout)?.split(' ').filter_map(|word| word.parse().ok()).collect();
+        ensure!(numbers.len() == 2, "bench failed");
+        Ok(Work { count: numbers[0], seconds: numbers[0] as f64 / numbers[1] as f64 })
+    }
+}
+
+fn main() -> Result<()> {
+    let args = Args::parse();
+    if let Some(name) = &args.probe {
+        let Work { count, seconds } = probe(name)?;
+        println!("{count} {seconds}");
+        return Ok(());
+    }
+    let (fairy, perft) = (|variant| Fairy::start(&args.fairy, variant), workloads::perft);
+    println!("| measure | a second | peer, a second | ratio |\n| --- | ---: | ---: | ---: |");
+    // Fairy's depth 6 takes minutes, and its rate is the same at depth 5.
+    args.row("perft `modern` against Fairy", false, &|| perft("modern", None, 6), &|| {
+        fairy("modern")?.perft(5)
+    })?;
+    args.row("perft `capablanca` against Fairy", true, &|| perft("capablanca", None, 5), &|| {
+        fairy("capablanca")?.perft(5)
+    })?;
+    args.row("perft `grand` against Fairy", true, &|| perft("grand", None, 4), &|| fairy("grand")?.perft(4))?;
+    args.row("perft `russian` against our `modern`", false, &|| perft("russian", None, 6), &|| {
+        perft("modern", None, 6)
+    })?;
+    args.row(
+        "perft of a file that restates `modern`, against the built-in",
+        true,
+        &workloads::restated_perft,
+        &|| perft("modern", None, 6),
+    )?;
+    for (name, fen, depth) in [("start", CHESS, 6), ("kiwipete", KIWIPETE, 5)] {
+        let ours = || perft("chess", Some(fen), depth);
+        args.row(&format!("perft `chess`, {name}, against shakmaty"), true, &ours, &|| {
+            workloads::shakmaty_perft(fen, depth)
+        })?;
+        let cozy = || probe_in(&args.native, &format!("cozy-{name}"), &[]);
+        args.row(&format!("perft `chess`, {name}, against native cozy-chess"), true, &ours, &cozy)?;
+    }
+    args.row("search nodes, `modern`, against Fairy", false, &|| workloads::search("modern"), &|| {
+        fairy("modern")?.search()
+    })?;
+    args.row("self-play moves, `modern`, against Fairy", false, &|| workloads::self_play("modern"), &|| {
+        fairy("modern")?.self_play()
+    })?;
+    let this = std::env::current_exe()?;
+    for name in ["perft", "search"] {
+        args.row(&format!("{name}, `modern`, against a native build"), true, &|| probe(name), &|| {
+            probe_in(&args.native, name, &[])
+        })?;
+        let baseline = || probe_in(&this, name, &[("SYMCHESS_BASELINE_CPU", "1")]);
+        args.row(
+            &format!("{name}, `modern`, against baseline x86-64 instructions"),
+            true,
+            &|| probe(name),
+            &baseline,
+        )?;
+    }
+    args.row("search nodes, two threads against one", false, &|| args.bench("2"), &|| args.bench("1"))?;
+    args.row("`balance` games, two threads against one", true, &|| args.balance("2"), &|| args.balance("1"))
+}

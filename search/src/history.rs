@@ -3,6 +3,8 @@
 use symchess_core::board::{Board, Geometry, Kind, Rules};
 use symchess_core::{Color, Move};
 
+use crate::memory::HugeSlice;
+
 const LIMIT: i32 = 16_384;
 const CORRECTION_SLOTS: usize = 8192;
 
@@ -15,7 +17,7 @@ pub struct History {
     /// By side, origin and destination.
     quiet: Vec<i16>,
     /// By an earlier move's arrival and this one's.
-    follow_up: Vec<i16>,
+    follow_up: HugeSlice<i16>,
     /// By arrival and victim.
     capture: Vec<i16>,
     /// How far search results have been from the evaluation, by side and pawn structure.
@@ -36,14 +38,14 @@ impl History {
             area,
             arrivals,
             quiet: vec![0; 2 * 128 * 128],
-            follow_up: vec![0; arrivals * arrivals],
+            follow_up: HugeSlice::new(arrivals * arrivals),
             capture: vec![0; arrivals * 16],
             correction: vec![0; 2 * CORRECTION_SLOTS],
         }
     }
 
     pub fn clear(&mut self) {
-        for table in [&mut self.quiet, &mut self.follow_up, &mut self.capture, &mut self.correction] {
+        for table in [&mut self.quiet[..], &mut self.follow_up, &mut self.capture, &mut self.correction] {
             table.fill(0);
         }
     }

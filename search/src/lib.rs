@@ -18,6 +18,7 @@ mod eval;
 mod exchange;
 mod history;
 mod limits;
+mod memory;
 mod picker;
 mod score;
 mod table;

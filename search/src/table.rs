@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use symchess_core::Move;
 
+use crate::memory::{HugeSlice, prefetch};
 use crate::score::WON;
 
 /// What a stored score says about the true one.
@@ -50,7 +51,7 @@ const FLAGS: u64 = 0xff;
 const AGES: u64 = 32;
 
 pub struct Table {
-    buckets: Vec<Bucket>,
+    buckets: HugeSlice<Bucket>,
     age: u64,
 }
 
@@ -62,10 +63,7 @@ fn rebase(score: i32, plies: i32) -> i32 {
 
 impl Table {
     pub fn new(bytes: usize) -> Table {
-        Table {
-            buckets: (0..(bytes / size_of::<Bucket>()).max(1)).map(|_| Bucket::default()).collect(),
-            age: 0,
-        }
+        Table { buckets: HugeSlice::new((bytes / size_of::<Bucket>()).max(1)), age: 0 }
     }
 
     pub fn clear(&mut self) {
@@ -89,6 +87,11 @@ impl Table {
     #[inline(always)]
     fn bucket(&self, key: u64) -> &Bucket {
         &self.buckets[((u128::from(key) * self.buckets.len() as u128) >> 64) as usize]
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, key: u64) {
+        prefetch(self.bucket(key));
     }
 
     #[inline(always)]

@@ -93,3 +93,18 @@ pub fn for_each_epd(
     anyhow::ensure!(found, "{} holds no positions", path.display());
     Ok(())
 }
+
+/// Refuses a hash table that the machine cannot hold, where it says how much memory it has.
+pub fn check_fits_in_memory(megabytes: usize) -> Result<()> {
+    let report = std::fs::read_to_string("/proc/meminfo").unwrap_or_default();
+    let kilobytes = report
+        .lines()
+        .find_map(|line| line.strip_prefix("MemTotal:")?.split_whitespace().next()?.parse::<usize>().ok());
+    match kilobytes.map(|total| total >> 10) {
+        Some(total) if megabytes >= total => Err(WrongCall(format!(
+            "a hash table of {megabytes} MB does not fit in this machine's {total} MB"
+        ))
+        .into()),
+        _ => Ok(()),
+    }
+}

@@ -72,6 +72,18 @@ impl<G: Geometry> Board<G> {
         self.find_checks(t);
     }
 
+    /// The hash after `mv`, if it is an ordinary move. It is ready long before the move is made.
+    #[inline(always)]
+    pub fn likely_hash_after(&self, mv: Move) -> u64 {
+        let (us, kind, victim) = (self.turn, self.kind_at(mv.from()), self.kind_at(mv.to()));
+        let taken = if victim == Kind::NONE { 0 } else { zobrist::man(!us, victim, mv.to()) };
+        self.hash
+            ^ zobrist::BLACK_TO_MOVE
+            ^ zobrist::man(us, kind, mv.from())
+            ^ zobrist::man(us, kind, mv.to())
+            ^ taken
+    }
+
     /// Makes a move that must be legal.
     #[inline(always)]
     pub fn play(&mut self, t: &Tables<G>, mv: Move) {

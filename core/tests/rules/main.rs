@@ -1,6 +1,7 @@
 //! The rules, checked through the public API against independent values.
 
 mod cases;
+mod fuzz;
 mod notation;
 mod properties;
 mod reference;

@@ -195,7 +195,9 @@ impl<'a, G: Geometry, C: Cpu> Worker<'a, G, C> {
                     history: &self.memory.history,
                     exchange: self.shared.exchange,
                 };
-                picker.next(board, &advice, &mut self.memory.stack)
+                let mv = picker.next(board, &advice, &mut self.memory.stack)?;
+                self.shared.table.prefetch(board.likely_hash_after(mv));
+                Some(mv)
             },
         )
     }

@@ -64,6 +64,7 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
         }
         let mut child = *board;
         child.play_null(self.tables);
+        self.shared.table.prefetch(child.hash());
         self.frame(ply).arrival = 0;
         self.keys.push(board.hash());
         let outer_null = std::mem::replace(&mut self.last_null, self.keys.len());

@@ -72,7 +72,9 @@ impl Analysis<'_> {
 
     fn warn(&self) {
         for summary in &self.arms {
-            let (name, games, distinct) = (summary.arm.variant.name(), summary.games, summary.distinct_games);
+            let (arm, games, distinct) = (&summary.arm, summary.games, summary.distinct_games);
+            let budget = if arm.nodes > 0 { format!(" at {} nodes", arm.nodes) } else { String::new() };
+            let name = format!("{}{budget}", arm.variant.name());
             if distinct as f64 <= 0.99 * f64::from(games) && games > 0 {
                 note!(
                     "warning: only {distinct} of the {games} games of {name} are distinct, so its intervals are too \

@@ -53,6 +53,7 @@ struct Count {
 
 pub fn run(args: Args) -> Result<()> {
     let game = args.position.game()?;
+    input::check_fits_in_memory(args.hash as usize)?;
     args.out.as_deref().map(check_writable).transpose()?;
     let (perft, position) = (Perft::new().hash_megabytes(args.hash as usize).parallel(), game.position());
     let counts = thread_pool(args.threads.into())?.install(|| match &args.suite {

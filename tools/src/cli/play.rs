@@ -5,13 +5,13 @@ use std::io::{self, BufRead, Read, Write};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::ValueEnum;
-use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 use symchess_core::{Color, Game, GameResult, Move, Status, pgn};
 use symchess_search::{Engine, Limits};
 
 use super::args::{PositionArgs, WeightsArg};
 use super::show::{legal_moves_text, status_text};
+use crate::games::opening::near_best;
 use crate::games::seeded;
 use crate::input;
 use crate::output::{print, say};
@@ -156,10 +156,8 @@ impl Table {
     fn choose(&mut self, nodes: u64, margin: i32) -> Result<Move> {
         let mut limits = Limits::nodes(nodes);
         limits.lines = if margin > 0 { 4 } else { 1 };
-        let mut lines = self.engine.search(&self.game, &limits).lines;
-        let best = lines.first().map_or(0, |line| line.score.centipawns());
-        lines.retain(|line| line.score.centipawns() >= best - margin);
-        Ok(lines.choose(&mut self.rng).context("There is no legal move.")?.moves[0])
+        let lines = self.engine.search(&self.game, &limits).lines;
+        Ok(near_best(&lines, margin, &mut self.rng).context("There is no legal move.")?.moves[0])
     }
 
     /// Lets the engine move if it is its turn, and shows where that leaves the game.

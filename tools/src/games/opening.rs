@@ -5,7 +5,7 @@ use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 use symchess_core::{Game, Status};
-use symchess_search::{Engine, Limits};
+use symchess_search::{Engine, Limits, Line};
 
 use super::Ongoing;
 use super::book::BookEntry;
@@ -48,15 +48,20 @@ impl Sampling {
             if ongoing.game.status() != Status::Ongoing || crate::interrupt::requested() {
                 break;
             }
-            let mut report = engine.search(&ongoing.game, &limits);
-            let best = report.lines.iter().map(|line| line.score.centipawns()).max().unwrap_or(0);
-            report.lines.retain(|line| line.score.centipawns() >= best - self.margin);
-            let Some(line) = report.lines.choose(rng) else { break };
+            let report = engine.search(&ongoing.game, &limits);
+            let Some(line) = near_best(&report.lines, self.margin, rng) else { break };
             ongoing.thoughts.push(Thought::of_line(&ongoing.game, line, report.depth));
             ongoing.game.play(line.moves[0])?;
         }
         Ok(())
     }
+}
+
+/// A random line within `margin` of the best. A slower mate is not near a faster one.
+pub fn near_best<'a>(lines: &'a [Line], margin: i32, rng: &mut ChaCha8Rng) -> Option<&'a Line> {
+    let best = lines.iter().map(|line| line.score).max()?;
+    let least = best.centipawns() - if best.mate_in().is_some() { 0 } else { margin };
+    lines.iter().filter(|line| line.score.centipawns() >= least).collect::<Vec<_>>().choose(rng).copied()
 }
 
 impl Opening {

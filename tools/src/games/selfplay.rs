@@ -15,6 +15,8 @@ use crate::run::schedule::{Watch, play_missing};
 use crate::run::store::Store;
 
 const PLAYER: &str = "symchess";
+/// Building an engine costs more than clearing one, but memory must not grow with the number of arms.
+const ENGINES_A_THREAD: usize = 3;
 
 /// A table that holds a few moves' nodes. Clearing a larger one would cost more than a short game.
 pub fn hash_bytes(nodes: u64) -> usize {
@@ -66,16 +68,17 @@ impl SelfPlay<'_> {
         let (seed, budgets) = (store.run.manifest.seed, store.run.manifest.nodes.clone());
         let (budgets, start) = (&budgets, &start);
         let hire = || {
-            // One engine a thread, so that memory does not grow with the number of arms.
-            let mut held: Option<(u32, Engine)> = None;
+            let mut held: Vec<(u32, Engine)> = Vec::new();
             move |Key { number, arm }| {
                 let (variant, nodes) = (arm as usize / budgets.len(), budgets[arm as usize % budgets.len()]);
                 let weights = &self.weights[variant];
-                held.take_if(|(held_arm, _)| *held_arm != arm);
-                let (_, engine) =
-                    held.get_or_insert_with(|| (arm, Engine::new(weights, hash_bytes(nodes), 1)));
+                let place = held.iter().position(|entry| entry.0 == arm).unwrap_or_else(|| {
+                    held.truncate(ENGINES_A_THREAD - 1);
+                    held.push((arm, Engine::new(weights, hash_bytes(nodes), 1)));
+                    held.len() - 1
+                });
                 let rng = &mut seeded(seed, format_args!("{} {nodes} {number}", weights.variant().name()));
-                self.play(engine, &start(variant, number, rng)?, nodes, rng)
+                self.play(&mut held[place].1, &start(variant, number, rng)?, nodes, rng)
             }
         };
         play_missing(store, self.label, self.threads, hire, |_| Watch::Continue)

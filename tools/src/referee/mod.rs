@@ -109,7 +109,7 @@ impl Match {
             (1..).zip(&mut engines).for_each(|(number, engine)| engine.name += &format!(" ({number})"));
         }
         let rules = MatchRules { engines, time_control: self.time_control, sprt: self.sprt };
-        let job = Job::Match { opening: self.opening.clone(), end: self.end, rules };
+        let job = Job::Match { opening: self.opening.clone(), end: self.end, rules: Box::new(rules) };
         Ok(Manifest::new(
             job,
             vec![VariantEntry::unplayed(&self.variant)],

@@ -157,6 +157,7 @@ impl EngineSpec {
             }
         }
         if is_builtin {
+            input::check_fits_in_memory(spec.hash_megabytes.unwrap_or(0))?;
             spec.weights = Some((input::weights(variant, weights)?, weights.into()));
             spec.options.push(("threads".into(), spec.threads.to_string()));
             spec.options.extend(spec.hash_megabytes.map(|size| ("hash".into(), size.to_string())));

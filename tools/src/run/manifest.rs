@@ -43,7 +43,7 @@ pub struct Manifest {
 pub enum Job {
     Balance { opening: Opening, end: EndRules, tuning: Option<String> },
     Selfplay { opening: Opening, end: EndRules, positions: Option<PositionOptions> },
-    Match { opening: Opening, end: EndRules, rules: MatchRules },
+    Match { opening: Opening, end: EndRules, rules: Box<MatchRules> },
     Odds { opening: Opening, end: EndRules, imbalances: Vec<String> },
     Import { files: Vec<String> },
 }

@@ -38,7 +38,7 @@ pub struct Budget {
 }
 
 impl Budget {
-    pub const USUAL: Budget = Budget { generations: 3, games: 3000, test_games: 600, nodes: 1500 };
+    pub const USUAL: Budget = Budget { generations: 3, games: 2500, test_games: 500, nodes: 1000 };
 }
 
 pub struct Cycle<'a> {

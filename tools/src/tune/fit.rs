@@ -18,7 +18,7 @@ const FRUITLESS_PASSES: u32 = 6;
 /// Material may be hundreds of centipawns off, and so moves faster and is hardly held back.
 const MATERIAL_FREEDOM: f32 = 8.0;
 /// How far, in centipawns, a weight is expected to lie from its prior when the regularisation is 1.
-const EXPECTED_CHANGE: f32 = 25.0;
+const EXPECTED_CHANGE: f32 = 35.0;
 /// The positions of a game are worth about this many independent ones.
 const EVIDENCE_IN_A_GAME: f32 = 30.0;
 
@@ -41,7 +41,7 @@ pub struct FitOptions {
 
 impl FitOptions {
     pub const USUAL: FitOptions =
-        FitOptions { result_weight: 0.5, regularisation: 1.0, learning_rate: 1.0, epochs: 100 };
+        FitOptions { result_weight: 0.2, regularisation: 1.0, learning_rate: 1.0, epochs: 100 };
 }
 
 impl fmt::Display for FitOptions {

@@ -78,8 +78,12 @@ impl Options {
     pub fn set(&mut self, name: &str, value: &str) -> Result<Stale> {
         if let Some(index) = SPINS.iter().position(|spin| spin.0.eq_ignore_ascii_case(name)) {
             let (name, _, low, high) = SPINS[index];
-            self.spins[index] = (value.parse().ok().filter(|number| (low..=high).contains(number)))
+            let number = (value.parse().ok().filter(|number| (low..=high).contains(number)))
                 .with_context(|| format!("{name} must be from {low} to {high}, not {}", quote(value)))?;
+            if name == "Hash" {
+                input::check_fits_in_memory(number)?;
+            }
+            self.spins[index] = number;
             return Ok(if ["Hash", "Threads"].contains(&name) { Stale::Engine } else { Stale::Nothing });
         }
         let value = if value == "<empty>" { "" } else { value };

@@ -134,7 +134,9 @@ mod tests {
     #[test]
     fn ranks_are_aligned_in_every_script() {
         let mut game = Game::new(Variant::builtin("russian-minister").unwrap().start());
-        "e4 a6 e5 a5 e6".split(' ').for_each(|text| drop(game.play_text(text).unwrap()));
+        for text in "e4 a6 e5 a5 e6".split(' ') {
+            game.play_text(text).unwrap();
+        }
         for script in [Script::Letters, Script::Symbols, Script::Chinese] {
             let text = draw(&game, Style { script, coloured: true, viewer: Color::Black });
             assert!(text.lines().take(9).all(|rank| measure_text_width(rank) == 3 + 9 * 4), "{text}");

@@ -23,6 +23,7 @@ struct Cell {
     ground: &'static str,
     man: Option<Man>,
     reached: bool,
+    captures: bool,
 }
 
 struct Man {
@@ -52,6 +53,7 @@ pub fn draw(game: &Game, origins: &[Square]) -> Result<String> {
     let (position, variant) = (game.position(), game.position().variant());
     let (size, moves) = (variant.rules().size, position.legal_moves());
     let (files, ranks) = (i32::from(size.files), i32::from(size.ranks));
+    let marked = |square| moves.iter().filter(move |mv| mv.to() == square && origins.contains(&mv.from()));
     let cell = |square: Square| Cell {
         x: MARGIN + SQUARE * size.file(square),
         y: SQUARE * (ranks - 1 - size.rank(square)),
@@ -65,7 +67,8 @@ pub fn draw(game: &Game, origins: &[Square]) -> Result<String> {
             (false, false) => "#f0d9b5",
         },
         man: position.piece_at(square).map(|piece| Man::new(variant, piece)),
-        reached: moves.iter().any(|mv| mv.to() == square && origins.contains(&mv.from())),
+        reached: marked(square).next().is_some(),
+        captures: marked(square).any(|&mv| position.facts(mv).is_some_and(|facts| facts.captured.is_some())),
     };
     let file_labels = (0..files).map(|file| {
         (MARGIN + SQUARE * file + SQUARE / 2, SQUARE * ranks + 15, char::from(b'a' + file as u8).into())

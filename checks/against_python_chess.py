@@ -1,0 +1,74 @@
+"""Let python-chess drive the engine through whole games, and have it and pgn-extract read our PGN.
+
+Usage: python checks/against_python_chess.py [SYMCHESS]
+"""
+
+import csv
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import chess
+import chess.engine
+import chess.pgn
+
+LIMITS = [
+    chess.engine.Limit(nodes=2000),
+    chess.engine.Limit(depth=4),
+    chess.engine.Limit(time=0.005),
+    chess.engine.Limit(white_clock=0.2, black_clock=0.2, white_inc=0.002, black_inc=0.002),
+]
+
+
+def drive(binary: str) -> None:
+    with chess.engine.SimpleEngine.popen_uci(binary) as engine:
+        engine.configure({"Hash": 4, "Threads": 2})
+        for number, limit in enumerate(LIMITS):
+            board = chess.Board()
+            while not board.is_game_over(claim_draw=True):
+                move = engine.play(board, limit, game=number, ponder=number % 2 == 1).move
+                assert move is not None and board.is_legal(move)
+                board.push(move)
+            print(f"{limit}: {board.result(claim_draw=True)} in {board.ply()} plies")
+        lines = engine.analyse(chess.Board(), chess.engine.Limit(depth=6), multipv=3)
+        assert len({line["pv"][0] for line in lines}) == 3
+
+
+def read_back(binary: str, folder: Path) -> None:
+    command = [
+        binary,
+        "selfplay",
+        "--variant",
+        "chess",
+        "--games",
+        "60",
+        "--nodes",
+        "200",
+        "--out",
+        str(folder),
+    ]
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    extracted = folder / "extracted.pgn"
+    subprocess.run(["pgn-extract", "--quiet", "-s", "-o", extracted, folder / "games.pgn"], check=True)
+    with (folder / "games.csv").open() as table:
+        rows = list(csv.DictReader(table))
+    for path in (folder / "games.pgn", extracted):
+        with path.open() as file:
+            for row in rows:
+                game = chess.pgn.read_game(file)
+                assert game is not None and not game.errors
+                assert " ".join(move.uci() for move in game.mainline_moves()) == row["moves"]
+                assert game.headers["Result"] == row["result"]
+        print(f"{path.name}: {len(rows)} games read back")
+
+
+def main() -> None:
+    binary = sys.argv[1] if len(sys.argv) > 1 else "target/release/symchess"
+    drive(binary)
+    with tempfile.TemporaryDirectory() as folder:
+        read_back(binary, Path(folder))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,10 @@
+#!/usr/bin/env bash
+# Makes the shipped weight files, all by one recipe. Running it again continues it.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+cargo build --release
+for variant in russian russian-minister modern plain9 chess; do
+    target/release/symchess tune --variant "$variant" --weights untuned \
+        --generations 2 --games 2000 --test-games 300 --nodes 1000 \
+        --work-dir "runs/weights/$variant" --out "data/weights/$variant.toml"
+done

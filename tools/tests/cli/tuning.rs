@@ -1,0 +1,76 @@
+//! `tune` and `values`.
+
+use crate::{Desk, number};
+
+const SMALL: &str = "--variant los-alamos --nodes 200";
+
+#[test]
+fn the_loop_beats_bare_material_and_continues() {
+    let desk = Desk::new();
+    let command = format!("tune {SMALL} --weights material --games 400 --test-games 100 --epochs 6");
+    desk.ok(&format!("{command} --generations 1 --out w.toml"));
+    let first = &desk.rows("w.work/generations.csv")[0];
+    assert!(first["kept"] == "true" && number(first, "elo") > 0.0, "{first:?}");
+    let games = desk.read("w.work/generation-1/games/games.csv");
+    desk.ok(&format!("{command} --generations 2 --out w.toml"));
+    assert_eq!(
+        (desk.rows("w.work/generations.csv").len(), desk.read("w.work/generation-1/games/games.csv")),
+        (2, games)
+    );
+    desk.fails(1, &format!("{command} --result-weight 1 --out w.toml"), "other settings");
+    desk.fails(
+        0,
+        &format!("balance {SMALL} --games 2 --weights w.toml --out run"),
+        "2 x 400 games at 200 nodes",
+    );
+    desk.fails(1, "balance --weights w.toml --out other", "do not fit russian");
+}
+
+#[test]
+fn folders_give_weights_and_values() {
+    let desk = Desk::new();
+    desk.ok(&format!("selfplay {SMALL} --games 600 --adjudicate --format csv --out run"));
+    desk.ok("tune run --weights material --epochs 3 --out w.toml");
+    let curve = desk.rows("w.loss.csv");
+    assert!(number(&curve[3], "validation_loss") < number(&curve[0], "validation_loss"));
+    assert!(desk.read("w.toml").contains("variant = \"los-alamos\""));
+
+    desk.ok("values run --resamples 39 --out values.csv");
+    assert_eq!(desk.column("values.csv", "piece"), ["P", "N", "Q", "R"]);
+    let values: Vec<f64> = desk.rows("values.csv").iter().map(|row| number(row, "value")).collect();
+    assert!(
+        values[0] == 1.0 && 1.0 < values[1] && values[1] < values[2] && values[3] < values[2],
+        "{values:?}"
+    );
+    assert_eq!(desk.rows("values.phases.csv").len(), 12);
+}
+
+#[test]
+fn odds_deal_each_imbalance_to_both_colours() {
+    let desk = Desk::new();
+    desk.write("tiny.toml", "parent = 'russian'\nstart = 'b1k1b/ppppp/5/5/5/PPPPP/B1K1B'\nboard = { files = 5, ranks = 7 }\npawn.veteran_rank = 5\ncastling.king_steps = 0\n");
+    let said = desk.ok("values --variant tiny.toml --games 40 --nodes 30 --resamples 39 --out values.csv");
+    assert!(
+        said.contains("shifts against none")
+            && said.contains("cannot identify Q: the sides differ in it in only 0 games"),
+        "{said}"
+    );
+    assert!(desk.column("values.csv", "piece").contains(&"veteran".into()));
+    let starts = desk.column("values.work/main/games.csv", "start_fen");
+    let pawns = |fen: &String| [fen.matches('P').count(), fen.matches('p').count()];
+    assert_eq!([pawns(&starts[0]), pawns(&starts[1])], [[5, 4], [4, 5]]);
+}
+
+#[test]
+fn balance_can_tune_first_and_mixed_or_scant_data_is_refused() {
+    let desk = Desk::new();
+    let said = desk.ok(&format!(
+        "balance {SMALL} --variant los-alamos+pawn.sideways=true --games 2 --tune --tune-generations 1 --tune-games 80 --tune-nodes 60 --out run"
+    ));
+    assert!(said.matches("1 x 80 games at 60 nodes").count() == 2 && !said.contains("equal care"), "{said}");
+    desk.fails(1, "tune run --out w.toml", "mixed variants");
+    desk.fails(1, "values run --out v.csv", "mixed variants");
+    desk.fails(1, "tune run --only los-alamos --out w.toml", "too little data");
+    desk.write("run/games.csv", desk.read("run/games.csv").lines().next().unwrap());
+    desk.fails(1, "values run --only los-alamos --out v.csv", "no finished games");
+}

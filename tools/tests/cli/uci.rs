@@ -1,0 +1,126 @@
+//! The UCI engine.
+
+use std::io::{BufRead, BufReader, Lines, Write};
+use std::process::{Child, ChildStdout};
+
+use symchess_core::Variant;
+
+use crate::Desk;
+
+struct Client {
+    child: Child,
+    lines: Lines<BufReader<ChildStdout>>,
+}
+
+impl Client {
+    fn start(desk: &Desk) -> Client {
+        let mut child = desk.spawn("");
+        Client { lines: BufReader::new(child.stdout.take().unwrap()).lines(), child }
+    }
+
+    /// Sends `text`, and returns the lines up to the first that starts with `last`.
+    fn ask(&mut self, text: &str, last: &str) -> String {
+        writeln!(self.child.stdin.as_mut().unwrap(), "{text}").unwrap();
+        let mut heard = String::new();
+        loop {
+            let line = self.lines.next().unwrap().unwrap();
+            heard += &format!("{line}\n");
+            if line.starts_with(last) {
+                return heard;
+            }
+        }
+    }
+
+    fn best(&mut self, text: &str) -> String {
+        self.ask(text, "bestmove").lines().last().unwrap().split(' ').nth(1).unwrap().into()
+    }
+}
+
+impl Drop for Client {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+#[test]
+fn every_finite_limit_gets_a_legal_move() {
+    let (desk, start) = (Desk::new(), Variant::builtin("chess").unwrap().start());
+    let mut client = Client::start(&desk);
+    assert!(client.ask("uci", "uciok").contains("option name UCI_Variant type combo default chess"));
+    for go in [
+        "go depth 2",
+        "position startpos moves\ngo depth 2",
+        "go wtime -7 btime 900",
+        "go wtime 0 btime 0 winc 0",
+        "go nodes 0",
+        "go nodes 1",
+        "go movetime 0",
+        "go depth 0",
+        "go wtime 50 btime 50 movestogo 1",
+        "go depth",
+        "joho go depth 1",
+        "setoption name threads value 3\ngo nodes 20000",
+    ] {
+        assert!(start.parse_move(&client.best(go)).is_ok(), "{go}");
+    }
+    assert_eq!(client.best("go searchmoves a2a3 depth 3"), "a2a3");
+    assert_eq!(client.best("position fen 1R5k/8/6K1/8/8/8/8/8 b - - 0 1\ngo depth 3"), "(none)");
+    assert!(
+        client.ask("position fen kbK5/pp6/1P6/8/8/8/8/R7 w\ngo mate 2", "bestmove").contains("score mate 2")
+    );
+}
+
+#[test]
+fn an_endless_search_answers_isready_and_moves_only_when_told() {
+    let desk = Desk::new();
+    let mut client = Client::start(&desk);
+    // The mate is seen at once, and still the move must wait.
+    let mate = "position fen 7k/8/6K1/8/8/8/8/1R6 w";
+    for (go, release) in [
+        ("stop\ngo infinite", "stop"),
+        ("go ponder wtime 10 btime 10", "ponderhit"),
+        ("go ponder depth 1", "stop"),
+    ] {
+        let mut heard = client.ask(&format!("{mate}\n{go}\nisready"), "readyok");
+        std::thread::sleep(std::time::Duration::from_millis(300));
+        heard += &client.ask("isready", "readyok");
+        assert!(!heard.contains("bestmove"), "{go}");
+        assert_eq!(client.best(release), "b1b8");
+        assert_eq!(client.ask("isready", "readyok"), "readyok\n");
+    }
+}
+
+#[test]
+fn an_illegal_move_is_named_and_ends_the_list() {
+    let said = Desk::new().typed("uci", "position startpos moves d2d4 d5d4 g8f6\nisready\nd\n");
+    assert!(said.contains("illegal move \"d5d4\"") && said.contains("readyok"));
+    assert!(said.contains("rnbqkbnr/pppppppp/8/8/3P4/8/PPP1PPPP/RNBQKBNR b"));
+}
+
+#[test]
+fn options_choose_variants_lines_and_weights() {
+    let desk = Desk::new();
+    desk.write("file.toml", "name = 'amazons'\nparent = 'chess'\npieces.Q = 'QN'\n");
+    let mut client = Client::start(&desk);
+    let mut count = |options: &str| client.ask(&format!("{options}\ngo perft 3"), "Nodes searched");
+    assert!(count("setoption name UCI_Variant value russian+bishop.shift=none").ends_with(" 12140\n"));
+    assert!(
+        count("setoption name VariantPath value .\nsetoption name UCI_Variant value amazons")
+            .contains("d1c3: ")
+    );
+    assert!(count("setoption name Hash value 0").contains("error: Hash must be"));
+    assert!(count("setoption name EvalFile value absent.toml").contains("cannot read absent.toml"));
+    let lines = client.ask(
+        "setoption name MultiPV value 3\nsetoption name EvalFile value material\ngo depth 1",
+        "bestmove",
+    );
+    assert!(lines.contains("multipv 3 score cp 0 "), "{lines}");
+}
+
+#[test]
+fn a_piped_script_gets_every_answer() {
+    let said =
+        Desk::new().typed("uci", "go depth 6\nposition startpos moves e2e4\ngo depth 6\ngo infinite\n");
+    assert_eq!((said.matches("bestmove").count(), said.matches("info depth 6 ").count() >= 4), (3, true));
+}
