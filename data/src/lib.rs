@@ -15,4 +15,5 @@ pub const VARIANTS: &[(&str, &str)] = embed!("variants":
 );
 
 /// The variant name and TOML text of each shipped weight file.
-pub const WEIGHTS: &[(&str, &str)] = embed!("weights":);
+pub const WEIGHTS: &[(&str, &str)] =
+    embed!("weights": "russian", "chess", "modern", "russian-minister", "plain9");

@@ -58,7 +58,8 @@ pub fn run(args: Args) -> Result<()> {
     }
     ensure!(bad == 0 || !args.strict, "{bad} bad games, so with --strict nothing is imported");
     if good == 0 {
-        bail!("no game of {} could be read, out of {bad}", variant.name());
+        let names: Vec<_> = args.files.iter().map(|path| path.to_string_lossy()).collect();
+        bail!("there is no game of {} in {}", variant.name(), names.join(", "));
     }
 
     let manifest =

@@ -17,21 +17,35 @@ const LINES_BEFORE_HEADER: u64 = 20;
 /// `note` and `check` may be missing.
 const REQUIRED_COLUMNS: usize = 12;
 
-/// Refuses an endless line, and knows whether the input ended in the middle of one.
+/// Ends every line with LF so that lines count right, refuses an endless one, and knows whether the
+/// input ended in the middle of one.
 struct Lines<R> {
     input: R,
     open_line: usize,
+    after_return: bool,
 }
 
 impl<R: Read> Read for Lines<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let read = self.input.read(buffer)?;
-        let last_break = buffer[..read].iter().rposition(|byte| b"\r\n".contains(byte));
-        self.open_line = last_break.map_or(self.open_line + read, |at| read - at - 1);
+        let mut kept = self.input.read(buffer)?;
+        if kept > 0 && (self.after_return || buffer[..kept].contains(&b'\r')) {
+            for index in 0..std::mem::take(&mut kept) {
+                let byte = buffer[index];
+                if !(std::mem::replace(&mut self.after_return, byte == b'\r') && byte == b'\n') {
+                    buffer[kept] = if byte == b'\r' { b'\n' } else { byte };
+                    kept += 1;
+                }
+            }
+            if kept == 0 {
+                return self.read(buffer);
+            }
+        }
+        let last_break = buffer[..kept].iter().rposition(|&byte| byte == b'\n');
+        self.open_line = last_break.map_or(self.open_line + kept, |at| kept - at - 1);
         if self.open_line > LONGEST_LINE {
             return Err(io::Error::other("the line is longer than 1 MiB"));
         }
-        Ok(read)
+        Ok(kept)
     }
 }
 
@@ -71,7 +85,7 @@ impl RowReader {
             .delimiter(*delimiter.unwrap_or(&b','))
             .has_headers(false)
             .flexible(true)
-            .from_reader(Lines { input, open_line: 0 });
+            .from_reader(Lines { input, open_line: 0, after_return: false });
         let mut rows = RowReader {
             path: path.into(),
             reader,
@@ -111,7 +125,8 @@ impl RowReader {
     }
 
     fn line(&self) -> u64 {
-        self.fields.position().map_or(1, csv::Position::line)
+        // A record's own position lies before any blank lines above it.
+        self.fields.position().map_or(1, csv::Position::line).max(self.reader.position().line() - 1)
     }
 
     /// The file, line and number of the last record read.

@@ -144,8 +144,8 @@ fn a_spreadsheets_copy_reads_the_same_or_names_the_harm() {
     desk.ok(command);
     assert_eq!(desk.read("run/games.csv"), games);
     let result = format!(",{},", desk.column("run/games.csv", "result")[0]);
-    desk.write("run/games.csv", games.replacen(&result, ",01-Jan,", 1));
-    desk.fails(1, "report run", "line 2, record 1: result is \"01-Jan\"");
+    desk.write("run/games.csv", games.replacen(&result, ",01-Jan,", 1).replace('\n', "\r\n\r\n"));
+    desk.fails(1, "report run", "line 3, record 1: result is \"01-Jan\"");
 }
 
 #[test]
