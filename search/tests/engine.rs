@@ -7,7 +7,7 @@ use symchess_core::{Game, Position, Status, Variant};
 use symchess_search::{Engine, Limits, Report, Weights};
 
 /// The default budget of `symchess balance`.
-const BALANCE_NODES: u64 = 3000;
+const BALANCE_NODES: u64 = 2000;
 
 fn engine(variant: &Variant) -> Engine {
     Engine::new(&Weights::starting(variant), 1 << 20, 1)
@@ -166,4 +166,18 @@ fn the_sample_of_format_1_still_loads() {
     // A knight and a pawn up, with White to move.
     let position = chess.position("r1bqkbnr/ppppppp1/8/8/8/8/PPPPPPPP/RNBQKBNR w").unwrap();
     assert_eq!(weights.evaluate(&position), 300 + 100 + 7);
+}
+
+#[test]
+fn shipped_weights_share_a_recipe_and_pass_to_descendants() {
+    let starting = |reference: &str| Weights::starting(&Variant::builtin(reference).unwrap());
+    for name in ["russian", "russian-minister", "modern", "plain9", "chess"] {
+        let weights = starting(name);
+        assert!(weights.recipe().starts_with("tuned") && weights.borrowed_from().is_none(), "{name}");
+        assert_eq!(weights.recipe(), starting("chess").recipe());
+    }
+    assert_eq!(starting("torpedo").values(), starting("chess").values());
+    let grand = starting("grand");
+    assert_eq!(grand.borrowed_from(), Some("chess"));
+    assert!(['P', 'N', 'R', 'A', 'Q'].map(|letter| grand.piece_value(letter).unwrap()).is_sorted());
 }

@@ -33,6 +33,24 @@ impl<G: Geometry> Tables<G> {
         attacks
     }
 
+    /// What a rook, a bishop and a knight on `from` would attack.
+    #[inline(always)]
+    pub fn sightlines(&self, from: Square, occupied: G::Bits) -> [G::Bits; 3] {
+        [self.rook(from, occupied), self.bishop(from, occupied), self.knight(from)]
+    }
+
+    /// As `officer_attacks`, where several kinds on one square can share its `sightlines`.
+    #[inline(always)]
+    pub fn attacks_along(&self, color: Color, kind: Kind, from: Square, lines: &[G::Bits; 3]) -> G::Bits {
+        let masks = &self.part_masks[kind.index()];
+        let mut attacks = (lines[0] & masks[0]) | (lines[1] & masks[1]) | (lines[2] & masks[2]);
+        for unusual in self.unusual_attackers.iter().filter(|unusual| unusual.kind == kind) {
+            let reach = &unusual.capture[color.index()];
+            attacks |= reach.leaps[from.index()] | (reach.slides[from.index()] & (lines[0] | lines[1]));
+        }
+        attacks
+    }
+
     /// The squares that any of `pawns` attacks.
     #[inline(always)]
     pub fn pawn_attack_set(&self, color: Color, pawns: G::Bits) -> G::Bits {

@@ -37,6 +37,8 @@ pub struct Reader<R> {
     variant: Variant,
     tokens: Tokens<R>,
     failed: bool,
+    /// The last `Variant` tag, and whether it named another game. Finding that out is slow.
+    last_named: Option<(String, bool)>,
 }
 
 /// A game whose moves are still text.
@@ -63,7 +65,7 @@ impl PgnGame {
 impl<R: BufRead> Reader<R> {
     /// Reads every game of `input` as a game of `variant`.
     pub fn new(variant: &Variant, input: R) -> Self {
-        Reader { variant: variant.clone(), tokens: Tokens::new(input), failed: false }
+        Reader { variant: variant.clone(), tokens: Tokens::new(input), failed: false, last_named: None }
     }
 
     fn gather(&mut self) -> std::io::Result<Option<Unchecked>> {
@@ -106,7 +108,10 @@ impl<R: BufRead> Reader<R> {
         Ok((game.line > 0).then_some(game))
     }
 
-    fn check(&self, Unchecked { line, tags, words, marker, fault }: Unchecked) -> Result<PgnGame, PgnError> {
+    fn check(
+        &mut self,
+        Unchecked { line, tags, words, marker, fault }: Unchecked,
+    ) -> Result<PgnGame, PgnError> {
         if let Some(fault) = fault {
             return Err(fault);
         }
@@ -141,7 +146,7 @@ impl<R: BufRead> Reader<R> {
     }
 
     /// Programs spell variants in many ways, so only a name known to mean other rules is refused.
-    fn is_another_game(&self, name: &str) -> bool {
+    fn is_another_game(&mut self, name: &str) -> bool {
         const FOREIGN: [&str; 9] = [
             "chess960",
             "fischerandom",
@@ -153,11 +158,11 @@ impl<R: BufRead> Reader<R> {
             "king of the hill",
             "racing kings",
         ];
-        let name = name.to_lowercase();
-        FOREIGN.contains(&name.as_str())
-            || (Variant::builtin_names().any(|known| known == name)
-                && !self.variant.ancestors().contains(&name.as_str())
-                && Variant::builtin(&name).is_ok_and(|other| !other.same_rules(&self.variant)))
+        if self.last_named.as_ref().is_none_or(|(last, _)| last != name) {
+            let differs = Variant::builtin(name).is_ok_and(|other| !other.same_rules(&self.variant));
+            self.last_named = Some((name.into(), differs || FOREIGN.contains(&name.to_lowercase().as_str())));
+        }
+        matches!(self.last_named, Some((_, true)))
     }
 }
 

@@ -11,8 +11,9 @@ pub mod trace;
 pub mod worth;
 
 use layout::Layout;
+use pawns::Structure;
 use symchess_core::Color;
-use symchess_core::board::{Bits, Board, Geometry, Tables};
+use symchess_core::board::{Board, Geometry, Tables};
 
 use crate::score::LARGEST_EVAL;
 
@@ -86,7 +87,7 @@ impl Frame {
 struct PawnEntry {
     key: u64,
     total: i64,
-    passed: u128,
+    structure: Structure,
 }
 
 /// The terms that depend only on the pawns and kings, which change seldom.
@@ -107,11 +108,11 @@ impl<G: Geometry> Scene<'_, G> {
         let entry = &mut cache.0[(key >> 40) as usize % PAWN_CACHE_SLOTS];
         if entry.key != key {
             let mut sum = Sum { weights, total: 0 };
-            let passed = self.pawn_structure(&mut sum).widen();
-            *entry = PawnEntry { key, total: sum.total, passed };
+            let structure = self.pawn_structure(&mut sum);
+            *entry = PawnEntry { key, total: sum.total, structure };
         }
         let mut sum = Sum { weights, total: entry.total };
-        let frame = self.pieces(G::Bits::narrow(entry.passed), &mut sum);
+        let frame = self.pieces(&entry.structure, &mut sum);
         frame.apply(Pair(sum.total).split())
     }
 }

@@ -6,10 +6,18 @@ use symchess_core::board::{Bits, Geometry, Kind};
 use super::layout::{DISTANCES, PASSER_STAGES};
 use super::{Scene, Sink};
 
+/// What the other terms need to know of the pawns, in sets wide enough for any board.
+#[derive(Clone, Copy, Default)]
+pub struct Structure {
+    pub passed: u128,
+    /// For each side, the files on which it has a pawn.
+    pub files: [u128; 2],
+}
+
 impl<G: Geometry> Scene<'_, G> {
     /// Every square ahead of `squares` as `color` moves.
     #[inline(always)]
-    pub(super) fn ahead(&self, color: Color, squares: G::Bits) -> G::Bits {
+    fn ahead(&self, color: Color, squares: G::Bits) -> G::Bits {
         let up = self.t.forward(color);
         let mut span = squares.shift(up);
         span |= span.shift(up);
@@ -18,14 +26,17 @@ impl<G: Geometry> Scene<'_, G> {
         (span | span.shift(up)) & self.t.all
     }
 
-    /// Adds the terms that depend only on pawns and kings, and returns the passed pawns.
+    /// Adds the terms that depend only on pawns and kings.
     #[inline(always)]
-    pub(super) fn pawn_structure(&self, sink: &mut impl Sink) -> G::Bits {
-        self.pawns_of(Color::White, sink) | self.pawns_of(Color::Black, sink)
+    pub(super) fn pawn_structure(&self, sink: &mut impl Sink) -> Structure {
+        let mut structure = Structure::default();
+        self.pawns_of(Color::White, &mut structure, sink);
+        self.pawns_of(Color::Black, &mut structure, sink);
+        structure
     }
 
     #[inline(always)]
-    fn pawns_of(&self, us: Color, sink: &mut impl Sink) -> G::Bits {
+    fn pawns_of(&self, us: Color, structure: &mut Structure, sink: &mut impl Sink) {
         let Scene { t, layout, board } = *self;
         let (terms, shared, size) = (&layout.pieces[Kind::PAWN.index()], &layout.shared, t.size());
         let (ours, theirs) = (board.men(us, Kind::PAWN), board.men(!us, Kind::PAWN));
@@ -65,7 +76,8 @@ impl<G: Geometry> Scene<'_, G> {
             );
         }
         sink.add(us, layout.pieces[Kind::KING.index()].square + layout.square(us, own_king), 1);
-        passed
+        structure.passed |= passed.widen();
+        structure.files[us.index()] = our_files.widen();
     }
 
     /// The terms of passed pawns that depend on the other men. `guarded` is what the enemy attacks.

@@ -4,6 +4,7 @@ use symchess_core::Color;
 use symchess_core::board::{Bits, Geometry, Kind, Parts};
 
 use super::layout::{MOBILITY_STEPS, PRESSURE_STEPS, RING_STEPS};
+use super::pawns::Structure;
 use super::{Frame, Scene, Sink};
 
 /// A piece that is worth this much less is a cheaper attacker.
@@ -25,18 +26,11 @@ struct Attacks<B> {
 impl<G: Geometry> Scene<'_, G> {
     /// Adds every term that `pawn_structure` does not.
     #[inline(always)]
-    pub(super) fn pieces(&self, passed: G::Bits, sink: &mut impl Sink) -> Frame {
+    pub(super) fn pieces(&self, structure: &Structure, sink: &mut impl Sink) -> Frame {
         let Scene { t, layout, board } = *self;
         let mut white = self.pawn_and_king_attacks(Color::White);
         let mut black = self.pawn_and_king_attacks(Color::Black);
-        let pawns = board.all_of(Kind::PAWN);
-        let with_pawns = Color::BOTH.map(
-            #[inline(always)]
-            |color| {
-                let ours = pawns & board.side(color);
-                ours | self.ahead(Color::White, ours) | self.ahead(Color::Black, ours)
-            },
-        );
+        let (passed, with_pawns) = (G::Bits::narrow(structure.passed), structure.files.map(G::Bits::narrow));
         self.officers(Color::White, &mut white, black.by_pawns, with_pawns, sink);
         self.officers(Color::Black, &mut black, white.by_pawns, with_pawns, sink);
         self.threats(Color::White, &white, &black, sink);
@@ -76,6 +70,7 @@ impl<G: Geometry> Scene<'_, G> {
         let (half_open, open) =
             (!with_pawns[us.index()] & with_pawns[(!us).index()], !(with_pawns[0] | with_pawns[1]));
         let (mut pressure, mut attackers, mut bishops) = (0, 0, G::Bits::EMPTY);
+        let to_king = t.sightlines(enemy_king, occupied);
         let mut dearer = board.officers(!us);
         let mut outranked = layout.cheapest_first.iter().peekable();
 
@@ -105,7 +100,7 @@ impl<G: Geometry> Scene<'_, G> {
                 dearer &= !board.all_of(peer);
             }
             ours.outranked |= reached & dearer;
-            ours.checks[kind.index()] = reached & t.officer_attacks(!us, kind, enemy_king, occupied);
+            ours.checks[kind.index()] = reached & t.attacks_along(!us, kind, enemy_king, &to_king);
             ours.material += value * men.count() as i32;
             sink.add(us, terms.material, men.count() as i32);
             sink.add(us, terms.open_file, (men & half_open).count() as i32);

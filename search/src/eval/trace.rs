@@ -30,8 +30,8 @@ impl Trace {
     pub(crate) fn new(layout: &Layout, position: &Position) -> Trace {
         let scene = Scene { t: position.variant().tables(), layout, board: position.board() };
         let mut trace = Trace { counts: Vec::with_capacity(320), ..Trace::default() };
-        let passed = scene.pawn_structure(&mut trace);
-        let frame = scene.pieces(passed, &mut trace);
+        let structure = scene.pawn_structure(&mut trace);
+        let frame = scene.pieces(&structure, &mut trace);
         trace.counts.sort_unstable_by_key(|&(term, _)| term);
         trace.counts.dedup_by(|next, kept| {
             let same = next.0 == kept.0;

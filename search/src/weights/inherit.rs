@@ -8,21 +8,14 @@ use crate::eval::layout::{Shape, Term, half_files};
 
 pub fn shipped(variant: &Variant) -> Option<Weights> {
     let files = symchess_data::WEIGHTS;
-    let ancestors = variant.ancestors().iter().filter_map(|&name| files.iter().find(|file| file.0 == name));
-    let mut nearest = None;
+    let nearest = variant.ancestors().iter().find_map(|&name| files.iter().find(|file| file.0 == name));
     // A file may restate a built-in variant without naming it as its parent.
-    for (place, &(name, text)) in ancestors.clone().chain(files).enumerate() {
-        let owner = Variant::builtin(name).ok()?;
-        if owner.same_rules(variant) {
-            let weights = Weights::from_toml(variant, text).ok()?;
-            return Some(Weights { made_for: variant.name().into(), ..weights });
-        }
-        if place == 0 && ancestors.clone().next().is_some() {
-            nearest = Some((owner, text));
-        }
+    let is_own = |file: &&(&str, &str)| Variant::builtin(file.0).is_ok_and(|owner| owner.same_rules(variant));
+    if let Some(&(_, text)) = nearest.into_iter().chain(files).find(is_own) {
+        return Some(Weights { made_for: variant.name().into(), ..Weights::from_toml(variant, text).ok()? });
     }
-    let (owner, text) = nearest?;
-    Some(adapt(&Weights::from_toml(&owner, text).ok()?, variant))
+    let &(name, text) = nearest?;
+    Some(adapt(&Weights::from_toml(&Variant::builtin(name).ok()?, text).ok()?, variant))
 }
 
 /// Stretches `parent`'s tables to the board. A new piece keeps its untuned tables, and a value by

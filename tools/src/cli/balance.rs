@@ -26,7 +26,7 @@ pub struct Args {
     #[arg(long, default_value_t = 400, value_parser = games_parser(), value_name = "N")]
     games: u32,
     /// Nodes a move; several give a ladder of budgets
-    #[arg(long, default_value = "3000", value_delimiter = ',', value_parser = nodes_parser(), value_name = "N[,N...]")]
+    #[arg(long, default_value = "2000", value_delimiter = ',', value_parser = nodes_parser(), value_name = "N[,N...]")]
     nodes: Vec<u64>,
     /// The run folder [default: one under runs/, named after the settings]
     #[arg(long, value_name = "DIR")]

@@ -6,6 +6,7 @@ use anyhow::Result;
 use symchess_core::Game;
 use symchess_search::{Engine, Limits};
 
+use super::args::WeightsArg;
 use crate::games::opening::{Opening, Sampling};
 use crate::games::seeded;
 use crate::input;
@@ -25,13 +26,15 @@ pub struct Args {
     /// Search threads; the node count repeats only with one
     #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=1024), value_name = "N")]
     threads: u16,
+    #[command(flatten)]
+    weights: WeightsArg,
 }
 
 pub fn run(args: Args) -> Result<()> {
     let (mut nodes, mut time) = (0, Duration::ZERO);
     for reference in &args.variant {
         let variant = input::variant(reference)?;
-        let weights = input::weights(&variant, "default")?;
+        let weights = input::weights(&variant, &args.weights.weights)?;
         let mut engine = Engine::new(&weights, 16 << 20, args.threads.into());
         let mut opener = Engine::new(&weights, 1 << 16, 1);
         for plies in STAGES {
