@@ -32,8 +32,8 @@ pub struct Args {
     resamples: u32,
     #[command(flatten)]
     work: WorkArgs,
-    /// Games for each imbalance
-    #[arg(long, help_heading = "With --variant", conflicts_with = "folders", default_value_t = 3000, value_parser = clap::value_parser!(u32).range(2..=1_000_000), value_name = "N")]
+    /// Games for each imbalance, and three times as many for the pawn and the minor pieces
+    #[arg(long, help_heading = "With --variant", conflicts_with = "folders", default_value_t = 2000, value_parser = clap::value_parser!(u32).range(2..=1_000_000), value_name = "N")]
     games: u32,
     /// Nodes a move
     #[arg(long, help_heading = "With --variant", conflicts_with = "folders", default_value_t = 1000, value_parser = nodes_parser(), value_name = "N")]

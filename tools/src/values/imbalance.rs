@@ -12,6 +12,9 @@ use super::features::{Asset, Features};
 
 /// A side that lacks more pawns than this has a different game, not a handicap.
 const MOST_PAWNS: usize = 3;
+/// The pawn and the minor pieces get this many shares of the games, since every other value rests on them.
+const FOUNDATION_SHARES: usize = 3;
+const DEAREST_MINOR: f64 = 4.6;
 const TRIES: usize = 500;
 
 /// What the favoured side has.
@@ -45,6 +48,7 @@ impl fmt::Display for Imbalance {
 
 /// Sets each piece against the cheaper men that come nearest to its worth, so that a chain of near
 /// balances leads from every piece down to the pawn. `worth` is a guess, in pawns.
+/// An imbalance is listed once for each share of the games that it gets.
 pub fn design(variant: &Variant, features: &Features, worth: &dyn Fn(char) -> f64) -> Result<Vec<Imbalance>> {
     let start = variant.start();
     let at_start = |letter| {
@@ -63,7 +67,7 @@ pub fn design(variant: &Variant, features: &Features, worth: &dyn Fn(char) -> f6
     let mut pieces: Vec<char> =
         variant.pieces().skip(1).map(|piece| piece.letter).filter(|&letter| at_start(letter) > 0).collect();
     pieces.sort_by(|&a, &b| worth(a).total_cmp(&worth(b)));
-    let mut found = vec![Imbalance::Trade(vec!['P'], Vec::new())];
+    let mut found = vec![Imbalance::Trade(vec!['P'], Vec::new()); FOUNDATION_SHARES];
     for (place, &piece) in pieces.iter().enumerate() {
         let cheaper: Vec<char> =
             pieces[..place].iter().flat_map(|&letter| vec![letter; at_start(letter).min(2)]).collect();
@@ -81,7 +85,8 @@ pub fn design(variant: &Variant, features: &Features, worth: &dyn Fn(char) -> f6
                 }
             }
         }
-        found.push(Imbalance::Trade(vec![piece], best.1));
+        let shares = if worth(piece) <= DEAREST_MINOR { FOUNDATION_SHARES } else { 1 };
+        found.extend(vec![Imbalance::Trade(vec![piece], best.1); shares]);
     }
     let has = |asset| features.assets.contains(&asset);
     found.extend((has(Asset::Shift) && at_start('B') > 0).then_some(Imbalance::Shift));

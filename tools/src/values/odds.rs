@@ -22,7 +22,7 @@ use crate::run::store::Store;
 use crate::stats::interval::Estimate;
 
 /// Fixed, so that a longer main run keeps the same imbalances and only adds games.
-const PILOT_GAMES: u32 = 200;
+const PILOT_GAMES: u32 = 100;
 /// Beyond about this many pawns, results are too one-sided to measure by.
 const WIDEST_IMBALANCE: f64 = 1.5;
 
@@ -30,7 +30,7 @@ pub struct Odds<'a> {
     pub folder: &'a Path,
     pub weights: &'a Weights,
     pub origin: &'a str,
-    /// For each imbalance.
+    /// For each share.
     pub games: u32,
     pub nodes: u64,
     pub seed: u64,
@@ -38,7 +38,7 @@ pub struct Odds<'a> {
     pub threads: usize,
 }
 
-/// The losses, draws and wins of the favoured side, for each imbalance.
+/// The losses, draws and wins of the favoured side, at the first share of each imbalance.
 type Scores = Vec<[f64; 3]>;
 
 /// The imbalance of a game, and whom it favours. Colours alternate.
@@ -75,13 +75,14 @@ impl Odds<'_> {
             let needed = |imbalance: &&Imbalance| {
                 **imbalance == imbalances[0] || matches!(imbalance, Imbalance::AdvancedPawn(_))
             };
-            let few: Vec<Imbalance> = imbalances.iter().filter(needed).cloned().collect();
+            let mut few: Vec<Imbalance> = imbalances.iter().filter(needed).cloned().collect();
+            few.dedup();
             control = Some(self.play("without-veterans", &weights, &features, &few, self.games)?.0);
         }
 
         let as_score = |&[losses, draws, wins]: &[f64; 3]| Estimate::score(wins, draws, losses);
         let log_odds = |counts: &[f64; 3]| (2.0 * as_score(counts).value - 1.0).atanh();
-        let rows = imbalances.iter().zip(&scores).map(|(imbalance, counts)| {
+        let rows = imbalances.iter().zip(&scores).filter(|(_, counts)| **counts != [0.0; 3]).map(|(imbalance, counts)| {
             let size = log_odds(counts) / log_odds(&scores[0]);
             if size.abs() > WIDEST_IMBALANCE {
                 note!("warning: {imbalance} is about {size:.1} pawns from level, which makes that value less sure");
@@ -136,7 +137,8 @@ impl Odds<'_> {
             if let Some((white, favoured)) = record.result.score(Color::White).zip(record.result.score(color))
             {
                 evidence.add_game(white, [&features.count(record.game.start())]);
-                scores[index][(2.0 * favoured) as usize] += 1.0;
+                let first = imbalances.iter().take_while(|&other| *other != imbalances[index]).count();
+                scores[first][(2.0 * favoured) as usize] += 1.0;
             }
             Ok(())
         })?;
