@@ -9,6 +9,7 @@ mod input;
 mod interrupt;
 mod output;
 mod referee;
+mod report;
 mod run;
 mod sources;
 mod stats;

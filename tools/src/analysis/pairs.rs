@@ -109,6 +109,44 @@ impl Standings {
         }
     }
 
+    /// Wins, draws and losses.
+    pub fn results(&self) -> [u32; 3] {
+        let [losses, draws, wins] = self.games;
+        [wins, draws, losses]
+    }
+
+    /// The result in a few sentences.
+    pub fn finding(&self) -> String {
+        let ([first, second], [wins, draws, losses]) = (&self.names, self.results());
+        format!(
+            "Against {second}, {first} won {wins}, drew {draws} and lost {losses}, which is an Elo of {}. {}.",
+            self.outcomes().elo().text(0, ""),
+            self.conclusion()
+        )
+    }
+
+    fn conclusion(&self) -> String {
+        let outcomes = self.outcomes();
+        match self.sprt.zip(self.llr()) {
+            Some((sprt, llr)) => {
+                let ((lower, upper), Sprt { elo0, elo1, .. }) = (sprt.bounds(), sprt);
+                let verdict = self
+                    .decision
+                    .map_or("no decision yet".into(), |accepted| format!("{accepted} is accepted"));
+                format!("SPRT of {elo0} against {elo1}: LLR {llr:.2} in ({lower:.2}, {upper:.2}), {verdict}")
+            }
+            None if self.verdict() == "cannot-tell" => {
+                let lead = outcomes.score().map(|score| score - 0.5);
+                let games = lead.games_to_show(lead.value.abs().max(0.01), 2.0 * outcomes.total());
+                let needed = games
+                    .is_finite()
+                    .then(|| format!("; about {games} games would show a lead of this size, or of 7 Elo"));
+                format!("This match cannot tell which is stronger{}", needed.unwrap_or_default())
+            }
+            None => format!("{} is {}", self.names[0], self.verdict()),
+        }
+    }
+
     pub fn brief(&self) -> String {
         let [losses, draws, wins] = self.games;
         let llr = self.llr().map_or(String::new(), |llr| format!(", LLR {llr:.2}"));
@@ -152,28 +190,6 @@ impl fmt::Display for Standings {
                 "Forfeits of {name}: {time} on time, {illegal} by an illegal move, {crash} by a crash"
             )?;
         }
-        match self.sprt.zip(self.llr()) {
-            Some((sprt, llr)) => {
-                let ((lower, upper), Sprt { elo0, elo1, .. }) = (sprt.bounds(), sprt);
-                let verdict = self
-                    .decision
-                    .map_or("no decision yet".into(), |accepted| format!("{accepted} is accepted"));
-                write!(
-                    f,
-                    "SPRT of {elo0} against {elo1}: LLR {llr:.2} in ({lower:.2}, {upper:.2}), {verdict}"
-                )
-            }
-            None if self.verdict() == "cannot-tell" => {
-                let lead = outcomes.score().map(|score| score - 0.5);
-                let games = lead.games_to_show(lead.value.abs().max(0.01), 2.0 * outcomes.total());
-                write!(f, "This match cannot tell which is stronger")?;
-                if games.is_finite() {
-                    write!(f, "; about {games} games would show a lead of this size, or of 7 Elo")
-                } else {
-                    Ok(())
-                }
-            }
-            None => write!(f, "{first} is {}", self.verdict()),
-        }
+        f.write_str(&self.conclusion())
     }
 }

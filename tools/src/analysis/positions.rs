@@ -12,6 +12,7 @@ use crate::output::{Replacement, cannot_write};
 use crate::run::is_validation;
 use crate::run::record::Record;
 
+pub const FOLDER: &str = "positions";
 const ROWS_IN_A_FILE: usize = 100_000;
 /// 128 MiB of keys, taken from the system only as they are touched.
 const REMEMBERED_POSITIONS: usize = 1 << 24;
@@ -85,7 +86,7 @@ pub struct PositionWriter<'a> {
 
 impl<'a> PositionWriter<'a> {
     pub fn new(run_folder: &Path, options: &'a PositionOptions) -> Result<Self> {
-        let folder = run_folder.join("positions");
+        let folder = run_folder.join(FOLDER);
         fs::create_dir_all(&folder).with_context(|| cannot_write(&folder))?;
         let seen = options.dedup.then(|| Seen(vec![0; REMEMBERED_POSITIONS]));
         Ok(PositionWriter { folder, options, rows: Rows::default(), seen, files: 0, written: 0 })

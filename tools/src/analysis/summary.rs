@@ -1,31 +1,43 @@
-//! The figures of each arm, and their CSV files.
-
-use std::path::Path;
+//! The figures of one arm.
 
 use anyhow::Result;
-use polars::prelude::{ChunkCompareEq, DataFrame};
 
-use super::facts::{Facts, uses_column};
+use super::course::Course;
+use super::digest::{Digest, Lens, OPENING_PLIES};
+use super::facts::{Facts, Games, Group, opening_column, uses_column};
 use super::usage::SpecialRule;
-use crate::output::{cell, write_csv};
-use crate::run::record::Termination;
-use crate::run::{Arm, Run};
+use crate::run::Arm;
+use crate::run::record::{Record, Termination};
 use crate::stats::elo::elo;
 use crate::stats::interval::Estimate;
+use crate::values::{QuickRegression, Value};
 
 pub struct ArmSummary {
     pub arm: Arm,
+    /// The variant's name, and its folder where several hold this arm.
+    pub label: String,
+    /// Whether two engines played it, so that it says nothing of the variant's balance.
+    pub is_match: bool,
     pub games: u32,
     pub distinct_games: usize,
-    pub white_wins: u32,
-    pub draws: u32,
-    pub black_wins: u32,
+    /// White's wins, the draws, and Black's wins.
+    pub results: [u32; 3],
     pub plies: Estimate,
     pub branching: Estimate,
     pub depth: Estimate,
     /// The games that ended in each way.
     pub terminations: Vec<(Termination, u32)>,
     pub usage: Vec<Usage>,
+    pub drama: Drama,
+    /// For one ply, two plies and so on: the different openings, and their entropy in bits.
+    pub diversity: Vec<(usize, f64)>,
+    pub first_moves: Vec<Group>,
+    pub endings: Vec<Group>,
+    pub course: Course,
+    /// Empty where the games are too few, or of another purpose.
+    pub values: Vec<Value>,
+    /// The first game with each result, and its number.
+    pub samples: Vec<(u32, Record)>,
 }
 
 pub struct Usage {
@@ -36,13 +48,21 @@ pub struct Usage {
     pub move_share: Estimate,
 }
 
+pub struct Drama {
+    pub lead_changes: Estimate,
+    pub comebacks: Estimate,
+    pub decided_ply: Estimate,
+    pub decided_share: Estimate,
+}
+
 impl ArmSummary {
     pub fn finished(&self) -> u32 {
-        self.white_wins + self.draws + self.black_wins
+        self.results.iter().sum()
     }
 
     pub fn white_score(&self) -> Estimate {
-        Estimate::score(self.white_wins.into(), self.draws.into(), self.black_wins.into())
+        let [wins, draws, losses] = self.results.map(f64::from);
+        Estimate::score(wins, draws, losses)
     }
 
     pub fn white_elo(&self) -> Estimate {
@@ -50,111 +70,102 @@ impl ArmSummary {
     }
 
     pub fn draw_rate(&self) -> Estimate {
-        Estimate::share(self.draws.into(), self.finished().into())
+        Estimate::share(self.results[1].into(), self.finished().into())
     }
 
     pub fn share_of_games(&self, games: u32) -> Estimate {
         Estimate::share(games.into(), self.games.into())
     }
+
+    /// Such as `chess at 2000 nodes`.
+    pub fn title(&self) -> String {
+        match self.arm.nodes {
+            0 => self.label.clone(),
+            nodes => format!("{} at {nodes} nodes", self.label),
+        }
+    }
 }
 
-pub fn summarise(run: &Run, facts: Facts) -> Result<Vec<ArmSummary>> {
-    let rules = facts.rules.clone();
-    let all = facts.into_frame()?;
-    let of_arm = |(index, arm): (u32, &Arm)| {
-        let games = all.filter(&all.column("arm")?.u32()?.equal(index))?;
-        summarise_arm(arm, &rules[index as usize], &games)
-    };
-    (0..).zip(&run.arms).map(of_arm).collect()
+/// Collects one arm's games as they are read.
+pub struct Collector {
+    facts: Facts,
+    course: Course,
+    regression: Option<QuickRegression>,
+    samples: Vec<(u32, Record)>,
 }
 
-fn summarise_arm(arm: &Arm, rules: &[SpecialRule], games: &DataFrame) -> Result<ArmSummary> {
-    let total = games.height() as u32;
-    let count = |column: &str, value: u32| -> Result<u32> {
-        Ok(games.column(column)?.u32()?.equal(value).num_trues() as u32)
-    };
-    let mean = |column: &str| -> Result<Estimate> {
-        let values = games.column(column)?.as_materialized_series();
-        let (mean, deviation) = (values.mean().unwrap_or(f64::NAN), values.std(1).unwrap_or(f64::NAN));
-        Ok(Estimate::mean(mean, deviation, (values.len() - values.null_count()) as f64))
-    };
-    let numbers = |column: &str| -> Result<Vec<f64>> {
-        Ok(games.column(column)?.u32()?.into_no_null_iter().map(f64::from).collect())
-    };
-    let plies = numbers("plies")?;
-    let usage = |(place, &rule): (usize, &SpecialRule)| -> Result<Usage> {
-        let (uses, used_in) = (numbers(&uses_column(place))?, total - count(&uses_column(place), 0)?);
+impl Collector {
+    pub fn new(arm: &Arm, lens: &Lens, with_values: bool) -> Collector {
+        Collector {
+            facts: Facts::new(lens.rules.len()),
+            course: Course::new(lens.rules.len(), arm.variant.rules().size.area()),
+            regression: with_values.then(|| QuickRegression::new(&arm.variant)),
+            samples: Vec::new(),
+        }
+    }
+
+    pub fn add(&mut self, number: u32, record: Record, digest: Digest) {
+        self.course.add(record.game.moves().len(), &digest);
+        self.facts.add(&record, digest);
+        if let Some(regression) = &mut self.regression {
+            regression.add(&record);
+        }
+        if self.samples.iter().all(|(_, sample)| sample.result != record.result) {
+            self.samples.push((number, record));
+        }
+    }
+
+    pub fn summarise(self, arm: &Arm, lens: &Lens, is_match: bool) -> Result<ArmSummary> {
+        let games = self.facts.into_games()?;
+        let ended = |(code, way)| Ok((way, games.count("termination", code)?));
+        let diversity =
+            |plies| games.frequencies(&opening_column(plies)).map(|counts| (counts.len(), entropy(&counts)));
+        let comebacks = f64::from(games.count("comeback", 1)?);
+        Ok(ArmSummary {
+            arm: arm.clone(),
+            label: arm.variant.name().into(),
+            is_match,
+            games: games.total(),
+            distinct_games: games.frequencies("identity")?.len(),
+            results: games.results("outcome")?,
+            plies: games.mean("plies")?,
+            branching: games.mean("branching")?,
+            depth: games.mean("depth")?,
+            terminations: (0..).zip(Termination::ALL).map(ended).collect::<Result<_>>()?,
+            usage: usage(&games, &lens.rules)?,
+            drama: Drama {
+                lead_changes: games.mean("lead_changes")?,
+                comebacks: Estimate::share(comebacks, comebacks + f64::from(games.count("comeback", 0)?)),
+                decided_ply: games.mean("decided_ply")?,
+                decided_share: games.mean("decided_share")?,
+            },
+            diversity: (1..=OPENING_PLIES).map(diversity).collect::<Result<_>>()?,
+            first_moves: games.groups("first_move", "outcome")?,
+            endings: games.groups("ending", "ending_outcome")?,
+            course: self.course,
+            values: self.regression.map_or(Vec::new(), |regression| regression.values()),
+            samples: self.samples,
+        })
+    }
+}
+
+fn entropy(counts: &[u32]) -> f64 {
+    let total = f64::from(counts.iter().sum::<u32>());
+    counts.iter().map(|&count| f64::from(count) / total * (total / f64::from(count)).log2()).sum()
+}
+
+fn usage(games: &Games, rules: &[SpecialRule]) -> Result<Vec<Usage>> {
+    let plies = games.numbers("plies")?;
+    let usage = |(place, &rule): (usize, &SpecialRule)| {
+        let column = uses_column(place);
+        let (uses, used_in) = (games.numbers(&column)?, games.total() - games.count(&column, 0)?);
         Ok(Usage {
             rule,
             games: used_in,
             moves: uses.iter().sum::<f64>() as u64,
-            game_share: Estimate::share(used_in.into(), total.into()),
+            game_share: Estimate::share(used_in.into(), games.total().into()),
             move_share: Estimate::share_of_moves(uses.iter().copied().zip(plies.iter().copied())),
         })
     };
-    Ok(ArmSummary {
-        arm: arm.clone(),
-        games: total,
-        distinct_games: games.column("identity")?.n_unique()?,
-        white_wins: count("outcome", 2)?,
-        draws: count("outcome", 1)?,
-        black_wins: count("outcome", 0)?,
-        plies: mean("plies")?,
-        branching: mean("branching")?,
-        depth: mean("depth")?,
-        terminations: (0..)
-            .zip(Termination::ALL)
-            .map(|(code, way)| Ok((way, count("termination", code)?)))
-            .collect::<Result<_>>()?,
-        usage: rules.iter().enumerate().map(usage).collect::<Result<_>>()?,
-    })
-}
-
-/// `name`, `name_low` and `name_high` for each of `names`.
-fn with_bounds(names: &[&str]) -> String {
-    names.iter().map(|name| format!(" {name} {name}_low {name}_high")).collect()
-}
-
-pub fn write(folder: &Path, arms: &[ArmSummary]) -> Result<()> {
-    let label = |summary: &ArmSummary| (cell(summary.arm.variant.name()).into_owned(), summary.arm.nodes);
-    let estimates = with_bounds(&[
-        "white_score",
-        "draw_rate",
-        "mean_plies",
-        "white_elo",
-        "branching_factor",
-        "mean_depth",
-    ]);
-    write_csv(
-        &folder.join("summary.csv"),
-        &format!("variant nodes games distinct_games white_wins draws black_wins unfinished {estimates}"),
-        arms.iter().map(|s| {
-            let counts =
-                (s.games, s.distinct_games, s.white_wins, s.draws, s.black_wins, s.games - s.finished());
-            (
-                label(s),
-                counts,
-                [s.white_score(), s.draw_rate(), s.plies, s.white_elo(), s.branching, s.depth]
-                    .map(Estimate::cells),
-            )
-        }),
-    )?;
-    write_csv(
-        &folder.join("terminations.csv"),
-        &format!("variant nodes termination games {}", with_bounds(&["share"])),
-        arms.iter().flat_map(|s| {
-            s.terminations
-                .iter()
-                .map(move |&(way, games)| (label(s), way.as_str(), games, s.share_of_games(games).cells()))
-        }),
-    )?;
-    write_csv(
-        &folder.join("rule_usage.csv"),
-        &format!("variant nodes rule games moves {}", with_bounds(&["game_share", "move_share"])),
-        arms.iter().flat_map(|s| {
-            s.usage.iter().map(move |u| {
-                (label(s), u.rule.to_string(), u.games, u.moves, u.game_share.cells(), u.move_share.cells())
-            })
-        }),
-    )
+    rules.iter().enumerate().map(usage).collect()
 }

@@ -1,9 +1,7 @@
 //! An analysis as tables for the terminal.
 
-use std::collections::BTreeSet;
-
 use super::Analysis;
-use super::comparison::{Difference, differences};
+use super::comparison::Difference;
 use super::summary::ArmSummary;
 use super::usage::SpecialRule;
 use crate::output::{note, say, table};
@@ -13,106 +11,73 @@ use crate::run::record::Termination;
 /// More arms than this go in a further table, to fit a terminal.
 const ARMS_ACROSS: usize = 3;
 
-impl Analysis<'_> {
+impl Analysis {
     pub fn print(&self) {
-        match &self.standings {
-            Some(standings) => say!("{standings}"),
-            None => {
-                self.arms.chunks(ARMS_ACROSS).for_each(|arms| say!("{}\n", arms_table(arms)));
-                self.print_differences();
-                self.print_weights();
-            }
-        }
-        self.warn();
-        let manifest = &self.run.manifest;
-        let played: u32 = self.arms.iter().map(|summary| summary.games).sum();
-        let shard = if manifest.shard == Shard::WHOLE {
-            String::new()
-        } else {
-            format!(" of shard {}", manifest.shard)
-        };
-        let positions = self.positions.map_or(String::new(), |count| format!(" and {count} positions"));
-        say!("Intervals are 95%. {played} games{positions}{shard} are in {}", self.run.folder.display());
-    }
-
-    fn print_differences(&self) {
-        for group in differences(&self.arms).chunk_by(|a, b| std::ptr::eq(a.of, b.of)) {
+        self.matches.iter().for_each(|standings| say!("{standings}"));
+        let arms: Vec<&ArmSummary> = self.arms.iter().filter(|arm| !arm.is_match).collect();
+        arms.chunks(ARMS_ACROSS).for_each(|arms| say!("{}\n", arms_table(arms)));
+        for group in self.differences().chunk_by(|a, b| std::ptr::eq(a.of, b.of)) {
             let Difference { of, baseline, .. } = group[0];
-            let title = format!("{} minus {}", of.arm.variant.name(), baseline.arm.variant.name());
+            let header = [
+                format!("{} minus {}", of.label, baseline.label),
+                format!("at {} nodes", of.arm.nodes),
+                String::new(),
+            ];
+            say!("{}\n", table(3, &header, group.iter().map(Difference::row)));
+        }
+        for doubling in &self.doublings {
             say!(
-                "{}\n",
-                table(
-                    3,
-                    &[title, format!("at {} nodes", of.arm.nodes), String::new()],
-                    group.iter().map(difference_row)
-                )
+                "In {}, doubling {} nodes is worth {} Elo",
+                doubling.variant,
+                doubling.nodes,
+                doubling.elo.text(0, "")
             );
         }
+        self.weight_origins()
+            .iter()
+            .map(String::as_str)
+            .chain(self.unequal_care())
+            .for_each(|line| say!("{line}"));
+        self.warnings().iter().for_each(|warning| note!("warning: {warning}"));
+
+        let played: u32 = self.arms.iter().map(|summary| summary.games).sum();
+        let positions = self.positions.map_or(String::new(), |count| format!(" and {count} positions"));
+        say!("Intervals are 95%. {played} games{positions} are in {}", self.places());
     }
 
-    fn print_weights(&self) {
-        let weighed: Vec<_> =
-            self.run.manifest.variants.iter().filter_map(|v| Some((&v.name, v.weights.as_ref()?))).collect();
-        for (name, weights) in &weighed {
-            let owner = weights
-                .borrowed_from
-                .as_ref()
-                .map_or(String::new(), |other| format!("borrowed from {other}; "));
-            say!("Weights of {name}: {owner}{}", weights.recipe);
-        }
-        let recipes: BTreeSet<_> = weighed.iter().map(|(_, weights)| &weights.recipe).collect();
-        if weighed.len() > 1
-            && (recipes.len() > 1 || weighed.iter().any(|(_, weights)| weights.borrowed_from.is_some()))
-        {
-            say!(
-                "The variants' weights did not have equal care, which can bias the comparison. --tune gives them that."
-            );
-        }
-    }
-
-    fn warn(&self) {
-        for summary in &self.arms {
-            let (arm, games, distinct) = (&summary.arm, summary.games, summary.distinct_games);
-            let budget = if arm.nodes > 0 { format!(" at {} nodes", arm.nodes) } else { String::new() };
-            let name = format!("{}{budget}", arm.variant.name());
-            if distinct as f64 <= 0.99 * f64::from(games) && games > 0 {
-                note!(
-                    "warning: only {distinct} of the {games} games of {name} are distinct, so its intervals are too \
-                     narrow; vary the openings more"
-                );
-            }
-            let unfinished = games - summary.finished();
-            if unfinished > games / 100 {
-                note!(
-                    "warning: {unfinished} of the {games} games of {name} have no result, and the scores leave them out"
-                );
-            }
-        }
+    /// The folders of the games.
+    pub fn places(&self) -> String {
+        let places = self.runs.iter().map(|run| match run.manifest.shard {
+            Shard::WHOLE => run.folder.display().to_string(),
+            shard => format!("{} (shard {shard})", run.folder.display()),
+        });
+        places.collect::<Vec<_>>().join(", ")
     }
 }
 
-fn difference_row(difference: &Difference) -> Vec<String> {
-    let Difference { metric, estimate, .. } = *difference;
-    let (scale, unit) = if metric.is_share { (100.0, " points") } else { (1.0, "") };
-    let verdict = match difference.needed() {
-        Some((size, games)) => {
-            format!("this run cannot tell; about {games} games each would show {:.1}{unit}", scale * size)
-        }
-        None => difference.verdict().replace("cannot-tell", "this run cannot tell"),
-    };
-    vec![metric.label.into(), estimate.map(|value| scale * value).text(1, unit), verdict]
+impl Difference<'_> {
+    /// The metric, the difference, and the verdict.
+    fn row(&self) -> Vec<String> {
+        let verdict = match self.needed_text() {
+            Some(needed) => format!("this run cannot tell; {needed}"),
+            None if !self.estimate.excludes_zero() => "this run cannot tell".into(),
+            None if self.is_sure() => self.verdict().into(),
+            None => format!("{}, but among so many comparisons that may be chance", self.verdict()),
+        };
+        vec![self.metric.label.into(), self.text(), verdict]
+    }
 }
 
-fn arms_table(arms: &[ArmSummary]) -> String {
+fn arms_table(arms: &[&ArmSummary]) -> String {
     let mut rows = Vec::new();
     let mut row = |label: &str, cell: &dyn Fn(&ArmSummary) -> String| {
-        rows.push(std::iter::once(label.to_owned()).chain(arms.iter().map(cell)).collect());
+        rows.push(std::iter::once(label.to_owned()).chain(arms.iter().map(|arm| cell(arm))).collect());
     };
     if arms.iter().any(|s| s.arm.nodes > 0) {
         row("nodes a move", &|s| s.arm.nodes.to_string());
     }
     row("games (distinct)", &|s| format!("{} ({})", s.games, s.distinct_games));
-    row("White / draw / Black", &|s| format!("{} / {} / {}", s.white_wins, s.draws, s.black_wins));
+    row("White / draw / Black", &|s| s.results.map(|games| games.to_string()).join(" / "));
     row("unfinished", &|s| (s.games - s.finished()).to_string());
     row("White's score", &|s| s.white_score().percent(1));
     row("White's Elo", &|s| s.white_elo().text(0, ""));
@@ -121,7 +86,7 @@ fn arms_table(arms: &[ArmSummary]) -> String {
     row("branching factor", &|s| s.branching.text(1, ""));
     row("mean depth", &|s| s.depth.text(1, ""));
 
-    row("\nEndings", &|_| "\nof games".into());
+    row("\nTerminations", &|_| "\nof games".into());
     for (place, way) in Termination::ALL.into_iter().enumerate() {
         if arms.iter().any(|s| s.terminations[place].1 > 0) {
             row(way.as_str(), &|s| s.share_of_games(s.terminations[place].1).percent(1));
@@ -140,6 +105,6 @@ fn arms_table(arms: &[ArmSummary]) -> String {
             });
         }
     }
-    let header: Vec<&str> = std::iter::once("").chain(arms.iter().map(|s| s.arm.variant.name())).collect();
+    let header: Vec<&str> = std::iter::once("").chain(arms.iter().map(|s| s.label.as_str())).collect();
     table(1, &header, rows)
 }

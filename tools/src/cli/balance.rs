@@ -7,15 +7,19 @@ use clap::value_parser;
 use symchess_core::{Game, Variant};
 use symchess_search::Weights;
 
-use super::args::{EndArgs, ShardArg, WorkArgs, games_parser, nodes_parser};
+use super::args::{EndArgs, ShardArg, WorkArgs, games_parser, nodes_parser, number_within};
+use crate::analysis::doubling;
 use crate::games::opening::{Opening, Sampling};
+use crate::games::precision;
 use crate::games::selfplay::SelfPlay;
-use crate::input;
 use crate::output::{note, write_file, wrong_call};
+use crate::referee::{EngineSpec, Match};
+use crate::run::Run;
 use crate::run::manifest::{Job, Manifest, VariantEntry, hash_text};
-use crate::run::store::{Store, TUNING, check_continues};
+use crate::run::store::{Lock, Store, TUNING, check_continues};
 use crate::tune::FitOptions;
 use crate::tune::cycle::{Budget, Cycle};
+use crate::{input, interrupt};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,6 +29,12 @@ pub struct Args {
     /// Games for each variant and budget
     #[arg(long, default_value_t = 400, value_parser = games_parser(), value_name = "N")]
     games: u32,
+    /// Instead of --games, play until White's score is known to within this, such as 0.01
+    #[arg(long, conflicts_with_all = ["games", "shard"], value_parser = number_within(0.0002, 0.5), value_name = "X")]
+    precision: Option<f64>,
+    /// Also play this many games of each variant and budget against twice the budget
+    #[arg(long, conflicts_with = "shard", value_parser = games_parser(), value_name = "N")]
+    doubling: Option<u32>,
     /// Nodes a move; several give a ladder of budgets
     #[arg(long, default_value = "2000", value_delimiter = ',', value_parser = nodes_parser(), value_name = "N[,N...]")]
     nodes: Vec<u64>,
@@ -81,27 +91,53 @@ pub fn run(args: Args) -> Result<()> {
         check_continues(&folder, &planned, &["weights"])?;
         for (number, (weights, origin)) in (1..).zip(weights.iter_mut().zip(&origins)) {
             *weights =
-                args.cycle(&folder.join(TUNING).join(number.to_string())).run(weights, origin, |_| Ok(()))?;
+                args.cycle(&folder.join(TUNING).join(number.to_string()))
+                    .run(weights, origin, |_, _| Ok(()))?;
             write_file(&folder.join(TUNING).join(format!("{number}.toml")), weights.to_toml())?;
         }
     }
-    let mut store =
-        Store::open(&folder, if args.tune { args.manifest(&weights, &origins) } else { planned })?;
-    if !store.done.is_empty() {
-        note!("{} already holds {} games of this run", folder.display(), store.done.len());
-    }
-    SelfPlay {
-        label: "playing",
-        weights: &weights,
-        opening: &args.opening(),
-        end: args.end.rules(),
-        threads: args.work.threads(),
-    }
-    .fill(&mut store, |variant, _, _| Ok(Game::new(variants[variant].start())))?;
-    super::conclude(store.close(u32::MAX)?).map(drop)
+    let manifest = if args.tune { args.manifest(&weights, &origins) } else { planned };
+    let play = |games| args.play(&folder, Manifest { games, ..manifest.clone() }, &weights);
+    let (run, lock) = match args.precision {
+        Some(margin) => precision::reach(margin, play)?,
+        None => play(args.games).map(|(run, lock, _)| (run, lock))?,
+    };
+    // The run's own tables are written even if its further matches are cut short.
+    let doubled = args.play_doublings(&run, &weights);
+    super::conclude((run, lock)).and(doubled)
 }
 
 impl Args {
+    /// Also returns how many games it set out to play.
+    fn play(&self, folder: &Path, manifest: Manifest, weights: &[Weights]) -> Result<(Run, Lock, u32)> {
+        let mut store = Store::open(folder, manifest)?;
+        let missing = store.run.manifest.game_numbers().count() * store.run.arms.len() - store.done.len();
+        if !store.done.is_empty() && self.precision.is_none() {
+            note!("{} already holds {} games of this run", folder.display(), store.done.len());
+        }
+        let (opening, threads) = (&self.opening(), self.work.threads());
+        SelfPlay { label: "playing", weights, opening, end: self.end.rules(), threads }
+            .fill(&mut store, |variant, _, _| Ok(Game::new(weights[variant].variant().start())))?;
+        store.close(u32::MAX).map(|(run, lock)| (run, lock, missing as u32))
+    }
+
+    fn play_doublings(&self, run: &Run, weights: &[Weights]) -> Result<()> {
+        let Some(games) = self.doubling.filter(|_| !interrupt::requested()) else { return Ok(()) };
+        for (index, arm) in run.arms.iter().enumerate() {
+            let mut engines = ["doubled", "usual"]
+                .map(|name| EngineSpec::builtin(&weights[index / self.nodes.len()], name));
+            engines[0].nodes = Some(2 * arm.nodes);
+            Match::trial(&arm.variant, engines, arm.nodes, self.end.rules()).play_in(
+                &doubling::folder(run, index),
+                games.next_multiple_of(2),
+                self.work.seed,
+                &format!("{}, doubling {} nodes", arm.variant.name(), arm.nodes),
+                self.work.threads(),
+            )?;
+        }
+        Ok(())
+    }
+
     fn opening(&self) -> Opening {
         Opening::sampled(Sampling {
             plies: self.opening_plies,

@@ -7,6 +7,7 @@ mod import;
 mod matches;
 pub mod perft;
 mod play;
+mod report;
 mod selfplay;
 mod show;
 mod tune;
@@ -20,9 +21,10 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::analysis::Analysis;
-use crate::output::{WrongCall, note, print};
+use crate::analysis::{Analysis, OldPositions};
+use crate::output::{WrongCall, note, print, say};
 use crate::referee::reaper;
+use crate::report::{PAGE, games_page};
 use crate::run::store::Lock;
 use crate::run::{Run, merge};
 use crate::{input, interrupt, uci};
@@ -60,12 +62,8 @@ enum Command {
     },
     /// Read PGN files into a run folder
     Import(import::Args),
-    /// Check run folders, write their derived files again, and print their tables
-    Report {
-        /// Run folders
-        #[arg(required = true, value_name = "DIR")]
-        folders: Vec<PathBuf>,
-    },
+    /// Turn run folders into tables and one HTML page
+    Report(report::Args),
     /// Fit the evaluation to games
     Tune(tune::Args),
     /// Measure what the pieces are worth
@@ -114,9 +112,7 @@ fn run(command: Option<Command>) -> Result<()> {
         Command::Match(args) => matches::run(args),
         Command::Merge { folders, out } => conclude(merge::merge(&folders, &out)?).map(drop),
         Command::Import(args) => import::run(args),
-        Command::Report { folders } => folders
-            .iter()
-            .try_for_each(|folder| conclude((Run::open(folder)?, Lock::take(folder)?)).map(drop)),
+        Command::Report(args) => report::run(args),
         Command::Tune(args) => tune::run(args),
         Command::Values(args) => values::run(args),
         Command::Perft(args) => perft::run(args),
@@ -137,8 +133,11 @@ fn run(command: Option<Command>) -> Result<()> {
 
 /// Writes a run's derived files and prints its tables. Returns how many positions it has.
 fn conclude((run, _lock): (Run, Lock)) -> Result<Option<u64>> {
-    let analysis = Analysis::write(&run)?;
+    let page = run.folder.join(PAGE);
+    let analysis = Analysis::write(run, OldPositions::Replaced)?;
+    games_page(&analysis)?.write(&page)?;
     analysis.print();
+    say!("The report is {}", page.display());
     interrupt::check()?;
     Ok(analysis.positions)
 }

@@ -7,6 +7,7 @@ use anyhow::Result;
 use super::args::{WeightsArg, WorkArgs, games_parser, nodes_parser};
 use crate::input;
 use crate::output::{check_writable, say, sibling, write_file};
+use crate::report::{PAGE, fit_page, loop_page};
 use crate::run::schedule::thread_pool;
 use crate::sources::{Sources, refuse_mixture, variants_in};
 use crate::tune::cycle::{Budget, Cycle};
@@ -51,7 +52,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let origin = &args.start.weights;
+    let (origin, page) = (&args.start.weights, sibling(&args.out, PAGE));
     let weights = if let Some(reference) = &args.variant {
         let start = input::weights(&input::variant(reference)?, origin)?;
         check_writable(&args.out)?;
@@ -63,7 +64,10 @@ pub fn run(args: Args) -> Result<()> {
             seed: args.work.seed,
             threads: args.work.threads(),
         };
-        let best = cycle.run(&start, origin, |best| write_file(&args.out, best.to_toml()))?;
+        let best = cycle.run(&start, origin, |best, verdicts| {
+            write_file(&args.out, best.to_toml())?;
+            loop_page(best, verdicts)?.write(&page)
+        })?;
         say!("Each generation's games, loss curve and test are in {}", cycle.folder.display());
         best
     } else {
@@ -78,9 +82,11 @@ pub fn run(args: Args) -> Result<()> {
         let curve = sibling(&args.out, "loss.csv");
         write_file(&args.out, tuned.weights.to_toml())?;
         tuned.write_curve(&curve)?;
+        fit_page(&tuned)?.write(&page)?;
         say!("{}\nThe loss curve is in {}", tuned.summary, curve.display());
         tuned.weights
     };
     say!("The weights are in {}: {}", args.out.display(), piece_values(&weights));
+    say!("The report is {}", page.display());
     Ok(())
 }

@@ -7,6 +7,7 @@ use anyhow::Result;
 use super::args::{WorkArgs, nodes_parser};
 use crate::input;
 use crate::output::{check_writable, say, sibling};
+use crate::report::{PAGE, Page, values_page};
 use crate::run::schedule::thread_pool;
 use crate::sources::{Sources, refuse_mixture, variants_in};
 use crate::values::odds::Odds;
@@ -53,15 +54,18 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    match &args.variant {
+    let page = match &args.variant {
         Some(reference) => by_odds(&args, reference)?,
         None => by_regression(&args)?,
-    }
+    };
+    let path = sibling(&args.out, PAGE);
+    page.write(&path)?;
     say!("Intervals are 95%. The values are in {}", args.out.display());
+    say!("The report is {}", path.display());
     Ok(())
 }
 
-fn by_odds(args: &Args, reference: &str) -> Result<()> {
+fn by_odds(args: &Args, reference: &str) -> Result<Page> {
     let variant = input::variant(reference)?;
     let weights = input::weights(&variant, &args.weights)?;
     check_writable(&args.out)?;
@@ -77,11 +81,12 @@ fn by_odds(args: &Args, reference: &str) -> Result<()> {
     };
     let (found, scores) = odds.measure()?;
     values::write(&args.out, &variant, "odds", &found)?;
-    say!("{scores}\n\n{}", values::text(&[("odds", found)]));
-    Ok(())
+    let fits = [("odds", found)];
+    say!("{scores}\n\n{}", values::text(&fits));
+    values_page(&variant, "games at material odds", &fits)
 }
 
-fn by_regression(args: &Args) -> Result<()> {
+fn by_regression(args: &Args) -> Result<Page> {
     let mut variants = variants_in(&args.folders, args.only.as_deref())?;
     // Games of the same variant without veterans are the control for their value, not a mixture.
     let controls: Vec<_> = variants.iter().filter_map(|variant| without_veterans(variant).ok()?).collect();
@@ -100,5 +105,5 @@ fn by_regression(args: &Args) -> Result<()> {
     values::write(&args.out, variant, "regression", &phases[0].1)?;
     values::write_phases(&sibling(&args.out, "phases.csv"), variant, &phases[1..])?;
     say!("{}", values::text(&phases));
-    Ok(())
+    values_page(variant, "a regression of results on material", &phases)
 }

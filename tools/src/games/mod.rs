@@ -3,6 +3,7 @@
 pub mod book;
 pub mod ending;
 pub mod opening;
+pub mod precision;
 pub mod selfplay;
 
 use rand::SeedableRng;

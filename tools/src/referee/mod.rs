@@ -5,6 +5,7 @@ mod external;
 mod process;
 pub mod reaper;
 mod spec;
+mod trial;
 mod verify;
 
 use std::time::{Duration, Instant};

@@ -12,12 +12,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use manifest::Manifest;
+use rayon::prelude::*;
 use reader::RowReader;
 use record::{Record, Row};
 use symchess_core::Variant;
 
 pub const MANIFEST: &str = "run.json";
 pub const GAMES: &str = "games.csv";
+/// Games are replayed in parallel, in batches of about this many plies.
+const PLIES_IN_A_BATCH: usize = 100_000;
 
 /// A game's place in its run. Games are ordered by number first, so that a longer run only appends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -34,6 +37,7 @@ pub struct Arm {
     pub nodes: u64,
 }
 
+#[derive(Clone)]
 pub struct Run {
     pub folder: PathBuf,
     pub manifest: Manifest,
@@ -60,7 +64,7 @@ impl Run {
         RowReader::open(&self.folder.join(GAMES))
     }
 
-    fn key(&self, row: &Row) -> Result<Key> {
+    pub fn key(&self, row: &Row) -> Result<Key> {
         let arm =
             self.arms.iter().position(|arm| arm.variant.name() == row.variant && arm.nodes == row.nodes);
         let arm = arm.with_context(|| format!("{MANIFEST} has no {} at {} nodes", row.variant, row.nodes))?;
@@ -75,11 +79,36 @@ impl Run {
 
     /// Calls `visit` with each game, once its moves and result have been checked against the rules.
     pub fn for_each_game(&self, mut visit: impl FnMut(Key, Record) -> Result<()>) -> Result<()> {
+        self.study_games(|_, _| (), |key, record, ()| visit(key, record))
+    }
+
+    /// As `for_each_game`, with what `study` made of the game on any thread. Visits keep their order.
+    pub fn study_games<T: Send>(
+        &self,
+        study: impl Fn(Key, &Record) -> T + Sync,
+        mut visit: impl FnMut(Key, Record, T) -> Result<()>,
+    ) -> Result<()> {
         let (mut rows, mut keys) = (self.rows()?, Vec::new());
-        while let Some(row) = rows.next_row()? {
-            let key = self.key(&row).with_context(|| rows.place())?;
-            keys.push(key);
-            visit(key, row.replay(&self.arms[key.arm as usize].variant).with_context(|| rows.place())?)?;
+        loop {
+            let (mut batch, mut plies) = (Vec::new(), 0);
+            while plies < PLIES_IN_A_BATCH
+                && let Some(row) = rows.next_row()?
+            {
+                plies += row.plies + 10;
+                batch.push((self.key(&row).with_context(|| rows.place())?, row, rows.place()));
+            }
+            if batch.is_empty() {
+                break;
+            }
+            let replay = |(key, row, place): (Key, Row, String)| -> Result<_> {
+                let record = row.replay(&self.arms[key.arm as usize].variant).context(place)?;
+                Ok((key, study(key, &record), record))
+            };
+            for replayed in batch.into_par_iter().map(replay).collect::<Vec<_>>() {
+                let (key, studied, record) = replayed?;
+                keys.push(key);
+                visit(key, record, studied)?;
+            }
         }
         keys.sort_unstable();
         self.refuse_repeats(keys.into_iter())

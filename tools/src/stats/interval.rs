@@ -1,6 +1,6 @@
 //! 95% intervals that hold also for few games and for rates near zero.
 
-use statrs::distribution::{ContinuousCDF, StudentsT};
+use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
 use super::bisect;
 use crate::output::rounded;
@@ -87,6 +87,23 @@ impl Estimate {
     /// The estimate of an increasing function of this one.
     pub fn map(self, increasing: impl Fn(f64) -> f64) -> Estimate {
         Estimate { value: increasing(self.value), low: increasing(self.low), high: increasing(self.high) }
+    }
+
+    /// A value that has no interval.
+    pub fn exact(value: f64) -> Estimate {
+        Estimate { value, ..Estimate::UNKNOWN }
+    }
+
+    pub fn scaled(self, factor: f64) -> Estimate {
+        let Estimate { value, low, high } = self.map(|x| factor * x);
+        if factor < 0.0 { Estimate { value, low: high, high: low } } else { Estimate { value, low, high } }
+    }
+
+    /// The two-sided p-value of a true value of zero. It is 0.05 where the interval just reaches zero.
+    pub fn p_value(self) -> f64 {
+        let reach = if self.value > 0.0 { self.value - self.low } else { self.high - self.value };
+        let errors = Z95 * self.value.abs() / reach;
+        if errors.is_nan() { f64::NAN } else { 2.0 * Normal::standard().sf(errors) }
     }
 
     pub fn excludes_zero(self) -> bool {

@@ -1,6 +1,7 @@
 //! Statistics, as pure functions of counts.
 
 pub mod elo;
+pub mod holm;
 pub mod interval;
 pub mod sprt;
 

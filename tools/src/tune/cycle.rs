@@ -9,18 +9,18 @@ use anyhow::{Context, Result, ensure};
 use symchess_search::Weights;
 
 use super::{FitOptions, piece_values, tune};
-use crate::analysis::Analysis;
 use crate::analysis::pairs::Standings;
 use crate::games::book::Book;
 use crate::games::ending::EndRules;
 use crate::games::opening::Opening;
 use crate::games::selfplay::SelfPlay;
 use crate::output::{note, rounded, write_csv, write_file};
-use crate::referee::{EngineSpec, Match, Patience};
+use crate::referee::{EngineSpec, Match};
 use crate::run::manifest::{Job, Manifest, VariantEntry};
 use crate::run::schedule::thread_pool;
 use crate::run::store::{Lock, Store};
 use crate::sources::Sources;
+use crate::stats::interval::Estimate;
 use crate::{input, interrupt};
 
 const RANDOM_PLIES: u32 = 8;
@@ -49,6 +49,13 @@ pub struct Cycle<'a> {
     pub threads: usize,
 }
 
+/// How one generation's candidate did against the weights before it.
+pub struct Verdict {
+    pub elo: Estimate,
+    superiority: f64,
+    pub kept: bool,
+}
+
 impl Cycle<'_> {
     /// Equal for equal care.
     pub fn recipe(&self, start: &str) -> String {
@@ -58,12 +65,12 @@ impl Cycle<'_> {
         format!("tuned from {start} weights, {generations} x {games} games at {nodes} nodes{fit}")
     }
 
-    /// Returns the best weights, and calls `save` with the best so far after each generation.
+    /// Returns the best weights, and after each generation calls `save` with the best and the verdicts so far.
     pub fn run(
         &self,
         start: &Weights,
         origin: &str,
-        mut save: impl FnMut(&Weights) -> Result<()>,
+        mut save: impl FnMut(&Weights, &[Verdict]) -> Result<()>,
     ) -> Result<Weights> {
         let _lock = self.claim_folder()?;
         let name = start.variant().name();
@@ -85,15 +92,15 @@ impl Cycle<'_> {
             if kept {
                 best = candidate;
             }
-            log.push((generation, outcomes.elo().cells(), rounded(outcomes.superiority()), kept));
+            log.push(Verdict { elo: outcomes.elo(), superiority: outcomes.superiority(), kept });
             write_csv(
                 &self.folder.join("generations.csv"),
                 "generation elo elo_low elo_high los kept",
-                &log,
+                (1..).zip(&log).map(|(number, v)| (number, v.elo.cells(), rounded(v.superiority), v.kept)),
             )?;
             let so_far = Cycle { budget: Budget { generations: generation, ..self.budget }, ..*self };
             best = best.with_values(&best.values(), &so_far.recipe(origin));
-            save(&best)?;
+            save(&best, &log)?;
         }
         Ok(best)
     }
@@ -161,27 +168,12 @@ impl Cycle<'_> {
         label: &str,
         seed: u64,
     ) -> Result<Standings> {
-        let variant = candidate.variant();
-        let test = Match {
-            variant: variant.clone(),
-            reference: variant.name().into(),
-            engines: [
-                EngineSpec::builtin(candidate, "candidate"),
-                EngineSpec::builtin(&unlabelled(previous), "previous"),
-            ],
-            time_control: None,
-            nodes: Some(self.budget.nodes),
-            sprt: None,
-            book: Book::none(variant),
-            opening: Opening::random(4),
-            end: EndRules::QUICK,
-            patience: Patience::default(),
-        };
-        let mut store = Store::open(folder, test.manifest(self.budget.test_games, seed)?)?;
-        let last = test.fill(&mut store, &format!("{label}: testing"), self.threads)?;
-        let (run, _lock) = store.close(last)?;
-        interrupt::check()?;
-        Analysis::write(&run)?.standings.context("the test is not a match")
+        let engines = [
+            EngineSpec::builtin(candidate, "candidate"),
+            EngineSpec::builtin(&unlabelled(previous), "previous"),
+        ];
+        let test = Match::trial(candidate.variant(), engines, self.budget.nodes, EndRules::QUICK);
+        test.play_in(folder, self.budget.test_games, seed, &format!("{label}: testing"), self.threads)
     }
 }
 

@@ -61,9 +61,13 @@ impl Tuned {
     }
 }
 
+/// Each man's letter and its material weight in centipawns.
+pub fn material(weights: &Weights) -> Vec<(char, i32)> {
+    let letters = std::iter::once('P').chain(weights.variant().pieces().map(|piece| piece.letter));
+    letters.filter_map(|letter| Some((letter, weights.piece_value(letter)?))).collect()
+}
+
 /// Such as `P 100, N 312`.
 pub fn piece_values(weights: &Weights) -> String {
-    let letters = std::iter::once('P').chain(weights.variant().pieces().map(|piece| piece.letter));
-    let values = letters.filter_map(|letter| Some(format!("{letter} {}", weights.piece_value(letter)?)));
-    values.collect::<Vec<_>>().join(", ")
+    material(weights).iter().map(|(letter, value)| format!("{letter} {value}")).collect::<Vec<_>>().join(", ")
 }

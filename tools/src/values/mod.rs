@@ -11,12 +11,13 @@ mod solve;
 use std::path::Path;
 
 use anyhow::Result;
-use features::{Asset, Features};
+use features::{Asset, Counts, Features};
 use solve::{Evidence, Solution, Worth};
 use symchess_core::{Color, Variant};
 
 use crate::input;
 use crate::output::{cell, table, write_csv};
+use crate::run::record::Record;
 use crate::sources::Sources;
 use crate::stats::interval::Estimate;
 
@@ -57,6 +58,53 @@ fn list(features: &Features, solution: &Solution, control: Option<&Solution>) ->
     values
 }
 
+/// The differences in each quiet position of a game, by phase.
+fn quiet_counts(features: &Features, record: &Record) -> [Vec<Counts>; 3] {
+    let (mut by_phase, mut settled) = (<[Vec<_>; 3]>::default(), true);
+    let has_scores = record.thoughts.iter().any(|thought| thought.depth > 0);
+    record.for_each_ply(|ply| {
+        // After a capture the count is often about to change back, and a random move means nothing.
+        if std::mem::replace(&mut settled, ply.is_quiet())
+            && ply.is_quiet()
+            && (ply.thought.depth > 0) == has_scores
+        {
+            by_phase[features.phase(ply.position)].push(features.count(ply.position));
+        }
+    });
+    by_phase
+}
+
+/// A regression on few enough games to be part of every report.
+pub struct QuickRegression {
+    features: Features,
+    evidence: Evidence,
+    games: usize,
+}
+
+impl QuickRegression {
+    pub const FEWEST_GAMES: usize = 300;
+    pub const MOST_GAMES: usize = 2000;
+    const RESAMPLES: usize = 119;
+
+    pub fn new(variant: &Variant) -> QuickRegression {
+        QuickRegression { features: Features::of(variant), evidence: Evidence::default(), games: 0 }
+    }
+
+    pub fn add(&mut self, record: &Record) {
+        if let Some(result) = record.result.score(Color::White).filter(|_| self.games < Self::MOST_GAMES) {
+            self.evidence.add_game(result, quiet_counts(&self.features, record).iter().flatten());
+            self.games += 1;
+        }
+    }
+
+    pub fn values(&self) -> Vec<Value> {
+        if self.games < Self::FEWEST_GAMES {
+            return Vec::new();
+        }
+        list(&self.features, &self.evidence.solve(self.features.assets.len(), Self::RESAMPLES, 0), None)
+    }
+}
+
 /// The values over whole games, and then for each phase.
 pub fn regression(
     sources: &Sources,
@@ -68,17 +116,7 @@ pub fn regression(
     let solve = |sources: &Sources, seed: u64| -> Result<Vec<Solution>> {
         let mut evidence: [Evidence; 4] = Default::default();
         sources.for_each_game(|_, record| {
-            let (mut by_phase, mut settled) = (<[Vec<_>; 3]>::default(), true);
-            let has_scores = record.thoughts.iter().any(|thought| thought.depth > 0);
-            record.for_each_ply(|ply| {
-                // After a capture the count is often about to change back, and a random move means nothing.
-                if std::mem::replace(&mut settled, ply.is_quiet())
-                    && ply.is_quiet()
-                    && (ply.thought.depth > 0) == has_scores
-                {
-                    by_phase[features.phase(ply.position)].push(features.count(ply.position));
-                }
-            });
+            let by_phase = quiet_counts(&features, &record);
             let result = record.result.score(Color::White).unwrap_or(0.5);
             evidence[0].add_game(result, by_phase.iter().flatten());
             evidence[1..]
@@ -97,7 +135,7 @@ pub fn regression(
 }
 
 impl Value {
-    fn cells(&self) -> ([Option<f64>; 3], &str) {
+    pub fn cells(&self) -> ([Option<f64>; 3], &str) {
         (
             self.worth.as_ref().unwrap_or(&Estimate::UNKNOWN).cells(),
             self.worth.as_ref().err().map_or("", String::as_str),

@@ -5,7 +5,7 @@ pub mod diagram;
 pub mod svg;
 
 /// The filled chess symbol for a letter, where the piece with that letter is the orthodox one.
-fn symbol(variant: &symchess_core::Variant, letter: char) -> Option<char> {
+pub fn symbol(variant: &symchess_core::Variant, letter: char) -> Option<char> {
     let orthodox = letter == 'P'
         || variant.pieces().any(|piece| piece.letter == letter && piece.moves == letter.to_string());
     "KQRBNP".find(letter).filter(|_| orthodox).and_then(|index| "♚♛♜♝♞♟".chars().nth(index))
