@@ -5,6 +5,6 @@ cd "$(dirname "$0")/.."
 cargo build --release
 for variant in russian russian-minister modern plain9 chess; do
     target/release/symchess tune --variant "$variant" --weights untuned \
-        --generations 2 --games 2000 --test-games 300 --nodes 1000 \
+        --generations 3 --games 3600 --test-games 300 --nodes 1000 \
         --work-dir "runs/weights/$variant" --out "data/weights/$variant.toml"
 done

@@ -25,11 +25,6 @@ impl Tag {
 }
 
 impl Move {
-    #[inline(always)]
-    pub(crate) const fn new(from: Square, to: Square, tag: Tag) -> Move {
-        Move(from.0 as u32 | (to.0 as u32) << 8 | tag.0)
-    }
-
     /// The square that the man leaves. In castling, that is the king.
     #[inline(always)]
     pub const fn from(self) -> Square {
@@ -46,6 +41,11 @@ impl Move {
 #[doc(hidden)]
 impl Move {
     pub const NONE: Move = Move(0);
+
+    #[inline(always)]
+    pub const fn new(from: Square, to: Square, tag: Tag) -> Move {
+        Move(from.0 as u32 | (to.0 as u32) << 8 | tag.0)
+    }
 
     #[inline(always)]
     pub const fn has(self, tag: Tag) -> bool {

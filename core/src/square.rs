@@ -60,7 +60,8 @@ impl Square {
     }
 
     #[inline(always)]
-    pub(crate) const fn offset(self, step: i32) -> Square {
+    #[doc(hidden)]
+    pub const fn offset(self, step: i32) -> Square {
         Square((self.0 as i32 + step) as u8)
     }
 }

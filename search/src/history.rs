@@ -1,33 +1,67 @@
 //! What one thread has learnt about moves in this game, for ordering and pruning them.
 
-use symchess_core::board::{Board, Geometry, Kind, Rules};
-use symchess_core::{Color, Move};
+use symchess_core::board::{Bits, Board, Geometry, Kind, Rules};
+use symchess_core::{Color, Move, Square};
 
 use crate::memory::HugeSlice;
 
-const LIMIT: i32 = 16_384;
-const CORRECTION_SLOTS: usize = 8192;
+pub const LIMIT: i32 = 16_384;
+/// A row with a place for any square needs no bounds check.
+const ROW: usize = 128;
 
 /// A man and its destination, numbered densely. 0 stands for no move.
 pub type Arrival = usize;
+/// A quiet move's side and squares, and which of those the enemy attacks. 0 stands for no such move.
+pub type Route = usize;
 
 pub struct History {
     area: usize,
     arrivals: usize,
-    /// By side, origin and destination.
+    /// By route.
     quiet: Vec<i16>,
     /// By an earlier move's arrival and this one's.
     follow_up: HugeSlice<i16>,
     /// By arrival and victim.
     capture: Vec<i16>,
-    /// How far search results have been from the evaluation, by side and pawn structure.
-    correction: Vec<i16>,
+}
+
+/// The scores of one man's quiet moves, by destination.
+pub struct Rows<'a> {
+    /// To a square that is safe, and to one that is attacked.
+    quiet: [&'a [i16; ROW]; 2],
+    follow_up: [&'a [i16; ROW]; 2],
+}
+
+impl Rows<'_> {
+    #[inline(always)]
+    pub fn score(&self, to: Square, attacked: bool) -> i32 {
+        let at = |row: &[i16; ROW]| i32::from(row[to.index()]);
+        at(self.quiet[usize::from(attacked)]) + at(self.follow_up[0]) + at(self.follow_up[1])
+    }
+}
+
+#[inline(always)]
+fn row(table: &[i16], first: usize) -> &[i16; ROW] {
+    table[first..].first_chunk().unwrap_or(&[0; ROW])
 }
 
 /// Moves `value` by `bonus`, and by less as it nears its limit.
 #[inline(always)]
-fn nudge(value: &mut i16, bonus: i32) {
+pub fn nudge(value: &mut i16, bonus: i32) {
     *value += (bonus - i32::from(*value) * bonus.abs() / LIMIT) as i16;
+}
+
+#[inline(always)]
+fn first_route(turn: Color, from: Square, attacked: bool) -> Route {
+    ((turn.index() * 2 + usize::from(attacked)) * ROW + from.index()) * 2 * ROW
+}
+
+/// `threats` is what the enemy attacks.
+#[inline(always)]
+pub fn route(turn: Color, mv: Move, threats: impl Bits) -> Route {
+    first_route(turn, mv.from(), threats.has(mv.from()))
+        + usize::from(threats.has(mv.to())) * ROW
+        + mv.to().index()
 }
 
 impl History {
@@ -37,48 +71,63 @@ impl History {
         History {
             area,
             arrivals,
-            quiet: vec![0; 2 * 128 * 128],
-            follow_up: HugeSlice::new(arrivals * arrivals),
+            quiet: vec![0; 8 * ROW * ROW],
+            follow_up: HugeSlice::new(arrivals * arrivals + ROW),
             capture: vec![0; arrivals * 16],
-            correction: vec![0; 2 * CORRECTION_SLOTS],
         }
     }
 
     pub fn clear(&mut self) {
-        for table in [&mut self.quiet[..], &mut self.follow_up, &mut self.capture, &mut self.correction] {
+        for table in [&mut self.quiet[..], &mut self.follow_up, &mut self.capture] {
             table.fill(0);
         }
     }
 
     #[inline(always)]
-    pub fn arrival<G: Geometry>(&self, board: &Board<G>, mv: Move) -> Arrival {
-        1 + (board.kind_at(mv.from()).index() * 2 + board.turn().index()) * self.area + mv.to().index()
+    fn first_arrival(&self, turn: Color, kind: Kind) -> Arrival {
+        1 + (kind.index() * 2 + turn.index()) * self.area
     }
 
     #[inline(always)]
-    fn quiet_index(turn: Color, mv: Move) -> usize {
-        (turn.index() * 128 + mv.from().index()) * 128 + mv.to().index()
+    pub fn arrival<G: Geometry>(&self, board: &Board<G>, mv: Move) -> Arrival {
+        self.first_arrival(board.turn(), board.kind_at(mv.from())) + mv.to().index()
     }
 
     /// `earlier` holds the arrivals of the last two plies.
     #[inline(always)]
-    pub fn quiet_score<G: Geometry>(&self, board: &Board<G>, mv: Move, earlier: [Arrival; 2]) -> i32 {
-        let arrival = self.arrival(board, mv);
-        i32::from(self.quiet[Self::quiet_index(board.turn(), mv)])
+    pub fn rows(
+        &self,
+        turn: Color,
+        kind: Kind,
+        from: Square,
+        attacked: bool,
+        earlier: [Arrival; 2],
+    ) -> Rows<'_> {
+        let (route, arrival) = (first_route(turn, from, attacked), self.first_arrival(turn, kind));
+        Rows {
+            quiet: [row(&self.quiet, route), row(&self.quiet, route + ROW)],
+            follow_up: [
+                row(&self.follow_up, earlier[0] * self.arrivals + arrival),
+                row(&self.follow_up, earlier[1] * self.arrivals + arrival),
+            ],
+        }
+    }
+
+    #[inline(always)]
+    pub fn quiet_score(&self, route: Route, arrival: Arrival, earlier: [Arrival; 2]) -> i32 {
+        i32::from(self.quiet[route])
             + i32::from(self.follow_up[earlier[0] * self.arrivals + arrival])
             + i32::from(self.follow_up[earlier[1] * self.arrivals + arrival])
     }
 
     #[inline(always)]
-    pub fn reward_quiet<G: Geometry>(
-        &mut self,
-        board: &Board<G>,
-        mv: Move,
-        earlier: [Arrival; 2],
-        bonus: i32,
-    ) {
-        let arrival = self.arrival(board, mv);
-        nudge(&mut self.quiet[Self::quiet_index(board.turn(), mv)], bonus);
+    pub fn reward_route(&mut self, route: Route, bonus: i32) {
+        nudge(&mut self.quiet[route], bonus);
+    }
+
+    #[inline(always)]
+    pub fn reward_quiet(&mut self, route: Route, arrival: Arrival, earlier: [Arrival; 2], bonus: i32) {
+        self.reward_route(route, bonus);
         for before in earlier {
             nudge(&mut self.follow_up[before * self.arrivals + arrival], bonus);
         }
@@ -98,24 +147,5 @@ impl History {
     pub fn reward_capture<G: Geometry>(&mut self, board: &Board<G>, mv: Move, bonus: i32) {
         let index = self.capture_index(board, mv);
         nudge(&mut self.capture[index], bonus);
-    }
-
-    #[inline(always)]
-    fn correction_index<G: Geometry>(board: &Board<G>) -> usize {
-        // The remainder is taken in 64 bits so that every platform plays the same game.
-        (board.pawn_hash() % CORRECTION_SLOTS as u64) as usize * 2 + board.turn().index()
-    }
-
-    #[inline(always)]
-    pub fn correction<G: Geometry>(&self, board: &Board<G>) -> i32 {
-        i32::from(self.correction[Self::correction_index(board)]) / 256
-    }
-
-    #[inline(always)]
-    pub fn learn_error<G: Geometry>(&mut self, board: &Board<G>, error: i32, depth: i32) {
-        nudge(
-            &mut self.correction[Self::correction_index(board)],
-            (2 * error * depth).clamp(-LIMIT / 4, LIMIT / 4),
-        );
     }
 }

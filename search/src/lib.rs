@@ -13,12 +13,14 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod correction;
 mod engine;
 mod eval;
 mod exchange;
 mod history;
 mod limits;
 mod memory;
+mod ordering;
 mod picker;
 mod score;
 mod table;

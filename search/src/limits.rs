@@ -79,7 +79,7 @@ impl Limits {
     /// The usual time for this move. No new iteration starts after it.
     pub(crate) fn soft_time(&self) -> Option<Duration> {
         self.clock.map(|clock| {
-            let moves = clock.moves_to_go.map_or(26, |moves| moves.clamp(1, 26) + 1);
+            let moves = clock.moves_to_go.map_or(22, |moves| moves.clamp(1, 26) + 1);
             (clock.remaining / moves).saturating_add(clock.increment / 3 * 2).min(clock.remaining / 2)
         })
     }

@@ -1,54 +1,12 @@
 //! Handing out a position's moves, likeliest first, and generating them only when they are needed.
 
 use symchess_core::Move;
-use symchess_core::board::{Bits, Board, Geometry, Kind, Tables, Tag, Wanted};
+use symchess_core::board::{Bits, Board, Geometry, Tables, Tag};
 
-use crate::exchange::Exchange;
-use crate::history::{Arrival, History};
+use crate::history::Arrival;
+use crate::ordering::{Advice, MoveStack};
 
-/// A key is a score above the move's place in its list, so that one vector maximum finds the best.
-/// No square is reached by more than 64 moves, and there are at most 120 squares.
-const PLACE_BITS: u32 = 13;
-const TAKEN: i32 = i32::MIN;
-const KILLER_BONUS: i32 = 24_000;
 const LOSING_PENALTY: i32 = 65_536;
-
-/// The moves of every ply on the current path, end to end.
-#[derive(Default)]
-pub struct MoveStack {
-    moves: Vec<Move>,
-    keys: Vec<i32>,
-}
-
-impl MoveStack {
-    #[inline(always)]
-    pub fn len(&self) -> usize {
-        self.moves.len()
-    }
-
-    #[inline(always)]
-    pub fn truncate(&mut self, len: usize) {
-        self.moves.truncate(len);
-        self.keys.truncate(len);
-    }
-
-    /// The place and score of the best move still in `first..end`.
-    #[inline(always)]
-    fn take_best(&mut self, first: usize, end: usize) -> Option<(usize, i32)> {
-        let best = self.keys[first..end].iter().fold(TAKEN, |best, &key| best.max(key));
-        if best == TAKEN {
-            return None;
-        }
-        let place = first + (best & ((1 << PLACE_BITS) - 1)) as usize;
-        self.keys[place] = TAKEN;
-        Some((place, best >> PLACE_BITS))
-    }
-}
-
-#[inline(always)]
-fn key(score: i32, place: usize) -> i32 {
-    score << PLACE_BITS | place as i32
-}
 
 /// Whether a move takes an enemy man or promotes.
 #[inline(always)]
@@ -61,42 +19,38 @@ enum Stage {
     Remembered,
     GenerateNoisy,
     WinningNoisy,
+    Killer,
     GenerateQuiet,
     Quiet,
     LosingNoisy,
 }
 
-/// What the picker orders moves by.
-pub struct Advice<'a, G: Geometry> {
-    pub tables: &'a Tables<G>,
-    pub history: &'a History,
-    pub exchange: &'a Exchange,
-}
-
-pub struct Picker {
+pub struct Picker<B> {
     stage: Stage,
     remembered: Move,
     killer: Move,
     earlier: [Arrival; 2],
     first_noisy: usize,
     first_quiet: usize,
+    /// What the enemy attacks, from the first quiet move on.
+    pub threats: B,
     /// Once set, no more quiet moves come.
     pub skip_quiet: bool,
     /// Once set, no capture that loses material comes.
     pub skip_losing: bool,
 }
 
-impl Picker {
+impl<B: Bits> Picker<B> {
     #[inline(always)]
-    pub fn new(remembered: Move, killer: Move, earlier: [Arrival; 2]) -> Picker {
-        let stage = Stage::Remembered;
+    pub fn new(remembered: Move, killer: Move, earlier: [Arrival; 2]) -> Self {
         Picker {
-            stage,
+            stage: Stage::Remembered,
             remembered,
             killer,
             earlier,
             first_noisy: 0,
             first_quiet: 0,
+            threats: B::EMPTY,
             skip_quiet: false,
             skip_losing: false,
         }
@@ -105,11 +59,11 @@ impl Picker {
     /// Whether the winning captures are all past.
     #[inline(always)]
     pub fn is_late(&self) -> bool {
-        matches!(self.stage, Stage::Quiet | Stage::LosingNoisy)
+        matches!(self.stage, Stage::GenerateQuiet | Stage::Quiet | Stage::LosingNoisy)
     }
 
     #[inline(always)]
-    pub fn next<G: Geometry>(
+    pub fn next<G: Geometry<Bits = B>>(
         &mut self,
         board: &Board<G>,
         advice: &Advice<G>,
@@ -117,53 +71,52 @@ impl Picker {
     ) -> Option<Move> {
         loop {
             let mv = match self.stage {
-                Stage::Remembered => {
-                    self.stage = Stage::GenerateNoisy;
-                    if self.remembered != Move::NONE && board.is_legal(advice.tables, self.remembered) {
-                        return Some(self.remembered);
-                    }
-                    continue;
-                }
-                Stage::GenerateQuiet if self.skip_quiet => {
+                Stage::Killer | Stage::GenerateQuiet | Stage::Quiet if self.skip_quiet => {
                     self.stage = Stage::LosingNoisy;
                     continue;
                 }
-                Stage::GenerateNoisy | Stage::GenerateQuiet => {
-                    self.generate(board, advice, stack);
+                Stage::Remembered | Stage::Killer => match self.guess(board, advice.tables) {
+                    Some(mv) => return Some(mv),
+                    None => continue,
+                },
+                Stage::GenerateNoisy => {
+                    self.first_noisy = stack.len();
+                    advice.push_noisy(board, stack);
+                    (self.first_quiet, self.stage) = (stack.len(), Stage::WinningNoisy);
                     continue;
                 }
                 Stage::WinningNoisy => {
-                    let Some((place, score)) = stack.take_best(self.first_noisy, self.first_quiet) else {
-                        self.stage = Stage::GenerateQuiet;
+                    let Some((mv, score, place)) = stack.take_best(self.first_noisy, self.first_quiet) else {
+                        self.stage = Stage::Killer;
                         continue;
                     };
-                    let mv = stack.moves[place];
                     if score < -LOSING_PENALTY / 2 {
-                        stack.keys[place] = key(score, place - self.first_noisy);
-                        self.stage = Stage::GenerateQuiet;
+                        stack.put_back(self.first_noisy, place, score);
+                        self.stage = Stage::Killer;
                         continue;
                     }
                     // Giving a knight for a bishop is no loss worth the name.
                     if !advice.exchange.at_least(advice.tables, board, mv, -50) {
-                        stack.keys[place] = key(score - LOSING_PENALTY, place - self.first_noisy);
+                        stack.put_back(self.first_noisy, place, score - LOSING_PENALTY);
                         continue;
                     }
                     mv
                 }
-                Stage::Quiet => {
-                    let best =
-                        if self.skip_quiet { None } else { stack.take_best(self.first_quiet, stack.len()) };
-                    let Some((place, _)) = best else {
+                Stage::GenerateQuiet => {
+                    advice.push_quiet(board, self.threats, self.earlier, stack);
+                    self.stage = Stage::Quiet;
+                    continue;
+                }
+                Stage::Quiet => match stack.take_best(self.first_quiet, stack.len()) {
+                    Some((mv, ..)) if mv == self.killer => continue,
+                    Some((mv, ..)) => mv,
+                    None => {
                         self.stage = Stage::LosingNoisy;
                         continue;
-                    };
-                    stack.moves[place]
-                }
+                    }
+                },
                 Stage::LosingNoisy if self.skip_losing => return None,
-                Stage::LosingNoisy => {
-                    let (place, _) = stack.take_best(self.first_noisy, self.first_quiet)?;
-                    stack.moves[place]
-                }
+                Stage::LosingNoisy => stack.take_best(self.first_noisy, self.first_quiet)?.0,
             };
             if mv != self.remembered {
                 return Some(mv);
@@ -171,35 +124,19 @@ impl Picker {
         }
     }
 
+    /// The remembered move or the killer, which may spare generating any others.
     #[inline(always)]
-    fn generate<G: Geometry>(&mut self, board: &Board<G>, advice: &Advice<G>, stack: &mut MoveStack) {
-        let (first, noisy) = (stack.len(), self.stage == Stage::GenerateNoisy);
-        let Advice { tables, history, exchange } = *advice;
-        board.generate(
-            tables,
-            if noisy { Wanted::Noisy } else { Wanted::Quiet },
-            G::Bits::FULL,
-            &mut stack.moves,
-        );
-        stack.keys.resize(stack.moves.len(), TAKEN);
-        let entries = stack.keys[first..].iter_mut().zip(&stack.moves[first..]).enumerate();
-        if noisy {
-            for (place, (slot, &mv)) in entries {
-                let score = 8 * exchange.gain(board, mv) - exchange.value(board.kind_at(mv.from())) / 8
-                    + history.capture_score(board, mv) / 8;
-                *slot = key(score.clamp(-30_000, 30_000), place);
-            }
-            (self.first_noisy, self.first_quiet, self.stage) = (first, stack.len(), Stage::WinningNoisy);
-            return;
+    fn guess<G: Geometry<Bits = B>>(&mut self, board: &Board<G>, t: &Tables<G>) -> Option<Move> {
+        let is_killer = self.stage == Stage::Killer;
+        let mv = if is_killer { self.killer } else { self.remembered };
+        self.stage = if is_killer { Stage::GenerateQuiet } else { Stage::GenerateNoisy };
+        let quiet = !is_noisy(board, mv);
+        let fits =
+            mv != Move::NONE && (!is_killer || (quiet && mv != self.remembered)) && board.is_legal(t, mv);
+        // A king always attacks something, so an empty set has not been worked out.
+        if (is_killer || (fits && quiet)) && !self.threats.any() {
+            self.threats = board.attacked_by(t, !board.turn());
         }
-        let guarded = tables.pawn_attack_set(!board.turn(), board.men(!board.turn(), Kind::PAWN));
-        for (place, (slot, &mv)) in entries {
-            let escapes = i32::from(guarded.has(mv.from())) - i32::from(guarded.has(mv.to()));
-            let score = history.quiet_score(board, mv, self.earlier)
-                + KILLER_BONUS * i32::from(mv == self.killer)
-                + 12_000 * escapes * i32::from(board.kind_at(mv.from()) != Kind::PAWN);
-            *slot = key(score, place);
-        }
-        self.stage = Stage::Quiet;
+        fits.then_some(mv)
     }
 }

@@ -4,7 +4,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use symchess_core::{Game, Position, Status, Variant};
-use symchess_search::{Engine, Limits, Report, Weights};
+use symchess_search::{Engine, Limits, Report, Trace, Weights};
 
 /// The default budget of `symchess balance`.
 const BALANCE_NODES: u64 = 2000;
@@ -114,12 +114,17 @@ fn the_tuners_view_equals_the_evaluation() {
         let (weights, mut position) = (untuned.with_values(&values, "random"), variant.start());
         for _ in 0..400 {
             let trace = weights.trace(&position);
-            let blend =
-                |[middle, end]: [i32; 2]| middle as f32 * trace.phase + end as f32 * (1.0 - trace.phase);
-            let lead: f32 =
-                trace.counts.iter().map(|&(term, n)| n as f32 * blend(values[usize::from(term)])).sum();
+            let half = |half: usize| {
+                let [plain, white, black] =
+                    [&trace.counts, &trace.menaces[0], &trace.menaces[1]].map(|counts| {
+                        counts.iter().map(|&(term, n)| n * values[usize::from(term)][half]).sum::<i32>()
+                            as f32
+                    });
+                plain + Trace::attack(white).0 - Trace::attack(black).0
+            };
+            let lead = half(0) * trace.phase + half(1) * (1.0 - trace.phase);
             let traced = lead * trace.scales[usize::from(lead < 0.0)] + trace.offset;
-            assert!((traced - weights.evaluate(&position) as f32).abs() <= 1.0, "{position:?}");
+            assert!((traced - weights.evaluate(&position) as f32).abs() <= 2.0, "{position:?}");
             let Some(&mv) = position.legal_moves().choose(rng) else { break };
             position.play(mv).unwrap();
         }

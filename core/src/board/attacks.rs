@@ -33,6 +33,12 @@ impl<G: Geometry> Tables<G> {
         attacks
     }
 
+    /// Whether any man attacks other than as a whole rook, bishop or knight, a pawn or a king.
+    #[inline(always)]
+    pub fn has_unusual_attackers(&self) -> bool {
+        !self.unusual_attackers.is_empty()
+    }
+
     /// What a rook, a bishop and a knight on `from` would attack.
     #[inline(always)]
     pub fn sightlines(&self, from: Square, occupied: G::Bits) -> [G::Bits; 3] {
@@ -82,6 +88,29 @@ impl<G: Geometry> Board<G> {
             }
         }
         found & side
+    }
+
+    /// Every square that `color` attacks.
+    #[inline(always)]
+    pub fn attacked_by(&self, t: &Tables<G>, color: Color) -> G::Bits {
+        let (side, occupied) = (self.side(color), self.occupied());
+        let mut attacked =
+            t.pawn_attack_set(color, self.men(color, Kind::PAWN)) | t.king_steps[self.king(color).index()];
+        for from in (side & self.parts[KNIGHT_LIKE]).squares() {
+            attacked |= t.knight(from);
+        }
+        for from in (side & self.parts[BISHOP_LIKE]).squares() {
+            attacked |= t.bishop(from, occupied);
+        }
+        for from in (side & self.parts[ROOK_LIKE]).squares() {
+            attacked |= t.rook(from, occupied);
+        }
+        for unusual in &t.unusual_attackers {
+            for from in self.men(color, unusual.kind).squares() {
+                attacked |= t.reached(&unusual.capture[color.index()], from, occupied);
+            }
+        }
+        attacked
     }
 
     /// Finds the checks and pins against the side to move.

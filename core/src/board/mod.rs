@@ -179,6 +179,12 @@ impl<G: Geometry> Board<G> {
         self.checkers.any()
     }
 
+    /// On how many wings `color` may still castle.
+    #[inline(always)]
+    pub fn castling_wings(&self, color: Color) -> u32 {
+        (self.castling >> (2 * color.index()) & 3).count_ones()
+    }
+
     /// How many of a piece `color` has, with or without the shift.
     #[inline(always)]
     pub fn count_with_shifters(&self, tables: &Tables<G>, color: Color, kind: Kind) -> u32 {

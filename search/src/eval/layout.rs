@@ -1,24 +1,25 @@
 //! The evaluation's terms: which tables a variant has, and where each weight lies.
 
-use std::array::from_fn;
 use std::ops::Range;
 
+use symchess_core::Variant;
 use symchess_core::board::{Kind, Rules, Size};
-use symchess_core::{Color, Square, Variant};
 
+use super::places::{NEAR_FILES, NEAR_RANKS, Places};
 use super::worth::nominal_value;
 
 pub const MOBILITY_STEPS: usize = 28;
-pub const RING_STEPS: usize = 4;
-pub const PRESSURE_STEPS: usize = 16;
+pub const ZONE_STEPS: usize = 5;
+pub const RING_STEPS: usize = 6;
+pub const CAMP_STEPS: usize = 12;
+pub const EXPOSURE_STEPS: usize = 10;
+/// A file has a pawn of one's own, or only the enemy's, or none.
+pub const FILE_STATES: usize = 3;
+/// A piece that is worth this much less is a cheaper attacker.
+const CHEAPER_BY: i32 = 100;
 pub const DISTANCES: usize = 8;
 /// Ranks from the end of the board at which a passed pawn's distance to the kings is told apart.
 pub const PASSER_STAGES: usize = 4;
-/// Squares near a king: 0 to 4 files to either side, by 4 ranks behind to 4 ahead.
-const NEAR_FILES: usize = 5;
-const NEAR_RANKS: usize = 9;
-const CODE_STRIDE: i32 = 32;
-const CODE_SPAN: usize = 1024;
 
 /// How a table's entries are arranged.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,18 +45,21 @@ pub struct Term {
 #[derive(Clone, Copy, Default)]
 pub struct PieceTerms {
     pub material: usize,
+    /// For having more than one. Bishops have a term of their own.
+    pub pair: usize,
     pub square: usize,
     pub near_own_king: usize,
     pub near_enemy_king: usize,
     pub mobility: usize,
-    pub ring_attacks: usize,
-    pub safe_checks: usize,
-    /// On a file with only enemy pawns, then with none.
-    pub open_file: usize,
+    /// By the state of its file: plain, guarded by a pawn, on an outpost, and both.
+    pub footing: usize,
+    /// By the squares around the enemy king that it attacks.
+    pub danger_attacks: usize,
+    /// It could check next move: only where it can be taken, safely, or safely from two squares.
+    pub danger_checks: usize,
     /// Attacked by a pawn, by a cheaper piece, by a dearer one, and undefended; then the same four
     /// when its side is not to move.
     pub threatened: usize,
-    pub pawn_guarded: usize,
 }
 
 /// The first index of each table that is about no one piece.
@@ -63,6 +67,8 @@ pub struct PieceTerms {
 pub struct SharedTerms {
     pub tempo: usize,
     pub shift: usize,
+    /// By the wings on which a side may still castle.
+    pub castling: usize,
     pub veteran: usize,
     /// On opposite colours, then on one.
     pub bishop_pair: usize,
@@ -72,18 +78,43 @@ pub struct SharedTerms {
     pub supported: usize,
     pub abreast: usize,
     pub opposed: usize,
+    pub rammed: usize,
+    pub backward: usize,
+    pub weak_unopposed: usize,
     pub passed: usize,
     pub passed_blocked: usize,
     pub passed_free: usize,
+    pub passed_escorted: usize,
+    pub passed_clear_path: usize,
     pub passed_no_vacancy: usize,
     pub passed_lesser_vacancy: usize,
     pub passed_own_king: usize,
     pub passed_enemy_king: usize,
     pub unstoppable: usize,
     pub pawn_push_threat: usize,
-    pub king_pressure: usize,
-    pub king_weak_squares: usize,
-    pub king_exposure: usize,
+    pub pawn_mobility: usize,
+    /// Squares that both sides attack, and this one more often.
+    pub contested: usize,
+    pub king_file: usize,
+    pub danger_square: usize,
+    pub danger_file: usize,
+    pub danger_shield: usize,
+    pub danger_storm: usize,
+    pub danger_weak_squares: usize,
+    pub danger_double_attacks: usize,
+    pub danger_flights: usize,
+    pub danger_camp_attacks: usize,
+    pub danger_camp_guards: usize,
+    pub danger_defenders: usize,
+    pub danger_exposure: usize,
+    pub danger_tempo: usize,
+}
+
+/// A kind other than the pawn and king.
+pub struct Officer {
+    pub kind: Kind,
+    pub terms: PieceTerms,
+    pub nominal: i32,
 }
 
 pub struct Layout {
@@ -93,15 +124,20 @@ pub struct Layout {
     /// Values by mobility. They set the phase and the endings, which must not move with tuning.
     pub nominal: [i32; 16],
     pub nominal_at_start: i32,
-    /// The kinds other than the pawn and king.
-    pub cheapest_first: Vec<Kind>,
+    /// Cheapest first.
+    pub officers: Vec<Officer>,
+    /// For each kind, how many of the officers are cheaper attackers.
+    pub cheaper_kinds: [usize; 16],
     /// The dearest piece that a pawn can ever become, as a bit.
     pub best_promotion: u16,
-    square_index: [[u8; 128]; 2],
-    /// Square numbers whose difference gives both the files and the ranks apart.
-    codes: [i16; 128],
-    near_index: [[u8; CODE_SPAN]; 2],
-    distances: [u8; CODE_SPAN],
+    pub places: Places,
+}
+
+impl Term {
+    /// Whether it is part of the danger to a king, and so counts by its square.
+    pub fn is_danger(&self) -> bool {
+        self.name.starts_with("danger_")
+    }
 }
 
 pub fn half_files(size: Size) -> usize {
@@ -134,23 +170,24 @@ impl Builder {
         PieceTerms {
             square,
             material: add(man, "material", 1, 1),
+            pair: add(officer, "pair", 1, 1),
             near_own_king: add(man, "near_own_king", NEAR_FILES, NEAR_RANKS),
             near_enemy_king: add(man, "near_enemy_king", NEAR_FILES, NEAR_RANKS),
             mobility: add(officer, "mobility", MOBILITY_STEPS / 2, 2),
-            ring_attacks: add(officer, "ring_attacks", RING_STEPS, 1),
-            safe_checks: add(officer, "safe_checks", 1, 1),
-            open_file: add(kind != Kind::PAWN, "open_file", 2, 1),
+            footing: add(officer, "footing", FILE_STATES, 4),
             threatened: add(man, "threatened", 4, 2),
-            pawn_guarded: add(officer, "pawn_guarded", 1, 1),
+            danger_attacks: add(officer, "danger_attacks", ZONE_STEPS, 1),
+            danger_checks: add(officer, "danger_checks", 3, 1),
         }
     }
 
     fn shared(&mut self) -> SharedTerms {
-        use Shape::{ByRank, Fixed};
+        use Shape::{ByRank, BySquare, Fixed};
         let mut add = |name, shape, rows| self.add(name, None, shape, rows);
         SharedTerms {
             tempo: add("tempo", Fixed(1), 1),
             shift: add("shift", Fixed(1), 1),
+            castling: add("castling", Fixed(3), 1),
             veteran: add("veteran", Fixed(1), 1),
             bishop_pair: add("bishop_pair", Fixed(2), 1),
             bishop_own_pawns: add("bishop_own_pawns", Fixed(1), 1),
@@ -159,34 +196,37 @@ impl Builder {
             supported: add("supported", ByRank, 0),
             abreast: add("abreast", ByRank, 0),
             opposed: add("opposed", ByRank, 0),
+            rammed: add("rammed", ByRank, 0),
+            backward: add("backward", Fixed(1), 1),
+            weak_unopposed: add("weak_unopposed", Fixed(1), 1),
             passed: add("passed", ByRank, 0),
             passed_blocked: add("passed_blocked", ByRank, 0),
             passed_free: add("passed_free", ByRank, 0),
+            passed_escorted: add("passed_escorted", ByRank, 0),
+            passed_clear_path: add("passed_clear_path", ByRank, 0),
             passed_no_vacancy: add("passed_no_vacancy", ByRank, 0),
             passed_lesser_vacancy: add("passed_lesser_vacancy", ByRank, 0),
             passed_own_king: add("passed_own_king", Fixed(DISTANCES), PASSER_STAGES),
             passed_enemy_king: add("passed_enemy_king", Fixed(DISTANCES), PASSER_STAGES),
             unstoppable: add("unstoppable", Fixed(1), 1),
             pawn_push_threat: add("pawn_push_threat", Fixed(1), 1),
-            king_pressure: add("king_pressure", Fixed(PRESSURE_STEPS), 1),
-            king_weak_squares: add("king_weak_squares", Fixed(6), 1),
-            king_exposure: add("king_exposure", Fixed(PRESSURE_STEPS), 1),
+            pawn_mobility: add("pawn_mobility", Fixed(1), 1),
+            contested: add("contested", Fixed(1), 1),
+            king_file: add("king_file", Fixed(FILE_STATES), 1),
+            danger_square: add("danger_square", BySquare, 0),
+            danger_file: add("danger_file", Fixed(FILE_STATES), 1),
+            danger_shield: add("danger_shield", Fixed(RING_STEPS), 1),
+            danger_storm: add("danger_storm", Fixed(RING_STEPS), 1),
+            danger_weak_squares: add("danger_weak_squares", Fixed(RING_STEPS), 1),
+            danger_double_attacks: add("danger_double_attacks", Fixed(RING_STEPS), 1),
+            danger_flights: add("danger_flights", Fixed(RING_STEPS), 1),
+            danger_camp_attacks: add("danger_camp_attacks", Fixed(CAMP_STEPS), 1),
+            danger_camp_guards: add("danger_camp_guards", Fixed(CAMP_STEPS), 1),
+            danger_defenders: add("danger_defenders", Fixed(RING_STEPS), 1),
+            danger_exposure: add("danger_exposure", Fixed(EXPOSURE_STEPS), 1),
+            danger_tempo: add("danger_tempo", Fixed(1), 1),
         }
     }
-}
-
-/// The files and ranks apart that an index into the code tables stands for.
-fn decode(index: usize) -> (i32, i32) {
-    let shifted = index as i32 - CODE_SPAN as i32 / 2 + CODE_STRIDE / 2;
-    (shifted.rem_euclid(CODE_STRIDE) - CODE_STRIDE / 2, shifted.div_euclid(CODE_STRIDE))
-}
-
-fn by_square<T: Copy + Default>(size: Size, value: impl Fn(Square) -> T) -> [T; 128] {
-    let mut table = [T::default(); 128];
-    for square in size.squares() {
-        table[square.index()] = value(square);
-    }
-    table
 }
 
 impl Layout {
@@ -206,10 +246,14 @@ impl Layout {
         let count_at_start =
             |kind: Kind| rules.start_counts.iter().map(|side| i32::from(side[kind.index()])).sum::<i32>();
         let best_promotion = rules.promotion.pieces.iter().max_by_key(|kind| nominal[kind.index()]);
-        let mut cheapest_first: Vec<Kind> = rules.officers().collect();
-        cheapest_first.sort_by_key(|kind| nominal[kind.index()]);
+        let officer =
+            |kind: Kind| Officer { kind, terms: pieces[kind.index()], nominal: nominal[kind.index()] };
+        let mut officers: Vec<Officer> = rules.officers().map(officer).collect();
+        officers.sort_by_key(|officer| officer.nominal);
         Layout {
-            cheapest_first,
+            cheaper_kinds: nominal
+                .map(|value| officers.partition_point(|other| other.nominal + CHEAPER_BY <= value)),
+            officers,
             terms: builder.terms,
             pieces,
             shared,
@@ -220,46 +264,11 @@ impl Layout {
                 .sum::<i32>()
                 .max(1),
             best_promotion: best_promotion.map_or(0, |kind| 1 << kind.0),
-            square_index: Color::BOTH.map(|color| {
-                by_square(size, |square| {
-                    let from_edge = size.file(square).min(i32::from(size.files) - 1 - size.file(square));
-                    (size.own_rank(color, square) * half_files(size) as i32 + from_edge) as u8
-                })
-            }),
-            codes: by_square(size, |square| (size.rank(square) * CODE_STRIDE + size.file(square)) as i16),
-            near_index: Color::BOTH.map(|color| {
-                from_fn(|index| {
-                    let (files, ranks) = decode(index);
-                    (((ranks * color.sign()).clamp(-4, 4) + 4) * NEAR_FILES as i32 + files.abs().min(4)) as u8
-                })
-            }),
-            distances: from_fn(|index| decode(index).0.abs().max(decode(index).1.abs()) as u8),
+            places: Places::new(size),
         }
     }
 
     pub fn len(&self) -> usize {
         self.terms.last().map_or(0, |term| term.range.end)
-    }
-
-    #[inline(always)]
-    pub fn square(&self, color: Color, square: Square) -> usize {
-        self.square_index[color.index()][square.index()].into()
-    }
-
-    #[inline(always)]
-    fn offset(&self, from: Square, to: Square) -> usize {
-        (self.codes[to.index()] - self.codes[from.index()] + CODE_SPAN as i16 / 2) as usize % CODE_SPAN
-    }
-
-    /// Where a man of `color` stands relative to `king`.
-    #[inline(always)]
-    pub fn near(&self, color: Color, king: Square, square: Square) -> usize {
-        self.near_index[color.index()][self.offset(king, square)].into()
-    }
-
-    /// King steps between two squares.
-    #[inline(always)]
-    pub fn distance(&self, a: Square, b: Square) -> usize {
-        self.distances[self.offset(a, b)].into()
     }
 }

@@ -1,4 +1,5 @@
 //! The evaluation: a sum of weighted terms, blended between the middlegame and the endgame.
+//! The terms that menace a king are summed apart and squared, since threats to it compound.
 //!
 //! It is written once, over a [`Sink`]. The engine's sink adds weights up, and the tuner's records
 //! how often each counts, so the two cannot drift apart.
@@ -7,6 +8,8 @@ mod endings;
 pub mod layout;
 mod pawns;
 mod pieces;
+mod places;
+mod threats;
 pub mod trace;
 pub mod worth;
 
@@ -21,7 +24,10 @@ use crate::score::LARGEST_EVAL;
 pub const WHOLE: i32 = 128;
 /// More than any variant's terms. A power of two, so that a mask replaces the bounds check.
 pub const MOST_TERMS: usize = 4096;
-const PAWN_CACHE_SLOTS: usize = 4096;
+const PAWN_CACHE_SLOTS: usize = 2048;
+/// An attack on a king is worth the square of its menace, up to the first of these, over the second.
+const GREATEST_DANGER: i32 = 1200;
+const DANGER_DIVISOR: i32 = 512;
 
 /// A middlegame and an endgame value in one word, so that one addition sums both.
 #[derive(Clone, Copy, Default)]
@@ -41,17 +47,49 @@ impl Pair {
 /// Receives the terms that apply to one side.
 pub trait Sink {
     fn add(&mut self, color: Color, term: usize, times: i32);
+    /// A term of `color`'s attack on the enemy king.
+    fn menace(&mut self, color: Color, term: usize, times: i32);
+    /// Drops the menace of `color` so far.
+    fn call_off_attack(&mut self, color: Color);
+}
+
+/// Each is a sum of pairs.
+#[derive(Clone, Copy, Default)]
+struct Totals {
+    lead: i64,
+    menaces: [i64; 2],
+}
+
+impl Totals {
+    #[inline(always)]
+    fn halves(self) -> [i32; 2] {
+        let squared = |danger: i32| danger.clamp(0, GREATEST_DANGER).pow(2);
+        let (lead, white, black) =
+            (Pair(self.lead).split(), Pair(self.menaces[0]).split(), Pair(self.menaces[1]).split());
+        let half = |half: usize| lead[half] + (squared(white[half]) - squared(black[half])) / DANGER_DIVISOR;
+        [half(0), half(1)]
+    }
 }
 
 struct Sum<'a> {
     weights: &'a [Pair; MOST_TERMS],
-    total: i64,
+    totals: Totals,
 }
 
 impl Sink for Sum<'_> {
     #[inline(always)]
     fn add(&mut self, color: Color, term: usize, times: i32) {
-        self.total += self.weights[term % MOST_TERMS].0 * i64::from(times * color.sign());
+        self.totals.lead += self.weights[term % MOST_TERMS].0 * i64::from(times * color.sign());
+    }
+
+    #[inline(always)]
+    fn menace(&mut self, color: Color, term: usize, times: i32) {
+        self.totals.menaces[color.index()] += self.weights[term % MOST_TERMS].0 * i64::from(times);
+    }
+
+    #[inline(always)]
+    fn call_off_attack(&mut self, color: Color) {
+        self.totals.menaces[color.index()] = 0;
     }
 }
 
@@ -86,7 +124,7 @@ impl Frame {
 #[derive(Clone, Copy, Default)]
 struct PawnEntry {
     key: u64,
-    total: i64,
+    totals: Totals,
     structure: Structure,
 }
 
@@ -107,12 +145,12 @@ impl<G: Geometry> Scene<'_, G> {
         let key = self.board.pawn_hash() ^ (kings as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         let entry = &mut cache.0[(key >> 40) as usize % PAWN_CACHE_SLOTS];
         if entry.key != key {
-            let mut sum = Sum { weights, total: 0 };
+            let mut sum = Sum { weights, totals: Totals::default() };
             let structure = self.pawn_structure(&mut sum);
-            *entry = PawnEntry { key, total: sum.total, structure };
+            *entry = PawnEntry { key, totals: sum.totals, structure };
         }
-        let mut sum = Sum { weights, total: entry.total };
+        let mut sum = Sum { weights, totals: entry.totals };
         let frame = self.pieces(&entry.structure, &mut sum);
-        frame.apply(Pair(sum.total).split())
+        frame.apply(sum.totals.halves())
     }
 }

@@ -3,15 +3,18 @@
 use symchess_core::Color;
 use symchess_core::board::{Bits, Geometry, Kind};
 
-use super::layout::{DISTANCES, PASSER_STAGES};
+use super::layout::{DISTANCES, PASSER_STAGES, RING_STEPS};
 use super::{Scene, Sink};
 
 /// What the other terms need to know of the pawns, in sets wide enough for any board.
 #[derive(Clone, Copy, Default)]
 pub struct Structure {
     pub passed: u128,
-    /// For each side, the files on which it has a pawn.
-    pub files: [u128; 2],
+    pub attacks: [u128; 2],
+    /// For each side, the squares that no enemy pawn can come to attack by advancing.
+    pub outposts: [u128; 2],
+    /// For each side and file: 0 if it has a pawn there, 1 if only the enemy has, and 2 if neither.
+    pub file_states: [[u8; 16]; 2],
 }
 
 impl<G: Geometry> Scene<'_, G> {
@@ -50,14 +53,21 @@ impl<G: Geometry> Scene<'_, G> {
         sink.add(us, shared.isolated, (ours & !t.beside(our_files)).count() as i32);
         sink.add(us, shared.doubled, (ours & behind_ours).count() as i32);
         let (supported, abreast) = (t.pawn_attack_set(us, ours), t.beside(ours));
+        let (rammed, attacked) = (theirs.shift(t.forward(!us)), t.pawn_attack_set(!us, theirs));
+        let supportable = t.beside(ours | self.ahead(us, ours));
+        let backward = ours & !supportable & (attacked | theirs).shift(t.forward(!us));
+        sink.add(us, shared.backward, backward.count() as i32);
+        sink.add(us, shared.weak_unopposed, (ours & !supportable & !facing_theirs).count() as i32);
+        let (near_own, near_enemy) = (layout.places.near(us, own_king), layout.places.near(us, enemy_king));
         for pawn in ours.squares() {
             let rank = size.own_rank(us, pawn) as usize;
-            sink.add(us, terms.square + layout.square(us, pawn), 1);
-            sink.add(us, terms.near_own_king + layout.near(us, own_king, pawn), 1);
-            sink.add(us, terms.near_enemy_king + layout.near(us, enemy_king, pawn), 1);
+            sink.add(us, terms.square + layout.places.square(us, pawn), 1);
+            sink.add(us, terms.near_own_king + usize::from(near_own[pawn.index()]), 1);
+            sink.add(us, terms.near_enemy_king + usize::from(near_enemy[pawn.index()]), 1);
             sink.add(us, shared.supported + rank, supported.has(pawn).into());
             sink.add(us, shared.abreast + rank, abreast.has(pawn).into());
             sink.add(us, shared.opposed + rank, facing_theirs.has(pawn).into());
+            sink.add(us, shared.rammed + rank, rammed.has(pawn).into());
         }
         for pawn in passed.squares() {
             let rank = size.own_rank(us, pawn) as usize;
@@ -66,23 +76,54 @@ impl<G: Geometry> Scene<'_, G> {
             sink.add(us, shared.passed + rank, 1);
             sink.add(
                 us,
-                shared.passed_own_king + stage + layout.distance(own_king, stop).min(DISTANCES - 1),
+                shared.passed_own_king + stage + layout.places.distance(own_king, stop).min(DISTANCES - 1),
                 1,
             );
             sink.add(
                 us,
-                shared.passed_enemy_king + stage + layout.distance(enemy_king, stop).min(DISTANCES - 1),
+                shared.passed_enemy_king
+                    + stage
+                    + layout.places.distance(enemy_king, stop).min(DISTANCES - 1),
                 1,
             );
         }
-        sink.add(us, layout.pieces[Kind::KING.index()].square + layout.square(us, own_king), 1);
         structure.passed |= passed.widen();
-        structure.files[us.index()] = our_files.widen();
+        structure.attacks[us.index()] = supported.widen();
+        structure.outposts[us.index()] = (!t.beside(facing_theirs)).widen();
+        // Only the first rank of each set is read.
+        let (own, enemy) =
+            (our_files.widen() as u16, (theirs | self.ahead(Color::Black, theirs)).widen() as u16);
+        let state = |file: usize| (!own >> file & 1) * (1 + (!enemy >> file & 1));
+        structure.file_states[us.index()] = std::array::from_fn(|file| state(file) as u8);
+        self.shelter(us, structure.file_states[us.index()][layout.places.file(own_king)].into(), sink);
     }
 
-    /// The terms of passed pawns that depend on the other men. `guarded` is what the enemy attacks.
+    /// Where the king of `us` stands, and among which pawns.
     #[inline(always)]
-    pub(super) fn passed_pawns(&self, us: Color, passed: G::Bits, guarded: G::Bits, sink: &mut impl Sink) {
+    fn shelter(&self, us: Color, file_state: usize, sink: &mut impl Sink) {
+        let Scene { layout, board, .. } = *self;
+        let (king, terms, shared) = (board.king(us), &layout.pieces[Kind::KING.index()], &layout.shared);
+        let zones = layout.places.zones(us, king);
+        let pawns = |color, zone| (board.men(color, Kind::PAWN) & G::Bits::narrow(zone)).count() as usize;
+        sink.add(us, terms.square + layout.places.square(us, king), 1);
+        sink.add(us, shared.king_file + file_state, 1);
+        sink.menace(!us, shared.danger_square + layout.places.square(us, king), 1);
+        sink.menace(!us, shared.danger_file + file_state, 1);
+        sink.menace(!us, shared.danger_shield + pawns(us, zones.inner).min(RING_STEPS - 1), 1);
+        sink.menace(!us, shared.danger_storm + pawns(!us, zones.camp).min(RING_STEPS - 1), 1);
+    }
+
+    /// The terms of passed pawns that depend on the other men. `escorted` is what `us` attacks, and
+    /// `guarded` what the enemy does.
+    #[inline(always)]
+    pub(super) fn passed_pawns(
+        &self,
+        us: Color,
+        passed: G::Bits,
+        escorted: G::Bits,
+        guarded: G::Bits,
+        sink: &mut impl Sink,
+    ) {
         if !passed.any() {
             return;
         }
@@ -95,6 +136,9 @@ impl<G: Geometry> Scene<'_, G> {
             let stop = G::Bits::of(pawn).shift(t.forward(us));
             sink.add(us, shared.passed_blocked + rank, (stop & board.occupied()).any().into());
             sink.add(us, shared.passed_free + rank, (!(stop & (board.occupied() | guarded)).any()).into());
+            sink.add(us, shared.passed_escorted + rank, (stop & escorted).any().into());
+            let hindered = self.ahead(us, G::Bits::of(pawn)) & (board.side(!us) | (guarded & !escorted));
+            sink.add(us, shared.passed_clear_path + rank, (!hindered.any()).into());
             if choices & layout.best_promotion == 0 {
                 sink.add(
                     us,
@@ -106,7 +150,7 @@ impl<G: Geometry> Scene<'_, G> {
                 let steps = usize::from(size.ranks) - 1 - rank;
                 let goal = size.step(pawn, (0, us.sign() * steps as i32)).unwrap_or(pawn);
                 unstoppable |=
-                    layout.distance(board.king(!us), goal) > steps + usize::from(board.turn() != us);
+                    layout.places.distance(board.king(!us), goal) > steps + usize::from(board.turn() != us);
             }
         }
         sink.add(us, shared.unstoppable, unstoppable.into());

@@ -3,16 +3,22 @@
 use symchess_core::{Color, Position};
 
 use super::layout::Layout;
-use super::{Scene, Sink, WHOLE};
+use super::{DANGER_DIVISOR, GREATEST_DANGER, Scene, Sink, WHOLE};
 
-/// One position's evaluation for White, as a function of the weights:
+/// Terms, and how many times each counts.
+type Counts = Vec<(u16, i32)>;
+
+/// One position's evaluation for White, as a function of the weights.
 ///
-/// `lead = sum(count * (middle * phase + end * (1 - phase)))`, and the score is
-/// `lead * scales[lead < 0] + offset`.
+/// The middlegame and the endgame each sum their weights over `counts`, add the [`Trace::attack`] of
+/// White's menace and take away Black's. Then `lead = middle * phase + end * (1 - phase)`, and the
+/// score is `lead * scales[lead < 0] + offset`.
 #[derive(Clone, Debug, Default)]
 pub struct Trace {
-    /// Each term that counts, and how many times more for White than for Black.
-    pub counts: Vec<(u16, i32)>,
+    /// White's counts less Black's.
+    pub counts: Counts,
+    /// What each side has against the other's king.
+    pub menaces: [Counts; 2],
     pub phase: f32,
     pub scales: [f32; 2],
     pub offset: f32,
@@ -20,25 +26,36 @@ pub struct Trace {
 
 impl Sink for Trace {
     fn add(&mut self, color: Color, term: usize, times: i32) {
-        if times != 0 {
-            self.counts.push((term as u16, times * color.sign()));
-        }
+        self.counts.push((term as u16, times * color.sign()));
     }
+
+    fn menace(&mut self, color: Color, term: usize, times: i32) {
+        self.menaces[color.index()].push((term as u16, times));
+    }
+
+    fn call_off_attack(&mut self, color: Color) {
+        self.menaces[color.index()].clear();
+    }
+}
+
+fn merge(counts: &mut Counts) {
+    counts.retain(|&(_, count)| count != 0);
+    counts.sort_unstable_by_key(|&(term, _)| term);
+    counts.dedup_by(|next, kept| {
+        let same = next.0 == kept.0;
+        kept.1 += if same { next.1 } else { 0 };
+        same
+    });
+    counts.retain(|&(_, count)| count != 0);
 }
 
 impl Trace {
     pub(crate) fn new(layout: &Layout, position: &Position) -> Trace {
         let scene = Scene { t: position.variant().tables(), layout, board: position.board() };
-        let mut trace = Trace { counts: Vec::with_capacity(320), ..Trace::default() };
+        let mut trace = Trace { counts: Vec::with_capacity(400), ..Trace::default() };
         let structure = scene.pawn_structure(&mut trace);
         let frame = scene.pieces(&structure, &mut trace);
-        trace.counts.sort_unstable_by_key(|&(term, _)| term);
-        trace.counts.dedup_by(|next, kept| {
-            let same = next.0 == kept.0;
-            kept.1 += if same { next.1 } else { 0 };
-            same
-        });
-        trace.counts.retain(|&(_, count)| count != 0);
+        trace.menaces.iter_mut().chain([&mut trace.counts]).for_each(merge);
         let share = |parts: i32| parts as f32 / WHOLE as f32;
         Trace {
             phase: share(frame.phase),
@@ -46,5 +63,13 @@ impl Trace {
             offset: frame.offset as f32,
             ..trace
         }
+    }
+
+    /// What a sum of menace is worth in centipawns, and the slope of that.
+    #[inline]
+    pub fn attack(danger: f32) -> (f32, f32) {
+        let held = danger.clamp(0.0, GREATEST_DANGER as f32);
+        let slope = if held == danger { 2.0 * held } else { 0.0 };
+        (held * held / DANGER_DIVISOR as f32, slope / DANGER_DIVISOR as f32)
     }
 }

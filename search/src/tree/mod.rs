@@ -1,5 +1,6 @@
 //! One thread's search of the game tree.
 
+mod learning;
 mod node;
 mod pruning;
 mod quiescence;
@@ -11,17 +12,19 @@ use std::time::{Duration, Instant};
 use symchess_core::board::{Bits, Board, Cpu, Geometry, Kind, Rules, Stalemate, Tables};
 use symchess_core::{Game, Move};
 
+use crate::correction::Correction;
 use crate::eval::{PawnCache, Scene};
 use crate::exchange::Exchange;
-use crate::history::{Arrival, History};
-use crate::picker::{Advice, MoveStack, Picker};
+use crate::history::{Arrival, History, Route};
+use crate::ordering::{Advice, MoveStack};
+use crate::picker::Picker;
 use crate::score::{LARGEST_EVAL, MATE, MAX_PLY};
-use crate::table::Table;
+use crate::table::{Entry, Table};
 use crate::{Limits, Signals, Weights};
 
 const NODES_BETWEEN_CHECKS: u64 = 1024;
-/// Frames before the root's, so that looking two plies back needs no test.
-const PADDING: usize = 2;
+/// Frames before the root's, so that looking back needs no test.
+const PADDING: usize = 4;
 const NO_EVAL: i32 = -MATE;
 
 /// What every thread of one search sees.
@@ -42,6 +45,7 @@ pub struct Shared<'a> {
 /// What one thread keeps from move to move.
 pub struct Memory {
     history: History,
+    correction: Correction,
     pawns: PawnCache,
     stack: MoveStack,
     /// The best line from each ply.
@@ -51,11 +55,18 @@ pub struct Memory {
 impl Memory {
     pub fn new(rules: &Rules) -> Memory {
         let lines = vec![Vec::new(); MAX_PLY + 2];
-        Memory { history: History::new(rules), pawns: PawnCache::new(), stack: MoveStack::default(), lines }
+        Memory {
+            history: History::new(rules),
+            correction: Correction::new(),
+            pawns: PawnCache::new(),
+            stack: MoveStack::default(),
+            lines,
+        }
     }
 
     pub fn clear(&mut self) {
         self.history.clear();
+        self.correction.clear();
     }
 }
 
@@ -65,6 +76,12 @@ struct Frame {
     eval: i32,
     /// The move being searched from this ply.
     arrival: Arrival,
+    /// The same move, if it is quiet.
+    route: Route,
+    /// The material that it wins at once.
+    gain: i32,
+    /// The plies by which its search is shortened.
+    reduction: i32,
     killer: Move,
     /// The move to leave out, while testing whether it is the only good one.
     excluded: Move,
@@ -101,7 +118,16 @@ impl<'a, G: Geometry, C: Cpu> Worker<'a, G, C> {
         memory: &'a mut Memory,
         is_main: bool,
     ) -> Self {
-        let frame = Frame { eval: NO_EVAL, arrival: 0, killer: Move::NONE, excluded: Move::NONE, cutoffs: 0 };
+        let frame = Frame {
+            eval: NO_EVAL,
+            arrival: 0,
+            route: 0,
+            gain: 0,
+            reduction: 0,
+            killer: Move::NONE,
+            excluded: Move::NONE,
+            cutoffs: 0,
+        };
         let earlier = shared.game.earlier_keys();
         let reversible = usize::from(shared.game.position().board().clock()).min(earlier.len());
         let share = |nodes: u64| nodes / shared.threads + if is_main { nodes % shared.threads } else { 0 };
@@ -134,10 +160,16 @@ impl<'a, G: Geometry, C: Cpu> Worker<'a, G, C> {
         &mut self.frames[PADDING + ply]
     }
 
+    /// The frame `plies` before that of `ply`.
+    #[inline(always)]
+    fn before(&self, ply: usize, plies: usize) -> &Frame {
+        &self.frames[PADDING + ply - plies]
+    }
+
     /// The moves of the last two plies, latest first.
     #[inline(always)]
     fn earlier(&self, ply: usize) -> [Arrival; 2] {
-        [self.frames[PADDING + ply - 1].arrival, self.frames[PADDING + ply - 2].arrival]
+        [self.before(ply, 1).arrival, self.before(ply, 2).arrival]
     }
 
     /// Counts a node, unless the search must stop first.
@@ -174,8 +206,10 @@ impl<'a, G: Geometry, C: Cpu> Worker<'a, G, C> {
 
     /// Makes `mv` on `child`, which is a copy of the board at `ply`. `leave` must follow.
     #[inline(always)]
-    fn enter(&mut self, child: &mut Board<G>, mv: Move, ply: usize) {
-        self.frame(ply).arrival = self.memory.history.arrival(child, mv);
+    fn enter(&mut self, child: &mut Board<G>, mv: Move, route: Route, ply: usize) {
+        let (arrival, gain) = (self.memory.history.arrival(child, mv), self.shared.exchange.gain(child, mv));
+        let frame = self.frame(ply);
+        (frame.arrival, frame.route, frame.gain) = (arrival, route, gain);
         self.keys.push(child.hash());
         child.play(self.tables, mv);
     }
@@ -186,7 +220,7 @@ impl<'a, G: Geometry, C: Cpu> Worker<'a, G, C> {
     }
 
     #[inline(always)]
-    fn next_move(&mut self, picker: &mut Picker, board: &Board<G>) -> Option<Move> {
+    fn next_move(&mut self, picker: &mut Picker<G::Bits>, board: &Board<G>) -> Option<Move> {
         self.cpu.run(
             #[inline(always)]
             || {
@@ -222,15 +256,24 @@ impl<'a, G: Geometry, C: Cpu> Worker<'a, G, C> {
         )
     }
 
+    #[inline(always)]
+    fn known_or_raw_eval(&mut self, board: &Board<G>, entry: Option<Entry>) -> i32 {
+        match entry {
+            Some(entry) if entry.eval != NO_EVAL => entry.eval,
+            _ => self.raw_eval(board),
+        }
+    }
+
     /// `raw` with what this game has taught, and faded as the move rule nears.
     #[inline(always)]
-    fn corrected(&self, board: &Board<G>, raw: i32) -> i32 {
+    fn corrected(&self, board: &Board<G>, raw: i32, ply: usize) -> i32 {
         if !board.all_of(Kind::PAWN).any() {
             return raw;
         }
         let span = 2 * i32::from(self.tables.rules.clock_limit);
         let faded = raw - raw * i32::from(board.clock()).min(span / 2) / span;
-        (faded + self.memory.history.correction(board)).clamp(-LARGEST_EVAL, LARGEST_EVAL)
+        (faded + self.memory.correction.of(board, self.before(ply, 1).arrival))
+            .clamp(-LARGEST_EVAL, LARGEST_EVAL)
     }
 
     /// The score of a position that has no legal move.

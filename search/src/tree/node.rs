@@ -5,10 +5,12 @@ use std::ops::ControlFlow::{Break, Continue};
 use symchess_core::Move;
 use symchess_core::board::{Board, Cpu, Geometry};
 
-use super::{NO_EVAL, PADDING, Worker};
+use super::learning::Failures;
+use super::{NO_EVAL, Worker};
+use crate::history::route;
 use crate::picker::{Picker, is_noisy};
 use crate::score::{INFINITE, MATE, MAX_PLY, WON};
-use crate::table::{Bound, Entry};
+use crate::table::Entry;
 
 #[derive(Clone, Copy)]
 pub struct Window {
@@ -38,12 +40,6 @@ pub struct Node<'a, G: Geometry> {
     /// Whether the evaluation is higher than two plies ago.
     pub improving: bool,
     pub was_pv: bool,
-}
-
-/// The first moves that failed to beat the best one, to be marked down.
-struct Failures {
-    moves: [Move; 32],
-    len: usize,
 }
 
 impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
@@ -106,15 +102,20 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
             _ if board.in_check() => (NO_EVAL, NO_EVAL),
             _ if !whole => (NO_EVAL, self.frame(ply).eval),
             _ => {
-                let raw = entry.map_or_else(|| self.raw_eval(board), |entry| entry.eval);
-                (raw, self.corrected(board, raw))
+                let raw = self.known_or_raw_eval(board, entry);
+                (raw, self.corrected(board, raw, ply))
             }
         };
         self.frame(ply).eval = eval;
         self.frame(ply + 1).killer = Move::NONE;
         self.frame(ply + 2).cutoffs = 0;
-        let improving = eval > self.frames[PADDING + ply - 2].eval;
+        if entry.is_none() && whole {
+            self.learn_from_eval(eval, ply);
+        }
+        let plies_back = if self.before(ply, 2).eval == NO_EVAL { 4 } else { 2 };
+        let improving = eval > self.before(ply, plies_back).eval;
         let was_pv = PV || entry.is_some_and(|entry| entry.was_pv);
+        let depth = depth + if whole { self.hindsight(eval, depth, ply) } else { 0 };
         let mut node = Node { board, window, depth, ply, entry, raw_eval, eval, improving, was_pv };
 
         if !PV
@@ -142,16 +143,23 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
             (self.frame(ply).excluded, node.entry.map_or(Move::NONE, |entry| entry.mv));
         let mut picker = Picker::new(remembered, self.frame(ply).killer, self.earlier(ply));
         let (mut best, mut best_move, mut seen) = (-INFINITE, Move::NONE, 0);
-        let mut failures = Failures { moves: [Move::NONE; 32], len: 0 };
+        let mut failures = Failures::NONE;
 
-        while let Some(mv) = self.next_move(&mut picker, board) {
+        loop {
+            picker.skip_quiet |= best > -WON && self.quiet_moves_are_hopeless(&node, seen);
+            let Some(mv) = self.next_move(&mut picker, board) else { break };
             if mv == excluded {
                 continue;
             }
             seen += 1;
             let quiet = !is_noisy(board, mv);
-            let history =
-                if quiet { self.memory.history.quiet_score(board, mv, self.earlier(ply)) } else { 0 };
+            let route = if quiet { route(board.turn(), mv, picker.threats) } else { 0 };
+            let known = &self.memory.history;
+            let history = if quiet {
+                known.quiet_score(route, known.arrival(board, mv), self.earlier(ply))
+            } else {
+                known.capture_score(board, mv)
+            };
             if best > -WON && self.prune_move(&node, mv, quiet, history, seen, &mut picker) {
                 continue;
             }
@@ -164,7 +172,7 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
                 return 0;
             }
             let mut child = *board;
-            self.enter(&mut child, mv, ply);
+            self.enter(&mut child, mv, route, ply);
             let late = depth >= 2 && seen > 1 + usize::from(PV) && picker.is_late();
             let reduction = if late { self.reduction::<PV>(&node, &child, quiet, history, seen) } else { 0 };
             let score = self.search_child::<PV>(
@@ -187,13 +195,12 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
                     self.extend_line(ply, mv);
                 }
                 if score >= node.window.beta {
-                    self.learn_from_cutoff(&node, mv, &failures);
+                    self.learn_from_cutoff(&node, mv, &failures, picker.threats);
                     break;
                 }
                 node.window.alpha = score;
-            } else if failures.len < failures.moves.len() {
-                failures.moves[failures.len] = mv;
-                failures.len += 1;
+            } else {
+                failures.push(mv);
             }
         }
 
@@ -212,7 +219,7 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
         &mut self,
         child: &Board<G>,
         window: Window,
-        depth: i32,
+        mut depth: i32,
         reduction: i32,
         first: bool,
         ply: usize,
@@ -221,7 +228,11 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
         let mut score = INFINITE;
         let reduced = (depth - reduction).max(1);
         if reduced < depth {
+            self.frame(ply).reduction = depth - reduced;
             score = -self.search::<false>(child, Window::probing(-alpha, true), reduced, ply + 1);
+            self.frame(ply).reduction = 0;
+            // A late move that surprises by much deserves a closer look.
+            depth += i32::from(score > alpha + 60 + 2 * depth && (ply as i32) < self.root_depth && ply > 0);
         }
         if score > alpha && !(PV && first) {
             score = -self.search::<false>(child, Window::probing(-alpha, !expect_cut), depth, ply + 1);
@@ -235,44 +246,5 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
             );
         }
         score
-    }
-
-    #[inline(always)]
-    fn learn_from_cutoff(&mut self, node: &Node<G>, mv: Move, failures: &Failures) {
-        let (board, earlier) = (node.board, self.earlier(node.ply));
-        let (bonus, quiet) = ((280 * node.depth - 120).min(2200), !is_noisy(board, mv));
-        self.frame(node.ply).cutoffs += 1;
-        if quiet {
-            self.frame(node.ply).killer = mv;
-            self.memory.history.reward_quiet(board, mv, earlier, bonus);
-        } else {
-            self.memory.history.reward_capture(board, mv, bonus);
-        }
-        for &failed in &failures.moves[..failures.len] {
-            if is_noisy(board, failed) {
-                self.memory.history.reward_capture(board, failed, -bonus);
-            } else if quiet {
-                self.memory.history.reward_quiet(board, failed, earlier, -bonus);
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn remember(&mut self, node: &Node<G>, score: i32, mv: Move) {
-        let Node { board, depth, eval, was_pv, .. } = *node;
-        let bound = match mv {
-            Move::NONE => Bound::Upper,
-            _ if score >= node.window.beta => Bound::Lower,
-            _ => Bound::Exact,
-        };
-        let entry = Entry { mv, score, eval: node.raw_eval, depth, bound, was_pv };
-        self.shared.table.store(board.hash(), node.ply, entry);
-        if !board.in_check()
-            && (mv == Move::NONE || !is_noisy(board, mv))
-            && entry.settles(eval)
-            && score.abs() < WON
-        {
-            self.memory.history.learn_error(board, score - eval, depth);
-        }
     }
 }

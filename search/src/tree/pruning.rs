@@ -6,8 +6,8 @@ use symchess_core::Move;
 use symchess_core::board::{Bits, Board, Cpu, Geometry};
 
 use super::node::{Node, Window};
-use super::{PADDING, Worker};
-use crate::picker::Picker;
+use super::{NO_EVAL, Worker};
+use crate::picker::{Picker, is_noisy};
 use crate::score::WON;
 use crate::table::Bound;
 
@@ -15,6 +15,8 @@ use crate::table::Bound;
 pub const PLY: i32 = 1024;
 /// An evaluation past this is a mating attack on a bare king, where margins in pawns mean nothing.
 const MATING_ATTACK: i32 = 2000;
+/// How far a shallow search must pass the window for a deep one to be trusted to pass it too.
+const PROBABLE_CUT: i32 = 190;
 
 /// 32 times the natural logarithm, in integers so that every platform searches the same tree.
 static LOGS: [i32; 64] = {
@@ -38,7 +40,7 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
     /// A score, if the position is so good or so bad that its moves need no search.
     #[inline(always)]
     pub(super) fn prune_node(&mut self, node: &Node<G>) -> Option<i32> {
-        let Node { board, depth, ply, window: Window { alpha, beta, expect_cut }, .. } = *node;
+        let Node { board, depth, ply, window: Window { alpha, beta, .. }, .. } = *node;
         if beta.abs() >= WON || self.shared.limits.mate.is_some() {
             return None;
         }
@@ -49,23 +51,36 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
         }
         if depth <= 3 && estimate + 150 + 200 * depth < alpha && alpha < MATING_ATTACK {
             let score = self.quiesce(board, alpha, beta, ply);
+            self.frame(ply).eval = node.eval;
             if score <= alpha {
                 return Some(score);
             }
         }
+        if estimate >= beta
+            && let Some(score) = self.try_passing(node, estimate)
+        {
+            return Some(score);
+        }
+        self.try_winning_captures(node)
+    }
 
-        let follows_null = self.frames[PADDING + ply - 1].arrival == 0;
+    /// Null-move pruning: a score, if the position holds even without a move.
+    #[inline(always)]
+    fn try_passing(&mut self, node: &Node<G>, estimate: i32) -> Option<i32> {
+        let Node { board, depth, ply, window: Window { beta, expect_cut, .. }, .. } = *node;
+        let follows_null = self.before(ply, 1).arrival == 0;
         // With few pieces, or against a bare king, having to move is often the whole story.
         let officers = board.officers(board.turn());
         let may_pass =
             (officers.several() || (officers.any() && depth < 6)) && board.side(!board.turn()).several();
-        if depth < 3 || estimate < beta || follows_null || !may_pass || !self.admit_node() {
+        if depth < 3 || follows_null || !may_pass || !self.admit_node() {
             return None;
         }
         let mut child = *board;
         child.play_null(self.tables);
         self.shared.table.prefetch(child.hash());
-        self.frame(ply).arrival = 0;
+        let frame = self.frame(ply);
+        (frame.arrival, frame.route, frame.gain) = (0, 0, 0);
         self.keys.push(board.hash());
         let outer_null = std::mem::replace(&mut self.last_null, self.keys.len());
         let reduction = 4 + depth / 4 + ((estimate - beta) / 200).min(3);
@@ -74,6 +89,57 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
         self.last_null = outer_null;
         self.leave();
         (score >= beta).then_some(if score >= WON { beta } else { score })
+    }
+
+    /// ProbCut: a score, if a shallow search shows a capture to win far more than is needed.
+    #[inline(always)]
+    fn try_winning_captures(&mut self, node: &Node<G>) -> Option<i32> {
+        let Node { board, depth, ply, eval, window, .. } = *node;
+        let bar = window.beta + PROBABLE_CUT;
+        if depth < 5
+            || bar >= MATING_ATTACK
+            || node.entry.is_some_and(|e| e.depth >= depth - 3 && e.score < bar)
+        {
+            return None;
+        }
+        let mut picker = Picker::new(Move::NONE, Move::NONE, self.earlier(ply));
+        (picker.skip_quiet, picker.skip_losing) = (true, true);
+        while let Some(mv) = self.next_move(&mut picker, board) {
+            if !self.shared.exchange.at_least(self.tables, board, mv, bar - eval) || !self.admit_node() {
+                continue;
+            }
+            let mut child = *board;
+            self.enter(&mut child, mv, 0, ply);
+            let mut score = -self.quiesce(&child, -bar, 1 - bar, ply + 1);
+            if score >= bar {
+                score = -self.search::<false>(
+                    &child,
+                    Window::probing(1 - bar, !window.expect_cut),
+                    depth - 4,
+                    ply + 1,
+                );
+            }
+            self.leave();
+            if score >= bar && !self.stopped {
+                self.remember(&Node { depth: depth - 3, ..*node }, score, mv);
+                return Some(if score >= WON { score } else { score - PROBABLE_CUT });
+            }
+        }
+        None
+    }
+
+    #[inline(always)]
+    fn may_prune_moves(&self, board: &Board<G>) -> bool {
+        let no_bare_king = board.side(!board.turn()).several() && board.side(board.turn()).several();
+        no_bare_king && self.shared.limits.mate.is_none()
+    }
+
+    /// Whether no quiet move after the first `seen` moves is worth even generating.
+    #[inline(always)]
+    pub(super) fn quiet_moves_are_hopeless(&self, node: &Node<G>, seen: usize) -> bool {
+        let Node { board, depth, eval, improving, .. } = *node;
+        let futile = !board.in_check() && depth <= 8 && eval + 20 + 90 * depth <= node.window.alpha;
+        (futile || seen as i32 > (4 + depth * depth) >> i32::from(!improving)) && self.may_prune_moves(board)
     }
 
     /// Whether to skip `mv`, the `seen`th move. It may also end the quiet moves.
@@ -85,27 +151,30 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
         quiet: bool,
         history: i32,
         seen: usize,
-        picker: &mut Picker,
+        picker: &mut Picker<G::Bits>,
     ) -> bool {
-        let Node { board, depth, .. } = *node;
-        let bare_king = !board.side(!board.turn()).several() || !board.side(board.turn()).several();
-        if bare_king || self.shared.limits.mate.is_some() {
+        let Node { board, depth, eval, window: Window { alpha, .. }, .. } = *node;
+        if !self.may_prune_moves(board) {
             return false;
         }
-        let mut allowed_loss = 95 * depth;
+        let likely_depth = (depth - base_reduction(depth, seen) / PLY + history / 8192).max(0);
+        let is_futile =
+            |hope: i32| !board.in_check() && likely_depth <= 7 && eval + hope + 90 * likely_depth <= alpha;
+        let mut allowed_loss = 95 * depth + history / 128;
         if quiet {
-            let likely_depth = (depth - base_reduction(depth, seen) / PLY + history / 8192).max(0);
-            let futile = !board.in_check()
-                && likely_depth <= 7
-                && node.eval + 100 + 90 * likely_depth <= node.window.alpha;
-            if futile || seen as i32 > (4 + depth * depth) / (2 - i32::from(node.improving)) + 1 {
+            if is_futile(100) {
                 picker.skip_quiet = true;
                 return true;
             }
             if depth <= 4 && history < -3500 * depth {
                 return true;
             }
+            if !picker.threats.has(mv.to()) {
+                return false;
+            }
             allowed_loss = 25 * likely_depth * likely_depth + 20;
+        } else if is_futile(250 + self.shared.exchange.gain(board, mv)) {
+            return true;
         }
         depth <= 9
             && picker.is_late()
@@ -123,9 +192,27 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
         seen: usize,
     ) -> i32 {
         let less = [PV, node.was_pv, child.in_check(), !quiet];
-        let more = [node.window.expect_cut, !node.improving, self.frames[PADDING + node.ply + 1].cutoffs > 3];
+        let after_capture = quiet && node.entry.is_some_and(|entry| is_noisy(node.board, entry.mv));
+        let more = [
+            node.window.expect_cut,
+            after_capture,
+            !node.improving,
+            self.before(node.ply + 1, 0).cutoffs > 3,
+        ];
         let count = |flags: &[bool]| flags.iter().map(|&flag| i32::from(flag)).sum::<i32>();
         (base_reduction(node.depth, seen) + 800 * (count(&more) - count(&less)) - history / 10) / PLY
+    }
+
+    /// A ply more or less for a reduced move, now that its effect on the evaluation is known.
+    #[inline(always)]
+    pub(super) fn hindsight(&self, eval: i32, depth: i32, ply: usize) -> i32 {
+        let last = self.before(ply, 1);
+        if eval == NO_EVAL || last.eval == NO_EVAL {
+            return 0;
+        }
+        let movers_loss = eval + last.eval;
+        i32::from(last.reduction >= 3 && movers_loss < 0)
+            - i32::from(last.reduction >= 1 && depth >= 2 && movers_loss > 90)
     }
 
     /// How much deeper to search the remembered move, because no other comes near it. Where

@@ -1,7 +1,7 @@
 //! Playing out the captures, so that only calm positions are evaluated.
 
 use symchess_core::Move;
-use symchess_core::board::{Board, Cpu, Geometry};
+use symchess_core::board::{Bits, Board, Cpu, Geometry};
 
 use super::{NO_EVAL, Worker};
 use crate::picker::{Picker, is_noisy};
@@ -10,6 +10,8 @@ use crate::table::{Bound, Entry};
 
 /// What a capture might bring besides the man taken.
 const HOPE: i32 = 160;
+/// With no more men than this, one capture can change what kind of ending it is.
+const FEW_MEN: u32 = 12;
 
 impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
     #[inline(always)]
@@ -25,6 +27,14 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
         )
     }
 
+    /// The most that the evaluation is likely to be, if the last move won material.
+    #[inline(always)]
+    fn best_after_loss(&self, board: &Board<G>, ply: usize) -> Option<i32> {
+        let last = self.before(ply, 1);
+        (last.gain > 0 && last.eval != NO_EVAL && !board.in_check() && board.occupied().count() > FEW_MEN)
+            .then(|| 70 - last.eval - last.gain * 5 / 8)
+    }
+
     #[inline(always)]
     fn quiesce_node(&mut self, board: &Board<G>, mut alpha: i32, beta: i32, ply: usize) -> i32 {
         self.memory.lines[ply].clear();
@@ -36,16 +46,20 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
             return self.raw_eval(board);
         }
         let (table, in_check) = (self.shared.table, board.in_check());
-        let known = table.probe(board.hash(), ply);
+        // Where only a recapture can help, neither the table nor the evaluation is worth its time.
+        let hopeless = self.best_after_loss(board, ply).filter(|&at_best| at_best <= alpha);
+        let known = if hopeless.is_some() { None } else { table.probe(board.hash(), ply) };
         if let Some(entry) = known.filter(|entry| beta - alpha == 1 && entry.settles(beta)) {
             return entry.score;
         }
-        let was_pv = known.is_some_and(|entry| entry.was_pv);
+        let (score, was_pv) = (hopeless.unwrap_or(-INFINITE), known.is_some_and(|entry| entry.was_pv));
         let mut result =
-            Entry { mv: Move::NONE, score: -INFINITE, eval: NO_EVAL, depth: 0, bound: Bound::Upper, was_pv };
-        if !in_check {
-            result.eval = known.map_or_else(|| self.raw_eval(board), |entry| entry.eval);
-            let eval = self.corrected(board, result.eval);
+            Entry { mv: Move::NONE, score, eval: NO_EVAL, depth: 0, bound: Bound::Upper, was_pv };
+        self.frame(ply).eval = NO_EVAL;
+        if !in_check && hopeless.is_none() {
+            result.eval = self.known_or_raw_eval(board, known);
+            let eval = self.corrected(board, result.eval, ply);
+            self.frame(ply).eval = eval;
             result.score =
                 known.filter(|e| e.settles(eval) && e.score.abs() < WON).map_or(eval, |entry| entry.score);
             if result.score >= beta {
@@ -73,7 +87,7 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
                 return 0;
             }
             let mut child = *board;
-            self.enter(&mut child, mv, ply);
+            self.enter(&mut child, mv, 0, ply);
             let score = -self.quiesce(&child, -beta, -alpha, ply + 1);
             self.leave();
             if self.stopped {
@@ -91,7 +105,9 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
         if result.score == -INFINITE {
             return self.score_without_moves(board, ply);
         }
-        table.store(board.hash(), ply, result);
+        if hopeless.is_none() {
+            table.store(board.hash(), ply, result);
+        }
         result.score
     }
 }

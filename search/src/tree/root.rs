@@ -114,7 +114,7 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
                 break;
             }
             let mut child = *board;
-            self.enter(&mut child, mv, 0);
+            self.enter(&mut child, mv, 0, 0);
             let late = depth >= 3 && tried >= 3 && !is_noisy(board, mv) && !child.in_check();
             let reduction = if late { pruning::base_reduction(depth, tried) / pruning::PLY - 1 } else { 0 };
             let window = Window { alpha, beta, expect_cut: false };

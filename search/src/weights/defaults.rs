@@ -43,10 +43,10 @@ fn piece_weight(rules: &Rules, kind: Kind, value: i32, term: &str, entry: i32) -
             (0 | 1, 2) => [10, 0],
             _ => [0, 0],
         },
-        "ring_attacks" => [5 * entry, 0],
-        "safe_checks" => [30, 5],
-        "open_file" if kind == Kind::KING => [-20 - 15 * entry, 0],
-        "open_file" if slides_on_files && value < 800 => [12 + 14 * entry, 5],
+        "footing" if slides_on_files && value < 800 => [13 * (entry % 3), 5 * (entry % 3).min(1)],
+        "footing" if value < 450 && entry >= 9 => [15, 10],
+        "danger_attacks" => [value / 40 - 8 + 15 * entry.min(1) + 10 * entry, value / 40 + 8 * entry],
+        "danger_checks" => [[15, 70, 100][entry as usize]; 2],
         "threatened" => {
             let danger = if kind == Kind::PAWN { [0, 2, 2, 10] } else { [35, 25, 4, 15] };
             [-danger[entry as usize % 4] * (1 + entry / 4); 2]
@@ -95,9 +95,19 @@ fn shared_weight(rules: &Rules, layout: &Layout, term: &str, entry: i32) -> [i32
         "passed_enemy_king" => [0, 5 * nearness * distance],
         "unstoppable" => [0, prize / 4],
         "pawn_push_threat" => [12, 10],
-        "king_pressure" => [entry * entry / 2, 0],
-        "king_weak_squares" => [-8 * entry, 0],
-        "king_exposure" => [-4 * entry, 0],
+        "pawn_mobility" => [3, 5],
+        "contested" => [4, 0],
+        "backward" | "weak_unopposed" => [-5, -5],
+        "castling" => [[0, 20, 30][entry as usize], 0],
+        "king_file" => [-10 * entry, 0],
+        "danger_file" | "danger_storm" => [12 * entry, 0],
+        "danger_shield" => [60 - 20 * entry.min(3), 0],
+        "danger_weak_squares" => [25 * entry, 10 * entry],
+        "danger_double_attacks" => [15 * entry, 5 * entry],
+        "danger_flights" => [20 - 10 * entry, 20 - 10 * entry],
+        "danger_camp_attacks" | "danger_exposure" => [8 * entry, 3 * entry],
+        "danger_camp_guards" | "danger_defenders" => [20 - 6 * entry, 0],
+        "danger_tempo" => [15, 15],
         _ => [0, 0],
     }
 }

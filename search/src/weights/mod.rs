@@ -122,11 +122,15 @@ impl Weights {
         Trace::new(&self.layout, position)
     }
 
+    /// The terms that count by the square of their sum.
+    pub fn danger_terms(&self) -> impl Iterator<Item = usize> {
+        self.layout.terms.iter().filter(|term| term.is_danger()).flat_map(|term| term.range.clone())
+    }
+
     /// Each piece's material term, with its tables of which exactly one entry applies to each man.
     /// A constant can move from such a table to the material and change no evaluation.
     pub fn material_terms(&self) -> Vec<(usize, Vec<Range<usize>>)> {
-        const ONE_EACH: [&str; 5] =
-            ["square", "near_own_king", "near_enemy_king", "mobility", "ring_attacks"];
+        const ONE_EACH: [&str; 5] = ["square", "near_own_king", "near_enemy_king", "mobility", "footing"];
         let terms = &self.layout.terms;
         let tables =
             |piece| terms.iter().filter(move |term| term.piece == piece && ONE_EACH.contains(&&*term.name));

@@ -113,7 +113,7 @@ fn on_its_own(arm: &ArmSummary) -> String {
 fn against_baseline(differences: &[Difference]) -> String {
     let Difference { of, baseline, .. } = differences[0];
     let known = || differences.iter().filter(|d| d.estimate.value.is_finite());
-    let stated = |d: &Difference| format!("{} {} by {}", d.metric.label, d.verdict(), d.size_text());
+    let stated = |d: &Difference| format!("a {} {} (by {})", d.verdict(), d.metric.label, d.size_text());
     let open = |d: &Difference| {
         let needed = d.needed_text().map_or(String::new(), |needed| format!("; {needed}"));
         format!("{} ({}{needed})", d.metric.label, d.text())
@@ -124,14 +124,11 @@ fn against_baseline(differences: &[Difference]) -> String {
     let unknown: Vec<String> = known().filter(|d| !d.estimate.excludes_zero()).map(open).collect();
 
     let mut text = format!("Against {}, {} ", baseline.label, of.title());
-    text += &if sure.is_empty() {
-        "shows no sure difference.".into()
-    } else {
-        format!("has its {}.", listed(&sure))
-    };
+    text +=
+        &if sure.is_empty() { "shows no sure difference.".into() } else { format!("has {}.", listed(&sure)) };
     if !unsure.is_empty() {
         text += &format!(
-            " It seems to have its {}, but among so many comparisons that may be chance.",
+            " It seems to have {}, but among so many comparisons that may be chance.",
             listed(&unsure)
         );
     }

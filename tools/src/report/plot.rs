@@ -15,6 +15,7 @@ use crate::stats::interval::Estimate;
 const WIDTH: u32 = 380;
 const ROW_HEIGHT: u32 = 36;
 const AXIS_HEIGHT: u32 = 42;
+const LEGEND_GAP: u32 = 8;
 const LEGEND_LINE: u32 = 18;
 /// As many characters as fit across a plot.
 const LONGEST_LABEL: usize = 52;
@@ -78,12 +79,15 @@ fn canvas(
 ) -> Result<Option<String>> {
     let mut svg = String::new();
     {
-        let whole = SVGBackend::with_string(&mut svg, (WIDTH, height + LEGEND_LINE * legend.len() as u32))
-            .into_drawing_area();
+        let whole = SVGBackend::with_string(
+            &mut svg,
+            (WIDTH, height + LEGEND_GAP + LEGEND_LINE * legend.len() as u32),
+        )
+        .into_drawing_area();
         whole.fill(&WHITE)?;
         let (plot, key) = whole.split_vertically(height);
         draw(&plot)?;
-        for (top, &(name, colour)) in (2..).step_by(LEGEND_LINE as usize).zip(legend) {
+        for (top, &(name, colour)) in (LEGEND_GAP as i32..).step_by(LEGEND_LINE as usize).zip(legend) {
             key.draw(&Rectangle::new([(14, top), (26, top + 12)], colour.filled()))?;
             key.draw(&Text::new(shortened(name), (32, top + 6), font(INK, HPos::Left)))?;
         }
@@ -193,9 +197,10 @@ pub fn lines([x_axis, y_axis]: [&str; 2], steps: &[String], lines: &[Line]) -> R
     canvas(250, &legend, |area| {
         let mut chart = ChartBuilder::on(area)
             .margin_top(10)
+            .margin_left(4)
             .margin_right(18)
             .x_label_area_size(AXIS_HEIGHT)
-            .y_label_area_size(58)
+            .y_label_area_size(56)
             .build_cartesian_2d(across, up)?;
         (chart.configure_mesh().max_light_lines(0).bold_line_style(GRID))
             .x_labels(if steps.is_empty() { 7 } else { steps.len() + 1 })

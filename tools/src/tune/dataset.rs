@@ -7,11 +7,13 @@ use symchess_search::{Trace, Weights};
 
 use crate::interrupt;
 use crate::run::is_validation;
-use crate::run::record::Record;
+use crate::run::record::{Record, Thought};
 use crate::sources::Sources;
 
 /// A position that a search scores beyond this teaches nothing about small differences.
 const LARGEST_SCORE: u16 = 2000;
+/// Scores are averaged as chances of winning, with about this many centipawns to a unit of log odds.
+const USUAL_SCALE: f64 = 200.0;
 const GAMES_AT_ONCE: usize = 256;
 const FEWEST_POSITIONS: usize = 100;
 
@@ -34,8 +36,9 @@ impl Feature {
 #[derive(Clone, Copy)]
 pub struct Sample {
     first: usize,
-    len: u16,
-    /// The search's score for White, if there was a search.
+    /// How many features it has that count for the lead, for White's menace, and for Black's.
+    lens: (u16, u8, u8),
+    /// The outlook for White, if there was a search.
     pub score: Option<i16>,
     pub phase: f32,
     pub scales: [f32; 2],
@@ -52,17 +55,35 @@ pub struct Dataset {
     pub games: usize,
 }
 
+/// For each ply, its score averaged with the later ones, which fade over about `horizon` plies.
+/// That sees further than one search does, and is far less noisy than the result.
+fn outlooks(thoughts: &[Thought], result: f64, horizon: u32) -> Vec<i16> {
+    let mut chance = result;
+    let backward = thoughts.iter().rev().map(|thought| {
+        if thought.depth > 0 {
+            let own = 1.0 / (1.0 + (-f64::from(thought.score) / USUAL_SCALE).exp());
+            chance += (own - chance) / f64::from(horizon);
+        }
+        (USUAL_SCALE * (chance / (1.0 - chance)).ln())
+            .round()
+            .clamp(-f64::from(LARGEST_SCORE), LARGEST_SCORE.into()) as i16
+    });
+    let mut outlooks: Vec<i16> = backward.collect();
+    outlooks.reverse();
+    outlooks
+}
+
 impl Dataset {
-    pub fn load(sources: &Sources, weights: &Weights) -> Result<Dataset> {
+    pub fn load(sources: &Sources, weights: &Weights, horizon: u32) -> Result<Dataset> {
         let (mut data, mut games) = (Dataset::default(), Vec::new());
         sources.for_each_game(|number, record| {
             games.push((number, record));
             if games.len() == GAMES_AT_ONCE {
-                data.add_games(&std::mem::take(&mut games), weights);
+                data.add_games(&std::mem::take(&mut games), weights, horizon);
             }
             interrupt::check()
         })?;
-        data.add_games(&games, weights);
+        data.add_games(&games, weights, horizon);
         ensure!(
             data.training.len().min(data.validation.len()) >= FEWEST_POSITIONS,
             "too little data: {} games give {} quiet positions to fit and {} to validate on, and each needs \
@@ -74,10 +95,12 @@ impl Dataset {
         Ok(data)
     }
 
-    fn add_games(&mut self, games: &[(u32, Record)], weights: &Weights) {
+    fn add_games(&mut self, games: &[(u32, Record)], weights: &Weights, horizon: u32) {
         let traces = |(_, record): &(u32, Record)| {
             let (mut traces, has_scores) =
                 (Vec::new(), record.thoughts.iter().any(|thought| thought.depth > 0));
+            let outlooks =
+                outlooks(&record.thoughts, record.result.score(Color::White).unwrap_or(0.5), horizon);
             record.for_each_ply(|ply| {
                 // Where there are scores, a move without one was a random or a book move.
                 let searched = ply.thought.depth > 0;
@@ -85,7 +108,7 @@ impl Dataset {
                     && searched == has_scores
                     && ply.thought.score.unsigned_abs() <= LARGEST_SCORE
                 {
-                    traces.push((weights.trace(ply.position), searched.then_some(ply.thought.score)));
+                    traces.push((weights.trace(ply.position), searched.then(|| outlooks[ply.index])));
                 }
             });
             traces
@@ -100,21 +123,34 @@ impl Dataset {
     pub fn add(&mut self, trace: &Trace, score: Option<i16>, result: f32, validates: bool) {
         let Trace { phase, scales, offset, .. } = *trace;
         let first = self.features.len();
-        for &(term, mut count) in &trace.counts {
+        let lens = (
+            self.pack(&trace.counts) as u16,
+            self.pack(&trace.menaces[0]) as u8,
+            self.pack(&trace.menaces[1]) as u8,
+        );
+        let sample = Sample { first, lens, score, phase, scales, offset, result };
+        if validates { &mut self.validation } else { &mut self.training }.push(sample);
+    }
+
+    /// Returns how many features the counts took.
+    fn pack(&mut self, counts: &[(u16, i32)]) -> usize {
+        let before = self.features.len();
+        for &(term, mut count) in counts {
             while count != 0 {
                 let part = count.clamp(-8, 7);
                 self.features.push(Feature(term << 4 | (part & 15) as u16));
                 count -= part;
             }
         }
-        let sample =
-            Sample { first, len: (self.features.len() - first) as u16, score, phase, scales, offset, result };
-        if validates { &mut self.validation } else { &mut self.training }.push(sample);
+        self.features.len() - before
     }
 
+    /// Those of the lead, of White's menace and of Black's.
     #[inline]
-    pub fn features(&self, sample: &Sample) -> &[Feature] {
-        &self.features[sample.first..][..sample.len.into()]
+    pub fn features(&self, sample: &Sample) -> [&[Feature]; 3] {
+        let (lead, rest) = self.features[sample.first..].split_at(sample.lens.0.into());
+        let (white, rest) = rest.split_at(sample.lens.1.into());
+        [lead, white, &rest[..sample.lens.2.into()]]
     }
 
     pub fn len(&self) -> usize {
@@ -124,5 +160,18 @@ impl Dataset {
     /// With the shuffled copy of the samples that a fit makes.
     pub fn bytes(&self) -> usize {
         size_of_val(&self.features[..]) + 2 * self.len() * size_of::<Sample>()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_outlook_fades_from_its_own_score_to_the_result() {
+        let thoughts = [35, 0, 0].map(|score| Thought { score, depth: 3 });
+        assert_eq!(outlooks(&thoughts, 1.0, 1), [35, 0, 0]);
+        // Chances of 5/8 and 3/4, which are odds of 5/3 and 3.
+        assert_eq!(outlooks(&thoughts, 1.0, 2)[1..], [102, 220]);
     }
 }

@@ -28,6 +28,9 @@ pub struct FitOptions {
     /// The share of the target that is the game's result; the rest is the search's score
     #[arg(long, default_value_t = FitOptions::USUAL.result_weight, value_parser = number_within(0.0, 1.0), value_name = "X")]
     pub result_weight: f64,
+    /// Over about how many plies the search's scores are averaged; 1 takes each position's own
+    #[arg(long, default_value_t = FitOptions::USUAL.horizon, value_parser = clap::value_parser!(u32).range(1..), value_name = "N")]
+    pub horizon: u32,
     /// How strongly weights are held to where they started
     #[arg(long, default_value_t = FitOptions::USUAL.regularisation, value_parser = number_within(0.0, 1e6), value_name = "X")]
     pub regularisation: f64,
@@ -41,15 +44,15 @@ pub struct FitOptions {
 
 impl FitOptions {
     pub const USUAL: FitOptions =
-        FitOptions { result_weight: 0.2, regularisation: 1.0, learning_rate: 1.0, epochs: 100 };
+        FitOptions { result_weight: 0.05, horizon: 8, regularisation: 0.5, learning_rate: 1.0, epochs: 100 };
 }
 
 impl fmt::Display for FitOptions {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let FitOptions { result_weight, regularisation, learning_rate, epochs } = self;
+        let FitOptions { result_weight, horizon, regularisation, learning_rate, epochs } = self;
         write!(
             f,
-            "result weight {result_weight}, regularisation {regularisation}, rate {learning_rate}, {epochs} epochs"
+            "result weight {result_weight}, horizon {horizon}, regularisation {regularisation}, rate {learning_rate}, {epochs} epochs"
         )
     }
 }
@@ -149,7 +152,7 @@ pub fn fit(data: &Dataset, start: &Weights, prior: &Weights, options: &FitOption
 pub fn tidy(mut values: Vec<[f32; 2]>, data: &Dataset, weights: &Weights) -> Vec<[i32; 2]> {
     let mut uses = vec![[0.0_f64; 2]; values.len()];
     for sample in &data.training {
-        for feature in data.features(sample) {
+        for feature in data.features(sample)[0] {
             uses[feature.term()][0] += f64::from(feature.count().abs() * sample.phase);
             uses[feature.term()][1] += f64::from(feature.count().abs() * (1.0 - sample.phase));
         }
@@ -169,6 +172,8 @@ pub fn tidy(mut values: Vec<[f32; 2]>, data: &Dataset, weights: &Weights) -> Vec
     }
     // In a variant without pawns, or with worthless ones, the scale stays near what it was.
     let scale = (200.0 / values[materials[0].0].iter().sum::<f32>().max(1.0)).clamp(0.5, 2.0);
+    // These count by their square.
+    weights.danger_terms().for_each(|term| values[term] = values[term].map(|weight| weight / scale.sqrt()));
     values.iter().map(|pair| pair.map(|weight| (scale * weight).round() as i32)).collect()
 }
 
@@ -213,7 +218,7 @@ mod tests {
         );
         for (sample, position) in data.training.iter().zip(&positions) {
             assert!(
-                (model.evaluate(&values, sample).0 - weights.evaluate(position) as f32).abs() <= 1.0,
+                (model.evaluate(&values, sample).0 - weights.evaluate(position) as f32).abs() <= 2.0,
                 "{position:?}"
             );
         }
@@ -222,12 +227,15 @@ mod tests {
     #[test]
     fn the_gradient_agrees_with_finite_differences() {
         let russian = Variant::builtin("russian").unwrap();
-        let (data, _) = synthetic(&Weights::untuned(&russian), 20);
+        let (data, _) = synthetic(&Weights::material(&russian), 20);
         let model = Model { data: &data, slope: 1.0 / 300.0, score_slope: 0.0, result_weight: 1.0 };
-        let weights = vector(&Weights::material(&russian).values());
+        let weights = vector(&Weights::untuned(&russian).values());
         let (_, gradient) = model.gradient(&weights, &data.training);
         let steep: Vec<usize> = (0..2 * 4096).filter(|&i| gradient.as_flattened()[i].abs() > 1e-5).collect();
-        assert!(steep.len() > 50);
+        assert!(
+            steep.len() > 50
+                && Weights::untuned(&russian).danger_terms().any(|term| steep.contains(&(2 * term)))
+        );
         for index in steep {
             let loss_at = |change: f32| {
                 let mut moved = weights.clone();

@@ -32,7 +32,8 @@ pub fn tune(
     options: &FitOptions,
     recipe: &str,
 ) -> Result<Tuned> {
-    let data = Dataset::load(sources, start)?;
+    let (start, prior) = (&with_some_danger(start), &with_some_danger(prior));
+    let data = Dataset::load(sources, start, options.horizon)?;
     let started = Instant::now();
     let fitted = fit::fit(&data, start, prior, options)?;
     let passes = fitted.curve.len() - 1;
@@ -52,6 +53,15 @@ pub fn tune(
         curve: fitted.curve,
         summary,
     })
+}
+
+/// A square has no slope at zero, so weights that know no danger to the king could never learn it.
+fn with_some_danger(weights: &Weights) -> Weights {
+    let (mut values, usual) = (weights.values(), Weights::untuned(weights.variant()).values());
+    if weights.danger_terms().all(|term| values[term] == [0, 0]) {
+        weights.danger_terms().for_each(|term| values[term] = usual[term]);
+    }
+    weights.with_values(&values, weights.recipe())
 }
 
 impl Tuned {

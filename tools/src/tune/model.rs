@@ -1,8 +1,9 @@
 //! The evaluation as a predictor of results: its loss, and the gradient of that.
 
 use rayon::prelude::*;
+use symchess_search::Trace;
 
-use super::dataset::{Dataset, Sample};
+use super::dataset::{Dataset, Feature, Sample};
 
 /// As many terms as a `Feature` can name, so that indexing needs no check.
 pub const TERMS: usize = 4096;
@@ -37,18 +38,29 @@ pub fn cross_entropy(log_odds: f32, target: f32) -> f64 {
     f64::from(log_odds.max(0.0) - log_odds * target + (-log_odds.abs()).exp().ln_1p())
 }
 
+#[inline]
+fn sum(weights: &Vector, features: &[Feature]) -> [f32; 2] {
+    features.iter().fold([0.0; 2], |[middle, end], feature| {
+        let (pair, count) = (weights[feature.term()], feature.count());
+        [middle + count * pair[0], end + count * pair[1]]
+    })
+}
+
 impl Model<'_> {
-    /// The evaluation, and the scale that applied.
+    /// The evaluation, and for each of the sample's three lists of features, how fast it grows with
+    /// their middlegame and their endgame sum.
     #[inline]
-    pub fn evaluate(&self, weights: &Vector, sample: &Sample) -> (f32, f32) {
-        let (mut middle, mut end) = (0.0, 0.0);
-        for feature in self.data.features(sample) {
-            middle += feature.count() * weights[feature.term()][0];
-            end += feature.count() * weights[feature.term()][1];
-        }
-        let lead = middle * sample.phase + end * (1.0 - sample.phase);
+    pub fn evaluate(&self, weights: &Vector, sample: &Sample) -> (f32, [[f32; 2]; 3]) {
+        let [plain, white, black] = self.data.features(sample).map(|features| sum(weights, features));
+        let (white, black) = (white.map(Trace::attack), black.map(Trace::attack));
+        let shares = [sample.phase, 1.0 - sample.phase];
+        let lead: f32 = (0..2).map(|half| shares[half] * (plain[half] + white[half].0 - black[half].0)).sum();
         let scale = sample.scales[usize::from(lead < 0.0)];
-        (lead * scale + sample.offset, scale)
+        let slopes = [[1.0; 2], white.map(|attack| attack.1), black.map(|attack| -attack.1)];
+        (
+            lead * scale + sample.offset,
+            slopes.map(|pair| [0, 1].map(|half| scale * shares[half] * pair[half])),
+        )
     }
 
     #[inline]
@@ -72,12 +84,14 @@ impl Model<'_> {
         let of_piece = |piece: &[Sample]| {
             let (mut loss, mut gradient) = (0.0, vector(&[]));
             for sample in piece {
-                let ((eval, scale), target) = (self.evaluate(weights, sample), self.target(sample));
-                let pull = (logistic(self.slope * eval) - target) * self.slope * scale / samples.len() as f32;
-                let (middle, end) = (pull * sample.phase, pull * (1.0 - sample.phase));
-                for feature in self.data.features(sample) {
-                    gradient[feature.term()][0] += feature.count() * middle;
-                    gradient[feature.term()][1] += feature.count() * end;
+                let ((eval, slopes), target) = (self.evaluate(weights, sample), self.target(sample));
+                let pull = (logistic(self.slope * eval) - target) * self.slope / samples.len() as f32;
+                for (features, slopes) in self.data.features(sample).into_iter().zip(slopes) {
+                    let [middle, end] = slopes.map(|slope| pull * slope);
+                    for feature in features {
+                        gradient[feature.term()][0] += feature.count() * middle;
+                        gradient[feature.term()][1] += feature.count() * end;
+                    }
                 }
                 loss += cross_entropy(self.slope * eval, target);
             }

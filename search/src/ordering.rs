@@ -1,0 +1,145 @@
+//! Scoring moves as they are generated, so that the likeliest can be tried first.
+
+use symchess_core::board::{Bits, Board, Geometry, Kind, MoveSink, Tables, Tag, Wanted};
+use symchess_core::{Move, Square};
+
+use crate::exchange::Exchange;
+use crate::history::{Arrival, History};
+
+/// A key is a score above the move's place in its list, so that one vector maximum finds the best.
+/// No square is reached by more than 64 moves, and there are at most 120 squares.
+const PLACE_BITS: u32 = 13;
+const TAKEN: i32 = i32::MIN;
+const PAWN_THREAT: i32 = 12_000;
+const CHECK_BONUS: i32 = 8000;
+
+/// The moves of every ply on the current path, end to end.
+#[derive(Default)]
+pub struct MoveStack {
+    moves: Vec<Move>,
+    keys: Vec<i32>,
+}
+
+#[inline(always)]
+fn key(score: i32, place: usize) -> i32 {
+    score << PLACE_BITS | place as i32
+}
+
+impl MoveStack {
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.moves.len()
+    }
+
+    #[inline(always)]
+    pub fn truncate(&mut self, len: usize) {
+        self.moves.truncate(len);
+        self.keys.truncate(len);
+    }
+
+    /// The best move still in `first..end`, its score, and its place from `first`.
+    #[inline(always)]
+    pub fn take_best(&mut self, first: usize, end: usize) -> Option<(Move, i32, usize)> {
+        let best = self.keys[first..end].iter().fold(TAKEN, |best, &key| best.max(key));
+        if best == TAKEN {
+            return None;
+        }
+        let place = (best & ((1 << PLACE_BITS) - 1)) as usize;
+        self.keys[first + place] = TAKEN;
+        Some((self.moves[first + place], best >> PLACE_BITS, place))
+    }
+
+    #[inline(always)]
+    pub fn put_back(&mut self, first: usize, place: usize, score: i32) {
+        self.keys[first + place] = key(score, place);
+    }
+}
+
+/// What moves are ordered by.
+pub struct Advice<'a, G: Geometry> {
+    pub tables: &'a Tables<G>,
+    pub history: &'a History,
+    pub exchange: &'a Exchange,
+}
+
+impl<G: Geometry> Advice<'_, G> {
+    #[inline(always)]
+    pub fn push_noisy(&self, board: &Board<G>, stack: &mut MoveStack) {
+        let (first, exchange) = (stack.len(), self.exchange);
+        board.generate(self.tables, Wanted::Noisy, G::Bits::FULL, &mut stack.moves);
+        for (place, &mv) in stack.moves[first..].iter().enumerate() {
+            let score = 8 * exchange.gain(board, mv) - exchange.value(board.kind_at(mv.from())) / 8
+                + self.history.capture_score(board, mv) / 8;
+            stack.keys.push(key(score.clamp(-30_000, 30_000), place));
+        }
+    }
+
+    /// `threats` is what the enemy attacks.
+    #[inline(always)]
+    pub fn push_quiet(
+        &self,
+        board: &Board<G>,
+        threats: G::Bits,
+        earlier: [Arrival; 2],
+        stack: &mut MoveStack,
+    ) {
+        let (t, them) = (self.tables, !board.turn());
+        let mut scorer = QuietScorer {
+            advice: self,
+            board,
+            earlier,
+            threats,
+            pawn_threats: t.pawn_attack_set(them, board.men(them, Kind::PAWN)),
+            to_king: t.sightlines(board.king(them), board.occupied()),
+            first: stack.len(),
+            stack,
+        };
+        board.generate(t, Wanted::Quiet, G::Bits::FULL, &mut scorer);
+    }
+}
+
+struct QuietScorer<'a, G: Geometry> {
+    advice: &'a Advice<'a, G>,
+    board: &'a Board<G>,
+    earlier: [Arrival; 2],
+    threats: G::Bits,
+    pawn_threats: G::Bits,
+    to_king: [G::Bits; 3],
+    first: usize,
+    stack: &'a mut MoveStack,
+}
+
+impl<G: Geometry> QuietScorer<'_, G> {
+    #[inline(always)]
+    fn push(&mut self, mv: Move, score: i32) {
+        self.stack.keys.push(key(score, self.stack.moves.len() - self.first));
+        self.stack.moves.push(mv);
+    }
+}
+
+impl<G: Geometry> MoveSink<G::Bits> for QuietScorer<'_, G> {
+    #[inline(always)]
+    fn piece(&mut self, from: Square, targets: G::Bits, tag: Tag) {
+        let (Advice { tables, history, .. }, board) = (self.advice, self.board);
+        let (us, kind) = (board.turn(), board.kind_at(from));
+        let rows = history.rows(us, kind, from, self.threats.has(from), self.earlier);
+        let safe_checks = tables.attacks_along(!us, kind, board.king(!us), &self.to_king) & !self.threats;
+        let escape = PAWN_THREAT * i32::from(self.pawn_threats.has(from));
+        for to in targets.squares() {
+            let score = rows.score(to, self.threats.has(to)) + escape
+                - PAWN_THREAT * i32::from(self.pawn_threats.has(to))
+                + CHECK_BONUS * i32::from(safe_checks.has(to));
+            self.push(Move::new(from, to, tag), score);
+        }
+    }
+
+    #[inline(always)]
+    fn pawns(&mut self, step: i32, targets: G::Bits, tag: Tag) {
+        let (history, board) = (self.advice.history, self.board);
+        for to in targets.squares() {
+            let mv = Move::new(to.offset(-step), to, tag);
+            let route = crate::history::route(board.turn(), mv, self.threats);
+            self.push(mv, history.quiet_score(route, history.arrival(board, mv), self.earlier));
+        }
+    }
+}
