@@ -17,9 +17,12 @@ struct Args {
     /// The release binary
     #[arg(long, default_value = "target/release/symchess")]
     symchess: PathBuf,
-    /// This program, built for this processor with the pext feature
+    /// This program, built for this processor
     #[arg(long, default_value = "target/native/release/symchess-benches")]
     native: PathBuf,
+    /// The perft of cozy-chess, built for this processor with pext and link-time optimisation
+    #[arg(long, default_value = "target/cozy/release/cozy-perft")]
+    cozy: PathBuf,
     #[arg(long, default_value = "fairy-stockfish")]
     fairy: PathBuf,
     /// Each side's best of this many alternating turns counts
@@ -37,15 +40,13 @@ type Contender<'a> = &'a dyn Fn() -> Result<Work>;
 
 fn probe(name: &str) -> Result<Work> {
     match name {
-        "cozy-start" => workloads::cozy_perft(CHESS, 6),
-        "cozy-kiwipete" => workloads::cozy_perft(KIWIPETE, 5),
         "perft" => workloads::perft("modern", None, 6),
         _ => workloads::search("modern"),
     }
 }
 
-fn probe_in(program: &Path, name: &str, environment: &[(&str, &str)]) -> Result<Work> {
-    let output = Command::new(program).args(["--probe", name]).envs(environment.iter().copied()).output();
+fn probe_in(program: &Path, args: [&str; 2], environment: &[(&str, &str)]) -> Result<Work> {
+    let output = Command::new(program).args(args).envs(environment.iter().copied()).output();
     let text =
         String::from_utf8(output.with_context(|| format!("cannot run {}", program.display()))?.stdout)?;
     let (count, seconds) = text.trim().split_once(' ').context("the probe printed nothing")?;
@@ -129,7 +130,7 @@ fn main() -> Result<()> {
         args.row(&format!("perft `chess`, {name}, against shakmaty"), true, &ours, &|| {
             workloads::shakmaty_perft(fen, depth)
         })?;
-        let cozy = || probe_in(&args.native, &format!("cozy-{name}"), &[]);
+        let cozy = || probe_in(&args.cozy, [fen, &depth.to_string()], &[]);
         args.row(&format!("perft `chess`, {name}, against native cozy-chess"), true, &ours, &cozy)?;
     }
     args.row("search nodes, `modern`, against Fairy", false, &|| workloads::search("modern"), &|| {
@@ -141,9 +142,9 @@ fn main() -> Result<()> {
     let this = std::env::current_exe()?;
     for name in ["perft", "search"] {
         args.row(&format!("{name}, `modern`, against a native build"), true, &|| probe(name), &|| {
-            probe_in(&args.native, name, &[])
+            probe_in(&args.native, ["--probe", name], &[])
         })?;
-        let baseline = || probe_in(&this, name, &[("SYMCHESS_BASELINE_CPU", "1")]);
+        let baseline = || probe_in(&this, ["--probe", name], &[("SYMCHESS_BASELINE_CPU", "1")]);
         args.row(
             &format!("{name}, `modern`, against baseline x86-64 instructions"),
             true,

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use symchess_core::{Game, Perft, Status, Variant};
 use symchess_search::{Engine, Limits, Weights};
 
@@ -45,27 +45,6 @@ pub fn shakmaty_perft(fen: &str, depth: u8) -> Result<Work> {
     let position: shakmaty::Chess =
         fen.parse::<shakmaty::fen::Fen>()?.into_position(shakmaty::CastlingMode::Standard)?;
     timed(|| Ok(shakmaty::perft(&position, depth.into())))
-}
-
-pub fn cozy_perft(fen: &str, depth: u8) -> Result<Work> {
-    fn paths(board: &cozy_chess::Board, depth: u8) -> u64 {
-        let mut total = 0;
-        board.generate_moves(|moves| {
-            if depth == 1 {
-                total += moves.len() as u64;
-                return false;
-            }
-            for mv in moves {
-                let mut next = board.clone();
-                next.play_unchecked(mv);
-                total += paths(&next, depth - 1);
-            }
-            false
-        });
-        total
-    }
-    let board = cozy_chess::Board::from_fen(fen, false).map_err(|error| anyhow!("{error:?}"))?;
-    timed(|| Ok(paths(&board, depth)))
 }
 
 pub fn search(variant: &str) -> Result<Work> {

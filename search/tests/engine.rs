@@ -62,7 +62,7 @@ fn forced_mates_are_found_with_their_length() {
         ("russian+bishop.shift_captures=true", "k8/9/BK7/9/9/9/9/9/9 w", "a7b8", 1),
         ("stalemate-win", "k7/8/1K6/8/1N6/8/8/8 w", "", 1),
     ] {
-        let (found, report) = search(variant, fen, &Limits::depth(14));
+        let (found, report) = search(variant, fen, &Limits::nodes(200_000));
         assert_eq!(report.lines[0].score.mate_in(), Some(moves), "{fen}");
         assert!(found.starts_with(mv), "{found} in {fen}");
     }

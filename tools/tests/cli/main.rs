@@ -4,6 +4,7 @@ mod commands;
 mod import;
 #[cfg(unix)]
 mod matches;
+mod report;
 #[cfg(unix)]
 mod runs;
 mod tuning;

@@ -43,6 +43,9 @@ fn folders_give_weights_and_values() {
         "{values:?}"
     );
     assert_eq!(desk.rows("values.phases.csv").len(), 12);
+    assert_eq!(desk.column("run/piece_values.csv", "value"), desk.column("values.csv", "value"));
+    assert!(desk.read("values.report.html").contains(&format!("N {:.2} [", values[1])));
+    assert!(desk.read("w.report.html").contains("logistic loss"));
 }
 
 #[test]
