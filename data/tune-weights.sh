@@ -6,5 +6,6 @@ cargo build --release
 for variant in russian russian-minister modern plain9 chess; do
     target/release/symchess tune --variant "$variant" --weights untuned \
         --generations 3 --games 3600 --test-games 300 --nodes 1000 \
-        --work-dir "runs/weights/$variant" --out "data/weights/$variant.toml"
+        --work-dir "runs/weights/$variant" --out "runs/weights/$variant.toml"
+    cp "runs/weights/$variant.toml" data/weights/
 done
