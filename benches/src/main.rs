@@ -25,8 +25,8 @@ struct Args {
     cozy: PathBuf,
     #[arg(long, default_value = "fairy-stockfish")]
     fairy: PathBuf,
-    /// Each side's best of this many alternating turns counts
-    #[arg(long, default_value_t = 3)]
+    /// The sides take this many turns each, and the round with the middle ratio counts
+    #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..))]
     rounds: u32,
     /// Run only the rows whose label holds this text
     #[arg(long, default_value = "")]
@@ -53,13 +53,21 @@ fn probe_in(program: &Path, args: [&str; 2], environment: &[(&str, &str)]) -> Re
     Ok(Work { count: count.parse()?, seconds: seconds.parse()? })
 }
 
+fn brief(rate: f64) -> String {
+    match rate {
+        1e8.. => format!("{:.0} M", rate / 1e6),
+        1e5.. => format!("{:.2} M", rate / 1e6),
+        _ => format!("{rate:.1}"),
+    }
+}
+
 impl Args {
     /// `same_count` says that both sides must count the same, as in a perft of one position.
     fn row(&self, label: &str, same_count: bool, ours: Contender, peer: Contender) -> Result<()> {
         if !label.contains(&self.only) {
             return Ok(());
         }
-        let mut best = [0.0_f64; 2];
+        let mut rounds = Vec::new();
         for _ in 0..self.rounds {
             let done = [ours()?, peer()?];
             ensure!(
@@ -68,9 +76,14 @@ impl Args {
                 done[0].count,
                 done[1].count
             );
-            best = [0, 1].map(|side| best[side].max(done[side].count as f64 / done[side].seconds));
+            let [ours, peer] = done.map(|work| work.count as f64 / work.seconds);
+            rounds.push((ours / peer, ours, peer));
         }
-        println!("| {label} | {:.0} | {:.0} | {:.2} |", best[0], best[1], best[0] / best[1]);
+        // A shared machine's speed drifts, so only turns that were taken together are compared.
+        rounds.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let ((ratio, ours, peer), least, most) =
+            (rounds[rounds.len() / 2], rounds[0].0, rounds[rounds.len() - 1].0);
+        println!("| {label} | {} | {} | {ratio:.2} | {least:.2} to {most:.2} |", brief(ours), brief(peer));
         Ok(())
     }
 
@@ -78,13 +91,13 @@ impl Args {
         let folder = std::env::temp_dir().join(format!("symchess-speed-{}", std::process::id()));
         let mut command = Command::new(&self.symchess);
         command
-            .args(["balance", "--games", "30", "--nodes", "1000", "--threads", threads, "--out"])
+            .args(["balance", "--games", "40", "--nodes", "1000", "--threads", threads, "--out"])
             .arg(&folder);
         let started = Instant::now();
         ensure!(command.stdout(Stdio::null()).status()?.success(), "balance failed");
         let seconds = started.elapsed().as_secs_f64();
         std::fs::remove_dir_all(&folder)?;
-        Ok(Work { count: 60, seconds })
+        Ok(Work { count: 80, seconds })
     }
 
     /// What `symchess bench` says of its own searches.
@@ -107,7 +120,9 @@ fn main() -> Result<()> {
         return Ok(());
     }
     let (fairy, perft) = (|variant| Fairy::start(&args.fairy, variant), workloads::perft);
-    println!("| measure | a second | peer, a second | ratio |\n| --- | ---: | ---: | ---: |");
+    println!(
+        "| measure | a second | peer, a second | ratio | over the rounds |\n| --- | ---: | ---: | ---: | ---: |"
+    );
     // Fairy's depth 6 takes minutes, and its rate is the same at depth 5.
     args.row("perft `modern` against Fairy", false, &|| perft("modern", None, 6), &|| {
         fairy("modern")?.perft(5)
