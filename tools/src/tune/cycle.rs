@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use symchess_search::Weights;
 
-use super::{FitOptions, piece_values, tune};
+use super::{FitOptions, material, piece_values, tune};
 use crate::analysis::pairs::Standings;
 use crate::games::book::Book;
 use crate::games::ending::EndRules;
@@ -74,17 +74,21 @@ impl Cycle<'_> {
     ) -> Result<Weights> {
         let _lock = self.claim_folder()?;
         let name = start.variant().name();
-        let (mut best, mut data, mut log) = (start.clone(), Vec::<PathBuf>::new(), Vec::new());
+        let (mut best, mut data, mut log) = (start.clone(), Vec::new(), Vec::new());
         for generation in 1..=self.budget.generations {
             let folder = self.folder.join(format!("generation-{generation}"));
             let (label, seed) = (
                 format!("{name}, generation {generation}"),
                 self.seed.wrapping_add(u64::from(generation) << 32),
             );
-            data.push(folder.join("games"));
+            data.push((folder.join("games"), best.clone()));
             self.play(&folder.join("games"), &best, &label, seed)?;
-            let recent = &data[data.len().saturating_sub(GENERATIONS_IN_A_FIT)..];
-            let candidate = self.candidate(&folder, recent, &best, start)?;
+            let recent = data[data.len().saturating_sub(GENERATIONS_IN_A_FIT)..].iter();
+            let usable: Vec<PathBuf> = recent
+                .filter(|(_, player)| value_alike(player, &best))
+                .map(|(games, _)| games.clone())
+                .collect();
+            let candidate = self.candidate(&folder, &usable, &best, start)?;
             let outcomes = self.test(&folder.join("test"), [&candidate, &best], &label, seed)?.outcomes();
             let kept = outcomes.superiority() >= REQUIRED_SUPERIORITY;
             let fate = if kept { "kept" } else { "dropped" };
@@ -175,6 +179,12 @@ impl Cycle<'_> {
         let test = Match::trial(candidate.variant(), engines, self.budget.nodes, EndRules::QUICK);
         test.play_in(folder, self.budget.test_games, seed, &format!("{label}: testing"), self.threads)
     }
+}
+
+/// Whether no piece's value differs by a fifth. The scores of a player that differs more would undo
+/// what has been learnt since.
+fn value_alike(old: &Weights, new: &Weights) -> bool {
+    material(old).iter().zip(material(new)).all(|(old, new)| 5 * (old.1 - new.1).abs() <= new.1.abs())
 }
 
 fn unlabelled(weights: &Weights) -> Weights {

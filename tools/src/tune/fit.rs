@@ -57,6 +57,13 @@ impl fmt::Display for FitOptions {
     }
 }
 
+/// Which weights a fit may change.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Scope {
+    Material,
+    Everything,
+}
+
 pub struct Fitted {
     pub values: Vec<[f32; 2]>,
     pub curve: Vec<[f64; 2]>,
@@ -103,7 +110,13 @@ impl Adam {
     }
 }
 
-pub fn fit(data: &Dataset, start: &Weights, prior: &Weights, options: &FitOptions) -> Result<Fitted> {
+pub fn fit(
+    data: &Dataset,
+    start: &Weights,
+    prior: &Weights,
+    options: &FitOptions,
+    scope: Scope,
+) -> Result<Fitted> {
     let terms = start.values().len();
     let (mut weights, prior) = (vector(&start.values()), vector(&prior.values()));
     let model = calibrate(data, &weights, options.result_weight as f32);
@@ -131,7 +144,9 @@ pub fn fit(data: &Dataset, start: &Weights, prior: &Weights, options: &FitOption
                 .step((0..2 * terms).map(|i| gradient.as_flattened()[i] + stiffness * drift(i)))
                 .collect();
             for ((weight, step), freedom) in weights.as_flattened_mut().iter_mut().zip(steps).zip(&freedom) {
-                *weight += rate * freedom * step;
+                if scope == Scope::Everything || *freedom == MATERIAL_FREEDOM {
+                    *weight += rate * freedom * step;
+                }
             }
         }
         let held_out = model.loss(&weights, &data.validation);
@@ -251,16 +266,22 @@ mod tests {
     #[test]
     fn known_weights_are_recovered() {
         let truth = Weights::material(&Variant::builtin("chess").unwrap());
-        let (data, _) = synthetic(&truth, 1000);
+        let (mut data, _) = synthetic(&truth, 1000);
         let mut flat = truth.values();
         truth.material_terms().iter().skip(1).for_each(|(term, _)| flat[*term] = [300, 300]);
         let wrong = truth.with_values(&flat, "flat");
-        let fitted = fit(&data, &wrong, &wrong, &FitOptions { epochs: 25, ..FitOptions::USUAL }).unwrap();
+        let fitted =
+            fit(&data, &wrong, &wrong, &FitOptions { epochs: 25, ..FitOptions::USUAL }, Scope::Everything)
+                .unwrap();
         let found = truth.with_values(&tidy(fitted.values, &data, &truth), "fitted");
         for letter in "NBRQ".chars() {
             let ratio =
                 f64::from(found.piece_value(letter).unwrap()) / f64::from(truth.piece_value(letter).unwrap());
             assert!((ratio - 1.0).abs() < 0.08, "{letter} is {ratio} of the truth");
         }
+        let mut mend = |start| crate::tune::mend::mend(&mut data, start, &FitOptions::USUAL).unwrap();
+        assert!(mend(&truth).is_none());
+        let mended = mend(&wrong).unwrap();
+        assert!(mended.piece_value('Q').unwrap() > 2 * mended.piece_value('N').unwrap());
     }
 }

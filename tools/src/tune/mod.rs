@@ -3,6 +3,7 @@
 pub mod cycle;
 mod dataset;
 mod fit;
+mod mend;
 mod model;
 
 use std::path::Path;
@@ -11,6 +12,7 @@ use std::time::Instant;
 use anyhow::Result;
 use dataset::Dataset;
 pub use fit::FitOptions;
+use fit::Scope;
 use symchess_search::Weights;
 
 use crate::output::{rounded, write_csv};
@@ -33,9 +35,11 @@ pub fn tune(
     recipe: &str,
 ) -> Result<Tuned> {
     let (start, prior) = (&with_some_danger(start), &with_some_danger(prior));
-    let data = Dataset::load(sources, start, options.horizon)?;
+    let mut data = Dataset::load(sources, start, options.horizon)?;
+    let mended = mend::mend(&mut data, start, options)?;
+    let start = mended.as_ref().unwrap_or(start);
     let started = Instant::now();
-    let fitted = fit::fit(&data, start, prior, options)?;
+    let fitted = fit::fit(&data, start, prior, options, Scope::Everything)?;
     let passes = fitted.curve.len() - 1;
     let summary = format!(
         "{} positions of {} games, {} bytes each; {passes} passes of {:.2} s; validation loss {:.5} -> {:.5}; \
