@@ -156,14 +156,15 @@ fn main() -> Result<()> {
     })?;
     let this = std::env::current_exe()?;
     for name in ["perft", "search"] {
-        args.row(&format!("{name}, `modern`, against a native build"), true, &|| probe(name), &|| {
-            probe_in(&args.native, ["--probe", name], &[])
-        })?;
+        // Both sides get a fresh process, so that neither inherits this one's heap.
+        let plain = || probe_in(&this, ["--probe", name], &[]);
+        let native = || probe_in(&args.native, ["--probe", name], &[]);
         let baseline = || probe_in(&this, ["--probe", name], &[("SYMCHESS_BASELINE_CPU", "1")]);
+        args.row(&format!("{name}, `modern`, against a native build"), true, &plain, &native)?;
         args.row(
             &format!("{name}, `modern`, against baseline x86-64 instructions"),
             true,
-            &|| probe(name),
+            &plain,
             &baseline,
         )?;
     }
