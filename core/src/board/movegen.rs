@@ -192,10 +192,15 @@ impl<G: Geometry> Board<G> {
         for from in (movers & self.parts[KNIGHT_LIKE]).squares() {
             sink.piece(from, t.knight(from) & allowed, Tag::PLAIN);
         }
-        for from in (movers & self.parts[BISHOP_LIKE]).squares() {
+        // Sliders that are hemmed in are dropped together, which is cheaper than a lookup for each.
+        let (open, up) = (empty | allowed, t.forward(Color::White));
+        let beside_open = t.beside(open);
+        let free_diagonally = beside_open.shift(up) | beside_open.shift(-up);
+        let free_orthogonally = beside_open | open.shift(up) | open.shift(-up);
+        for from in (movers & self.parts[BISHOP_LIKE] & free_diagonally).squares() {
             sink.piece(from, t.bishop(from, occupied) & allowed, Tag::PLAIN);
         }
-        for from in (movers & self.parts[ROOK_LIKE]).squares() {
+        for from in (movers & self.parts[ROOK_LIKE] & free_orthogonally).squares() {
             sink.piece(from, t.rook(from, occupied) & allowed, Tag::PLAIN);
         }
         if let Some(shift) = &t.rules.shift {
