@@ -54,8 +54,9 @@ impl Odds<'_> {
         let estimate = |solution: &Solution, letter| {
             solution.worth(features.assets.iter().position(|&asset| asset == Asset::Piece(letter))?).ok()
         };
-        let by_mobility = Weights::material(variant);
-        let guess = |letter| f64::from(by_mobility.piece_value(letter).unwrap_or(0)) / 100.0;
+        // Not the weights that play, since odds are the check on those and they may be far wrong.
+        let usual = Weights::starting(variant);
+        let guess = |letter| f64::from(usual.piece_value(letter).unwrap_or(0)) / 100.0;
         let (pilot, _) =
             self.play("pilot", self.weights, &features, &design(variant, &features, &guess)?, PILOT_GAMES)?;
         // The pilot is noisy, so it moves a guess only as far as its interval demands.
