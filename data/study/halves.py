@@ -23,9 +23,11 @@ def write_run(folder: Path, source: Path, header: str, games: list[str]) -> None
     (folder / "games.csv").write_text("".join([header, *games]), encoding="utf-8")
 
 
-def verdicts(symchess: str, source: Path, scratch: Path, rng: random.Random) -> dict[str, str]:
+def verdicts(
+    symchess: str, source: Path, lines: list[str], scratch: Path, rng: random.Random
+) -> dict[str, str]:
     """For each metric, what the report says of the difference between two fresh halves."""
-    header, *games = (source / "games.csv").read_text(encoding="utf-8").splitlines(keepends=True)
+    header, *games = lines
     chosen = set(rng.sample(range(len(games)), len(games) // 2))
     halves = {True: scratch / "first", False: scratch / "second"}
     for is_chosen, folder in halves.items():
@@ -43,11 +45,12 @@ def main() -> None:
     if len(sys.argv) != 4 or not sys.argv[3].isdecimal():
         sys.exit(__doc__)
     symchess, source, splits = sys.argv[1], Path(sys.argv[2]), int(sys.argv[3])
+    lines = (source / "games.csv").read_text(encoding="utf-8").splitlines(keepends=True)
     rng = random.Random(SEED)
     holding_zero: Counter[str] = Counter()
     with tempfile.TemporaryDirectory() as scratch:
         for _ in range(splits):
-            for metric, verdict in verdicts(symchess, source, Path(scratch), rng).items():
+            for metric, verdict in verdicts(symchess, source, lines, Path(scratch), rng).items():
                 holding_zero[metric] += verdict == "cannot-tell"
     print("metric,splits,holding_zero,share")
     for metric, count in holding_zero.items():
