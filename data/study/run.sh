@@ -20,7 +20,7 @@ shrink=${SHRINK:-1}
 
 cargo build --release
 symchess=$PWD/target/release/symchess
-base_nodes=2000
+base_nodes=1000
 work=$PWD/runs/study results=$here
 if [[ $shrink != 1 ]]; then
     work+=-$shrink results=$work/results
@@ -64,9 +64,9 @@ ladder() {
     local variant folders=()
     for variant in russian modern chess; do
         play_baseline "$variant"
-        play "$variant-8000" "$variant" 1200 8000
-        play "$variant-32000" "$variant" 400 32000
-        folders+=("$variant"{,-8000,-32000})
+        play "$variant-4000" "$variant" 2000 4000
+        play "$variant-16000" "$variant" 600 16000
+        folders+=("$variant"{,-4000,-16000})
     done
     publish ladder chess "${folders[@]}"
     cp reports/ladder/{whites-score,draw-rate}-by-budget.svg "$results/ladder"
@@ -77,10 +77,10 @@ ladder() {
 # What each rule does. Arms with a switch play with the weights of russian.
 rules() {
     play_baseline russian
-    play plain9 plain9 4000 "$base_nodes"
-    play no-shift russian+bishop.shift=none 4000 "$base_nodes"
-    play no-veterans russian+pawn.veteran_rank=0 4000 "$base_nodes"
-    play russian-minister russian-minister 4000 "$base_nodes"
+    play plain9 plain9 5000 "$base_nodes"
+    play no-shift russian+bishop.shift=none 5000 "$base_nodes"
+    play no-veterans russian+pawn.veteran_rank=0 5000 "$base_nodes"
+    play russian-minister russian-minister 5000 "$base_nodes"
     publish rules russian russian plain9 no-shift no-veterans russian-minister
     keep_values russian-regression russian no-veterans
     keep_values russian-minister-regression russian-minister
@@ -124,7 +124,7 @@ method() {
 odds() {
     local variant
     for variant in russian modern chess; do
-        keep_values "$variant-odds" --variant "$variant" --games "$(shrunk 3000)" --nodes 1000
+        keep_values "$variant-odds" --variant "$variant" --games "$(shrunk 3000)" --nodes "$base_nodes"
         cp "values/$variant-odds.work/main/run.json" "$results/values/$variant-odds.json"
     done
 }
