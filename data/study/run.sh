@@ -82,6 +82,14 @@ rules() {
     play no-veterans russian+pawn.veteran_rank=0 5000 "$base_nodes"
     play russian-minister russian-minister 5000 "$base_nodes"
     publish rules russian russian plain9 no-shift no-veterans russian-minister
+    python3 "$here/bishops.py" russian >bishops.csv
+    cp bishops.csv reports/rules/rule_times.csv "$results/rules"
+
+    # The veteran is meant to make up for the longer board, so these are also set against the shorter one.
+    play_baseline chess
+    publish board chess chess plain9 no-veterans russian
+    cp reports/board/{difference-in-length-in-plies,game-length}.svg "$results/board"
+
     keep_values russian-regression russian no-veterans
     keep_values russian-minister-regression russian-minister
 }
