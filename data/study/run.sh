@@ -115,16 +115,16 @@ method() {
     local experiments=(torpedo no-castling pawn-back) variant
     play_baseline chess
     for variant in "${experiments[@]}"; do
-        play "$variant" "$variant" 3000 "$base_nodes"
+        play "$variant" "$variant" 5000 "$base_nodes"
     done
     publish method chess chess "${experiments[@]}"
     python3 "$here/halves.py" "$symchess" chess "$(shrunk 200)" >halves.csv
     cp halves.csv "$results/method"
 
     # With one seed, these would share their first moves with the baseline and with each other.
-    play margin-10 chess 3000 "$base_nodes" --seed 2 --opening-margin 10
-    play margin-100 chess 3000 "$base_nodes" --seed 3 --opening-margin 100
-    play plies-20 chess 3000 "$base_nodes" --seed 4 --opening-plies 20
+    play margin-10 chess 5000 "$base_nodes" --seed 2 --opening-margin 10
+    play margin-100 chess 5000 "$base_nodes" --seed 3 --opening-margin 100
+    play plies-20 chess 5000 "$base_nodes" --seed 4 --opening-plies 20
     publish sampling chess chess margin-10 margin-100 plies-20
 }
 
