@@ -47,6 +47,7 @@ publish() {
     mkdir -p "$kept/settings"
     cp "$report"/{summary,comparison,terminations,rule_usage,drama,openings,doubling}.csv "$kept"
     cp "$report"/difference-in-{score-for-white,draw-rate}.svg "$report/wins-draws-and-losses.svg" "$kept"
+    python3 "$here/repeats.py" "${@:3}" >"$kept/repeats.csv"
     for folder in "${@:3}"; do
         cp "$folder/run.json" "$kept/settings/$folder.json"
     done
