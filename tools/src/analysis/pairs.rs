@@ -137,10 +137,14 @@ impl Standings {
             }
             None if self.verdict() == "cannot-tell" => {
                 let lead = outcomes.score().map(|score| score - 0.5);
-                let games = lead.games_to_show(lead.value.abs().max(0.01), 2.0 * outcomes.total());
-                let needed = games
-                    .is_finite()
-                    .then(|| format!("; about {games} games would show a lead of this size, or of 7 Elo"));
+                // No match can show a lead of nothing, so one point of score is the least planned for.
+                let (size, name) = match lead.value.abs() {
+                    size if size >= 0.01 => (size, "this size"),
+                    _ => (0.01, "7 Elo"),
+                };
+                let games = lead.games_to_show(size, 2.0 * outcomes.total());
+                let needed =
+                    games.is_finite().then(|| format!("; about {games} games would show a lead of {name}"));
                 format!("This match cannot tell which is stronger{}", needed.unwrap_or_default())
             }
             None => format!("{} is {}", self.names[0], self.verdict()),

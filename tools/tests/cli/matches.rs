@@ -104,6 +104,16 @@ fn an_interrupted_match_over_uci_resumes_to_the_same_games() {
 }
 
 #[test]
+fn an_undecided_match_names_the_one_lead_that_it_plans_for() {
+    let desk = Desk::new();
+    mock(&desk, "echo 'bestmove 0000'");
+    let one_sided = desk.ok(&format!("{AGAINST_MOCK} --nodes 9"));
+    assert!(one_sided.contains("games would show a lead of this size\n"), "{one_sided}");
+    let level = desk.ok("match --engine builtin --engine builtin --nodes 9 --games 2 --out level");
+    assert!(level.contains("games would show a lead of 7 Elo\n"), "{level}");
+}
+
+#[test]
 fn each_opening_is_played_with_both_colours() {
     let desk = Desk::new();
     let command = "match --variant chess --engine builtin --engine 'builtin weights=material name=plain' --nodes 100 --adjudicate";
