@@ -71,6 +71,8 @@ wait_for is_pending "${array}_1"
 scontrol update "JobId=${array}_1" StartTime=now
 wait_for queue_is_empty
 
-"$SYMCHESS" "${command[@]}" --out whole >/dev/null
-diff --recursive whole run/merged
+# A report names its folder, so the two runs need the same name.
+mkdir whole
+(cd whole && "$SYMCHESS" "${command[@]}" --out run/merged >/dev/null)
+diff --recursive whole/run/merged run/merged
 echo "the merged run equals the run of one machine"
