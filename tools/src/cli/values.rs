@@ -6,11 +6,11 @@ use anyhow::Result;
 
 use super::args::{WorkArgs, nodes_parser};
 use crate::input;
-use crate::output::{check_writable, say, sibling};
+use crate::output::{check_writable, note, say, sibling};
 use crate::report::{PAGE, Page, values_page};
 use crate::run::schedule::thread_pool;
 use crate::sources::{Sources, refuse_mixture, variants_in};
-use crate::values::odds::Odds;
+use crate::values::odds::{Measured, Odds};
 use crate::values::{self, without_veterans};
 
 #[derive(clap::Args)]
@@ -79,11 +79,14 @@ fn by_odds(args: &Args, reference: &str) -> Result<Page> {
         resamples: args.resamples as usize,
         threads: args.work.threads(),
     };
-    let (found, scores) = odds.measure()?;
+    let Measured { values: found, scores, warnings } = odds.measure()?;
+    for warning in &warnings {
+        note!("warning: {warning}");
+    }
     values::write(&args.out, &variant, "odds", &found)?;
     let fits = [("odds", found)];
     say!("{scores}\n\n{}", values::text(&fits));
-    values_page(&variant, "games at material odds", &fits)
+    values_page(&variant, "games at material odds", &fits, &warnings)
 }
 
 fn by_regression(args: &Args) -> Result<Page> {
@@ -105,5 +108,5 @@ fn by_regression(args: &Args) -> Result<Page> {
     values::write(&args.out, variant, "regression", &phases[0].1)?;
     values::write_phases(&sibling(&args.out, "phases.csv"), variant, &phases[1..])?;
     say!("{}", values::text(&phases));
-    values_page(variant, "a regression of results on material", &phases)
+    values_page(variant, "a regression of results on material", &phases, &[])
 }

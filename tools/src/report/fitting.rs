@@ -20,7 +20,12 @@ pub(super) fn value_rows(values: &[Value]) -> Vec<(String, Estimate)> {
 }
 
 /// The first of `fits` is over all positions, and any others are by phase.
-pub fn values_page(variant: &Variant, method: &str, fits: &[(&str, Vec<Value>)]) -> Result<Page> {
+pub fn values_page(
+    variant: &Variant,
+    method: &str,
+    fits: &[(&str, Vec<Value>)],
+    warnings: &[String],
+) -> Result<Page> {
     let mut section = Section::new("Values", "Each line is a 95% interval, from resampling whole games.");
     for (place, (name, values)) in fits.iter().enumerate() {
         let (title, source) = if place == 0 {
@@ -37,6 +42,7 @@ pub fn values_page(variant: &Variant, method: &str, fits: &[(&str, Vec<Value>)])
             Err(why) => limits.push(format!("The data cannot identify {piece}: {why}.")),
         }
     }
+    limits.extend(warnings.iter().map(|warning| format!("The imbalance of {warning}.")));
     limits.push("The values hold for the strength of play in these games.".into());
     let found = if found.is_empty() {
         "nothing could be valued".into()

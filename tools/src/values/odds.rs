@@ -15,7 +15,7 @@ use crate::games::ending::EndRules;
 use crate::games::opening::{Opening, Sampling};
 use crate::games::selfplay::SelfPlay;
 use crate::interrupt;
-use crate::output::{note, table};
+use crate::output::table;
 use crate::run::manifest::{Job, Manifest, VariantEntry};
 use crate::run::schedule::thread_pool;
 use crate::run::store::Store;
@@ -38,6 +38,14 @@ pub struct Odds<'a> {
     pub threads: usize,
 }
 
+pub struct Measured {
+    pub values: Vec<Value>,
+    /// A table of how each imbalance scored.
+    pub scores: String,
+    /// One for each imbalance that was too one-sided.
+    pub warnings: Vec<String>,
+}
+
 /// The losses, draws and wins of the favoured side, at the first share of each imbalance.
 type Scores = Vec<[f64; 3]>;
 
@@ -47,8 +55,7 @@ fn dealt(number: u32, imbalances: usize) -> (usize, Color) {
 }
 
 impl Odds<'_> {
-    /// The values, and a table of how each imbalance scored.
-    pub fn measure(&self) -> Result<(Vec<Value>, String)> {
+    pub fn measure(&self) -> Result<Measured> {
         let variant = self.weights.variant();
         let features = Features::of(variant);
         let estimate = |solution: &Solution, letter| {
@@ -83,15 +90,22 @@ impl Odds<'_> {
 
         let as_score = |&[losses, draws, wins]: &[f64; 3]| Estimate::score(wins, draws, losses);
         let log_odds = |counts: &[f64; 3]| (2.0 * as_score(counts).value - 1.0).atanh();
-        let rows = imbalances.iter().zip(&scores).filter(|(_, counts)| **counts != [0.0; 3]).map(|(imbalance, counts)| {
+        let (mut rows, mut warnings) = (Vec::new(), Vec::new());
+        for (imbalance, counts) in imbalances.iter().zip(&scores).filter(|(_, counts)| **counts != [0.0; 3]) {
             let size = log_odds(counts) / log_odds(&scores[0]);
             if size.abs() > WIDEST_IMBALANCE {
-                note!("warning: {imbalance} is about {size:.1} pawns from level, which makes that value less sure");
+                warnings.push(format!(
+                    "{imbalance} is about {size:.1} pawns from level, which makes that value less sure"
+                ));
             }
             let size = if size.is_finite() { format!("{size:.2}") } else { "?".into() };
-            vec![imbalance.to_string(), as_score(counts).percent(1), size]
-        });
-        Ok((list(&features, &main, control.as_ref()), table(1, &["imbalance", "score", "in pawns"], rows)))
+            rows.push(vec![imbalance.to_string(), as_score(counts).percent(1), size]);
+        }
+        Ok(Measured {
+            values: list(&features, &main, control.as_ref()),
+            scores: table(1, &["imbalance", "score", "in pawns"], rows),
+            warnings,
+        })
     }
 
     fn play(

@@ -65,6 +65,18 @@ fn odds_deal_each_imbalance_to_both_colours() {
 }
 
 #[test]
+fn the_page_names_an_imbalance_that_is_too_one_sided() {
+    let desk = Desk::new();
+    // With no cheaper piece to set against it, a queen faces three pawns.
+    desk.write(
+        "queens.toml",
+        "parent = 'chess'\nstart = '3qk3/pppppppp/8/8/8/8/PPPPPPPP/3QK3'\ncastling.king_steps = 0\n",
+    );
+    desk.ok("values --variant queens.toml --games 40 --nodes 100 --resamples 39 --out values.csv");
+    assert!(desk.read("values.report.html").contains("The imbalance of Q against PPP is about"));
+}
+
+#[test]
 fn balance_can_tune_first_and_mixed_or_scant_data_is_refused() {
     let desk = Desk::new();
     let said = desk.ok(&format!(
