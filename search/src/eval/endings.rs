@@ -1,8 +1,9 @@
 //! What counting material gets wrong in endings: leads that cannot win, and mates that need a plan.
 
-use symchess_core::Color;
 use symchess_core::board::{Bits, Geometry, Kind, Parts, Stalemate};
+use symchess_core::{Color, Square};
 
+use super::mating::MatingPower;
 use super::{Frame, Scene, WHOLE};
 
 /// More than a minor piece and less than a rook, on every board.
@@ -32,6 +33,15 @@ impl<G: Geometry> Scene<'_, G> {
         let Scene { t, board, .. } = *self;
         for us in Color::BOTH {
             let lead = material[us.index()] - material[(!us).index()];
+            if !board.side(!us).several()
+                && let Some(cage) = self.cage(us)
+            {
+                // Tuned terms would only blur the way to this mate.
+                let men = material[us.index()] + 100 * board.men(us, Kind::PAWN).count() as i32;
+                frame.offset = us.sign() * (self.king_hunt(us) + CERTAIN_WIN + 2 * men - 3 * cage);
+                frame.scales = [0; 2];
+                return;
+            }
             if t.rules.stalemate == Stalemate::Draw {
                 frame.scales[us.index()] = self.winning_chances(us, material[us.index()], lead);
             }
@@ -40,14 +50,12 @@ impl<G: Geometry> Scene<'_, G> {
                 continue;
             }
             frame.offset = us.sign() * self.king_hunt(us);
-            if let Some(cage) = self.cage(us).filter(|_| !board.officers(!us).any()) {
-                // Tuned terms would only blur the way to this mate.
-                let men = material[us.index()] + 100 * board.men(us, Kind::PAWN).count() as i32;
-                frame.offset += us.sign() * (CERTAIN_WIN + 2 * men - 3 * cage);
-                frame.scales = [0; 2];
-                return;
-            }
         }
+    }
+
+    #[inline(always)]
+    fn power(&self, square: Square) -> MatingPower {
+        self.layout.mating[self.board.kind_at(square).index()]
     }
 
     #[inline(always)]
@@ -62,9 +70,12 @@ impl<G: Geometry> Scene<'_, G> {
         };
         let one_colour = |men: G::Bits| !(men & t.dark).any() || !(men & !t.dark).any();
         if pawns == 0 {
-            let cannot_mate = material < MATING_LEAD
+            let stays_on_colour = |at| self.power(at).colour_bound && !t.rules.can_shift(board.kind_at(at));
+            let cannot_mate = (material < MATING_LEAD
+                && !ours.squares().any(|at| self.power(at).forces_mate))
+                || (ours.count() == 1 && !self.power(ours.first()).can_mate)
                 || (ours.count() == 2 && all_are(ours, Parts::KNIGHT))
-                || (one_colour(ours) && all_are(ours, Parts::BISHOP));
+                || (one_colour(ours) && ours.squares().all(stays_on_colour));
             return match lead {
                 _ if cannot_mate => WHOLE / 32,
                 ..MATING_LEAD if material < 4 * MATING_LEAD => WHOLE / 4,
@@ -92,9 +103,30 @@ impl<G: Geometry> Scene<'_, G> {
         5 * (across + along) + 5 * across.max(along) + 12 * (i32::from(size.files + size.ranks) - apart)
     }
 
-    /// The fewest squares that one rook-like piece of `us` shuts the enemy king into.
+    /// How much room the bare enemy king has, if `us` has a piece that forces mate.
     #[inline(always)]
     fn cage(&self, us: Color) -> Option<i32> {
+        self.rook_cage(us).or_else(|| self.net(us))
+    }
+
+    /// The squares that the enemy king can walk to, and how far off the nearest mating piece is.
+    fn net(&self, us: Color) -> Option<i32> {
+        let Scene { t, layout, board } = *self;
+        let prey = board.king(!us);
+        let hunters = board.officers(us).squares().filter(|&square| self.power(square).forces_mate);
+        let distance = hunters.map(|hunter| layout.places.distance(hunter, prey)).min()?;
+        let (open, up) = (t.all & !board.attacked_by(t, us), t.forward(Color::White));
+        let (mut room, mut before) = (G::Bits::of(prey), G::Bits::EMPTY);
+        while room != before {
+            let wide = room | t.beside(room);
+            (room, before) = (room | ((wide | wide.shift(up) | wide.shift(-up)) & open), room);
+        }
+        Some(room.count() as i32 + 3 * distance as i32)
+    }
+
+    /// The fewest squares that one rook-like piece of `us` shuts the enemy king into.
+    #[inline(always)]
+    fn rook_cage(&self, us: Color) -> Option<i32> {
         let Scene { t, board, .. } = *self;
         let (size, prey) = (t.size(), board.king(!us));
         let side = |wall: i32, at: i32, length: u8| match at.cmp(&wall) {

@@ -5,6 +5,7 @@ use std::ops::Range;
 use symchess_core::Variant;
 use symchess_core::board::{Kind, Rules, Size};
 
+use super::mating::MatingPower;
 use super::places::{NEAR_FILES, NEAR_RANKS, Places};
 use super::worth::nominal_value;
 
@@ -124,6 +125,7 @@ pub struct Layout {
     /// Values by mobility. They set the phase and the endings, which must not move with tuning.
     pub nominal: [i32; 16],
     pub nominal_at_start: i32,
+    pub mating: [MatingPower; 16],
     /// Cheapest first.
     pub officers: Vec<Officer>,
     /// For each kind, how many of the officers are cheaper attackers.
@@ -263,6 +265,9 @@ impl Layout {
                 .map(|kind| count_at_start(kind) * nominal[kind.index()])
                 .sum::<i32>()
                 .max(1),
+            mating: std::array::from_fn(|kind| {
+                rules.kinds.get(kind).map(|kind| MatingPower::new(&kind.movement)).unwrap_or_default()
+            }),
             best_promotion: best_promotion.map_or(0, |kind| 1 << kind.0),
             places: Places::new(size),
         }

@@ -6,6 +6,7 @@
 
 mod endings;
 pub mod layout;
+mod mating;
 mod pawns;
 mod pieces;
 mod places;

@@ -6,6 +6,8 @@ use std::collections::BTreeMap;
 
 use symchess_core::board::{Kind, Rules, Size};
 
+use super::mating::MatingPower;
+
 /// The chance that a square is empty, in a middlegame.
 const EMPTY: f64 = 0.7;
 
@@ -40,7 +42,7 @@ pub fn nominal_value(rules: &Rules, kind: Kind) -> i32 {
     }
     let movement = &rules.kinds[kind.index()].movement;
     let mobility = (2.0 * mean_attacks(rules, kind) + mean_reach(rules.size, &movement.quiet)) / 3.0;
-    let colour_bound = movement.quiet.keys().chain(movement.capture.keys()).all(|(x, y)| (x + y) % 2 == 0);
+    let colour_bound = MatingPower::new(movement).colour_bound;
     let value = (55.0 + mobility) * mobility * if colour_bound { 0.9 } else { 1.0 };
     (value as i32).clamp(30, 2500)
 }

@@ -33,6 +33,7 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
         let mate_depth = limits.mate.map(|moves| moves.saturating_mul(4).saturating_add(12));
         let last_depth = limits.depth.into_iter().chain(mate_depth).fold(MAX_PLY as u32 - 1, u32::min).max(1);
         let (mut completed, mut steady) = (0, 0);
+        let mut last_full_lines = None;
 
         for depth in (1..=last_depth).take_while(|_| wanted > 0) {
             let (previous_move, previous_score) = (moves[0].line[0], moves[0].score);
@@ -49,7 +50,9 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
             }
             completed = depth;
             if self.is_main {
-                progress(&self.report(&moves[..wanted], completed, eval));
+                let report = self.report(&moves[..wanted], completed, eval);
+                progress(&report);
+                last_full_lines = Some(report.lines);
                 steady = if moves[0].line[0] == previous_move { steady + 1 } else { 0 };
                 if self.is_enough(&moves, steady, previous_score) {
                     break;
@@ -57,7 +60,12 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
             }
         }
         self.report_nodes();
-        self.report(&moves[..wanted], completed, eval)
+        let mut report = self.report(&moves[..wanted], completed, eval);
+        // Lines of a depth that was broken off cannot be ranked against those that it did not reach.
+        if let Some(lines) = last_full_lines.filter(|_| wanted > 1) {
+            report.lines = lines;
+        }
+        report
     }
 
     fn root_moves(&mut self, board: &Board<G>) -> Vec<RootMove> {
