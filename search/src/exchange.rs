@@ -1,7 +1,9 @@
 //! Static exchange evaluation: what a series of captures on one square is worth.
 
-use symchess_core::Move;
 use symchess_core::board::{Bits, Board, Geometry, Kind, Tables, Tag};
+use symchess_core::{Move, Variant};
+
+use crate::perspective::Perspective;
 
 #[derive(Clone)]
 pub struct Exchange {
@@ -9,13 +11,14 @@ pub struct Exchange {
     values: [i32; 16],
     /// The king comes last.
     cheapest_first: Vec<Kind>,
+    pub perspective: Perspective,
 }
 
 impl Exchange {
-    pub fn new(values: [i32; 16], kinds: usize) -> Exchange {
-        let mut cheapest_first: Vec<Kind> = (0..kinds as u8).map(Kind).collect();
+    pub fn new(variant: &Variant, values: [i32; 16]) -> Exchange {
+        let mut cheapest_first: Vec<Kind> = (0..variant.rules().kinds.len() as u8).map(Kind).collect();
         cheapest_first.sort_by_key(|&kind| (kind == Kind::KING, values[kind.index()]));
-        Exchange { values, cheapest_first }
+        Exchange { values, cheapest_first, perspective: Perspective::new(variant) }
     }
 
     #[inline(always)]
@@ -61,7 +64,13 @@ impl Exchange {
                 }
             }
             let takers = attackers & board.all_of(taker);
-            occupied ^= takers ^ takers.without_first();
+            let mut from = takers.first();
+            for other in takers.without_first().squares() {
+                if self.perspective.of_square(side, other) < self.perspective.of_square(side, from) {
+                    from = other;
+                }
+            }
+            occupied ^= G::Bits::of(from);
             balance = -balance - 1 - self.value(taker);
             king_took = taker == Kind::KING;
             if balance >= 0 && !king_took {
@@ -74,8 +83,6 @@ impl Exchange {
 
 #[cfg(test)]
 mod tests {
-    use symchess_core::Variant;
-
     use super::*;
 
     #[test]
@@ -85,7 +92,7 @@ mod tests {
         for (letter, value) in [('P', 100), ('N', 300), ('R', 500), ('Q', 900)] {
             values[russian.rules().kind_of(letter).unwrap().index()] = value;
         }
-        let exchange = Exchange::new(values, russian.rules().kinds.len());
+        let exchange = Exchange::new(&russian, values);
         for (fen, mv, worth) in [
             ("k8/9/9/9/4p4/9/9/9/K3R4 w", "Rxe5", 100),
             // A veteran guards its neighbour, and a plain pawn does not.

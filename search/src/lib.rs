@@ -21,6 +21,7 @@ mod history;
 mod limits;
 mod memory;
 mod ordering;
+mod perspective;
 mod picker;
 mod score;
 mod table;

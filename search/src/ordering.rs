@@ -5,10 +5,8 @@ use symchess_core::{Move, Square};
 
 use crate::exchange::Exchange;
 use crate::history::{Arrival, History};
+use crate::perspective::MOVE_BITS;
 
-/// A key is a score above the move's place in its list, so that one vector maximum finds the best.
-/// No square is reached by more than 64 moves, and there are at most 120 squares.
-const PLACE_BITS: u32 = 13;
 const TAKEN: i32 = i32::MIN;
 const PAWN_THREAT: i32 = 12_000;
 const CHECK_BONUS: i32 = 8000;
@@ -20,9 +18,10 @@ pub struct MoveStack {
     keys: Vec<i32>,
 }
 
+/// A score of 18 bits above the move as its side sees it, so that one vector maximum finds the best.
 #[inline(always)]
-fn key(score: i32, place: usize) -> i32 {
-    score << PLACE_BITS | place as i32
+fn key(score: i32, tie_break: i32) -> i32 {
+    score << MOVE_BITS | tie_break
 }
 
 impl MoveStack {
@@ -37,21 +36,22 @@ impl MoveStack {
         self.keys.truncate(len);
     }
 
-    /// The best move still in `first..end`, its score, and its place from `first`.
+    /// The best move still in `first..end`, its key, and its place from `first`.
     #[inline(always)]
     pub fn take_best(&mut self, first: usize, end: usize) -> Option<(Move, i32, usize)> {
-        let best = self.keys[first..end].iter().fold(TAKEN, |best, &key| best.max(key));
+        let keys = &self.keys[first..end];
+        let best = keys.iter().fold(TAKEN, |best, &key| best.max(key));
         if best == TAKEN {
             return None;
         }
-        let place = (best & ((1 << PLACE_BITS) - 1)) as usize;
+        let place = keys.iter().position(|&key| key == best)?;
         self.keys[first + place] = TAKEN;
-        Some((self.moves[first + place], best >> PLACE_BITS, place))
+        Some((self.moves[first + place], best, place))
     }
 
     #[inline(always)]
-    pub fn put_back(&mut self, first: usize, place: usize, score: i32) {
-        self.keys[first + place] = key(score, place);
+    pub fn put_back(&mut self, first: usize, place: usize, old_key: i32, penalty: i32) {
+        self.keys[first + place] = old_key - key(penalty, 0);
     }
 }
 
@@ -67,10 +67,12 @@ impl<G: Geometry> Advice<'_, G> {
     pub fn push_noisy(&self, board: &Board<G>, stack: &mut MoveStack) {
         let (first, exchange) = (stack.len(), self.exchange);
         board.generate(self.tables, Wanted::Noisy, G::Bits::FULL, &mut stack.moves);
-        for (place, &mv) in stack.moves[first..].iter().enumerate() {
+        for &mv in &stack.moves[first..] {
             let score = 8 * exchange.gain(board, mv) - exchange.value(board.kind_at(mv.from())) / 8
                 + self.history.capture_score(board, mv) / 8;
-            stack.keys.push(key(score.clamp(-30_000, 30_000), place));
+            stack
+                .keys
+                .push(key(score.clamp(-30_000, 30_000), exchange.perspective.of_move(board.turn(), mv)));
         }
     }
 
@@ -91,7 +93,6 @@ impl<G: Geometry> Advice<'_, G> {
             threats,
             pawn_threats: t.pawn_attack_set(them, board.men(them, Kind::PAWN)),
             to_king: t.sightlines(board.king(them), board.occupied()),
-            first: stack.len(),
             stack,
         };
         board.generate(t, Wanted::Quiet, G::Bits::FULL, &mut scorer);
@@ -105,14 +106,13 @@ struct QuietScorer<'a, G: Geometry> {
     threats: G::Bits,
     pawn_threats: G::Bits,
     to_king: [G::Bits; 3],
-    first: usize,
     stack: &'a mut MoveStack,
 }
 
 impl<G: Geometry> QuietScorer<'_, G> {
     #[inline(always)]
     fn push(&mut self, mv: Move, score: i32) {
-        self.stack.keys.push(key(score, self.stack.moves.len() - self.first));
+        self.stack.keys.push(key(score, self.advice.exchange.perspective.of_move(self.board.turn(), mv)));
         self.stack.moves.push(mv);
     }
 }

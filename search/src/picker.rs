@@ -5,13 +5,16 @@ use symchess_core::board::{Bits, Board, Geometry, Tables, Tag};
 
 use crate::history::Arrival;
 use crate::ordering::{Advice, MoveStack};
+use crate::perspective::MOVE_BITS;
 
 const LOSING_PENALTY: i32 = 65_536;
 
-/// Whether a move takes an enemy man or promotes.
+/// Whether a move takes an enemy man or promotes. `Move::NONE` does neither, whoever stands on a1.
 #[inline(always)]
 pub fn is_noisy<G: Geometry>(board: &Board<G>, mv: Move) -> bool {
-    board.side(!board.turn()).has(mv.to()) | mv.promotion().is_some() | mv.has(Tag::EN_PASSANT)
+    (board.side(!board.turn()).has(mv.to()) & (mv != Move::NONE))
+        | mv.promotion().is_some()
+        | mv.has(Tag::EN_PASSANT)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -86,18 +89,18 @@ impl<B: Bits> Picker<B> {
                     continue;
                 }
                 Stage::WinningNoisy => {
-                    let Some((mv, score, place)) = stack.take_best(self.first_noisy, self.first_quiet) else {
+                    let Some((mv, key, place)) = stack.take_best(self.first_noisy, self.first_quiet) else {
                         self.stage = Stage::Killer;
                         continue;
                     };
-                    if score < -LOSING_PENALTY / 2 {
-                        stack.put_back(self.first_noisy, place, score);
+                    if key >> MOVE_BITS < -LOSING_PENALTY / 2 {
+                        stack.put_back(self.first_noisy, place, key, 0);
                         self.stage = Stage::Killer;
                         continue;
                     }
                     // Giving a knight for a bishop is no loss worth the name.
                     if !advice.exchange.at_least(advice.tables, board, mv, -50) {
-                        stack.put_back(self.first_noisy, place, score - LOSING_PENALTY);
+                        stack.put_back(self.first_noisy, place, key, LOSING_PENALTY);
                         continue;
                     }
                     mv

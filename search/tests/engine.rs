@@ -3,7 +3,7 @@
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use symchess_core::{Game, Position, Status, Variant};
+use symchess_core::{Color, Game, Position, Status, Variant};
 use symchess_search::{Engine, Limits, Report, Trace, Weights};
 
 /// The default budget of `symchess balance`.
@@ -20,19 +20,20 @@ fn search(variant: &str, fen: &str, limits: &Limits) -> (String, Report) {
     (game.position().uci(report.best_move().unwrap()), report)
 }
 
-/// White's king and `piece` against a bare king on 9x9, with White to move.
+/// White's king and `piece` against a bare king, with White to move.
 fn random_ending(variant: &Variant, piece: char, rng: &mut ChaCha8Rng) -> Position {
     loop {
-        let mut squares = ['1'; 81];
+        let (files, area) = (variant.files().into(), usize::from(variant.files() * variant.ranks()));
+        let mut squares = vec!['1'; area];
         for man in ['K', piece, 'k'] {
-            squares[rng.random_range(0..81)] = man;
+            squares[rng.random_range(0..area)] = man;
         }
         let row = |row: &[char]| {
             let runs = row.chunk_by(|a, b| a == b);
             runs.map(|run| if run[0] == '1' { run.len().to_string() } else { run[0].into() })
                 .collect::<String>()
         };
-        let fen = squares.chunks(9).map(row).collect::<Vec<_>>().join("/");
+        let fen = squares.chunks(files).map(row).collect::<Vec<_>>().join("/");
         if let Some(position) = variant.position(&fen).ok().filter(|_| fen.contains(piece)) {
             return position;
         }
@@ -51,6 +52,51 @@ fn a_queen_or_rook_mates_on_nine_by_nine_within_the_fifty_moves() {
             game.play(report.best_move().unwrap()).unwrap();
         }
         assert_eq!(game.status(), Status::Checkmate, "from {:?}", game.start());
+    }
+}
+
+/// Chess in which the queen has other moves.
+fn with_queen(moves: &str) -> Variant {
+    Variant::from_toml("fairy", &format!("parent = 'chess'\npieces.Q = '{moves}'")).unwrap()
+}
+
+#[test]
+fn a_piece_that_moves_like_a_king_mates() {
+    let rng = &mut ChaCha8Rng::seed_from_u64(3);
+    for moves in ["K", "BN"] {
+        let variant = with_queen(moves);
+        let mut played = 0;
+        while played < 20 {
+            let mut game = Game::new(random_ending(&variant, 'Q', rng));
+            // A slow piece can be run down before its king comes to help.
+            let board = game.position().board();
+            let piece = board.officers(Color::White);
+            if piece & variant.tables().king_steps[board.king(Color::White).index()] == 0 {
+                continue;
+            }
+            let mut players = [engine(&variant), engine(&variant)];
+            while game.status() == Status::Ongoing {
+                let player = &mut players[game.position().turn().index()];
+                game.play(player.search(&game, &Limits::nodes(BALANCE_NODES)).best_move().unwrap()).unwrap();
+            }
+            assert_eq!(game.status(), Status::Checkmate, "{moves} from {:?}", game.start());
+            played += 1;
+        }
+    }
+}
+
+#[test]
+fn a_lone_piece_is_judged_by_its_moves_and_not_its_value() {
+    let score = |moves| {
+        let variant = with_queen(moves);
+        Weights::starting(&variant).evaluate(&variant.position("8/8/4k3/8/8/8/3Q4/3K4 w").unwrap())
+    };
+    for wins in ["K", "WD", "WfF", "R2", "BN"] {
+        assert!(score(wins) > 1000, "{wins}: {}", score(wins));
+    }
+    // The last two are worth about a rook, but never attack two squares side by side.
+    for draws in ["W", "FfW", "N", "BD", "FAD"] {
+        assert!(score(draws) < 50, "{draws}: {}", score(draws));
     }
 }
 
@@ -101,6 +147,16 @@ fn several_lines_are_distinct_and_in_order() {
     let firsts: std::collections::HashSet<_> = report.lines.iter().map(|line| line.moves[0]).collect();
     assert_eq!((best.as_str(), firsts.len()), ("d4c6", 3));
     assert!(report.lines.is_sorted_by(|a, b| a.score >= b.score));
+}
+
+#[test]
+fn several_lines_are_in_order_wherever_the_budget_ends() {
+    for nodes in (100..6000).step_by(97) {
+        let mut limits = Limits::nodes(nodes);
+        limits.lines = 5;
+        let (_, report) = search("chess", "r1bqkbnr/pppp1ppp/2n5/4p3/4P3/5N2/PPPP1PPP/RNBQKB1R w", &limits);
+        assert!(report.lines.is_sorted_by(|a, b| a.score >= b.score), "{nodes} nodes");
+    }
 }
 
 #[test]

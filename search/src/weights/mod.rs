@@ -103,7 +103,7 @@ impl Weights {
             kind if kind == Kind::KING || index >= kinds => 0,
             kind => self.kind_value(kind).max(10),
         };
-        Exchange::new(std::array::from_fn(value), kinds)
+        Exchange::new(&self.variant, std::array::from_fn(value))
     }
 }
 

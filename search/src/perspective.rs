@@ -1,0 +1,53 @@
+//! The squares as each side sees them. Ties are broken in this order, so that they favour no colour.
+
+use symchess_core::board::{Bits, Rules};
+use symchess_core::{Color, Move, Square, Variant};
+
+/// The bits that [`Perspective::of_move`] fills.
+pub const MOVE_BITS: u32 = 14;
+
+#[derive(Clone)]
+pub struct Perspective([[u8; 128]; 2]);
+
+/// Whether some piece moves differently to its left and right. Black's are White's turned half round.
+fn has_handed_piece(rules: &Rules) -> bool {
+    let mut ranges = rules.kinds.iter().flat_map(|kind| [&kind.movement.quiet, &kind.movement.capture]);
+    ranges.any(|ranges| ranges.iter().any(|(&(x, y), range)| ranges.get(&(-x, y)) != Some(range)))
+}
+
+impl Perspective {
+    /// Black sees the board mirrored, or turned half round where only that makes its army White's.
+    pub fn new(variant: &Variant) -> Perspective {
+        let (size, start) = (variant.rules().size, variant.start());
+        let board = start.board();
+        let image = |square: Square, turned: bool| {
+            let file = if turned { i32::from(size.files) - 1 - size.file(square) } else { size.file(square) };
+            size.square(file, size.own_rank(Color::Black, square)).unwrap_or(square)
+        };
+        let swaps_armies = |turned| {
+            board.side(Color::White).squares().all(|square| {
+                let image = image(square, turned);
+                board.side(Color::Black).has(image) && board.kind_at(image) == board.kind_at(square)
+            })
+        };
+        let turned = has_handed_piece(variant.rules()) || (swaps_armies(true) && !swaps_armies(false));
+        let mut numbers = [[0; 128]; 2];
+        for square in size.squares() {
+            numbers[Color::White.index()][square.index()] = square.index() as u8;
+            numbers[Color::Black.index()][square.index()] = image(square, turned).index() as u8;
+        }
+        Perspective(numbers)
+    }
+
+    /// The square's number, counted from `color`'s own corner.
+    #[inline(always)]
+    pub fn of_square(&self, color: Color, square: Square) -> i32 {
+        self.0[color.index()][square.index()].into()
+    }
+
+    /// Higher for a move that lands further forward.
+    #[inline(always)]
+    pub fn of_move(&self, color: Color, mv: Move) -> i32 {
+        self.of_square(color, mv.to()) << (MOVE_BITS / 2) | self.of_square(color, mv.from())
+    }
+}
