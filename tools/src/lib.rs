@@ -1,21 +1,11 @@
-//! The `symchess` command: games, run folders and statistics.
+//! The `symchess` command: its flags, its terminal and its engine protocols.
 //!
-//! Programs that want the rules or the engine should use `symchess-core` and `symchess-search`.
+//! Programs should use `symchess-lab` for the jobs, `symchess-search` for the engine and
+//! `symchess-core` for the rules.
 
-mod analysis;
 mod cli;
-mod games;
-mod input;
-mod interrupt;
-mod output;
-mod referee;
-mod report;
-mod run;
-mod sources;
-mod stats;
-mod tune;
+mod terminal;
 mod uci;
-mod values;
 mod view;
 
 #[doc(hidden)]

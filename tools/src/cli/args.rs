@@ -1,35 +1,39 @@
 //! Flags that several commands share.
 
+use std::fmt;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use clap::builder::RangedU64ValueParser;
-use clap::value_parser;
-use symchess_core::{Game, Variant};
+use clap::{ValueEnum, value_parser};
+use symchess_core::Game;
+use symchess_lab::settings::{
+    Adjudication, BookOrder, BookSettings, DEFAULT_SEED, EndRules, Shard, StartSettings,
+};
+use symchess_lab::{Context, Inputs};
 
-use crate::games::book::{Book, Order};
-use crate::games::ending::{Adjudication, DEFAULT_MAX_PLIES, EndRules};
-use crate::games::opening::Opening;
-use crate::input;
-use crate::output::wrong_call;
-use crate::run::manifest::Shard;
+use crate::terminal;
 
-pub fn games_parser() -> RangedU64ValueParser<u32> {
-    RangedU64ValueParser::new().range(1..=100_000_000)
-}
+/// A fault in the command line itself, which exits with status 2.
+#[derive(Debug)]
+pub struct WrongCall(String);
 
-pub fn nodes_parser() -> RangedU64ValueParser<u64> {
-    RangedU64ValueParser::new().range(1..=1_000_000_000_000)
-}
-
-pub fn number_within(low: f64, high: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
-    move |text| {
-        text.trim()
-            .parse()
-            .ok()
-            .filter(|x| (low..=high).contains(x))
-            .ok_or(format!("it must be a number from {low} to {high}"))
+impl fmt::Display for WrongCall {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
     }
+}
+
+impl std::error::Error for WrongCall {}
+
+pub fn wrong_call(cause: impl ToString) -> anyhow::Error {
+    WrongCall(cause.to_string()).into()
+}
+
+/// For a job that stops cleanly on a signal.
+pub fn stoppable_context() -> Context {
+    let context = terminal::context();
+    terminal::signals::catch(&context);
+    context
 }
 
 #[derive(clap::Args)]
@@ -59,8 +63,8 @@ pub struct PositionArgs {
 }
 
 impl PositionArgs {
-    pub fn game(&self) -> Result<Game> {
-        let variant = input::variant(&self.variant.variant)?;
+    pub fn game(&self, inputs: &mut Inputs) -> Result<Game> {
+        let variant = inputs.variant(&self.variant.variant, &terminal::context())?;
         let mut game = Game::new(
             self.fen.as_ref().map_or(Ok(variant.start()), |fen| variant.position(fen)).map_err(wrong_call)?,
         );
@@ -77,7 +81,7 @@ impl PositionArgs {
 #[derive(clap::Args)]
 pub struct WorkArgs {
     /// The same seed gives the same games
-    #[arg(long, default_value_t = 1, value_name = "S")]
+    #[arg(long, default_value_t = DEFAULT_SEED, value_name = "S")]
     pub seed: u64,
     /// Games to play at once [default: one for each core]
     #[arg(long, visible_alias = "concurrency", value_parser = value_parser!(u16).range(1..=1024), value_name = "N")]
@@ -85,8 +89,9 @@ pub struct WorkArgs {
 }
 
 impl WorkArgs {
-    pub fn threads(&self) -> usize {
-        self.threads.map_or_else(|| std::thread::available_parallelism().map_or(1, Into::into), Into::into)
+    pub fn context(&self) -> Context {
+        let context = stoppable_context();
+        self.threads.map_or(context.clone(), |threads| context.with_threads(threads.into()))
     }
 }
 
@@ -101,16 +106,16 @@ pub struct ShardArg {
 #[command(next_help_heading = "Ending games")]
 pub struct EndArgs {
     /// A game this long is left unfinished
-    #[arg(long, default_value_t = DEFAULT_MAX_PLIES, value_parser = value_parser!(u32).range(1..=20_000), value_name = "N")]
+    #[arg(long, default_value_t = EndRules::USUAL.max_plies, value_name = "N")]
     max_plies: u32,
     /// End games that the scores have decided
     #[arg(long)]
     adjudicate: bool,
     /// The centipawns that win when held for 6 plies
-    #[arg(long, requires = "adjudicate", default_value_t = Adjudication::USUAL.win_score, value_parser = value_parser!(i16).range(1..), value_name = "CP")]
+    #[arg(long, requires = "adjudicate", default_value_t = Adjudication::USUAL.win_score, value_name = "CP")]
     win_score: i16,
     /// The centipawns within which 16 plies draw, after the first 80
-    #[arg(long, requires = "adjudicate", default_value_t = Adjudication::USUAL.draw_score, value_parser = value_parser!(i16).range(0..), value_name = "CP")]
+    #[arg(long, requires = "adjudicate", default_value_t = Adjudication::USUAL.draw_score, value_name = "CP")]
     draw_score: i16,
 }
 
@@ -120,6 +125,12 @@ impl EndArgs {
             Adjudication { win_score: self.win_score, draw_score: self.draw_score, ..Adjudication::USUAL };
         EndRules { max_plies: self.max_plies, adjudication: self.adjudicate.then_some(adjudication) }
     }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Order {
+    Random,
+    Sequential,
 }
 
 #[derive(clap::Args)]
@@ -132,32 +143,20 @@ pub struct OpeningArgs {
     #[arg(long, requires = "book", value_enum, default_value = "random")]
     book_order: Order,
     /// The most plies to take from each game of a PGN book
-    #[arg(long, requires = "book", default_value_t = 16, value_name = "N")]
+    #[arg(long, requires = "book", default_value_t = BookSettings::USUAL_PLIES, value_name = "N")]
     book_plies: usize,
     /// Random plies to open with [default: 0 with a book, else 8 in selfplay and 4 in a match]
-    #[arg(long, value_parser = value_parser!(u32).range(0..=200), value_name = "N")]
+    #[arg(long, value_name = "N")]
     random_plies: Option<u32>,
 }
 
 impl OpeningArgs {
-    /// `needed` is how many different openings the run could use.
-    pub fn load(
-        &self,
-        variant: &Variant,
-        usual_plies: u32,
-        seed: u64,
-        needed: u32,
-    ) -> Result<(Book, Opening)> {
-        let read = self
-            .book
-            .as_ref()
-            .map(|path| Book::read(variant, path, self.book_order, self.book_plies, seed))
-            .transpose()?;
-        let (book, entry) = read.map_or((Book::none(variant), None), |(book, entry)| (book, Some(entry)));
-        let random_plies = self.random_plies.unwrap_or(if entry.is_some() { 0 } else { usual_plies });
-        if random_plies == 0 {
-            book.warn_if_short(needed);
-        }
-        Ok((book, Opening { book: entry, random_plies, sampling: None }))
+    pub fn settings(self) -> StartSettings {
+        let order = match self.book_order {
+            Order::Random => BookOrder::Random,
+            Order::Sequential => BookOrder::Sequential,
+        };
+        let book = self.book.map(|path| BookSettings { path, order, plies: self.book_plies });
+        StartSettings { book, random_plies: self.random_plies }
     }
 }

@@ -3,17 +3,11 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use symchess_core::Game;
-use symchess_search::{Engine, Limits};
+use symchess_lab::Inputs;
+use symchess_lab::jobs::bench;
 
 use super::args::WeightsArg;
-use crate::games::opening::{Opening, Sampling};
-use crate::games::seeded;
-use crate::input;
-use crate::output::say;
-
-/// The plies of weak play before each position, from the opening to the endgame.
-const STAGES: [u32; 6] = [0, 12, 30, 50, 80, 120];
+use crate::terminal::{self, print::say};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -31,20 +25,12 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
+    let (context, mut inputs) = (terminal::context().with_threads(args.threads.into()), Inputs::default());
     let (mut nodes, mut time) = (0, Duration::ZERO);
     for reference in &args.variant {
-        let variant = input::variant(reference)?;
-        let weights = input::weights(&variant, &args.weights.weights)?;
-        let mut engine = Engine::new(&weights, 16 << 20, args.threads.into());
-        let mut opener = Engine::new(&weights, 1 << 16, 1);
-        for plies in STAGES {
-            let rng = &mut seeded(0, format_args!("bench {plies}"));
-            let mut ongoing = Opening::random(0).randomise(&Game::new(variant.start()), rng)?;
-            Sampling { plies, moves: 2, margin: 10 }.play(&mut ongoing, &mut opener, 500, plies, rng)?;
-            engine.new_game();
-            let report = engine.search(&ongoing.game, &Limits::depth(args.depth));
-            (nodes, time) = (nodes + report.nodes, time + report.elapsed);
-        }
+        let variant = inputs.variant(reference, &context)?;
+        let searched = bench::run(&inputs.weights(&variant, &args.weights.weights)?, args.depth, &context)?;
+        (nodes, time) = (nodes + searched.0, time + searched.1);
     }
     say!("{nodes} nodes {:.0} nps", nodes as f64 / time.as_secs_f64().max(1e-6));
     Ok(())

@@ -1,11 +1,11 @@
 //! The command line. Each command has a file of its own.
 
-pub mod args;
+mod args;
 mod balance;
 mod bench;
 mod import;
 mod matches;
-pub mod perft;
+mod perft;
 mod play;
 mod report;
 mod selfplay;
@@ -20,14 +20,14 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
+use symchess_lab::ErrorKind;
+use symchess_lab::jobs::merge;
 
-use crate::analysis::{Analysis, OldPositions};
-use crate::output::{WrongCall, note, print, say};
-use crate::referee::reaper;
-use crate::report::{PAGE, games_page};
-use crate::run::store::Lock;
-use crate::run::{Run, merge};
-use crate::{input, interrupt, uci};
+use crate::terminal::{
+    self,
+    print::{note, raw},
+};
+use crate::uci;
 
 /// Play, tune and compare chess variants. With no command it is a UCI engine.
 #[derive(Parser)]
@@ -82,8 +82,6 @@ enum Command {
     Bench(bench::Args),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
-    #[command(name = reaper::COMMAND, hide = true)]
-    Reap,
 }
 
 pub fn main() -> ExitCode {
@@ -91,7 +89,12 @@ pub fn main() -> ExitCode {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             note!("error: {error:#}");
-            ExitCode::from(if error.is::<WrongCall>() { 2 } else { 1 })
+            let kind = error.downcast_ref().map(symchess_lab::Error::kind);
+            ExitCode::from(if error.is::<args::WrongCall>() || kind == Some(ErrorKind::Settings) {
+                2
+            } else {
+                1
+            })
         }
     }
 }
@@ -101,7 +104,7 @@ fn run(command: Option<Command>) -> Result<()> {
         if std::io::stdin().is_terminal() {
             note!("symchess is waiting for UCI commands. Type quit, and then try symchess --help.");
         }
-        return uci::serve(&input::variant("chess")?, "default");
+        return uci::serve("chess", "default");
     };
     match command {
         Command::Balance(args) => balance::run(args),
@@ -110,34 +113,22 @@ fn run(command: Option<Command>) -> Result<()> {
         Command::Variants(args) => variants::run(args),
         Command::Selfplay(args) => selfplay::run(args),
         Command::Match(args) => matches::run(args),
-        Command::Merge { folders, out } => conclude(merge::merge(&folders, &out)?).map(drop),
+        Command::Merge { folders, out } => {
+            let context = terminal::context();
+            terminal::conclude(&merge::run(&folders, &out, &context)?, &context)
+        }
         Command::Import(args) => import::run(args),
         Command::Report(args) => report::run(args),
         Command::Tune(args) => tune::run(args),
         Command::Values(args) => values::run(args),
         Command::Perft(args) => perft::run(args),
-        Command::Uci { variant, weights } => uci::serve(&input::variant(&variant)?, &weights.weights),
+        Command::Uci { variant, weights } => uci::serve(&variant, &weights.weights),
         Command::Bench(args) => bench::run(args),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "symchess", &mut script);
-            print(format_args!("{}", String::from_utf8_lossy(&script)));
-            Ok(())
-        }
-        Command::Reap => {
-            reaper::serve();
+            raw(&String::from_utf8_lossy(&script));
             Ok(())
         }
     }
-}
-
-/// Writes a run's derived files and prints its tables. Returns how many positions it has.
-fn conclude((run, _lock): (Run, Lock)) -> Result<Option<u64>> {
-    let page = run.folder.join(PAGE);
-    let analysis = Analysis::write(run, OldPositions::Replaced)?;
-    games_page(&analysis)?.write(&page)?;
-    analysis.print();
-    say!("The report is {}", page.display());
-    interrupt::check()?;
-    Ok(analysis.positions)
 }

@@ -5,23 +5,15 @@ use std::io::{self, BufRead, Read, Write};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::ValueEnum;
-use rand_chacha::ChaCha8Rng;
-use symchess_core::{Color, Game, GameResult, Move, Status, pgn};
-use symchess_search::{Engine, Limits};
+use symchess_core::{Color, Game, GameResult, Status, pgn};
+use symchess_lab::{Inputs, Opponent};
 
 use super::args::{PositionArgs, WeightsArg};
 use super::show::{legal_moves_text, status_text};
-use crate::games::opening::near_best;
-use crate::games::seeded;
-use crate::input;
-use crate::output::{print, say};
+use crate::terminal::print::{raw, say};
 use crate::view::board::{self, Script, Style};
 use crate::view::diagram;
 
-/// For each level, its nodes a move and the centipawns that it may give away.
-const LEVELS: [(u64, i32); 8] =
-    [(300, 300), (600, 150), (1500, 70), (4000, 30), (15_000, 10), (60_000, 0), (400_000, 0), (3_000_000, 0)];
-const HINT_NODES: u64 = 300_000;
 const HELP: &str = "Type a move in SAN (Nf3, de6, O-O) or coordinates (g1f3), or:
   moves [SQUARE]  the legal moves          hint        a good move
   undo            take your move back      level 1-8   the engine's strength
@@ -43,7 +35,7 @@ pub struct Args {
     #[arg(long, visible_alias = "colour", value_enum, ignore_case = true, default_value = "white")]
     color: Side,
     /// The engine's strength, from 1 to 8
-    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u8).range(1..=LEVELS.len() as i64))]
+    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u8).range(1..=*Opponent::LEVELS.end() as i64))]
     level: u8,
     /// How the men are written
     #[arg(long, value_enum, default_value = "letters")]
@@ -55,34 +47,35 @@ pub struct Args {
     weights: WeightsArg,
 }
 
-struct Table {
+struct Session {
     game: Game,
-    engine: Engine,
+    engine: Opponent,
+    inputs: Inputs,
     human: Color,
     level: usize,
     style: Style,
     resigned: bool,
-    rng: ChaCha8Rng,
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let game = args.position.game()?;
-    let weights = input::weights(game.position().variant(), &args.weights.weights)?;
+    let mut inputs = Inputs::default();
+    let game = args.position.game(&mut inputs)?;
+    let weights = inputs.weights(game.position().variant(), &args.weights.weights)?;
     let human = if matches!(args.color, Side::White) { Color::White } else { Color::Black };
     let clock_seed = || std::time::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_nanos() as u64);
     say!("You play {human} in {}, at level {}.\n{HELP}", weights.variant().name(), args.level);
-    let mut table = Table {
+    let mut session = Session {
         game,
-        engine: Engine::new(&weights, 32 << 20, 1),
+        engine: Opponent::new(&weights, args.seed.unwrap_or_else(clock_seed)),
+        inputs,
         human,
         level: args.level.into(),
         style: Style { script: args.style, coloured: console::colors_enabled(), viewer: human },
         resigned: false,
-        rng: seeded(args.seed.unwrap_or_else(clock_seed), format_args!("play")),
     };
-    table.answer()?;
+    session.answer()?;
     loop {
-        print(format_args!("> "));
+        raw("> ");
         let mut line = Vec::new();
         if io::stdin().lock().take(4096).read_until(b'\n', &mut line)? == 0 {
             say!("");
@@ -93,11 +86,11 @@ pub fn run(args: Args) -> Result<()> {
         if ["quit", "exit"].contains(&word.to_lowercase().as_str()) {
             return Ok(());
         }
-        table.obey(word, rest.trim()).unwrap_or_else(|error| say!("{error:#}"));
+        session.obey(word, rest.trim()).unwrap_or_else(|error| say!("{error:#}"));
     }
 }
 
-impl Table {
+impl Session {
     fn obey(&mut self, word: &str, rest: &str) -> Result<()> {
         match word.to_lowercase().as_str() {
             "" => {}
@@ -119,13 +112,13 @@ impl Table {
                 self.level = rest
                     .parse()
                     .ok()
-                    .filter(|level| (1..=LEVELS.len()).contains(level))
+                    .filter(|level| Opponent::LEVELS.contains(level))
                     .context("The levels are 1 to 8.")?;
                 say!("The engine now plays at level {}.", self.level);
             }
             "hint" => {
                 self.check_ongoing()?;
-                let mv = self.choose(HINT_NODES, 0)?;
+                let mv = self.engine.hint(&self.game).context("There is no legal move.")?;
                 say!("Try {}.", self.game.position().san(mv));
             }
             "undo" => self.undo()?,
@@ -153,18 +146,10 @@ impl Table {
         Ok(())
     }
 
-    fn choose(&mut self, nodes: u64, margin: i32) -> Result<Move> {
-        let mut limits = Limits::nodes(nodes);
-        limits.lines = if margin > 0 { 4 } else { 1 };
-        let lines = self.engine.search(&self.game, &limits).lines;
-        Ok(near_best(&lines, margin, &mut self.rng).context("There is no legal move.")?.moves[0])
-    }
-
     /// Lets the engine move if it is its turn, and shows where that leaves the game.
     fn answer(&mut self) -> Result<()> {
         if self.game.status() == Status::Ongoing && self.game.position().turn() != self.human {
-            let (nodes, margin) = LEVELS[self.level - 1];
-            let mv = self.choose(nodes, margin)?;
+            let mv = self.engine.reply(&self.game, self.level).context("There is no legal move.")?;
             self.game.play(mv)?;
         }
         self.draw();
@@ -172,7 +157,7 @@ impl Table {
     }
 
     fn draw(&self) {
-        say!("\n{}", board::draw(&self.game, self.style));
+        raw(&format!("\n{}\n", board::draw(&self.game, self.style)));
         let mut played = Vec::new();
         self.game.replay(|position, mv| {
             let dots = if position.turn() == Color::White { "." } else { "..." };
@@ -226,6 +211,7 @@ impl Table {
         if path.is_empty() {
             bail!("Name a file, as in: save game.pgn");
         }
+        self.inputs.check_output(path.as_ref())?;
         let engine = format!("symchess level {}", self.level);
         let [white, black] = Color::BOTH.map(|color| if color == self.human { "Human" } else { &engine });
         let text = pgn::write(

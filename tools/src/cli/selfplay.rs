@@ -2,27 +2,22 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
+use symchess_lab::jobs::selfplay::{self, Settings};
+use symchess_lab::settings::{PositionFormat, PositionOptions};
 
-use super::args::{
-    EndArgs, OpeningArgs, ShardArg, VariantArg, WeightsArg, WorkArgs, games_parser, nodes_parser,
-};
-use crate::analysis::positions::PositionOptions;
-use crate::games::selfplay::SelfPlay;
-use crate::input;
-use crate::output::wrong_call;
-use crate::run::manifest::{Job, Manifest, Shard, VariantEntry};
-use crate::run::store::Store;
+use super::args::{EndArgs, OpeningArgs, ShardArg, VariantArg, WeightsArg, WorkArgs};
+use crate::terminal;
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
     variant: VariantArg,
     /// Games in the whole run
-    #[arg(long, value_parser = games_parser(), value_name = "N")]
+    #[arg(long, value_name = "N")]
     games: u32,
     /// Nodes a move
-    #[arg(long, value_parser = nodes_parser(), value_name = "N")]
+    #[arg(long, value_name = "N")]
     nodes: u64,
     /// The run folder
     #[arg(long, value_name = "DIR")]
@@ -36,36 +31,47 @@ pub struct Args {
     #[command(flatten)]
     openings: OpeningArgs,
     #[command(flatten)]
-    positions: PositionOptions,
+    positions: DatasetArgs,
     #[command(flatten)]
     end: EndArgs,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Parquet,
+    Csv,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Positions")]
+struct DatasetArgs {
+    /// The format of the position files
+    #[arg(long, value_enum, default_value = "parquet")]
+    format: Format,
+    /// Keep only positions out of check whose move neither captures nor promotes
+    #[arg(long)]
+    quiet: bool,
+    /// Keep only the first occurrence of each position
+    #[arg(long)]
+    dedup: bool,
+    /// Keep only positions after this many plies
+    #[arg(long, default_value_t = 0, value_name = "N")]
+    min_ply: u32,
+}
+
 pub fn run(args: Args) -> Result<()> {
-    let variant = input::variant(&args.variant.variant)?;
-    let weights = input::weights(&variant, &args.weights.weights)?;
-    let (book, opening) = args.openings.load(&variant, 8, args.work.seed, args.games)?;
-    let (end, first_ply) = (args.end.rules(), args.positions.min_ply.max(opening.random_plies));
-    if first_ply >= end.max_plies {
-        return Err(wrong_call(format!(
-            "no position can pass the filter: none before ply {first_ply} is kept, and games stop at {}",
-            end.max_plies
-        )));
-    }
-    let job = Job::Selfplay { opening: opening.clone(), end, positions: Some(args.positions) };
-    let variants = vec![VariantEntry::played_with(&weights, &args.weights.weights)];
-    let manifest = Manifest {
-        shard: args.shard.shard,
-        ..Manifest::new(job, variants, vec![args.nodes], args.games, args.work.seed)
+    let DatasetArgs { format, quiet, dedup, min_ply } = args.positions;
+    let format = match format {
+        Format::Parquet => PositionFormat::Parquet,
+        Format::Csv => PositionFormat::Csv,
     };
-    let mut store = Store::open(&args.out, manifest)?;
-    SelfPlay { label: "playing", weights: &[weights], opening: &opening, end, threads: args.work.threads() }
-        .fill(&mut store, |_, number, _| book.line(number - 1))?;
-    let positions = super::conclude(store.close(u32::MAX)?)?;
-    // A shard may be empty by chance, and its merge will tell.
-    ensure!(
-        positions != Some(0) || args.shard.shard != Shard::WHOLE,
-        "no position passed the filter; only finished games give positions"
-    );
-    Ok(())
+    let mut settings = Settings::new(&args.variant.variant, args.games, args.nodes, args.out);
+    settings.weights = args.weights.weights;
+    settings.seed = args.work.seed;
+    settings.shard = args.shard.shard;
+    settings.start = args.openings.settings();
+    settings.positions = PositionOptions { format, quiet, dedup, min_ply };
+    settings.end = args.end.rules();
+    let context = args.work.context();
+    terminal::conclude(&selfplay::run(&settings, &context)?, &context)
 }

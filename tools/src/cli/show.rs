@@ -6,9 +6,10 @@ use anyhow::Result;
 use serde_json::json;
 use symchess_core::text::quote;
 use symchess_core::{Game, Status};
+use symchess_lab::{Inputs, write_file};
 
-use super::args::PositionArgs;
-use crate::output::{say, write_file, wrong_call};
+use super::args::{PositionArgs, wrong_call};
+use crate::terminal::print::{raw, say};
 use crate::view::board::{self, Script, Style};
 use crate::view::svg;
 
@@ -31,9 +32,11 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let game = args.position.game()?;
+    let mut inputs = Inputs::default();
+    let game = args.position.game(&mut inputs)?;
     let position = game.position();
     if let Some(path) = &args.svg {
+        inputs.check_output(path)?;
         let square = |name: &String| {
             position
                 .variant()
@@ -52,10 +55,8 @@ pub fn run(args: Args) -> Result<()> {
         say!("{}", json!({"fen": position.fen(), "status": game.status().as_str(), "moves": moves}));
         return Ok(());
     }
-    say!(
-        "{}\n",
-        board::draw(&game, Style { script: args.style, coloured: console::colors_enabled(), ..Style::PLAIN })
-    );
+    let style = Style { script: args.style, coloured: console::colors_enabled(), ..Style::PLAIN };
+    raw(&format!("{}\n\n", board::draw(&game, style)));
     say!("FEN: {}\nStatus: {}\n{}", position.fen(), status_text(&game), legal_moves_text(&game));
     Ok(())
 }

@@ -3,15 +3,12 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use symchess_lab::jobs::tune::{self, Games, Settings, Trail};
+use symchess_lab::piece_values;
+use symchess_lab::settings::{Budget, FitOptions};
 
-use super::args::{WeightsArg, WorkArgs, games_parser, nodes_parser};
-use crate::input;
-use crate::output::{check_writable, say, sibling, write_file};
-use crate::report::{PAGE, fit_page, loop_page};
-use crate::run::schedule::thread_pool;
-use crate::sources::{Sources, refuse_mixture, variants_in};
-use crate::tune::cycle::{Budget, Cycle};
-use crate::tune::{FitOptions, piece_values, tune};
+use super::args::{WeightsArg, WorkArgs};
+use crate::terminal::print::say;
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("data").required(true).args(["folders", "variant"]))]
@@ -33,60 +30,65 @@ pub struct Args {
     #[command(flatten)]
     work: WorkArgs,
     /// Rounds of playing, fitting and testing
-    #[arg(long, help_heading = "With --variant", conflicts_with = "folders", default_value_t = Budget::USUAL.generations, value_parser = games_parser(), value_name = "N")]
+    #[arg(long, help_heading = "With --variant", conflicts_with = "folders", default_value_t = Budget::USUAL.generations, value_name = "N")]
     generations: u32,
     /// Games to learn from in each round
-    #[arg(long, help_heading = "With --variant", conflicts_with = "folders", default_value_t = Budget::USUAL.games, value_parser = games_parser(), value_name = "N")]
+    #[arg(long, help_heading = "With --variant", conflicts_with = "folders", default_value_t = Budget::USUAL.games, value_name = "N")]
     games: u32,
     /// Games against the previous weights in each round
-    #[arg(long, help_heading = "With --variant", conflicts_with = "folders", default_value_t = Budget::USUAL.test_games, value_parser = games_parser(), value_name = "N")]
+    #[arg(long, help_heading = "With --variant", conflicts_with = "folders", default_value_t = Budget::USUAL.test_games, value_name = "N")]
     test_games: u32,
     /// Nodes a move
-    #[arg(long, help_heading = "With --variant", conflicts_with = "folders", default_value_t = Budget::USUAL.nodes, value_parser = nodes_parser(), value_name = "N")]
+    #[arg(long, help_heading = "With --variant", conflicts_with = "folders", default_value_t = Budget::USUAL.nodes, value_name = "N")]
     nodes: u64,
     /// The folder for the games [default: the weight file's name, ending in .work]
     #[arg(long, help_heading = "With --variant", conflicts_with = "folders", value_name = "DIR")]
     work_dir: Option<PathBuf>,
     #[command(flatten)]
-    fit: FitOptions,
+    fit: FitArgs,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Fitting")]
+struct FitArgs {
+    /// The share of the target that is the game's result; the rest is the search's score
+    #[arg(long, default_value_t = FitOptions::USUAL.result_weight, value_name = "X")]
+    result_weight: f64,
+    /// Over about how many plies the search's scores are averaged; 1 takes each position's own
+    #[arg(long, default_value_t = FitOptions::USUAL.horizon, value_name = "N")]
+    horizon: u32,
+    /// How strongly weights are held to where they started
+    #[arg(long, default_value_t = FitOptions::USUAL.regularisation, value_name = "X")]
+    regularisation: f64,
+    /// Adam's first step, in centipawns
+    #[arg(long, default_value_t = FitOptions::USUAL.learning_rate, value_name = "X")]
+    learning_rate: f64,
+    /// The most passes over the positions
+    #[arg(long, default_value_t = FitOptions::USUAL.epochs, value_name = "N")]
+    epochs: u32,
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let (origin, page) = (&args.start.weights, sibling(&args.out, PAGE));
-    let weights = if let Some(reference) = &args.variant {
-        let start = input::weights(&input::variant(reference)?, origin)?;
-        check_writable(&args.out)?;
-        let (generations, test_games) = (args.generations, args.test_games.next_multiple_of(2));
-        let cycle = Cycle {
-            folder: &args.work_dir.clone().unwrap_or_else(|| sibling(&args.out, "work")),
-            budget: Budget { generations, games: args.games, test_games, nodes: args.nodes },
-            fit: args.fit,
-            seed: args.work.seed,
-            threads: args.work.threads(),
-        };
-        let best = cycle.run(&start, origin, |best, verdicts| {
-            write_file(&args.out, best.to_toml())?;
-            loop_page(best, verdicts)?.write(&page)
-        })?;
-        say!("Each generation's games, loss curve and test are in {}", cycle.folder.display());
-        best
-    } else {
-        let variants = variants_in(&args.folders, args.only.as_deref())?;
-        refuse_mixture(&variants)?;
-        let (sources, start) =
-            (Sources::open(&args.folders, &variants[0])?, input::weights(&variants[0], origin)?);
-        check_writable(&args.out)?;
-        let recipe = format!("fitted from {origin} weights to {:?}, {}", args.folders, args.fit);
-        let tuned = thread_pool(args.work.threads())?
-            .install(|| tune(&sources, &start, &start, &args.fit, &recipe))?;
-        let curve = sibling(&args.out, "loss.csv");
-        write_file(&args.out, tuned.weights.to_toml())?;
-        tuned.write_curve(&curve)?;
-        fit_page(&tuned)?.write(&page)?;
-        say!("{}\nThe loss curve is in {}", tuned.summary, curve.display());
-        tuned.weights
+    let Args { generations, games, test_games, nodes, work_dir, .. } = args;
+    let games = match args.variant {
+        Some(variant) => {
+            Games::Played { variant, budget: Budget { generations, games, test_games, nodes }, work_dir }
+        }
+        None => Games::Stored { folders: args.folders, only: args.only },
     };
-    say!("The weights are in {}: {}", args.out.display(), piece_values(&weights));
-    say!("The report is {}", page.display());
+    let FitArgs { result_weight, horizon, regularisation, learning_rate, epochs } = args.fit;
+    let mut settings = Settings::new(games, args.out);
+    settings.weights = args.start.weights;
+    settings.seed = args.work.seed;
+    settings.fit = FitOptions { result_weight, horizon, regularisation, learning_rate, epochs };
+    let tuned = tune::run(&settings, &args.work.context())?;
+    match &tuned.trail {
+        Trail::Fit { summary, curve } => say!("{summary}\nThe loss curve is in {}", curve.display()),
+        Trail::Generations(folder) => {
+            say!("Each generation's games, loss curve and test are in {}", folder.display())
+        }
+    }
+    say!("The weights are in {}: {}", settings.out.display(), piece_values(&tuned.weights));
+    say!("The report is {}", tuned.page.display());
     Ok(())
 }

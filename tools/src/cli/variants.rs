@@ -2,11 +2,13 @@
 
 use anyhow::Result;
 use symchess_core::Variant;
+use symchess_lab::{Inputs, piece_values};
 use symchess_search::Weights;
 
-use crate::input;
-use crate::output::{say, table};
-use crate::tune::piece_values;
+use crate::terminal::{
+    self,
+    print::{say, table},
+};
 use crate::view::diagram;
 
 #[derive(clap::Args)]
@@ -33,6 +35,7 @@ enum Action {
 }
 
 pub fn run(args: Args) -> Result<()> {
+    let load = |reference: &str| Inputs::default().variant(reference, &terminal::context());
     match args.action.unwrap_or(Action::List) {
         Action::List => {
             let row = |name| {
@@ -53,7 +56,7 @@ pub fn run(args: Args) -> Result<()> {
             );
         }
         Action::Show { variant } => {
-            let variant = input::variant(&variant)?;
+            let variant = load(&variant)?;
             // As comments, so that the whole output is a variant file.
             let pictures = format!("{}\n\n{}", diagram::LEGEND, diagram::all(&variant));
             let comments: Vec<String> =
@@ -61,7 +64,7 @@ pub fn run(args: Args) -> Result<()> {
             say!("{}\n{}", variant.to_toml(), comments.join("\n"));
         }
         Action::Check { file } => {
-            let variant = input::variant(&file)?;
+            let variant = load(&file)?;
             let (name, moves) = (variant.name(), variant.start().legal_move_count());
             say!("{name} is valid: {}x{}, with {moves} first moves", variant.files(), variant.ranks());
             say!("Starting values: {}", piece_values(&Weights::starting(&variant)));

@@ -119,8 +119,10 @@ mod tests {
             "w",
             "-",
         ];
-        let (chess, rng) =
-            (Variant::builtin("chess").unwrap(), &mut crate::games::seeded(1, format_args!("test")));
+        let (chess, rng) = (
+            Variant::builtin("chess").unwrap(),
+            &mut <rand_chacha::ChaCha8Rng as rand::SeedableRng>::seed_from_u64(1),
+        );
         let (vocabulary, mut game) = ([&KEYWORDS[..], &odd].concat(), Game::new(chess.start()));
         for round in 0..20_000 {
             let words: Vec<&str> = (0..round % 8).map(|_| *vocabulary.choose(rng).unwrap()).collect();

@@ -2,7 +2,7 @@
 
 mod go;
 mod options;
-mod thinker;
+mod search_thread;
 
 use std::collections::VecDeque;
 use std::io::{self, BufRead, Read};
@@ -11,13 +11,14 @@ use std::thread;
 
 use anyhow::{Result, bail};
 use go::Go;
-use options::{Options, Stale};
+use options::{Options, Stale, complain, load_variant};
+use search_thread::SearchThread;
+use symchess_core::Game;
+use symchess_core::Perft;
 use symchess_core::text::quote;
-use symchess_core::{Game, Variant};
 use symchess_search::Engine;
-use thinker::Thinker;
 
-use crate::output::{one_line, say};
+use crate::terminal::{self, print::say};
 use crate::view::board::{self, Style};
 
 const LONGEST_LINE: u64 = 1 << 20;
@@ -48,14 +49,10 @@ struct Session {
     game: Game,
     /// Made when first needed, and away while a search has it.
     engine: Option<Box<Engine>>,
-    thinker: Option<Thinker>,
+    search: Option<SearchThread>,
     /// Commands that came during a search and must wait for its end.
     waiting: VecDeque<String>,
     events: Sender<Event>,
-}
-
-fn complain(cause: &str) {
-    say!("info string error: {}", one_line(cause));
 }
 
 fn read_lines(events: &Sender<Event>) {
@@ -88,14 +85,15 @@ fn split_command(line: &str) -> Option<(&'static str, &str)> {
 }
 
 /// Speaks UCI on standard input and output until `quit` or the end of input.
-pub fn serve(variant: &Variant, weights: &str) -> Result<()> {
+pub fn serve(variant: &str, weights: &str) -> Result<()> {
+    let variant = &load_variant(variant)?;
     let (events, inbox) = mpsc::channel();
     let (options, game) = (Options::new(variant, weights)?, Game::new(variant.start()));
     let mut session = Session {
         options,
         game,
         engine: None,
-        thinker: None,
+        search: None,
         waiting: VecDeque::new(),
         events: events.clone(),
     };
@@ -109,14 +107,14 @@ pub fn serve(variant: &Variant, weights: &str) -> Result<()> {
             }
             Event::EndOfInput => input_ended = true,
             Event::Moved(engine) => {
-                (session.engine, session.thinker) = (Some(engine), None);
+                (session.engine, session.search) = (Some(engine), None);
                 std::mem::take(&mut session.waiting).into_iter().for_each(|line| session.receive(line));
             }
         }
         // A script's last search may finish, unless only a `stop` could end it.
-        match &session.thinker {
+        match &session.search {
             None if input_ended => break,
-            Some(thinker) if input_ended && thinker.needs_stopping() => thinker.stop(),
+            Some(search) if input_ended && search.needs_stopping() => search.stop(),
             _ => {}
         }
     }
@@ -131,13 +129,13 @@ impl Session {
                 complain(&format!("unknown command {}", quote(line.trim())))
             };
         };
-        let Some(thinker) = &self.thinker else {
+        let Some(search) = &self.search else {
             return self.obey(command, rest).unwrap_or_else(|error| complain(&format!("{error:#}")));
         };
         match command {
-            "isready" if self.waiting.is_empty() || !thinker.is_stopped() => return say!("readyok"),
-            "stop" | "quit" => thinker.stop(),
-            "ponderhit" => thinker.ponder_hit(),
+            "isready" if self.waiting.is_empty() || !search.is_stopped() => return say!("readyok"),
+            "stop" | "quit" => search.stop(),
+            "ponderhit" => search.ponder_hit(),
             _ => {}
         }
         // These three may also be meant for a search that is still waiting its turn.
@@ -190,13 +188,18 @@ impl Session {
         let mut go = Go::parse(words, self.game.position(), self.options.overhead());
         go.complaints.iter().for_each(|complaint| complain(complaint));
         if let Some(depth) = go.perft {
-            crate::cli::perft::print_divided(self.game.position(), depth);
+            let position = self.game.position();
+            let parts = Perft::new().divide(position, depth.min(symchess_lab::jobs::perft::DEEPEST));
+            let mut parts: Vec<_> = parts.into_iter().map(|(mv, nodes)| (position.uci(mv), nodes)).collect();
+            parts.sort();
+            let total = if depth == 0 { 1 } else { parts.iter().map(|part| part.1).sum() };
+            terminal::perft::print(parts.iter().map(|(mv, nodes)| (mv.as_str(), *nodes)), total);
             return Ok(());
         }
         go.limits.lines = self.options.lines();
         let events = self.events.clone();
         let hand_back = move |engine| drop(events.send(Event::Moved(engine)));
-        self.thinker = Some(Thinker::start(self.take_engine(), self.game.clone(), go, hand_back)?);
+        self.search = Some(SearchThread::start(self.take_engine(), self.game.clone(), go, hand_back)?);
         Ok(())
     }
 }

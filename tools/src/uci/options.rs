@@ -6,10 +6,10 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use symchess_core::Variant;
 use symchess_core::text::{quote, suggest};
+use symchess_lab::{Inputs, check_hash_fits};
 use symchess_search::Weights;
 
-use crate::input;
-use crate::output::say;
+use crate::terminal::print::say;
 
 /// Each number's name, default and range.
 const SPINS: [(&str, usize, usize, usize); 4] = [
@@ -35,9 +35,17 @@ pub enum Stale {
     EngineAndGame,
 }
 
+pub fn complain(cause: &str) {
+    say!("info string error: {}", cause.replace('\n', " "));
+}
+
+pub fn load_variant(reference: &str) -> Result<Variant> {
+    Ok(Inputs::default().variant(reference, &crate::terminal::context())?)
+}
+
 impl Options {
     pub fn new(variant: &Variant, eval_file: &str) -> Result<Options> {
-        let weights = input::weights(variant, eval_file)?;
+        let weights = Inputs::default().weights(variant, eval_file)?;
         Ok(Options {
             spins: SPINS.map(|spin| spin.1),
             eval_file: eval_file.into(),
@@ -81,7 +89,7 @@ impl Options {
             let number = (value.parse().ok().filter(|number| (low..=high).contains(number)))
                 .with_context(|| format!("{name} must be from {low} to {high}, not {}", quote(value)))?;
             if name == "Hash" {
-                input::check_fits_in_memory(number)?;
+                check_hash_fits(number)?;
             }
             self.spins[index] = number;
             return Ok(if ["Hash", "Threads"].contains(&name) { Stale::Engine } else { Stale::Nothing });
@@ -101,13 +109,13 @@ impl Options {
             "evalfile" => {
                 // Kept even if it does not fit, as a client may set the variant next.
                 self.eval_file = if value.is_empty() { "default" } else { value }.into();
-                self.weights = input::weights(self.weights.variant(), &self.eval_file)?;
+                self.weights = Inputs::default().weights(self.weights.variant(), &self.eval_file)?;
                 Stale::Engine
             }
             "uci_variant" => {
                 let variant = self.find_variant(value)?;
-                self.weights = input::weights(&variant, &self.eval_file).unwrap_or_else(|error| {
-                    super::complain(&format!("{error:#}; the default weights are used"));
+                self.weights = Inputs::default().weights(&variant, &self.eval_file).unwrap_or_else(|error| {
+                    complain(&format!("{error:#}; the default weights are used"));
                     Weights::starting(&variant)
                 });
                 Stale::EngineAndGame
@@ -125,7 +133,7 @@ impl Options {
         let (base, switches) = reference.split_at(reference.find('+').unwrap_or(reference.len()));
         let path = &self.variant_path;
         let named = |file: &PathBuf| {
-            input::variant(&file.to_string_lossy()).is_ok_and(|variant| variant.name() == base)
+            load_variant(&file.to_string_lossy()).is_ok_and(|variant| variant.name() == base)
         };
         let in_folder =
             [path.join(base), path.join(format!("{base}.toml"))].into_iter().find(|file| file.is_file());
@@ -137,8 +145,8 @@ impl Options {
                 .find(named)
         });
         match found.filter(|_| !path.as_os_str().is_empty() && Variant::builtin(base).is_err()) {
-            Some(file) => input::variant(&format!("{}{switches}", file.display())),
-            None => input::variant(reference),
+            Some(file) => load_variant(&format!("{}{switches}", file.display())),
+            None => load_variant(reference),
         }
     }
 }

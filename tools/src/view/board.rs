@@ -25,7 +25,7 @@ impl Style {
 
     fn glyph(self, variant: &Variant, man: Piece) -> String {
         let letter = if man.color == Color::White { man.letter } else { man.letter.to_ascii_lowercase() };
-        match (self.script, super::symbol(variant, man.letter)) {
+        match (self.script, symchess_lab::symbol(variant, man.letter)) {
             // The hollow symbols lie six code points before the filled ones.
             (Script::Symbols, Some(filled)) if man.color == Color::White && !self.coloured => {
                 char::from_u32(u32::from(filled) - 6).unwrap_or(letter).into()

@@ -37,7 +37,7 @@ struct Man {
 
 impl Man {
     fn new(variant: &Variant, piece: Piece) -> Man {
-        let (symbol, white) = (super::symbol(variant, piece.letter), piece.color == Color::White);
+        let (symbol, white) = (symchess_lab::symbol(variant, piece.letter), piece.color == Color::White);
         Man {
             glyph: symbol.unwrap_or(piece.letter),
             is_symbol: symbol.is_some(),

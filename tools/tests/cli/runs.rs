@@ -98,7 +98,7 @@ fn a_run_extends_and_refuses_other_settings() {
     desk.fails(1, "balance --out grown", "command was \"selfplay\"");
     desk.assert_same(["whole", "grown"], &FILES);
     desk.write("grown/run.json", desk.read("grown/run.json").replace("behaviour\": \"", "behaviour\": \"0"));
-    desk.fails(1, &format!("{SELFPLAY} --games 9 --out grown"), "engine_behaviour was");
+    desk.fails(1, &format!("{SELFPLAY} --games 10 --out grown"), "engine_behaviour was");
 }
 
 #[test]

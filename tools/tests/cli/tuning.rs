@@ -73,7 +73,7 @@ fn the_page_names_an_imbalance_that_is_too_one_sided() {
         "parent = 'chess'\nstart = '3qk3/pppppppp/8/8/8/8/PPPPPPPP/3QK3'\ncastling.king_steps = 0\n",
     );
     desk.ok("values --variant queens.toml --games 40 --nodes 100 --resamples 39 --out values.csv");
-    assert!(desk.read("values.report.html").contains("The imbalance of Q against PPP is about"));
+    assert!(desk.read("values.report.html").contains("The imbalance of Q against PPP is too one-sided"));
 }
 
 #[test]

@@ -1,0 +1,138 @@
+//! Everything that the statistics need of one game, from one pass over its moves.
+
+use symchess_core::board::{Bits, Kind};
+use symchess_core::{Color, Position, Variant};
+use symchess_search::Weights;
+use xxhash_rust::xxh3::{Xxh3, xxh3_64_with_seed};
+
+use super::leads::Leads;
+use super::usage::SpecialRule;
+use crate::store::record::Record;
+
+pub const OPENING_PLIES: usize = 10;
+/// Material is measured once in this many plies.
+pub const MATERIAL_STEP: usize = 10;
+/// An ending has at most this many pieces a side, besides king and pawns.
+const ENDING_PIECES: u32 = 2;
+/// It must last this many plies, so that the middle of an exchange is none.
+const ENDING_PLIES: u32 = 6;
+
+/// What to look for in one variant's games.
+pub struct Digester {
+    pub rules: Vec<SpecialRule>,
+    /// Each man but the king with its value by mobility, dearest first.
+    men: Vec<(Kind, u32)>,
+}
+
+/// One use of a special rule.
+pub struct Use {
+    /// Its place in the digester's rules.
+    pub rule: usize,
+    pub ply: usize,
+    /// Where the move lands, numbered as if White had made it.
+    pub square: usize,
+}
+
+pub struct Digest {
+    pub identity: u64,
+    pub branching: Option<f64>,
+    pub depth: Option<f64>,
+    pub uses: Vec<Use>,
+    /// A hash of the game up to each of its first plies.
+    pub openings: [u64; OPENING_PLIES],
+    pub first_move: Option<String>,
+    /// The material on the board at each step, as a share of that at the start.
+    pub material: Vec<f64>,
+    /// The first ending that the game reached, and the side that it names first.
+    pub ending: Option<(String, Color)>,
+    pub leads: Option<Leads>,
+}
+
+impl Digester {
+    pub fn new(variant: &Variant) -> Digester {
+        let values = Weights::material(variant);
+        let man = |letter| Some((variant.rules().kind_of(letter)?, values.piece_value(letter)? as u32));
+        let letters = std::iter::once('P').chain(variant.pieces().map(|piece| piece.letter));
+        let mut men: Vec<(Kind, u32)> = letters.filter_map(man).collect();
+        men.sort_by_key(|&(kind, value)| std::cmp::Reverse((value, kind)));
+        men.dedup();
+        Digester { rules: SpecialRule::all_of(variant), men }
+    }
+
+    /// The kind and value of each man of `color`, dearest first.
+    fn army(&self, position: &Position, color: Color) -> impl Iterator<Item = (Kind, u32)> {
+        let count =
+            move |kind| position.board().count_with_shifters(position.variant().tables(), color, kind);
+        self.men.iter().flat_map(move |&man| std::iter::repeat_n(man, count(man.0) as usize))
+    }
+
+    fn material(&self, position: &Position) -> f64 {
+        Color::BOTH.iter().flat_map(|&color| self.army(position, color)).map(|man| f64::from(man.1)).sum()
+    }
+
+    fn ending(&self, position: &Position) -> Option<(String, Color)> {
+        if Color::BOTH.iter().any(|&color| position.board().officers(color).count() > ENDING_PIECES) {
+            return None;
+        }
+        let [white, black] = Color::BOTH.map(|color| {
+            let pieces = || self.army(position, color).filter(|man| man.0 != Kind::PAWN);
+            let letters: String = pieces().map(|man| position.variant().rules().letter(man.0)).collect();
+            (pieces().map(|man| man.1).sum::<u32>(), letters)
+        });
+        let (first, second, color) =
+            if white >= black { (white, black, Color::White) } else { (black, white, Color::Black) };
+        Some((format!("K{} v K{}", first.1, second.1), color))
+    }
+
+    pub fn digest(&self, record: &Record) -> Digest {
+        let (start, moves) = (record.game.start(), record.game.moves());
+        let (size, at_start) = (start.variant().rules().size, self.material(start).max(1.0));
+        let (mut uses, mut material, mut ending) = (Vec::new(), Vec::new(), None);
+        let (mut ply, mut calm_plies, mut choices, mut identity) = (0, 0, 0, Xxh3::new());
+        let last = record.game.replay(|position, mv| {
+            choices += position.legal_move_count();
+            identity.update(&position.key().to_le_bytes());
+            if ply % MATERIAL_STEP == 0 {
+                material.push(self.material(position) / at_start);
+            }
+            if let Some(facts) = position.facts(mv) {
+                let rank = size.own_rank(facts.mover.color, mv.to());
+                let square = (rank * i32::from(size.files) + size.file(mv.to())) as usize;
+                let used =
+                    (0..self.rules.len()).filter(|&rule| self.rules[rule].is_used(position, mv, &facts));
+                uses.extend(used.map(|rule| Use { rule, ply, square }));
+                calm_plies =
+                    if facts.captured.is_some() || facts.promotion.is_some() { 0 } else { calm_plies + 1 };
+            }
+            if calm_plies == ENDING_PLIES && ending.is_none() {
+                ending = self.ending(position);
+            }
+            ply += 1;
+        });
+        identity.update(&last.key().to_le_bytes());
+
+        // A forced mate is searched to the greatest depth in a few nodes, which says nothing of strength.
+        let searched = |depth: u8, score: i16| (1..100).contains(&depth) && score.unsigned_abs() < 30_000;
+        let depths =
+            || record.infos.iter().filter(|t| searched(t.depth, t.score)).map(|t| u32::from(t.depth));
+        let mean = |sum: u32, count: usize| (count > 0).then(|| f64::from(sum) / count as f64);
+        let mut line = start.key();
+        Digest {
+            identity: identity.digest(),
+            branching: mean(choices, moves.len()),
+            depth: mean(depths().sum(), depths().count()),
+            uses,
+            openings: std::array::from_fn(|ply| {
+                line = xxh3_64_with_seed(&moves.get(ply).map_or(0, |mv| mv.bits()).to_le_bytes(), line);
+                line
+            }),
+            first_move: moves
+                .first()
+                .filter(|_| start.key() == start.variant().start().key())
+                .map(|&mv| start.san(mv)),
+            material,
+            ending,
+            leads: Leads::of(&record.infos, record.result),
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! Everything that derives from the games of runs.
+
+mod answer;
+pub mod comparison;
+mod digest;
+pub mod doubling;
+mod export;
+mod frame;
+mod leads;
+mod positions;
+pub mod summary;
+mod tables;
+pub mod timeline;
+pub mod usage;
+
+use digest::Digester;
+use doubling::Doubling;
+use export::Exports;
+use summary::{ArmSummary, Collector};
+use symchess_core::text::{quote, suggest};
+
+use crate::context::Context;
+use crate::error::{Result, error};
+use crate::play::standings::Standings;
+use crate::settings::Shard;
+use crate::store::Run;
+
+/// What the games of one or more runs show.
+#[derive(Default)]
+pub struct Analysis {
+    pub(crate) runs: Vec<Run>,
+    /// Each variant at each budget.
+    pub arms: Vec<ArmSummary>,
+    pub matches: Vec<Standings>,
+    pub doublings: Vec<Doubling>,
+    /// How many positions the dataset has, if the run makes one.
+    pub positions: Option<u64>,
+    /// The label of the arms to compare with, if the user chose one.
+    baseline: Option<String>,
+}
+
+impl Analysis {
+    /// Reads the games once, and writes nothing.
+    pub(crate) fn read(run: Run, context: &Context) -> Result<Analysis> {
+        Analysis::of(run, None, context)
+    }
+
+    /// Reads the games once, and writes every derived file from them but the page.
+    pub(crate) fn write(run: Run, context: &Context) -> Result<Analysis> {
+        let mut exports = Exports::new(&run, context)?;
+        let analysis = Analysis::of(run.clone(), Some(&mut exports), context)?;
+        let analysis = Analysis { positions: exports.finish()?, ..analysis };
+        analysis.matches.iter().try_for_each(|standings| tables::write_match(standings, &run))?;
+        analysis.write_tables(&run.folder)?;
+        Ok(analysis)
+    }
+
+    fn of(run: Run, mut exports: Option<&mut Exports>, context: &Context) -> Result<Analysis> {
+        let mut standings = Standings::new(&run);
+        let (is_match, is_exported) = (standings.is_some(), exports.is_some());
+        let digesters: Vec<Digester> = run.arms.iter().map(|arm| Digester::new(&arm.variant)).collect();
+        let arms = || run.arms.iter().zip(&digesters);
+        let mut collectors: Vec<Collector> =
+            arms().map(|(arm, digester)| Collector::new(arm, digester, !is_match)).collect();
+        run.study_games(
+            |key, record| {
+                let pgn = if is_exported { export::pgn_text(&run, key, record) } else { String::new() };
+                (digesters[key.arm as usize].digest(record), pgn)
+            },
+            |key, record, (digest, pgn)| {
+                exports.as_mut().map_or(Ok(()), |exports| exports.add(key, &record, &pgn))?;
+                standings
+                    .iter_mut()
+                    .for_each(|standings| standings.add(key.number, record.result, record.termination));
+                collectors[key.arm as usize].add(key.number, record, digest);
+                context.check()
+            },
+        )?;
+        let summarise = |(games, (arm, digester)): (Collector, _)| games.summarise(arm, digester, is_match);
+        Ok(Analysis {
+            arms: collectors.into_iter().zip(arms()).map(summarise).collect::<Result<_>>()?,
+            matches: standings.into_iter().collect(),
+            doublings: Doubling::all_in(&run)?,
+            runs: vec![run],
+            ..Analysis::default()
+        })
+    }
+
+    /// Puts the arms of another run beside these. They are never pooled, since their settings may differ.
+    pub(crate) fn join(&mut self, other: Analysis) {
+        let place = other.runs.first().map_or(String::new(), |run| run.folder.display().to_string());
+        for mut arm in other.arms {
+            let clashes = |known: &ArmSummary| {
+                known.label == arm.label
+                    && (known.arm.nodes == arm.arm.nodes || !known.arm.variant.same_rules(&arm.arm.variant))
+            };
+            if self.arms.iter().any(clashes) {
+                arm.label += &format!(" ({place})");
+            }
+            self.arms.push(arm);
+        }
+        self.runs.extend(other.runs);
+        self.matches.extend(other.matches);
+        self.doublings.extend(other.doublings);
+    }
+
+    pub(crate) fn choose_baseline(&mut self, name: &str) -> Result<()> {
+        let labels = || self.arms.iter().filter(|arm| !arm.is_match).map(|arm| arm.label.as_str());
+        let unknown =
+            || error!(Settings, "the folders have no games of {}{}", quote(name), suggest(name, labels()));
+        self.baseline =
+            Some(labels().find(|label| label.eq_ignore_ascii_case(name)).ok_or_else(unknown)?.into());
+        Ok(())
+    }
+
+    /// The folders of the games.
+    pub fn places(&self) -> String {
+        let places = self.runs.iter().map(|run| match run.manifest.shard {
+            Shard::WHOLE => run.folder.display().to_string(),
+            shard => format!("{} (shard {shard})", run.folder.display()),
+        });
+        places.collect::<Vec<_>>().join(", ")
+    }
+}

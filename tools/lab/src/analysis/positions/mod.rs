@@ -1,0 +1,165 @@
+//! The positions of a self-play run, as Parquet or CSV files of bounded size.
+
+mod stamp;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use polars::prelude::{
+    Column, CompatLevel, CsvWriter, DataFrame, KeyValueMetadata, ParquetWriter, SchemaExt, SerWriter,
+};
+use polars_parquet::write::schema_to_metadata_key;
+pub use stamp::Stamp;
+use stamp::{FOLDER, parts};
+use symchess_core::Color;
+
+use crate::error::{At, Result};
+use crate::files::output::{Replacement, cannot_write, create_folder, sync_folder};
+use crate::settings::{PositionFormat, PositionOptions};
+use crate::store::is_validation;
+use crate::store::record::Record;
+
+/// Within the dataset's folder, where readers skip it. The old files stay whole until all new ones are here.
+const DRAFTS: &str = ".partial";
+const ROWS_IN_A_FILE: usize = 100_000;
+/// 128 MiB of keys, taken from the system only as they are touched.
+const REMEMBERED_POSITIONS: usize = 1 << 24;
+
+#[derive(Default)]
+struct Rows {
+    game: Vec<u32>,
+    ply: Vec<u32>,
+    fen: Vec<String>,
+    mv: Vec<String>,
+    score: Vec<i32>,
+    result: Vec<f32>,
+    depth: Vec<u32>,
+    in_check: Vec<bool>,
+    capture: Vec<bool>,
+    promotion: Vec<bool>,
+    split: Vec<&'static str>,
+}
+
+/// The keys seen so far, in fixed memory. Once crowded it lets a late repeat through, but it never
+/// takes a new position for an old one.
+struct Seen(Vec<u64>);
+
+impl Seen {
+    fn is_new(&mut self, key: u64) -> bool {
+        for slot in self.0.iter_mut().skip((key >> 40) as usize).take(64) {
+            if *slot == key {
+                return false;
+            }
+            if *slot == 0 {
+                *slot = key;
+                break;
+            }
+        }
+        true
+    }
+}
+
+pub struct PositionWriter<'a> {
+    run_folder: &'a Path,
+    stamp: Stamp,
+    options: &'a PositionOptions,
+    rows: Rows,
+    seen: Option<Seen>,
+    files: usize,
+    written: u64,
+}
+
+impl<'a> PositionWriter<'a> {
+    pub fn new(run_folder: &'a Path, options: &'a PositionOptions, stamp: Stamp) -> Result<Self> {
+        let drafts = run_folder.join(FOLDER).join(DRAFTS);
+        let _ = fs::remove_dir_all(&drafts);
+        create_folder(&drafts).at(|| cannot_write(&drafts))?;
+        let seen = options.dedup.then(|| Seen(vec![0; REMEMBERED_POSITIONS]));
+        Ok(PositionWriter { run_folder, stamp, options, rows: Rows::default(), seen, files: 0, written: 0 })
+    }
+
+    /// Adds the searched positions of a finished game.
+    pub fn add(&mut self, number: u32, record: &Record) -> Result<()> {
+        let Some(result) = record.result.score(Color::White) else { return Ok(()) };
+        let PositionWriter { options, rows, seen, .. } = self;
+        record.for_each_ply(|ply| {
+            let wanted = ply.info.depth > 0
+                && ply.index >= options.min_ply as usize
+                && (!options.quiet || ply.is_quiet());
+            if wanted && seen.as_mut().is_none_or(|seen| seen.is_new(ply.position.key())) {
+                rows.game.push(number);
+                rows.ply.push(ply.index as u32);
+                rows.fen.push(ply.position.fen());
+                rows.mv.push(ply.position.uci(ply.mv));
+                rows.score.push(ply.info.score.into());
+                rows.result.push(result as f32);
+                rows.depth.push(ply.info.depth.into());
+                rows.in_check.push(ply.position.in_check());
+                rows.capture.push(ply.captures);
+                rows.promotion.push(ply.promotes);
+                rows.split.push(if is_validation(number) { "validation" } else { "train" });
+            }
+        });
+        if self.rows.game.len() >= ROWS_IN_A_FILE { self.write_file() } else { Ok(()) }
+    }
+
+    fn path(&self, part: usize) -> PathBuf {
+        let ending = if self.options.format == PositionFormat::Csv { "csv" } else { "parquet" };
+        self.run_folder.join(FOLDER).join(DRAFTS).join(format!("part-{part:05}.{ending}"))
+    }
+
+    fn write_file(&mut self) -> Result<()> {
+        let rows = std::mem::take(&mut self.rows);
+        let height = rows.game.len();
+        let columns = vec![
+            Column::new("game".into(), rows.game),
+            Column::new("ply".into(), rows.ply),
+            Column::new("fen".into(), rows.fen),
+            Column::new("move".into(), rows.mv),
+            Column::new("score".into(), rows.score),
+            Column::new("result".into(), rows.result),
+            Column::new("depth".into(), rows.depth),
+            Column::new("in_check".into(), rows.in_check),
+            Column::new("is_capture".into(), rows.capture),
+            Column::new("is_promotion".into(), rows.promotion),
+            Column::new("split".into(), rows.split),
+        ];
+        let mut frame = DataFrame::new(height, columns)?;
+        let path = self.path(self.files);
+        let mut file = Replacement::new(&path)?;
+        match self.options.format {
+            PositionFormat::Parquet => {
+                // Left alone, polars marks text as Arrow's `string_view`, which pyarrow cannot sort or take.
+                let plain = schema_to_metadata_key(&frame.schema().to_arrow(CompatLevel::oldest()));
+                let metadata = Some(KeyValueMetadata::Static(vec![plain]));
+                ParquetWriter::new(&mut file.out)
+                    .with_key_value_metadata(metadata)
+                    .finish(&mut frame)
+                    .map(drop)
+            }
+            PositionFormat::Csv => CsvWriter::new(&mut file.out).finish(&mut frame),
+        }
+        .at(|| cannot_write(&path))?;
+        self.files += 1;
+        self.written += height as u64;
+        file.commit()
+    }
+
+    /// Returns how many positions were written.
+    pub fn finish(mut self) -> Result<u64> {
+        if !self.rows.game.is_empty() || self.files == 0 {
+            self.write_file()?;
+        }
+        let folder = self.run_folder.join(FOLDER);
+        let drafts = folder.join(DRAFTS);
+        let move_in = || {
+            parts(&folder)?.iter().try_for_each(|old| fs::remove_file(folder.join(old)))?;
+            parts(&drafts)?.iter().try_for_each(|new| fs::rename(drafts.join(new), folder.join(new)))?;
+            fs::remove_dir(&drafts)?;
+            sync_folder(&folder)
+        };
+        move_in().at(|| cannot_write(&folder))?;
+        self.stamp.write(self.run_folder, self.written)?;
+        Ok(self.written)
+    }
+}

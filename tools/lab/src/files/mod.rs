@@ -1,0 +1,13 @@
+//! Reading users' files and writing ours, without harm to either.
+
+pub mod cells;
+pub mod guard;
+pub mod input;
+pub mod output;
+pub mod side;
+
+/// The two files that are a run.
+pub const MANIFEST: &str = "run.json";
+pub const GAMES: &str = "games.csv";
+/// The page of a run, and the ending of the page beside any other output.
+pub const PAGE: &str = "report.html";

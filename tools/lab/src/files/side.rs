@@ -1,0 +1,140 @@
+//! The files that `tune` and `values` put beside their output. They are named after its stem, so
+//! `w.toml` and `w.csv` would share them. Each says whose it is, and another's are refused.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::guard::Inputs;
+use super::output::{check_writable, create_folder, folder_of, write_file};
+use super::{PAGE, input};
+use crate::error::{At, Result, bail, ensure};
+use crate::seed::hash_text;
+
+/// In a work folder.
+const OWNER_FILE: &str = "owner.txt";
+const MARK: &str = "symchess side file, format 1, of ";
+const WORK: &str = "work";
+
+/// A job that has side files.
+pub struct Kind {
+    pub command: &'static str,
+    /// The ending of its further table.
+    table: &'static str,
+    /// What its work folder holds from the start, and what its page's title starts with. Side files
+    /// of the first release have no mark, and only these tell whose they are.
+    first_work: &'static str,
+    title: &'static str,
+}
+
+pub static TUNE: Kind =
+    Kind { command: "tune", table: "loss.csv", first_work: "settings.txt", title: "<title>Weights for" };
+pub static VALUES: Kind =
+    Kind { command: "values", table: "phases.csv", first_work: "pilot", title: "<title>Piece values in" };
+static KINDS: [&Kind; 2] = [&TUNE, &VALUES];
+
+pub struct SideFiles {
+    kind: &'static Kind,
+    out: PathBuf,
+    pub page: PathBuf,
+    pub table: PathBuf,
+}
+
+impl SideFiles {
+    /// Fails, before any work, unless `out` and the files beside it are free to write.
+    pub fn claim(kind: &'static Kind, out: &Path, inputs: &Inputs) -> Result<SideFiles> {
+        let (page, table) = (out.with_extension(PAGE), out.with_extension(kind.table));
+        let side = SideFiles { kind, out: out.into(), page, table };
+        [out, &side.page, &side.table].into_iter().try_for_each(|path| inputs.check_output(path))?;
+        for other in KINDS {
+            ensure!(
+                !side.is_side_file_of_another(other),
+                Conflict,
+                "{} belongs to an earlier `{}`; choose another name",
+                out.display(),
+                other.command
+            );
+        }
+        if let Ok(page) = input::read_settings(&side.page) {
+            side.check_owner(&side.page, &page, inputs, |kind| page.contains(kind.title))?;
+        }
+        check_writable(out)?;
+        Ok(side)
+    }
+
+    /// Such as `--out v.phases.csv` after `--out v.csv`.
+    fn is_side_file_of_another(&self, other: &Kind) -> bool {
+        let name = self.out.to_string_lossy();
+        [other.table, PAGE].iter().filter_map(|ending| name.strip_suffix(&format!(".{ending}"))).any(|stem| {
+            input::read_settings(Path::new(&format!("{stem}.{PAGE}")))
+                .is_ok_and(|page| page.contains(other.title))
+        })
+    }
+
+    /// What marks a side file as this output's. The name is hashed so that it needs no escaping.
+    pub fn mark(&self) -> String {
+        let name = self.out.file_name().unwrap_or_default();
+        format!("{MARK}{} {}", self.kind.command, hash_text(name.as_encoded_bytes()))
+    }
+
+    /// The work folder, marked as ours. One that the user chose may serve any output of this command.
+    pub fn work_folder(&self, chosen: Option<&Path>, inputs: &Inputs) -> Result<PathBuf> {
+        let folder = chosen.map_or_else(|| self.out.with_extension(WORK), Into::into);
+        ensure!(folder != self.out, Settings, "{} cannot be the work folder too", folder.display());
+        let was_begun_by = |kind: &Kind| folder.join(kind.first_work).exists();
+        if chosen.is_some() {
+            self.check_kind(&folder, was_begun_by)?;
+        } else {
+            let path = folder.join(OWNER_FILE);
+            if folder.exists() {
+                let text = input::read_settings(&path).unwrap_or_default();
+                self.check_owner(&folder, &text, inputs, was_begun_by)?;
+            }
+            create_folder(&folder).at(|| format!("cannot make the work folder {}", folder.display()))?;
+            write_file(&path, self.mark() + "\n")?;
+        }
+        Ok(folder)
+    }
+
+    fn check_kind(&self, side: &Path, is_of: impl Fn(&Kind) -> bool) -> Result<()> {
+        if let Some(other) = KINDS.iter().find(|other| other.command != self.kind.command && is_of(other)) {
+            bail!(
+                Conflict,
+                "{} belongs to an earlier `{}`; choose another name",
+                side.display(),
+                other.command
+            );
+        }
+        Ok(())
+    }
+
+    /// `text` holds the mark of the side file `side`, if it has one.
+    fn check_owner(
+        &self,
+        side: &Path,
+        text: &str,
+        inputs: &Inputs,
+        is_of: impl Fn(&Kind) -> bool,
+    ) -> Result<()> {
+        self.check_kind(side, is_of)?;
+        let namesake = || {
+            let files = fs::read_dir(folder_of(&self.out)).ok()?.flatten().map(|entry| entry.path());
+            files.filter(|file| file.is_file() && !inputs.holds(file)).find(|file| {
+                file.file_stem() == self.out.file_stem() && file.file_name() != self.out.file_name()
+            })
+        };
+        let is_ours = if text.contains(MARK) {
+            text.contains(&self.mark())
+        } else {
+            self.out.exists() || namesake().is_none()
+        };
+        ensure!(
+            is_ours,
+            Conflict,
+            "{} belongs to {}, whose name differs from {} only in its ending; choose another name",
+            side.display(),
+            namesake().map_or("another output".into(), |file| file.display().to_string()),
+            self.out.display()
+        );
+        Ok(())
+    }
+}

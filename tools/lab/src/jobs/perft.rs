@@ -1,0 +1,126 @@
+//! Counting move paths, to check or time the move generator.
+
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use symchess_core::text::quote;
+use symchess_core::{Perft, Position, Variant};
+
+use crate::context::Context;
+use crate::error::{Result, ensure, error};
+use crate::files::cells::write_csv;
+use crate::files::guard::Inputs;
+use crate::files::input;
+use crate::files::output::check_writable;
+use crate::settings::limits::{check_hash_fits, within};
+use crate::stats::rounded;
+
+pub const DEEPEST: u8 = 64;
+
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The plies to count, or with a suite the deepest count to check.
+    pub depth: Option<u8>,
+    /// Also give the count after each first move.
+    pub divide: bool,
+    pub hash_megabytes: u32,
+    /// In place of the position, check the `;D1 20 ;D2 400` counts of each one in this EPD file.
+    pub suite: Option<PathBuf>,
+    /// Also write the counts to this CSV file.
+    pub out: Option<PathBuf>,
+}
+
+#[derive(Clone, Debug, serde::Serialize)]
+#[non_exhaustive]
+pub struct Count {
+    pub fen: String,
+    pub depth: u8,
+    /// Empty for the total of all first moves.
+    pub first_move: String,
+    pub nodes: u64,
+    pub expected: Option<u64>,
+    pub seconds: Option<f64>,
+    /// The line of the suite that gave it.
+    #[serde(skip)]
+    pub line: usize,
+}
+
+/// A position's total comes after its parts. `inputs` holds whatever gave the position.
+pub fn run(
+    position: &Position,
+    settings: &Settings,
+    mut inputs: Inputs,
+    context: &Context,
+) -> Result<Vec<Count>> {
+    within("depth", settings.depth.unwrap_or(0), 0..=DEEPEST)?;
+    within("hash", settings.hash_megabytes, 0..=65_536)?;
+    check_hash_fits(settings.hash_megabytes as usize)?;
+    settings.suite.iter().for_each(|path| inputs.add(path));
+    if let Some(path) = &settings.out {
+        inputs.check_output(path)?;
+        check_writable(path)?;
+    }
+    let perft = Perft::new().hash_megabytes(settings.hash_megabytes as usize).parallel();
+    let counts = context.install(|| match &settings.suite {
+        Some(path) => {
+            check_suite(perft, position.variant(), path, settings.depth.unwrap_or(DEEPEST), context)
+        }
+        None => Ok(count(perft, position, settings.depth.unwrap_or(0), settings.divide)),
+    })?;
+    if let Some(path) = &settings.out {
+        write_csv(path, "fen depth move nodes expected seconds", &counts)?;
+    }
+    Ok(counts)
+}
+
+fn count(perft: Perft, position: &Position, depth: u8, divide: bool) -> Vec<Count> {
+    let started = Instant::now();
+    let mut parts: Vec<(String, u64)> =
+        perft.divide(position, depth).into_iter().map(|(mv, nodes)| (position.uci(mv), nodes)).collect();
+    let seconds = rounded(started.elapsed().as_secs_f64());
+    let nodes = if depth == 0 { 1 } else { parts.iter().map(|part| part.1).sum() };
+    parts.retain(|_| divide);
+    parts.sort();
+    let row = |(first_move, nodes), seconds| Count {
+        fen: position.fen(),
+        depth,
+        first_move,
+        nodes,
+        expected: None,
+        seconds,
+        line: 0,
+    };
+    parts.into_iter().map(|part| row(part, None)).chain([row((String::new(), nodes), seconds)]).collect()
+}
+
+fn check_suite(
+    perft: Perft,
+    variant: &Variant,
+    path: &Path,
+    deepest: u8,
+    context: &Context,
+) -> Result<Vec<Count>> {
+    let mut cases = Vec::new();
+    input::for_each_epd(variant, path, |line, epd| {
+        let depth_of = |opcode: &str| opcode.strip_prefix(['D', 'd'])?.parse::<u8>().ok();
+        let stated: Vec<_> =
+            epd.operations.iter().filter_map(|(opcode, nodes)| Some((depth_of(opcode)?, nodes))).collect();
+        ensure!(!stated.is_empty(), Data, "there is no count, such as ;D1 20");
+        for (depth, nodes) in stated.into_iter().filter(|&(depth, _)| depth <= deepest) {
+            let expected: u64 =
+                nodes.parse().map_err(|_| error!(Data, "D{depth} is {}, not a count", quote(nodes)))?;
+            cases.push((line, epd.position.fen(), depth, expected));
+        }
+        Ok(())
+    })?;
+    ensure!(!cases.is_empty(), Data, "{} has no count as shallow as depth {deepest}", path.display());
+    let (progress, mut counts) = (context.progress("counting", 0, cases.len() as u64), Vec::new());
+    for (line, fen, depth, expected) in cases {
+        context.check()?;
+        let found = count(perft, &variant.position(&fen)?, depth, false);
+        counts.extend(found.into_iter().map(|count| Count { expected: Some(expected), line, ..count }));
+        progress.step("");
+    }
+    Ok(counts)
+}

@@ -1,0 +1,90 @@
+//! Turning run folders into tables and one page.
+
+use std::path::PathBuf;
+
+use super::Reported;
+use crate::analysis::Analysis;
+use crate::context::Context;
+use crate::error::{Result, bail, ensure};
+use crate::files::guard::Inputs;
+use crate::files::output::check_writable;
+use crate::files::{MANIFEST, PAGE};
+use crate::report::games_page;
+use crate::store::Run;
+use crate::store::lock::Lock;
+
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Settings {
+    pub folders: Vec<PathBuf>,
+    /// The variant to compare the others with. Without one it is `chess`, or else the first.
+    pub baseline: Option<String>,
+    /// A folder for the page and its tables, or the page itself if it ends in `.html`. Without one it
+    /// is the run folder, or `report` for several folders or a chosen baseline.
+    pub out: Option<PathBuf>,
+    /// Also write each plot as an SVG file.
+    pub svg: bool,
+}
+
+/// Also writes each folder's own derived files again, where it may.
+pub fn run(settings: &Settings, context: &Context) -> Result<Reported> {
+    let Settings { folders, baseline, .. } = settings;
+    ensure!(!folders.is_empty(), Settings, "no run folder is given");
+    let runs = folders.iter().map(|folder| Run::open(folder)).collect::<Result<Vec<_>>>()?;
+    let real_paths: Vec<_> = folders.iter().filter_map(|folder| folder.canonicalize().ok()).collect();
+    if let Some(twice) = (1..real_paths.len()).find(|&index| real_paths[..index].contains(&real_paths[index]))
+    {
+        bail!(Settings, "the folder {} is given twice", folders[twice].display());
+    }
+    let is_plain = runs.len() == 1 && baseline.is_none();
+    let out =
+        settings.out.clone().unwrap_or_else(|| if is_plain { folders[0].clone() } else { "report".into() });
+    let (page, tables) = if out.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("html")) {
+        (out.clone(), out.with_extension("data"))
+    } else {
+        (out.join(PAGE), out)
+    };
+    let is_own = is_plain && tables.canonicalize().ok().as_ref() == real_paths.first();
+    ensure!(
+        is_own || !tables.join(MANIFEST).exists(),
+        Conflict,
+        "{} is a run folder, whose own tables this report would replace",
+        tables.display()
+    );
+    let mut inputs = Inputs::default();
+    inputs.add_runs(folders);
+    inputs.check_output(&page)?;
+
+    let mut analysis = Analysis::default();
+    for run in runs {
+        analysis.join(context.install(|| analyse(run, is_own, context))?);
+    }
+    if let Some(name) = baseline {
+        analysis.choose_baseline(name)?;
+    }
+    check_writable(&tables.join("summary.csv"))?;
+    analysis.write_tables(&tables)?;
+    let joint = games_page(&analysis)?;
+    if settings.svg {
+        joint.write_plots(&tables)?;
+    }
+    joint.write(&page)?;
+    Ok(Reported { analysis, page })
+}
+
+/// A folder that is read-only or still being played is only read, unless the report is to go there.
+fn analyse(run: Run, must_write: bool, context: &Context) -> Result<Analysis> {
+    let own_page = run.folder.join(PAGE);
+    match Lock::take(&run.folder).and_then(|lock| check_writable(&own_page).map(|()| lock)) {
+        Ok(_lock) => {
+            let analysis = Analysis::write(run, context)?;
+            games_page(&analysis)?.write(&own_page)?;
+            Ok(analysis)
+        }
+        Err(error) if must_write => Err(error.advise("give --out to write the report elsewhere")),
+        Err(error) => {
+            context.note(format!("The files in {} are left as they are: {error}", run.folder.display()));
+            Analysis::read(run.while_written(), context)
+        }
+    }
+}

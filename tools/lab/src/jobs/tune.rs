@@ -1,0 +1,140 @@
+//! Fitting the evaluation to games.
+
+use std::path::{Path, PathBuf};
+
+use symchess_core::Variant;
+use symchess_search::Weights;
+
+use super::cycle::Cycle;
+use crate::context::Context;
+use crate::error::Result;
+use crate::files::guard::{Inputs, is_same_file};
+use crate::files::input;
+use crate::files::output::write_file;
+use crate::files::side::{SideFiles, TUNE};
+use crate::learn::tune::{check_plausible, tune};
+use crate::report::{fit_page, loop_page};
+use crate::settings::{Budget, DEFAULT_SEED, FitOptions};
+use crate::store::sources::{Sources, refuse_mixture, variants_in};
+
+/// The games to learn from.
+#[derive(Clone, Debug)]
+pub enum Games {
+    /// Those of run folders, and of the variant named `only` where they hold several.
+    Stored { folders: Vec<PathBuf>, only: Option<String> },
+    /// Play, fit, test, keep a gain, and repeat. The games go in `work_dir`, or else beside the output.
+    Played { variant: String, budget: Budget, work_dir: Option<PathBuf> },
+}
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Settings {
+    pub games: Games,
+    /// The weight file to write.
+    pub out: PathBuf,
+    /// Where to start: a file, which may be `out`, or `default`, `untuned` or `material`.
+    pub weights: String,
+    pub seed: u64,
+    pub fit: FitOptions,
+}
+
+impl Settings {
+    /// With the usual values for the rest.
+    pub fn new(games: Games, out: impl Into<PathBuf>) -> Settings {
+        Settings {
+            games,
+            out: out.into(),
+            weights: "default".into(),
+            seed: DEFAULT_SEED,
+            fit: FitOptions::USUAL,
+        }
+    }
+}
+
+#[non_exhaustive]
+pub struct Tuned {
+    pub weights: Weights,
+    pub page: PathBuf,
+    pub trail: Trail,
+}
+
+/// Where to see how the weights came about.
+pub enum Trail {
+    /// How the one fit went, and the file of its loss curve.
+    Fit { summary: String, curve: PathBuf },
+    /// The folder of each generation's games, loss curve and test.
+    Generations(PathBuf),
+}
+
+/// Tunes the weights, or continues to.
+pub fn run(settings: &Settings, context: &Context) -> Result<Tuned> {
+    settings.fit.validate()?;
+    context.install(|| match &settings.games {
+        Games::Stored { folders, only } => fit_stored(settings, folders, only.as_deref(), context),
+        Games::Played { variant, budget, work_dir } => {
+            budget.validate("")?;
+            let budget = Budget { test_games: budget.test_games.next_multiple_of(2), ..*budget };
+            play_and_fit(settings, variant, budget, work_dir.as_deref(), context)
+        }
+    })
+}
+
+impl Settings {
+    fn is_in_place(&self) -> bool {
+        is_same_file(Path::new(&self.weights), &self.out)
+    }
+
+    /// The weights to start from are the one input that the output may replace.
+    fn start(&self, variant: &Variant, inputs: &mut Inputs) -> Result<Weights> {
+        if self.is_in_place() {
+            input::weights(variant, &self.weights)
+        } else {
+            inputs.weights(variant, &self.weights)
+        }
+    }
+}
+
+fn fit_stored(
+    settings: &Settings,
+    folders: &[PathBuf],
+    only: Option<&str>,
+    context: &Context,
+) -> Result<Tuned> {
+    let variants = variants_in(folders, only)?;
+    refuse_mixture(&variants)?;
+    let mut inputs = Inputs::default();
+    inputs.add_runs(folders);
+    let (sources, start) =
+        (Sources::open(folders, &variants[0])?, settings.start(&variants[0], &mut inputs)?);
+    let side = SideFiles::claim(&TUNE, &settings.out, &inputs)?;
+    let recipe = format!("fitted from {} weights to {folders:?}, {}", settings.weights, settings.fit);
+    let fitted = tune(&sources, &start, &start, &settings.fit, &recipe, context)?;
+    check_plausible(&fitted.weights)?;
+    write_file(&settings.out, fitted.weights.to_toml())?;
+    fitted.write_curve(&side.table)?;
+    fit_page(&fitted)?.write_beside(&side)?;
+    let trail = Trail::Fit { summary: fitted.summary, curve: side.table };
+    Ok(Tuned { weights: fitted.weights, page: side.page, trail })
+}
+
+fn play_and_fit(
+    settings: &Settings,
+    reference: &str,
+    budget: Budget,
+    work_dir: Option<&Path>,
+    context: &Context,
+) -> Result<Tuned> {
+    let mut inputs = Inputs::default();
+    let mut start = settings.start(&inputs.variant(reference, context)?, &mut inputs)?;
+    let side = SideFiles::claim(&TUNE, &settings.out, &inputs)?;
+    let folder = side.work_folder(work_dir, &inputs)?;
+    let cycle = Cycle { folder: &folder, budget, fit: settings.fit, seed: settings.seed };
+    if settings.is_in_place() {
+        start = cycle.start_behind(start)?;
+    }
+    let weights = cycle.run(&start, &settings.weights, context, |best, verdicts| {
+        write_file(&settings.out, best.to_toml())?;
+        loop_page(best, verdicts)?.write_beside(&side)
+    })?;
+    Ok(Tuned { weights, page: side.page, trail: Trail::Generations(folder) })
+}

@@ -1,0 +1,4 @@
+//! Fitting weights and piece values to stored games.
+
+pub mod tune;
+pub mod values;

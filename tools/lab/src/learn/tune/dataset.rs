@@ -1,0 +1,174 @@
+//! Quiet positions as coefficients of the evaluation, packed small.
+
+use rayon::prelude::*;
+use symchess_core::Color;
+use symchess_search::{Trace, Weights};
+
+use crate::context::Context;
+use crate::error::{Result, ensure};
+use crate::store::is_validation;
+use crate::store::record::{Record, SearchInfo};
+use crate::store::sources::Sources;
+
+/// A position that a search scores beyond this teaches nothing about small differences.
+const LARGEST_SCORE: u16 = 2000;
+/// Scores are averaged as chances of winning, with about this many centipawns to a unit of log odds.
+const USUAL_SCALE: f64 = 200.0;
+const GAMES_AT_ONCE: usize = 256;
+const FEWEST_POSITIONS: usize = 100;
+
+/// A term in the high 12 bits, and a count from -8 to 7 in the low 4.
+#[derive(Clone, Copy)]
+pub struct Feature(u16);
+
+impl Feature {
+    #[inline]
+    pub fn term(self) -> usize {
+        usize::from(self.0 >> 4)
+    }
+
+    #[inline]
+    pub fn count(self) -> f32 {
+        f32::from((self.0 << 12) as i16 >> 12)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Sample {
+    first: usize,
+    /// How many features it has that count for the lead, for White's menace, and for Black's.
+    lengths: (u16, u8, u8),
+    /// The outlook for White, if there was a search.
+    pub score: Option<i16>,
+    pub phase: f32,
+    pub scales: [f32; 2],
+    pub offset: f32,
+    /// 1, 0.5 or 0 for White.
+    pub result: f32,
+}
+
+#[derive(Default)]
+pub struct Dataset {
+    features: Vec<Feature>,
+    pub training: Vec<Sample>,
+    pub validation: Vec<Sample>,
+    pub games: usize,
+}
+
+/// For each ply, its score averaged with the later ones, which fade over about `horizon` plies.
+/// That sees further than one search does, and is far less noisy than the result.
+fn outlooks(infos: &[SearchInfo], result: f64, horizon: u32) -> Vec<i16> {
+    let mut chance = result;
+    let backward = infos.iter().rev().map(|info| {
+        if info.depth > 0 {
+            let own = 1.0 / (1.0 + (-f64::from(info.score) / USUAL_SCALE).exp());
+            chance += (own - chance) / f64::from(horizon);
+        }
+        (USUAL_SCALE * (chance / (1.0 - chance)).ln())
+            .round()
+            .clamp(-f64::from(LARGEST_SCORE), LARGEST_SCORE.into()) as i16
+    });
+    let mut outlooks: Vec<i16> = backward.collect();
+    outlooks.reverse();
+    outlooks
+}
+
+impl Dataset {
+    pub fn load(sources: &Sources, weights: &Weights, horizon: u32, context: &Context) -> Result<Dataset> {
+        let (mut data, mut games) = (Dataset::default(), Vec::new());
+        sources.for_each_game(context, |number, record| {
+            games.push((number, record));
+            if games.len() == GAMES_AT_ONCE {
+                data.add_games(&std::mem::take(&mut games), weights, horizon);
+            }
+            Ok(())
+        })?;
+        data.add_games(&games, weights, horizon);
+        ensure!(
+            data.training.len().min(data.validation.len()) >= FEWEST_POSITIONS,
+            Data,
+            "too little data: {} games give {} quiet positions to fit and {} to validate on, and each needs \
+             {FEWEST_POSITIONS}; every tenth game validates",
+            data.games,
+            data.training.len(),
+            data.validation.len()
+        );
+        Ok(data)
+    }
+
+    fn add_games(&mut self, games: &[(u32, Record)], weights: &Weights, horizon: u32) {
+        let traces = |(_, record): &(u32, Record)| {
+            let (mut traces, has_scores) = (Vec::new(), record.infos.iter().any(|info| info.depth > 0));
+            let outlooks = outlooks(&record.infos, record.result.score(Color::White).unwrap_or(0.5), horizon);
+            record.for_each_ply(|ply| {
+                // Where there are scores, a move without one was a random or a book move.
+                let searched = ply.info.depth > 0;
+                if ply.is_quiet() && searched == has_scores && ply.info.score.unsigned_abs() <= LARGEST_SCORE
+                {
+                    traces.push((weights.trace(ply.position), searched.then(|| outlooks[ply.index])));
+                }
+            });
+            traces
+        };
+        for ((number, record), traces) in games.iter().zip(games.par_iter().map(traces).collect::<Vec<_>>()) {
+            let result = record.result.score(Color::White).unwrap_or(0.5) as f32;
+            traces.iter().for_each(|(trace, score)| self.add(trace, *score, result, is_validation(*number)));
+        }
+        self.games += games.len();
+    }
+
+    pub fn add(&mut self, trace: &Trace, score: Option<i16>, result: f32, validates: bool) {
+        let Trace { phase, scales, offset, .. } = *trace;
+        let first = self.features.len();
+        let lengths = (
+            self.pack(&trace.counts) as u16,
+            self.pack(&trace.menaces[0]) as u8,
+            self.pack(&trace.menaces[1]) as u8,
+        );
+        let sample = Sample { first, lengths, score, phase, scales, offset, result };
+        if validates { &mut self.validation } else { &mut self.training }.push(sample);
+    }
+
+    /// Returns how many features the counts took.
+    fn pack(&mut self, counts: &[(u16, i32)]) -> usize {
+        let before = self.features.len();
+        for &(term, mut count) in counts {
+            while count != 0 {
+                let part = count.clamp(-8, 7);
+                self.features.push(Feature(term << 4 | (part & 15) as u16));
+                count -= part;
+            }
+        }
+        self.features.len() - before
+    }
+
+    /// Those of the lead, of White's menace and of Black's.
+    #[inline]
+    pub fn features(&self, sample: &Sample) -> [&[Feature]; 3] {
+        let (lead, rest) = self.features[sample.first..].split_at(sample.lengths.0.into());
+        let (white, rest) = rest.split_at(sample.lengths.1.into());
+        [lead, white, &rest[..sample.lengths.2.into()]]
+    }
+
+    pub fn len(&self) -> usize {
+        self.training.len() + self.validation.len()
+    }
+
+    /// With the shuffled copy of the samples that a fit makes.
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.features[..]) + 2 * self.len() * size_of::<Sample>()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_outlook_fades_from_its_own_score_to_the_result() {
+        let infos = [35, 0, 0].map(|score| SearchInfo { score, depth: 3 });
+        assert_eq!(outlooks(&infos, 1.0, 1), [35, 0, 0]);
+        // Chances of 5/8 and 3/4, which are odds of 5/3 and 3.
+        assert_eq!(outlooks(&infos, 1.0, 2)[1..], [102, 220]);
+    }
+}

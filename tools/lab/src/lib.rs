@@ -1,0 +1,61 @@
+//! Every job of symchess, as a library.
+//!
+//! A job is a function from its settings and a [`Context`] to a typed result. It checks the settings
+//! before any work, and never prints, exits or touches a global, so several can run in one process.
+//!
+//! ```
+//! use symchess_lab::Context;
+//! use symchess_lab::jobs::balance;
+//!
+//! let folder = tempfile::tempdir()?;
+//! let mut settings = balance::Settings::default();
+//! settings.variants = vec!["los-alamos".into()];
+//! (settings.games, settings.nodes) = (4, vec![100]);
+//! settings.out = Some(folder.path().join("run"));
+//!
+//! let played = balance::run(&settings, &Context::default())?;
+//! assert_eq!(played.analysis.arms[0].games, 4);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+// The layers, from the top. Each imports only those below it.
+pub mod jobs;
+
+mod report;
+
+mod analysis;
+
+mod learn;
+
+mod play;
+
+mod store;
+
+pub mod settings;
+
+mod stats;
+
+mod files;
+
+mod context;
+
+mod seed;
+
+mod error;
+
+pub use analysis::Analysis;
+pub use analysis::comparison::Difference;
+pub use analysis::summary::ArmSummary;
+pub use analysis::usage::SpecialRule;
+pub use context::{Context, Event};
+pub use error::{Error, ErrorKind, Result};
+pub use files::guard::Inputs;
+pub use files::output::write_file;
+pub use learn::tune::piece_values;
+pub use learn::values::Value;
+pub use play::opponent::Opponent;
+pub use play::standings::Standings;
+pub use report::symbol;
+pub use settings::limits::check_hash_fits;
+pub use stats::interval::Estimate;
+pub use store::record::Termination;

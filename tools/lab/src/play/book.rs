@@ -1,0 +1,99 @@
+//! Opening books, in EPD or PGN.
+
+use std::io::{BufRead, Read};
+use std::path::Path;
+
+use rand::seq::SliceRandom;
+use symchess_core::{Game, Move, Status, Variant, pgn};
+
+use crate::context::Context;
+use crate::error::{At, Result, ensure, error};
+use crate::files::input;
+use crate::seed::{hash_text, seeded};
+use crate::settings::{BookEntry, BookOrder, BookSettings, Opening, StartSettings};
+
+const MOST_LINES: usize = 5_000_000;
+
+/// Where each game of a run starts.
+pub struct Book {
+    variant: Variant,
+    /// A FEN and the moves from it, in the order of use.
+    lines: Vec<(String, Vec<Move>)>,
+}
+
+impl Book {
+    /// The book whose only line is the start position.
+    pub fn none(variant: &Variant) -> Book {
+        Book { variant: variant.clone(), lines: vec![(variant.start().fen(), Vec::new())] }
+    }
+
+    /// The book and the openings of a run that could use `needed` different ones.
+    pub fn for_run(
+        variant: &Variant,
+        start: &StartSettings,
+        usual_plies: u32,
+        seed: u64,
+        needed: u32,
+        context: &Context,
+    ) -> Result<(Book, Opening)> {
+        let read = start.book.as_ref().map(|book| Book::read(variant, book, seed)).transpose()?;
+        let (book, entry) = read.map_or((Book::none(variant), None), |(book, entry)| (book, Some(entry)));
+        let random_plies = start.random_plies.unwrap_or(if entry.is_some() { 0 } else { usual_plies });
+        if random_plies == 0 && book.lines.len() < needed as usize {
+            context.warn(format!(
+                "openings repeat, as the run needs {needed} and has only {}",
+                book.lines.len()
+            ));
+        }
+        Ok((book, Opening { book: entry, ..Opening::random(random_plies) }))
+    }
+
+    fn read(variant: &Variant, settings: &BookSettings, seed: u64) -> Result<(Book, BookEntry)> {
+        let BookSettings { ref path, order, plies } = *settings;
+        let mut lines = Vec::new();
+        let mut add = |game: Game| {
+            ensure!(game.status() == Status::Ongoing, Data, "the game is already over ({})", game.status());
+            ensure!(lines.len() < MOST_LINES, Data, "a book may hold at most {MOST_LINES} lines");
+            lines.push((game.start().fen(), game.moves().to_vec()));
+            Ok(())
+        };
+        if is_pgn(path)? {
+            for read in pgn::Reader::new(variant, input::open_text(path)?) {
+                let read = read.map_err(|error| error!(Data, "{}, {error}", path.display()))?;
+                let mut game = Game::new(read.game.start().clone());
+                read.game.moves().iter().take(plies).try_for_each(|&mv| game.play(mv))?;
+                add(game).at(|| format!("{}, line {}", path.display(), read.line))?;
+            }
+        } else {
+            input::for_each_epd(variant, path, |_, epd| add(Game::new(epd.position)))?;
+        }
+        ensure!(!lines.is_empty(), Data, "{} holds no games", path.display());
+        let start = variant.start();
+        let line_hash = |(fen, moves): &(String, Vec<Move>)| {
+            hash_text(moves.iter().fold(fen.clone(), |text, &mv| text + &start.uci(mv)).as_bytes())
+        };
+        let hash = hash_text(lines.iter().map(line_hash).collect::<String>().as_bytes());
+        let entry = BookEntry { origin: path.display().to_string(), hash, lines: lines.len(), order };
+        if order == BookOrder::Random {
+            lines.shuffle(&mut seeded(seed, format_args!("book")));
+        }
+        Ok((Book { variant: variant.clone(), lines }, entry))
+    }
+
+    /// Opening number `index`, from 0. Every line is used once before any is used again.
+    pub fn line(&self, index: u32) -> Result<Game> {
+        let (fen, moves) = &self.lines[index as usize % self.lines.len()];
+        let mut game = Game::new(self.variant.position(fen)?);
+        moves.iter().try_for_each(|&mv| game.play(mv))?;
+        Ok(game)
+    }
+}
+
+/// By its name, or else by whether it starts as PGN does.
+fn is_pgn(path: &Path) -> Result<bool> {
+    let start = input::open_text(path).at(|| input::cannot_read(path))?.take(4096);
+    let first_line =
+        start.split(b'\n').flatten().find(|line| !line.trim_ascii().is_empty()).unwrap_or_default();
+    let starts_as_pgn = [&b"["[..], b"1."].iter().any(|mark| first_line.trim_ascii().starts_with(mark));
+    Ok(starts_as_pgn || path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("pgn")))
+}

@@ -1,0 +1,72 @@
+//! The first plies of a game, which make games differ.
+
+use rand::seq::IndexedRandom;
+use rand_chacha::ChaCha8Rng;
+use symchess_core::{Game, Status};
+use symchess_search::{Engine, Limits, Line};
+
+use super::ending::GameInProgress;
+use crate::context::Context;
+use crate::error::{Result, bail};
+use crate::settings::{Opening, Sampling};
+use crate::store::record::SearchInfo;
+
+const TRIES: usize = 1000;
+
+impl Sampling {
+    /// Each candidate gets the search of an ordinary move, so that it is judged as well.
+    pub(crate) fn play(
+        &self,
+        ongoing: &mut GameInProgress,
+        engine: &mut Engine,
+        nodes: u64,
+        max_plies: u32,
+        rng: &mut ChaCha8Rng,
+        context: &Context,
+    ) -> Result<()> {
+        let mut limits = Limits::nodes(nodes.saturating_mul(self.moves.into()));
+        limits.lines = self.moves as usize;
+        for _ in 0..self.plies.min(max_plies) {
+            if ongoing.game.status() != Status::Ongoing || context.is_cancelled() {
+                break;
+            }
+            let report = engine.search(&ongoing.game, &limits);
+            let Some(line) = near_best(&report.lines, self.margin, rng) else { break };
+            ongoing.infos.push(SearchInfo::of_line(&ongoing.game, line, report.depth));
+            ongoing.game.play(line.moves[0])?;
+        }
+        Ok(())
+    }
+}
+
+/// A random line within `margin` of the best. A slower mate is not near a faster one.
+pub fn near_best<'a>(lines: &'a [Line], margin: i32, rng: &mut ChaCha8Rng) -> Option<&'a Line> {
+    let best = lines.iter().map(|line| line.score).max()?;
+    let least = best.centipawns() - if best.mate_in().is_some() { 0 } else { margin };
+    lines.iter().filter(|line| line.score.centipawns() >= least).collect::<Vec<_>>().choose(rng).copied()
+}
+
+impl Opening {
+    /// `start` and then the random plies, which never end the game.
+    pub fn randomise(&self, start: &Game, rng: &mut ChaCha8Rng) -> Result<GameInProgress> {
+        for _ in 0..TRIES {
+            let mut game = start.clone();
+            for _ in 0..self.random_plies {
+                // In the order of their names, which no change to the generator can alter.
+                let mut moves = game.position().legal_moves();
+                moves.sort_by_cached_key(|&mv| game.position().uci(mv));
+                let Some(&mv) = moves.choose(rng).filter(|_| game.status() == Status::Ongoing) else { break };
+                game.play(mv)?;
+            }
+            if game.status() == Status::Ongoing {
+                return Ok(game.into());
+            }
+        }
+        bail!(
+            Data,
+            "{} random plies ended the game in each of {TRIES} tries from {}",
+            self.random_plies,
+            start.position().fen()
+        )
+    }
+}

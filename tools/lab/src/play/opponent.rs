@@ -1,0 +1,49 @@
+//! The engine as an opponent for a person.
+
+use std::ops::RangeInclusive;
+
+use rand_chacha::ChaCha8Rng;
+use symchess_core::{Game, Move};
+use symchess_search::{Engine, Limits, Weights};
+
+use super::opening::near_best;
+use crate::seed::seeded;
+
+/// For each level, its nodes a move and the centipawns that it may give away.
+const STRENGTHS: [(u64, i32); 8] =
+    [(300, 300), (600, 150), (1500, 70), (4000, 30), (15_000, 10), (60_000, 0), (400_000, 0), (3_000_000, 0)];
+const HINT_NODES: u64 = 300_000;
+
+/// An engine that plays at several levels. It has no move in a finished game.
+pub struct Opponent {
+    engine: Engine,
+    rng: ChaCha8Rng,
+}
+
+impl Opponent {
+    /// From the weakest to the strongest.
+    pub const LEVELS: RangeInclusive<usize> = 1..=STRENGTHS.len();
+
+    /// The same seed makes the same choices.
+    pub fn new(weights: &Weights, seed: u64) -> Opponent {
+        Opponent { engine: Engine::new(weights, 32 << 20, 1), rng: seeded(seed, format_args!("play")) }
+    }
+
+    /// Its move at the nearest level that there is.
+    pub fn reply(&mut self, game: &Game, level: usize) -> Option<Move> {
+        let (nodes, margin) = STRENGTHS[level.clamp(1, STRENGTHS.len()) - 1];
+        self.choose(game, nodes, margin)
+    }
+
+    /// A good move for the person.
+    pub fn hint(&mut self, game: &Game) -> Option<Move> {
+        self.choose(game, HINT_NODES, 0)
+    }
+
+    fn choose(&mut self, game: &Game, nodes: u64, margin: i32) -> Option<Move> {
+        let mut limits = Limits::nodes(nodes);
+        limits.lines = if margin > 0 { 4 } else { 1 };
+        let lines = self.engine.search(game, &limits).lines;
+        near_best(&lines, margin, &mut self.rng).map(|line| line.moves[0])
+    }
+}

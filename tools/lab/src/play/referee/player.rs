@@ -1,0 +1,42 @@
+//! What the referee needs of a player, and the clocks that it plays by.
+
+use std::time::Duration;
+
+use symchess_core::{Color, Game};
+
+use crate::error::Result;
+use crate::play::ending::Turn;
+use crate::settings::TimeControl;
+
+/// Both players' clocks.
+#[derive(Clone, Copy)]
+pub struct Clocks {
+    pub control: TimeControl,
+    pub remaining: [Duration; 2],
+    pub moves_made: [u32; 2],
+}
+
+impl Clocks {
+    pub fn moves_to_go(&self, color: Color) -> Option<u32> {
+        self.control.moves.map(|moves| moves - self.moves_made[color.index()] % moves)
+    }
+
+    /// How long `color` may think before it loses.
+    pub fn allowance(&self, color: Color) -> Duration {
+        self.remaining[color.index()] + self.control.margin()
+    }
+
+    pub fn charge(&mut self, color: Color, spent: Duration) {
+        let new_period = self.moves_to_go(color) == Some(1);
+        let remaining = &mut self.remaining[color.index()];
+        *remaining = remaining.saturating_sub(spent) + self.control.increment();
+        *remaining += if new_period { self.control.base() } else { Duration::ZERO };
+        self.moves_made[color.index()] += 1;
+    }
+}
+
+pub trait Player {
+    /// Gets ready, off the clock. An error ends the match, not just the game.
+    fn new_game(&mut self) -> Result<()>;
+    fn turn(&mut self, game: &Game, clocks: Option<&Clocks>) -> Result<Turn>;
+}

@@ -1,0 +1,35 @@
+//! The lines of UCI that the referee writes and reads.
+
+use std::fmt::Write;
+
+use symchess_core::Game;
+use symchess_search::Score;
+
+pub fn position_command(game: &Game) -> String {
+    let start = game.start();
+    // With `startpos`, an engine that had the wrong start position would not be found out.
+    let mut command = format!("position fen {}", start.fen());
+    for (index, &mv) in game.moves().iter().enumerate() {
+        let _ = write!(command, "{} {}", if index == 0 { " moves" } else { "" }, start.uci(mv));
+    }
+    command
+}
+
+pub fn best_move(line: &str) -> Option<String> {
+    let mut words = line.split_whitespace();
+    (words.next()? == "bestmove").then(|| words.next().unwrap_or("").into())
+}
+
+/// The score and depth of an `info` line about the best move.
+pub fn read_info(line: &str) -> Option<(i32, u32)> {
+    let words: Vec<&str> =
+        line.split_whitespace().take_while(|&word| word != "pv" && word != "string").collect();
+    let after = |key: &str| words.get(words.iter().position(|&word| word == key)? + 1)?.parse::<i32>().ok();
+    if words.first() != Some(&"info") || after("multipv").is_some_and(|place| place > 1) {
+        return None;
+    }
+    let score = after("cp")
+        .map(|cp| cp.clamp(-30_000, 30_000))
+        .or(after("mate").map(|n| Score::from_mate(n).centipawns()))?;
+    Some((score, after("depth").unwrap_or(1).unsigned_abs()))
+}

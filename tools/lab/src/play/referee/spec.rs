@@ -1,0 +1,114 @@
+//! What a user says about a match: its engines and its time control.
+
+use symchess_core::Variant;
+use symchess_core::text::{quote, suggest};
+use symchess_search::Weights;
+
+use crate::error::{Result, error};
+use crate::files::cells::one_line;
+use crate::files::input;
+use crate::settings::limits::check_hash_fits;
+use crate::settings::manifest::{EngineEntry, WeightsEntry};
+
+const BUILTIN: &str = "builtin";
+const BUILTIN_KEYS: [&str; 5] = ["weights", "nodes", "threads", "hash", "name"];
+
+pub struct EngineSpec {
+    pub command: String,
+    /// The program and its arguments. Empty for the built-in engine.
+    pub words: Vec<String>,
+    pub name: Option<String>,
+    /// A budget that replaces the match's.
+    pub nodes: Option<u64>,
+    /// UCI options, in order.
+    pub options: Vec<(String, String)>,
+    pub threads: usize,
+    pub hash_megabytes: Option<usize>,
+    /// For the built-in engine: its weights and what named them.
+    weights: Option<(Weights, String)>,
+}
+
+impl EngineSpec {
+    pub fn builtin(weights: &Weights, origin: &str) -> EngineSpec {
+        EngineSpec {
+            name: Some(origin.into()),
+            weights: Some((weights.clone(), origin.into())),
+            ..EngineSpec::bare(BUILTIN)
+        }
+    }
+
+    fn bare(command: &str) -> EngineSpec {
+        let (words, options) = (Vec::new(), Vec::new());
+        EngineSpec {
+            command: command.into(),
+            words,
+            name: None,
+            nodes: None,
+            options,
+            threads: 1,
+            hash_megabytes: None,
+            weights: None,
+        }
+    }
+
+    /// `settings` are this engine's `NAME=VALUE` options. `weights` is for a built-in one that names none.
+    pub fn parse(variant: &Variant, command: &str, settings: &[&str], weights: &str) -> Result<EngineSpec> {
+        let words = shell_words::split(command)
+            .map_err(|error| error!(Settings, "--engine {}: {error}", quote(command)))?;
+        let (program, arguments) =
+            words.split_first().ok_or_else(|| error!(Settings, "--engine is empty"))?;
+        let is_builtin = program == BUILTIN;
+        let inline = arguments.iter().map(String::as_str).filter(|_| is_builtin);
+        let (mut spec, mut weights) = (EngineSpec::bare(command), weights);
+        for setting in settings.iter().copied().chain(inline) {
+            let (key, value) = (setting.split_once('=').filter(|_| !setting.contains(char::is_control)))
+                .ok_or_else(|| {
+                    error!(Settings, "the option {} is not NAME=VALUE on one line", quote(setting))
+                })?;
+            let (key, value) = (key.trim(), value.trim());
+            let number = |most: u64| {
+                let number = value.parse::<u64>().ok().filter(|number| (1..=most).contains(number));
+                number.ok_or_else(|| error!(Settings, "{key} must be from 1 to {most}, not {}", quote(value)))
+            };
+            match key.to_lowercase().as_str() {
+                "name" => spec.name = Some(one_line(value)),
+                "nodes" => spec.nodes = Some(number(1 << 50)?),
+                _ if !is_builtin => spec.options.push((key.into(), value.into())),
+                "weights" | "evalfile" => weights = value,
+                "threads" => spec.threads = number(1024)? as usize,
+                "hash" => spec.hash_megabytes = Some(number(65_536)? as usize),
+                _ => {
+                    let hint = suggest(key, BUILTIN_KEYS);
+                    return Err(error!(Settings, "the built-in engine has no option {}{hint}", quote(key)));
+                }
+            }
+        }
+        if is_builtin {
+            check_hash_fits(spec.hash_megabytes.unwrap_or(0))?;
+            spec.weights = Some((input::weights(variant, weights)?, weights.into()));
+            spec.options.push(("threads".into(), spec.threads.to_string()));
+            spec.options.extend(spec.hash_megabytes.map(|size| ("hash".into(), size.to_string())));
+        } else {
+            spec.words = words;
+        }
+        Ok(spec)
+    }
+
+    pub fn weights(&self) -> Option<&Weights> {
+        self.weights.as_ref().map(|(weights, _)| weights)
+    }
+
+    pub fn entry(&self, id: &str) -> EngineEntry {
+        EngineEntry {
+            name: self
+                .name
+                .clone()
+                .unwrap_or_else(|| one_line(if id.is_empty() { &self.command } else { id })),
+            command: self.command.clone(),
+            id: id.into(),
+            nodes: self.nodes,
+            options: self.options.clone(),
+            weights: self.weights.as_ref().map(|(weights, origin)| WeightsEntry::new(weights, origin)),
+        }
+    }
+}

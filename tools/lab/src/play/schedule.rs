@@ -1,0 +1,66 @@
+//! Playing a run's missing games on several threads.
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use crate::context::Context;
+use crate::error::{Result, error};
+use crate::store::Key;
+use crate::store::journal::Journal;
+use crate::store::record::{Record, Row};
+
+/// What a watcher of finished games wants.
+pub enum Watch {
+    Continue,
+    /// Go on, with this beside the progress bar.
+    Show(String),
+    Stop,
+}
+
+/// Plays every game that `journal` lacks, until done, cancelled or stopped by `watch`.
+///
+/// Each thread gets its own player from `new_player`. A player returns no record for a game that it gave
+/// up because it was cancelled.
+pub fn play_missing<P: FnMut(Key) -> Result<Option<Record>>>(
+    journal: &mut Journal,
+    label: &str,
+    context: &Context,
+    new_player: impl Fn() -> P + Sync,
+    watch: impl FnMut(&Row) -> Watch + Send,
+) -> Result<()> {
+    journal.check_may_add()?;
+    let (arms, done) = (journal.run.arms.clone(), std::mem::take(&mut journal.done));
+    let arm_count = arms.len() as u32;
+    let total = journal.run.wanted_games() as u64;
+    let keys = journal
+        .run
+        .manifest
+        .game_numbers()
+        .flat_map(|number| (0..arm_count).map(move |arm| Key { number, arm }));
+    let missing = Mutex::new(keys.filter(|key| done.binary_search(key).is_err()));
+    let progress = context.progress(label, done.len() as u64, total);
+    let (shared, halted) = (Mutex::new((journal, watch)), AtomicBool::new(false));
+
+    let work = || -> Result<()> {
+        let mut play = new_player();
+        while !halted.load(Relaxed) && !context.is_cancelled() {
+            let Some(key) = missing.lock().ok().and_then(|mut missing| missing.next()) else { break };
+            let Some(record) = play(key)? else { break };
+            let row = record.into_row(&arms[key.arm as usize], key.number);
+            let mut guard = shared.lock().map_err(|_| error!(Io, "another thread failed"))?;
+            // After a failed write the file ends in a cut record, and nothing may follow it.
+            if halted.load(Relaxed) {
+                break;
+            }
+            let (journal, watch) = &mut *guard;
+            journal.append(&row).inspect_err(|_| halted.store(true, Relaxed))?;
+            match watch(&row) {
+                Watch::Continue => progress.step(""),
+                Watch::Show(message) => progress.step(&message),
+                Watch::Stop => halted.store(true, Relaxed),
+            }
+        }
+        Ok(())
+    };
+    context.pool()?.broadcast(|_| work().inspect_err(|_| halted.store(true, Relaxed))).into_iter().collect()
+}

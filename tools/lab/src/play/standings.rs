@@ -1,0 +1,167 @@
+//! The standings of a match, from the first engine's side.
+
+use std::collections::BTreeMap;
+
+use symchess_core::{Color, GameResult};
+
+use crate::error::Result;
+use crate::settings::manifest::Job;
+use crate::stats::elo::Outcomes;
+use crate::stats::sprt::Sprt;
+use crate::store::Run;
+use crate::store::record::Termination;
+
+/// A match so far, from the first engine's side.
+pub struct Standings {
+    pub names: [String; 2],
+    pub sprt: Option<Sprt>,
+    /// Losses, draws and wins.
+    games: [u32; 3],
+    pub unfinished: u32,
+    /// For each engine, its losses on time, by an illegal move and by a crash.
+    pub forfeits: [[u32; 3]; 2],
+    /// The half points of each game whose pair is not yet counted.
+    waiting: BTreeMap<u32, Option<u8>>,
+    /// The pairs counted so far, which a test takes in order.
+    counted: u32,
+    /// The pairs in which the first engine scored 0, 0.5, 1, 1.5 and 2.
+    pub pairs: [u32; 5],
+    decision: Option<&'static str>,
+}
+
+/// The first engine has White in the odd games.
+pub fn first_engines_color(number: u32) -> Color {
+    if number % 2 == 1 { Color::White } else { Color::Black }
+}
+
+impl Standings {
+    /// The standings before any game, if `run` is a match.
+    pub(crate) fn new(run: &Run) -> Option<Standings> {
+        let Job::Match { rules, .. } = &run.manifest.job else { return None };
+        Some(Standings {
+            names: rules.engines.clone().map(|engine| engine.name),
+            sprt: rules.sprt,
+            games: [0; 3],
+            unfinished: 0,
+            forfeits: [[0; 3]; 2],
+            waiting: BTreeMap::new(),
+            counted: 0,
+            pairs: [0; 5],
+            decision: None,
+        })
+    }
+
+    /// The standings of the games so far, if `run` is a match.
+    pub(crate) fn read(run: &Run) -> Result<Option<Standings>> {
+        let Some(mut standings) = Standings::new(run) else { return Ok(None) };
+        let mut rows = run.rows()?;
+        while let Some(row) = rows.next_row()? {
+            standings.add(row.game, row.result, row.termination);
+        }
+        Ok(Some(standings))
+    }
+
+    pub(crate) fn add(&mut self, number: u32, result: GameResult, termination: Termination) {
+        let points = result.score(first_engines_color(number)).map(|score| (2.0 * score) as u8);
+        *points.map_or(&mut self.unfinished, |points| &mut self.games[usize::from(points)]) += 1;
+        let faults = [Termination::Time, Termination::IllegalMove, Termination::Crash];
+        if let Some(fault) = faults.iter().position(|&fault| fault == termination) {
+            self.forfeits[usize::from(points == Some(2))][fault] += 1;
+        }
+        self.waiting.insert(number, points);
+        let Some(sprt) = self.sprt else {
+            self.count_pair(number.div_ceil(2));
+            return;
+        };
+        // Quick games finish first, so a test that took pairs as they came would be biased.
+        while self.decision.is_none() && self.count_pair(self.counted + 1) {
+            self.decision = sprt.decision(sprt.llr(self.outcomes()));
+        }
+    }
+
+    fn count_pair(&mut self, pair: u32) -> bool {
+        let numbers = [2 * pair - 1, 2 * pair];
+        if !numbers.iter().all(|number| self.waiting.contains_key(number)) {
+            return false;
+        }
+        if let [Some(first), Some(second)] = numbers.map(|number| self.waiting.remove(&number).flatten()) {
+            self.pairs[usize::from(first + second)] += 1;
+        }
+        self.counted += 1;
+        true
+    }
+
+    pub fn outcomes(&self) -> Outcomes<5> {
+        Outcomes(self.pairs.map(f64::from))
+    }
+
+    /// The number of the game with which the test ended, if it has.
+    pub(crate) fn decided_at(&self) -> Option<u32> {
+        self.decision.map(|_| 2 * self.counted)
+    }
+
+    /// The log-likelihood ratio of the sequential test, if there is one.
+    pub fn llr(&self) -> Option<f64> {
+        self.sprt.map(|sprt| sprt.llr(self.outcomes()))
+    }
+
+    /// As `match.csv` has it.
+    pub fn verdict(&self) -> &'static str {
+        let elo = self.outcomes().elo();
+        match self.sprt {
+            Some(_) => self.decision.unwrap_or("continue"),
+            None if !elo.excludes_zero() => "cannot-tell",
+            None if elo.value > 0.0 => "stronger",
+            None => "weaker",
+        }
+    }
+
+    /// Wins, draws and losses.
+    pub fn results(&self) -> [u32; 3] {
+        let [losses, draws, wins] = self.games;
+        [wins, draws, losses]
+    }
+
+    /// The result in a few sentences.
+    pub fn finding(&self) -> String {
+        let ([first, second], [wins, draws, losses]) = (&self.names, self.results());
+        format!(
+            "Against {second}, {first} won {wins}, drew {draws} and lost {losses}, which is an Elo of {}. {}.",
+            self.outcomes().elo().text(0, ""),
+            self.conclusion()
+        )
+    }
+
+    /// What the match shows, in a sentence.
+    pub fn conclusion(&self) -> String {
+        let outcomes = self.outcomes();
+        match self.sprt.zip(self.llr()) {
+            Some((sprt, llr)) => {
+                let ((lower, upper), Sprt { elo0, elo1, .. }) = (sprt.bounds(), sprt);
+                let verdict = self
+                    .decision
+                    .map_or("no decision yet".into(), |accepted| format!("{accepted} is accepted"));
+                format!("SPRT of {elo0} against {elo1}: LLR {llr:.2} in ({lower:.2}, {upper:.2}), {verdict}")
+            }
+            None if self.verdict() == "cannot-tell" => {
+                let lead = outcomes.score().map(|score| score - 0.5);
+                // No match can show a lead of nothing, so one point of score is the least planned for.
+                let (size, name) = match lead.value.abs() {
+                    size if size >= 0.01 => (size, "this size"),
+                    _ => (0.01, "7 Elo"),
+                };
+                let games = lead.games_to_show(size, 2.0 * outcomes.total());
+                let needed =
+                    games.is_finite().then(|| format!("; about {games} games would show a lead of {name}"));
+                format!("This match cannot tell which is stronger{}", needed.unwrap_or_default())
+            }
+            None => format!("{} is {}", self.names[0], self.verdict()),
+        }
+    }
+
+    pub(crate) fn brief(&self) -> String {
+        let [losses, draws, wins] = self.games;
+        let llr = self.llr().map_or(String::new(), |llr| format!(", LLR {llr:.2}"));
+        format!("+{wins} ={draws} -{losses}, Elo {}{llr}", self.outcomes().elo().text(1, ""))
+    }
+}

@@ -1,0 +1,81 @@
+//! The section of a page that looks closely at one arm.
+
+use super::Section;
+use super::fitting::value_rows;
+use super::plot::{self, COLOURS, Line, MOST_LINES};
+use crate::analysis::summary::ArmSummary;
+use crate::analysis::timeline::PLIES_IN_A_BIN;
+use crate::error::Result;
+use crate::stats::interval::Estimate;
+
+/// The first moves and endings that are plotted. Their files have them all.
+const COMMONEST: usize = 8;
+/// A rule used less often than this gets no board.
+const FEWEST_USES: u64 = 10;
+
+pub fn middle_of(bin: u32) -> f64 {
+    (f64::from(bin) + 0.5) * PLIES_IN_A_BIN as f64
+}
+
+pub fn details(arm: &ArmSummary) -> Result<Section> {
+    let mut section = Section::new(
+        &arm.title(),
+        "An ending is the first balance of at most two pieces a side, with any pawns, that lasts six plies. \
+         Between equal pieces, White is the first side. Boards show Black's moves as if White had made them.",
+    );
+    let named = |name: &str, games: u32| format!("{name} ({games} games)");
+    let moves = arm
+        .first_moves
+        .iter()
+        .take(COMMONEST)
+        .map(|mv| (named(&mv.name, mv.games), mv.score().scaled(100.0)));
+    section.plot(
+        "First moves",
+        "first_moves.csv",
+        plot::intervals("White's score, %", 50.0, moves.collect())?,
+    );
+    let parts =
+        [("the first side wins", COLOURS[1]), ("draw", COLOURS[8]), ("the second side wins", COLOURS[0])];
+    let endings = arm
+        .endings
+        .iter()
+        .take(COMMONEST)
+        .map(|ending| (named(&ending.name, ending.games), ending.results.into()));
+    section.plot(
+        "The commonest endings",
+        "endings.csv",
+        plot::shares("% of finished games", &parts, endings.collect())?,
+    );
+    section.plot(
+        "Piece values by regression",
+        "piece_values.csv",
+        plot::intervals("pawns", 0.0, value_rows(&arm.values))?,
+    );
+
+    section.table(
+        &["special rule", "of games", "of moves"],
+        arm.usage.iter().map(|usage| {
+            vec![usage.rule.to_string(), usage.game_share.percent(1), usage.move_share.percent(2)]
+        }),
+    );
+    let used = || (0..arm.usage.len()).filter(|&rule| arm.usage[rule].moves >= FEWEST_USES);
+    let timing = |rule: usize| {
+        let share = |moves: u32| Estimate::exact(100.0 * f64::from(moves) / arm.usage[rule].moves as f64);
+        let points =
+            (0..).zip(&arm.timeline.rule_times[rule]).map(|(bin, &moves)| (middle_of(bin), share(moves)));
+        Line { name: arm.usage[rule].rule.to_string(), points: points.collect() }
+    };
+    for lines in used().map(timing).collect::<Vec<_>>().chunks(MOST_LINES) {
+        let y_axis = &format!("% of uses, in bins of {PLIES_IN_A_BIN}");
+        section.plot(
+            "When the special rules are used",
+            "rule_times.csv",
+            plot::lines(["plies", y_axis], &[], lines)?,
+        );
+    }
+    for rule in used() {
+        let board = plot::board(arm.arm.variant.files().into(), &arm.timeline.rule_squares[rule])?;
+        section.plot(format!("Where: {}", arm.usage[rule].rule), "rule_squares.csv", board);
+    }
+    Ok(section)
+}

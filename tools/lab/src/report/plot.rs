@@ -1,0 +1,263 @@
+//! The four kinds of plot, as SVG that stays legible at the width of a phone.
+//!
+//! Each is `None` where it would show nothing.
+
+use std::ops::Range;
+
+use plotters::coord::Shift;
+use plotters::coord::types::RangedCoordf64;
+use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
+
+use crate::error::Result;
+use crate::stats::interval::Estimate;
+
+const WIDTH: u32 = 380;
+const ROW_HEIGHT: u32 = 36;
+const AXIS_HEIGHT: u32 = 42;
+const LEGEND_GAP: u32 = 8;
+const LEGEND_LINE: u32 = 18;
+/// As many characters as fit across a plot.
+const LONGEST_LABEL: usize = 52;
+const INK: RGBColor = RGBColor(34, 34, 34);
+const GRID: RGBColor = RGBColor(228, 228, 228);
+
+/// Okabe and Ito's colours, which the colour-blind can tell apart, and two greys.
+pub const COLOURS: [RGBColor; 9] = [
+    RGBColor(0, 114, 178),
+    RGBColor(230, 159, 0),
+    RGBColor(0, 158, 115),
+    RGBColor(204, 121, 167),
+    RGBColor(86, 180, 233),
+    RGBColor(213, 94, 0),
+    RGBColor(240, 228, 66),
+    RGBColor(51, 51, 51),
+    RGBColor(187, 187, 187),
+];
+/// More lines than this go in a further plot.
+pub const MOST_LINES: usize = 6;
+
+type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
+type Chart<'a, 'b> = ChartContext<'a, SVGBackend<'b>, Cartesian2d<RangedCoordf64, RangedCoordf64>>;
+
+pub struct Line {
+    pub name: String,
+    pub points: Vec<(f64, Estimate)>,
+}
+
+fn font(colour: RGBColor, across: HPos) -> TextStyle<'static> {
+    ("sans-serif", 15).into_font().color(&colour).pos(Pos::new(across, VPos::Center))
+}
+
+/// A name cut in the middle, since a variant's switches differ at its end.
+fn shortened(name: &str) -> String {
+    let letters: Vec<char> = name.chars().map(|c| if c.is_control() { ' ' } else { c }).collect();
+    if letters.len() <= LONGEST_LABEL {
+        return String::from_iter(letters);
+    }
+    letters[..12].iter().chain(&['…']).chain(&letters[letters.len() + 13 - LONGEST_LABEL..]).collect()
+}
+
+fn tick(value: &f64) -> String {
+    ((value * 1e6).round() / 1e6 + 0.0).to_string()
+}
+
+/// A range that holds every finite value, with room to spare.
+fn span(values: impl Iterator<Item = f64>) -> Range<f64> {
+    let finite = values.filter(|value| value.is_finite());
+    let (low, high) =
+        finite.fold((f64::MAX, f64::MIN), |(low, high), value| (low.min(value), high.max(value)));
+    let room = if high - low > 1e-9 { (high - low) / 20.0 } else { 1.0 };
+    low - room..high + room
+}
+
+/// Draws a plot of `height` with its legend below.
+fn canvas(
+    height: u32,
+    legend: &[(&str, RGBColor)],
+    draw: impl FnOnce(&Area) -> Result<()>,
+) -> Result<Option<String>> {
+    let mut svg = String::new();
+    {
+        let whole = SVGBackend::with_string(
+            &mut svg,
+            (WIDTH, height + LEGEND_GAP + LEGEND_LINE * legend.len() as u32),
+        )
+        .into_drawing_area();
+        whole.fill(&WHITE)?;
+        let (plot, key) = whole.split_vertically(height);
+        draw(&plot)?;
+        for (top, &(name, colour)) in (LEGEND_GAP as i32..).step_by(LEGEND_LINE as usize).zip(legend) {
+            key.draw(&Rectangle::new([(14, top), (26, top + 12)], colour.filled()))?;
+            key.draw(&Text::new(shortened(name), (32, top + 6), font(INK, HPos::Left)))?;
+        }
+        whole.present()?;
+    }
+    Ok(Some(svg))
+}
+
+/// A chart with a row for each name, from the top. Row `n` is drawn at height `-n`, below its name.
+fn rows<'a, 'b>(area: &'a Area<'b>, axis: &str, range: Range<f64>, names: &[&str]) -> Result<Chart<'a, 'b>> {
+    let (left, heights) = (range.start, 0.35 - names.len() as f64 + 0.3..0.7);
+    let mut chart = ChartBuilder::on(area)
+        .margin_left(14)
+        .margin_right(18)
+        .x_label_area_size(AXIS_HEIGHT)
+        .build_cartesian_2d(range, heights)?;
+    (chart.configure_mesh().disable_y_mesh().max_light_lines(0).bold_line_style(GRID))
+        .x_labels(7)
+        .x_label_formatter(&tick)
+        .label_style(font(INK, HPos::Center))
+        .x_desc(axis)
+        .draw()?;
+    let name = |(row, name): (i32, &&str)| {
+        Text::new(shortened(name), (left, 0.44 - f64::from(row)), font(INK, HPos::Left))
+    };
+    chart.draw_series((0..).zip(names).map(name))?;
+    Ok(chart)
+}
+
+fn rows_height(rows: usize) -> u32 {
+    ROW_HEIGHT * rows as u32 + AXIS_HEIGHT + 2
+}
+
+/// A dot and its interval for each name, with a line at `reference`.
+pub fn intervals(
+    axis: &str,
+    reference: f64,
+    mut estimates: Vec<(String, Estimate)>,
+) -> Result<Option<String>> {
+    estimates.retain(|(_, estimate)| estimate.value.is_finite());
+    if estimates.is_empty() {
+        return Ok(None);
+    }
+    let range = span(estimates.iter().flat_map(|(_, e)| [e.low, e.value, e.high]).chain([reference]));
+    let names: Vec<&str> = estimates.iter().map(|(name, _)| name.as_str()).collect();
+    canvas(rows_height(names.len()), &[], |area| {
+        let mut chart = rows(area, axis, range.clone(), &names)?;
+        for (row, (_, estimate)) in (0..).zip(&estimates) {
+            let y = -f64::from(row);
+            let ends = [estimate.low, estimate.high].map(|end| (end.clamp(range.start, range.end), y));
+            let mark = PathElement::new([(reference, y - 0.25), (reference, y + 0.25)], INK);
+            let reach = (!estimate.low.is_nan()).then(|| PathElement::new(ends, COLOURS[0].stroke_width(2)));
+            chart.draw_series(reach.into_iter().chain([mark]))?;
+            chart.draw_series([Circle::new((estimate.value, y), 4, COLOURS[0].filled())])?;
+        }
+        Ok(())
+    })
+}
+
+/// A bar for each name, split into the percentages of its `parts`.
+pub fn shares(
+    axis: &str,
+    parts: &[(&str, RGBColor)],
+    mut bars: Vec<(String, Vec<u32>)>,
+) -> Result<Option<String>> {
+    bars.retain(|(_, counts)| counts.iter().any(|&count| count > 0));
+    if bars.is_empty() {
+        return Ok(None);
+    }
+    let names: Vec<&str> = bars.iter().map(|(name, _)| name.as_str()).collect();
+    canvas(rows_height(names.len()), parts, |area| {
+        let mut chart = rows(area, axis, 0.0..100.0, &names)?;
+        for (row, (_, counts)) in (0..).zip(&bars) {
+            let (y, total, mut left) = (-f64::from(row), f64::from(counts.iter().sum::<u32>()), 0.0);
+            for (&count, &(_, colour)) in counts.iter().zip(parts).filter(|(count, _)| **count > 0) {
+                let share = 100.0 * f64::from(count) / total;
+                let ink = if u32::from(colour.0) + 2 * u32::from(colour.1) < 330 { WHITE } else { BLACK };
+                let number =
+                    Text::new(format!("{share:.0}"), (left + share / 2.0, y), font(ink, HPos::Center));
+                chart.draw_series([Rectangle::new(
+                    [(left, y - 0.24), (left + share, y + 0.22)],
+                    colour.filled(),
+                )])?;
+                chart.draw_series((share >= 6.0).then_some(number))?;
+                left += share;
+            }
+        }
+        Ok(())
+    })
+}
+
+/// Lines through points, with any intervals. Given `steps`, x counts along those names.
+pub fn lines([x_axis, y_axis]: [&str; 2], steps: &[String], lines: &[Line]) -> Result<Option<String>> {
+    let known = |line: &Line| line.points.iter().copied().filter(|point| point.1.value.is_finite()).collect();
+    let series: Vec<Vec<(f64, Estimate)>> = lines.iter().map(known).collect();
+    if series.iter().all(Vec::is_empty) {
+        return Ok(None);
+    }
+    let legend: Vec<_> = lines.iter().map(|line| line.name.as_str()).zip(COLOURS).collect();
+    let across = if steps.is_empty() {
+        span(series.iter().flatten().map(|point| point.0))
+    } else {
+        -0.5..steps.len() as f64 - 0.5
+    };
+    let up = span(series.iter().flatten().flat_map(|(_, e)| [e.low, e.value, e.high]));
+    let step_name = |x: &f64| steps.get(x.round() as usize).filter(|_| (x - x.round()).abs() < 1e-6).cloned();
+    canvas(250, &legend, |area| {
+        let mut chart = ChartBuilder::on(area)
+            .margin_top(10)
+            .margin_left(4)
+            .margin_right(18)
+            .x_label_area_size(AXIS_HEIGHT)
+            .y_label_area_size(56)
+            .build_cartesian_2d(across, up)?;
+        (chart.configure_mesh().max_light_lines(0).bold_line_style(GRID))
+            .x_labels(if steps.is_empty() { 7 } else { steps.len() + 1 })
+            .y_labels(7)
+            .x_label_formatter(&|x| if steps.is_empty() { tick(x) } else { step_name(x).unwrap_or_default() })
+            .y_label_formatter(&tick)
+            .label_style(font(INK, HPos::Center))
+            .x_desc(x_axis)
+            .y_desc(y_axis)
+            .draw()?;
+        for (index, (points, colour)) in series.iter().zip(COLOURS).enumerate() {
+            // Intervals at one step would hide each other.
+            let nudge =
+                if steps.is_empty() { 0.0 } else { 0.05 * (index as f64 - (series.len() - 1) as f64 / 2.0) };
+            let at = |&(x, estimate): &(f64, Estimate)| (x + nudge, estimate.value);
+            let reach = |&(x, e): &(f64, Estimate)| {
+                PathElement::new([(x + nudge, e.low), (x + nudge, e.high)], colour.stroke_width(2))
+            };
+            chart.draw_series(LineSeries::new(points.iter().map(at), colour.stroke_width(2)))?;
+            chart.draw_series(points.iter().filter(|(_, e)| (e.high - e.low).is_finite()).map(reach))?;
+            chart.draw_series(
+                points
+                    .iter()
+                    .filter(|_| points.len() <= 12)
+                    .map(|point| Circle::new(at(point), 3, colour.filled())),
+            )?;
+        }
+        Ok(())
+    })
+}
+
+/// A board with each square's percentage of `counts`, which run from a1 along the ranks.
+pub fn board(files: usize, counts: &[u32]) -> Result<Option<String>> {
+    let (Some(&most), total) = (counts.iter().max().filter(|&&most| most > 0), counts.iter().sum::<u32>())
+    else {
+        return Ok(None);
+    };
+    let (files, ranks, side) = (files as i32, (counts.len() / files) as i32, 26);
+    let left = (WIDTH as i32 - side * files) / 2;
+    canvas((side * ranks + 44) as u32, &[], |area| {
+        let label = |text: String, at| area.draw(&Text::new(text, at, font(INK, HPos::Center)));
+        for (square, &count) in (0..).zip(counts) {
+            let (x, y) = (left + side * (square % files), side * (ranks - 1 - square / files));
+            let (strength, share) =
+                (f64::from(count) / f64::from(most), 100.0 * f64::from(count) / f64::from(total));
+            let shade = COLOURS[0].mix(0.06 + 0.94 * strength);
+            area.draw(&Rectangle::new([(x, y), (x + side - 1, y + side - 1)], shade.filled()))?;
+            if share >= 0.5 {
+                let ink = font(if strength > 0.7 { WHITE } else { BLACK }, HPos::Center);
+                area.draw(&Text::new(format!("{share:.0}"), (x + side / 2, y + side / 2), ink))?;
+            }
+        }
+        (0..files).try_for_each(|file| {
+            label(char::from(b'a' + file as u8).into(), (left + side * file + side / 2, side * ranks + 9))
+        })?;
+        (0..ranks)
+            .try_for_each(|rank| label((ranks - rank).to_string(), (left - 12, side * rank + side / 2)))?;
+        Ok(label("% of uses, by where the move lands".into(), (WIDTH as i32 / 2, side * ranks + 30))?)
+    })
+}

@@ -1,0 +1,101 @@
+//! `run.json`: everything that decides a run's games.
+
+use serde::{Deserialize, Serialize};
+use symchess_core::Variant;
+
+use super::ending::EndRules;
+use super::matches::TimeControl;
+use super::opening::Opening;
+use super::positions::PositionOptions;
+use super::shard::Shard;
+use crate::stats::sprt::Sprt;
+
+pub const FORMAT: u64 = 1;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Manifest {
+    pub format: u64,
+    pub program: String,
+    pub seed: u64,
+    /// For each variant and budget, over all shards.
+    pub games: u32,
+    pub shard: Shard,
+    pub nodes: Vec<u64>,
+    pub variants: Vec<VariantEntry>,
+    #[serde(flatten)]
+    pub job: Job,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(tag = "command", rename_all = "lowercase")]
+pub enum Job {
+    Balance { opening: Opening, end: EndRules, tuning: Option<String> },
+    Selfplay { opening: Opening, end: EndRules, positions: Option<PositionOptions> },
+    Match { opening: Opening, end: EndRules, rules: Box<MatchRules> },
+    Odds { opening: Opening, end: EndRules, imbalances: Vec<String> },
+    Import { files: Vec<String> },
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct VariantEntry {
+    pub name: String,
+    /// The resolved variant file.
+    pub rules: String,
+    pub weights: Option<WeightsEntry>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct WeightsEntry {
+    /// What `--weights` said.
+    pub origin: String,
+    pub recipe: String,
+    pub borrowed_from: Option<String>,
+    pub hash: String,
+    /// A hash of how the engine plays with them.
+    pub engine_behaviour: String,
+}
+
+/// What `run.json` keeps of a match.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct MatchRules {
+    pub engines: [EngineEntry; 2],
+    pub time_control: Option<TimeControl>,
+    pub sprt: Option<Sprt>,
+}
+
+/// What `run.json` keeps of an engine.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct EngineEntry {
+    pub name: String,
+    pub command: String,
+    /// What an external engine calls itself.
+    pub id: String,
+    pub nodes: Option<u64>,
+    pub options: Vec<(String, String)>,
+    pub weights: Option<WeightsEntry>,
+}
+
+impl VariantEntry {
+    pub fn unplayed(variant: &Variant) -> VariantEntry {
+        VariantEntry { name: variant.name().into(), rules: variant.to_toml(), weights: None }
+    }
+}
+
+impl Manifest {
+    pub fn new(job: Job, variants: Vec<VariantEntry>, nodes: Vec<u64>, games: u32, seed: u64) -> Manifest {
+        let program = env!("CARGO_PKG_VERSION").into();
+        Manifest { format: FORMAT, program, seed, games, shard: Shard::WHOLE, nodes, variants, job }
+    }
+
+    /// The same run with at least `games`.
+    pub fn extended(self, games: u32) -> Manifest {
+        Manifest { games: self.games.max(games), ..self }
+    }
+
+    /// The numbers of this shard's games. The two games of a pair stay together.
+    pub fn game_numbers(&self) -> impl Iterator<Item = u32> + use<> {
+        let (Shard { index, count }, unit) =
+            (self.shard, if matches!(self.job, Job::Match { .. }) { 2 } else { 1 });
+        (1..=self.games).filter(move |number| (number - 1) / unit % count == index - 1)
+    }
+}

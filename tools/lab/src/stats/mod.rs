@@ -1,0 +1,20 @@
+//! Statistics, as pure functions of counts.
+
+pub mod elo;
+pub mod holm;
+pub mod interval;
+pub mod sprt;
+
+/// The root of `decreasing` between `low` and `high`, or the end that is nearest to one.
+fn bisect(mut low: f64, mut high: f64, decreasing: impl Fn(f64) -> f64) -> f64 {
+    for _ in 0..80 {
+        let middle = (low + high) / 2.0;
+        *(if decreasing(middle) > 0.0 { &mut low } else { &mut high }) = middle;
+    }
+    (low + high) / 2.0
+}
+
+/// Six decimals, which is more than any run resolves and the same on every platform.
+pub fn rounded(value: f64) -> Option<f64> {
+    value.is_finite().then(|| (value * 1e6).round() / 1e6 + 0.0)
+}

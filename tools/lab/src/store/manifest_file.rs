@@ -1,0 +1,47 @@
+//! Reading and writing `run.json`.
+
+use std::path::Path;
+
+use crate::error::{At, Result, bail, ensure, error};
+use crate::files::output::write_file;
+use crate::files::{MANIFEST, input};
+use crate::settings::Shard;
+use crate::settings::manifest::{FORMAT, Manifest};
+use serde_json::Value;
+
+impl Manifest {
+    pub fn read(folder: &Path) -> Result<Manifest> {
+        let path = folder.join(MANIFEST);
+        ensure!(folder.exists(), Data, "there is no folder {}", folder.display());
+        ensure!(path.exists(), Data, "{} is not a run folder: it has no {MANIFEST}", folder.display());
+        let text = input::read_settings(&path).at(|| input::cannot_read(&path))?;
+        let damaged = |error| error!(Data, "{} is damaged: {error}", path.display());
+        let format = &serde_json::from_str::<Value>(&text).map_err(damaged)?["format"];
+        if *format != FORMAT {
+            bail!(
+                Data,
+                "{} has format {format}, but this version of symchess reads only {FORMAT}",
+                path.display()
+            );
+        }
+        let manifest: Manifest = serde_json::from_str(&text).map_err(damaged)?;
+        let Shard { index, count } = manifest.shard;
+        ensure!(
+            (1..=count).contains(&index),
+            Data,
+            "{} is damaged: there is no shard {index}/{count}",
+            path.display()
+        );
+        ensure!(
+            !manifest.nodes.is_empty() && !manifest.variants.is_empty(),
+            Data,
+            "{} is damaged: it lists no variant or no budget",
+            path.display()
+        );
+        Ok(manifest)
+    }
+
+    pub fn write(&self, folder: &Path) -> Result<()> {
+        write_file(&folder.join(MANIFEST), serde_json::to_string_pretty(self)? + "\n")
+    }
+}

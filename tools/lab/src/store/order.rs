@@ -1,0 +1,67 @@
+//! Writing `games.csv` in its fixed order.
+//!
+//! The sources are read one at a time into a nameless file, so neither memory nor the limit on open
+//! files bounds how many games or shards there can be.
+
+use std::io::{BufWriter, Read, Seek, SeekFrom, Write};
+use std::path::Path;
+
+use super::reader::RowReader;
+use super::record::{COLUMNS, csv_line};
+use super::{Key, Run};
+use crate::context::Context;
+use crate::error::{At, Result};
+use crate::files::GAMES;
+use crate::files::output::{Replacement, cannot_write};
+
+/// Where a game's line waits.
+struct Spooled {
+    key: Key,
+    offset: u64,
+    length: usize,
+    /// How many of the user's columns were known when it was read.
+    user_columns: usize,
+}
+
+/// Writes the games of the `sources` folders, up to number `last`, as `run`'s `games.csv`. Columns that
+/// the user added are kept, after ours. Returns the games' keys, and how many such columns there are.
+pub fn put_in_order(run: &Run, sources: &[&Path], last: u32, context: &Context) -> Result<(Vec<Key>, usize)> {
+    let path = run.folder.join(GAMES);
+    let failed = || cannot_write(&path);
+    let mut spool = BufWriter::with_capacity(1 << 16, tempfile::tempfile_in(&run.folder).at(failed)?);
+    let (mut index, mut names, mut offset) = (Vec::new(), Vec::<String>::new(), 0);
+    for folder in sources {
+        let mut rows = RowReader::open(&folder.join(GAMES))?.dropping_cut_record();
+        while let Some(row) = rows.next_row()? {
+            let (key, cells) = (run.key(&row).at(|| rows.place())?, rows.user_cells());
+            for (name, _) in &cells {
+                if !names.contains(name) {
+                    names.push(name.clone());
+                }
+            }
+            let cell = |name: &String| cells.iter().find(|cell| cell.0 == *name).map_or("", |cell| &cell.1);
+            let line = row.line(&names.iter().map(cell).collect::<Vec<_>>())?;
+            spool.write_all(&line).at(failed)?;
+            index.push(Spooled { key, offset, length: line.len(), user_columns: names.len() });
+            offset += line.len() as u64;
+        }
+        if let Some(cut) = rows.dropped() {
+            context.note(format!("{cut}, so its game will be played again"));
+        }
+    }
+    index.retain(|game| game.key.number <= last);
+    index.sort_unstable_by_key(|game| game.key);
+    run.refuse_repeats(index.iter().map(|game| game.key))?;
+
+    let mut spool = spool.into_inner().map_err(std::io::Error::from).at(failed)?;
+    let (mut file, mut line) = (Replacement::new(&path)?, Vec::new());
+    file.write(&csv_line((COLUMNS, &names))?)?;
+    for game in &index {
+        line.resize(game.length - 1, 0);
+        spool.seek(SeekFrom::Start(game.offset)).and_then(|_| spool.read_exact(&mut line)).at(failed)?;
+        line.extend(std::iter::repeat_n(b',', names.len() - game.user_columns).chain([b'\n']));
+        file.write(&line)?;
+    }
+    file.commit()?;
+    Ok((index.into_iter().map(|game| game.key).collect(), names.len()))
+}

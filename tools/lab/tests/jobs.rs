@@ -1,0 +1,57 @@
+//! Jobs as another program calls them.
+
+use std::fs;
+use std::path::Path;
+use std::sync::atomic::Ordering::Relaxed;
+
+use symchess_lab::jobs::{balance, report, selfplay};
+use symchess_lab::{Context, ErrorKind, Event};
+
+fn small_run(out: &Path) -> balance::Settings {
+    let mut settings = balance::Settings::default();
+    settings.variants = vec!["los-alamos".into()];
+    (settings.games, settings.nodes, settings.out) = (40, vec![100], Some(out.into()));
+    settings
+}
+
+#[test]
+fn cancelling_one_job_leaves_another_alone_and_loses_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let [whole, stopped] = ["whole", "stopped"].map(|name| small_run(&folder.path().join(name)));
+    let context = Context::default().with_threads(1);
+    let flag = context.cancel_flag();
+    let impatient = context.with_listener(move |event| {
+        if matches!(event, Event::Stepped { .. }) {
+            flag.store(true, Relaxed);
+        }
+    });
+    let games = |settings, context: &Context| balance::run(settings, context).unwrap().analysis.arms[0].games;
+    std::thread::scope(|scope| {
+        let other = scope.spawn(|| games(&whole, &Context::default()));
+        assert_eq!((games(&stopped, &impatient), other.join().unwrap()), (1, 40));
+    });
+    assert_eq!(impatient.check().unwrap_err().kind(), ErrorKind::Cancelled);
+
+    assert_eq!(games(&stopped, &Context::default()), 40);
+    let saved = |name: &str| fs::read(folder.path().join(name).join("games.csv")).unwrap();
+    assert_eq!(saved("whole"), saved("stopped"));
+}
+
+#[test]
+fn errors_say_what_is_at_fault() {
+    let (folder, context) = (tempfile::tempdir().unwrap(), Context::default());
+    let out = folder.path().join("run");
+    let play =
+        |games, nodes| selfplay::run(&selfplay::Settings::new("los-alamos", games, nodes, &out), &context);
+    assert_eq!(play(0, 10).err().unwrap().kind(), ErrorKind::Settings);
+    assert!(!out.exists());
+    assert!(play(2, 50).is_ok());
+    assert_eq!(play(2, 60).err().unwrap().kind(), ErrorKind::Conflict);
+
+    let mut settings = report::Settings::default();
+    settings.folders = vec![out.clone()];
+    fs::write(out.join("games.csv"), "no games").unwrap();
+    assert_eq!(report::run(&settings, &context).err().unwrap().kind(), ErrorKind::Data);
+    fs::remove_file(out.join("games.csv")).unwrap();
+    assert_eq!(report::run(&settings, &context).err().unwrap().kind(), ErrorKind::Io);
+}

@@ -1,0 +1,96 @@
+//! One search on its own thread, and what it prints.
+
+use std::fmt::Write;
+use std::io;
+use std::sync::Arc;
+use std::thread::{self, Thread};
+
+use symchess_core::{Game, Position};
+use symchess_search::{Engine, Report, Signals};
+
+use super::go::Go;
+use crate::terminal::print::say;
+
+/// A search recurses deeply, with a board in each frame.
+const SEARCH_STACK_BYTES: usize = 16 << 20;
+
+pub struct SearchThread {
+    signals: Arc<Signals>,
+    thread: Thread,
+    endless: bool,
+}
+
+impl SearchThread {
+    pub fn start(
+        mut engine: Box<Engine>,
+        game: Game,
+        go: Go,
+        hand_back: impl FnOnce(Box<Engine>) + Send + 'static,
+    ) -> io::Result<SearchThread> {
+        let Go { limits, infinite, ponder, .. } = go;
+        let bounded = limits.nodes.is_some() || limits.depth.is_some() || limits.mate.is_some();
+        let endless = infinite || !(bounded || limits.move_time.is_some() || limits.clock.is_some());
+        let signals = Arc::new(Signals::default());
+        signals.set_pondering(ponder);
+        let own_signals = signals.clone();
+        let think = move || {
+            let (signals, position) = (own_signals, game.position());
+            let report = engine
+                .search_with(&game, &limits, &signals, &mut |report| say!("{}", info(position, report)));
+            // The protocol forbids a move before the client asks for one.
+            while !signals.is_stopped() && (infinite || signals.is_pondering()) {
+                thread::park();
+            }
+            let answer = match report.lines.first().map(|line| &line.moves[..]) {
+                Some([best, reply, ..]) => format!("{} ponder {}", position.uci(*best), position.uci(*reply)),
+                Some([best]) => position.uci(*best),
+                _ => "(none)".into(),
+            };
+            say!("{}\nbestmove {answer}", info(position, &report));
+            hand_back(engine);
+        };
+        let thread = thread::Builder::new().stack_size(SEARCH_STACK_BYTES).spawn(think)?.thread().clone();
+        Ok(SearchThread { signals, thread, endless })
+    }
+
+    pub fn needs_stopping(&self) -> bool {
+        self.endless || self.signals.is_pondering()
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.signals.is_stopped()
+    }
+
+    pub fn stop(&self) {
+        self.signals.stop();
+        self.thread.unpark();
+    }
+
+    pub fn ponder_hit(&self) {
+        self.signals.set_pondering(false);
+        self.thread.unpark();
+    }
+}
+
+fn info(position: &Position, report: &Report) -> String {
+    let Report { depth, selective_depth, nodes, elapsed, hash_permille, .. } = report;
+    if report.lines.is_empty() {
+        return format!("info depth 0 score {} 0", if position.in_check() { "mate" } else { "cp" });
+    }
+    let (speed, millis) = ((*nodes as f64 / elapsed.as_secs_f64().max(1e-6)) as u64, elapsed.as_millis());
+    let mut text = String::new();
+    for (place, line) in (1..).zip(&report.lines) {
+        let score = line
+            .score
+            .mate_in()
+            .map_or(format!("cp {}", line.score.centipawns()), |moves| format!("mate {moves}"));
+        let moves: Vec<String> = line.moves.iter().map(|&mv| position.uci(mv)).collect();
+        let _ = writeln!(
+            text,
+            "info depth {depth} seldepth {selective_depth} multipv {place} score {score} nodes {nodes} nps {speed} \
+             hashfull {hash_permille} time {millis} pv {}",
+            moves.join(" ")
+        );
+    }
+    text.trim_end().into()
+}
