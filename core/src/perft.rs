@@ -1,6 +1,7 @@
 //! Counting the move paths from a position, to check and time the move generator.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::collections::TryReserveError;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
@@ -39,20 +40,47 @@ impl Perft {
     }
 
     /// The number of paths of exactly `depth` plies.
+    ///
+    /// # Panics
+    /// If there is no memory for the hash table.
     pub fn count(self, position: &Position, depth: u8) -> u64 {
         if depth == 0 { 1 } else { self.divide(position, depth).iter().map(|&(_, paths)| paths).sum() }
     }
 
     /// Each legal move, with the number of paths of `depth` plies that start with it.
+    ///
+    /// # Panics
+    /// If there is no memory for the hash table.
     pub fn divide(self, position: &Position, depth: u8) -> Vec<(Move, u64)> {
-        if depth == 0 { Vec::new() } else { with_best_cpu(Divide { options: self, position, depth }) }
+        let divided = self.try_divide(position, depth, &AtomicBool::new(false));
+        divided.expect("there is no memory for the perft table").unwrap_or_default()
+    }
+
+    /// As [`Perft::divide`], but `None` once another thread sets `stop`, and an error if there is
+    /// no memory for the hash table.
+    pub fn try_divide(
+        self,
+        position: &Position,
+        depth: u8,
+        stop: &AtomicBool,
+    ) -> Result<Option<Vec<(Move, u64)>>, TryReserveError> {
+        if depth == 0 {
+            return Ok(Some(Vec::new()));
+        }
+        let (mut table, slots) = (Vec::new(), self.hash_bytes / size_of::<Slot>());
+        table.try_reserve_exact(slots)?;
+        table.resize_with(slots, Slot::default);
+        let counts = with_best_cpu(Divide { parallel: self.parallel, position, depth, table: &table, stop });
+        Ok((!stop.load(Relaxed)).then_some(counts))
     }
 }
 
 struct Divide<'a> {
-    options: Perft,
+    parallel: bool,
     position: &'a Position,
     depth: u8,
+    table: &'a [Slot],
+    stop: &'a AtomicBool,
 }
 
 impl CpuTask for Divide<'_> {
@@ -69,8 +97,7 @@ impl CpuTask for Divide<'_> {
 
 impl Divide<'_> {
     fn on<G: Geometry, C: Cpu>(&self, cpu: C, tables: &Tables<G>) -> Vec<(Move, u64)> {
-        let memory: Vec<Slot> =
-            (0..self.options.hash_bytes / size_of::<Slot>()).map(|_| Slot::default()).collect();
+        let Divide { table, stop, .. } = *self;
         let root = self.position.board().convert(tables);
         let below = |mv: Move| {
             let mut board = root;
@@ -78,12 +105,12 @@ impl Divide<'_> {
             let paths = match self.depth - 1 {
                 0 => 1,
                 1 => u64::from(board.count_moves(tables)),
-                depth => Walk { cpu, tables, memory: &memory, moves: Vec::new() }.count(&board, depth),
+                depth => Walk { cpu, tables, table, stop, moves: Vec::new() }.count(&board, depth),
             };
             (mv, paths)
         };
         let moves = self.position.legal_moves();
-        if self.options.parallel {
+        if self.parallel {
             moves.into_par_iter().map(below).collect()
         } else {
             moves.into_iter().map(below).collect()
@@ -101,18 +128,23 @@ struct Slot {
 struct Walk<'a, G: Geometry, C> {
     cpu: C,
     tables: &'a Tables<G>,
-    memory: &'a [Slot],
+    table: &'a [Slot],
+    stop: &'a AtomicBool,
     /// The moves of every ply on the current path, end to end.
     moves: Vec<Move>,
 }
 
 impl<G: Geometry, C: Cpu> Walk<'_, G, C> {
     fn count(&mut self, board: &Board<G>, depth: u8) -> u64 {
-        if self.memory.is_empty() {
+        // The last two plies take microseconds, and are nearly all of the calls.
+        if depth > 2 && self.stop.load(Relaxed) {
+            return 0;
+        }
+        if self.table.is_empty() {
             return self.expand(board, depth);
         }
         let key = board.future_hash(self.tables) ^ u64::from(depth).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        let slot = &self.memory[((u128::from(key) * self.memory.len() as u128) >> 64) as usize];
+        let slot = &self.table[((u128::from(key) * self.table.len() as u128) >> 64) as usize];
         let mut paths = slot.paths.load(Relaxed);
         if slot.check.load(Relaxed) ^ paths != key {
             paths = self.expand(board, depth);
@@ -143,5 +175,38 @@ impl<G: Geometry, C: Cpu> Walk<'_, G, C> {
                 paths
             },
         )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Variant;
+
+    #[test]
+    fn another_thread_stops_a_count_that_would_take_years() {
+        let start = Variant::builtin("chess").unwrap().start();
+        for perft in [Perft::new(), Perft::new().hash_megabytes(1).parallel()] {
+            let stop = AtomicBool::new(false);
+            std::thread::scope(|scope| {
+                let counter = scope.spawn(|| perft.try_divide(&start, 13, &stop));
+                std::thread::sleep(std::time::Duration::from_millis(20));
+                stop.store(true, Relaxed);
+                assert_eq!(counter.join().unwrap(), Ok(None));
+            });
+        }
+    }
+
+    #[test]
+    fn a_table_beyond_the_memory_is_an_error() {
+        let start = Variant::builtin("chess").unwrap().start();
+        for megabytes in [usize::MAX >> 22, usize::MAX] {
+            assert!(
+                Perft::new()
+                    .hash_megabytes(megabytes)
+                    .try_divide(&start, 2, &AtomicBool::new(false))
+                    .is_err()
+            );
+        }
     }
 }
