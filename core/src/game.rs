@@ -2,46 +2,9 @@
 
 use std::fmt;
 
-use crate::board::Stalemate;
+use crate::board::Ending;
+pub use crate::board::Status;
 use crate::{Color, Move, MoveError, Position};
-
-/// How a game stands under the rules. Draws need no claim.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Status {
-    /// The game goes on.
-    Ongoing,
-    /// The side to move is in check and has no move.
-    Checkmate,
-    /// The side to move has no move, and is not in check.
-    Stalemate,
-    /// No series of moves can win.
-    InsufficientMaterial,
-    /// The position has occurred as often as the variant allows.
-    Repetition,
-    /// The variant's limit of moves without progress is reached.
-    FiftyMoves,
-}
-
-impl Status {
-    /// The name that files and JSON use, such as `fifty-moves`.
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Status::Ongoing => "ongoing",
-            Status::Checkmate => "checkmate",
-            Status::Stalemate => "stalemate",
-            Status::InsufficientMaterial => "insufficient-material",
-            Status::Repetition => "repetition",
-            Status::FiftyMoves => "fifty-moves",
-        }
-    }
-}
-
-impl fmt::Display for Status {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.as_str())
-    }
-}
 
 /// Who won.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -172,24 +135,18 @@ impl Game {
         position
     }
 
+    fn ending(&self) -> Option<Ending> {
+        self.position.ending(&self.keys)
+    }
+
     /// How the game stands.
     pub fn status(&self) -> Status {
-        let limit = usize::from(self.position.variant().rules().repetitions);
-        let occurrences = || 1 + self.keys.iter().filter(|&&key| key == self.position.key()).count();
-        match self.position.status() {
-            Status::Ongoing | Status::FiftyMoves if limit > 0 && occurrences() >= limit => Status::Repetition,
-            status => status,
-        }
+        self.ending().map_or(Status::Ongoing, |ending| ending.status)
     }
 
     /// The result under the rules, which is unknown while the game goes on.
     pub fn result(&self) -> GameResult {
-        let turn = self.position.turn();
-        match (self.status(), self.position.variant().rules().stalemate) {
-            (Status::Ongoing, _) => GameResult::Unknown,
-            (Status::Checkmate, _) | (Status::Stalemate, Stalemate::Win) => GameResult::Win(!turn),
-            (Status::Stalemate, Stalemate::Loss) => GameResult::Win(turn),
-            _ => GameResult::Draw,
-        }
+        self.ending()
+            .map_or(GameResult::Unknown, |ending| ending.winner.map_or(GameResult::Draw, GameResult::Win))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::board::{AnySize, Bits, Board, Kind, Tables, Tag, Wanted};
+use crate::board::{AnySize, Bits, Board, Ending, Kind, Past, Tables, Tag, Wanted};
 use crate::{Color, Move, MoveError, Square, Status, Variant, fen, notation};
 
 /// A validated position of one variant.
@@ -138,13 +138,30 @@ impl Position {
 
     /// How the game stands, as far as one position can tell: [`Game`](crate::Game) adds repetition.
     pub fn status(&self) -> Status {
-        match (self.legal_move_count(), self.in_check()) {
-            (0, true) => Status::Checkmate,
-            (0, false) => Status::Stalemate,
-            _ if self.board.lacks_material(self.tables()) => Status::InsufficientMaterial,
-            _ if self.board.clock() >= self.variant.rules().clock_limit => Status::FiftyMoves,
-            _ => Status::Ongoing,
-        }
+        self.ending(&[]).map_or(Status::Ongoing, |ending| ending.status)
+    }
+
+    /// `keys` are those of the positions before this one.
+    pub(crate) fn ending(&self, keys: &[u64]) -> Option<Ending> {
+        self.board.ending(self.tables(), Past { keys, searched: 0 }, |_| self.legal_move_count() == 0)
+    }
+
+    /// Whether `color` has the material to win by some series of legal moves, however badly the
+    /// other side plays. If not, the other side's loss on time is a draw (FIDE 6.9).
+    ///
+    /// It looks at the men and not at blockades, and errs only toward `true`.
+    ///
+    /// ```
+    /// use symchess_core::{Color, Variant};
+    ///
+    /// // A knight can mate a king that its own rook hems in, but never one beside its queen.
+    /// let chess = Variant::builtin("chess")?;
+    /// assert!(chess.position("kr6/8/8/8/8/8/8/KN6 w")?.can_win(Color::White));
+    /// assert!(!chess.position("kq6/8/8/8/8/8/8/KN6 w")?.can_win(Color::White));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn can_win(&self, color: Color) -> bool {
+        self.board.can_win(self.tables(), color)
     }
 
     /// Makes a move, unless it is not legal here.

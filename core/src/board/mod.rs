@@ -5,6 +5,7 @@
 mod attacks;
 mod bits;
 mod cpu;
+mod ending;
 mod geometry;
 mod make;
 mod movegen;
@@ -13,6 +14,7 @@ mod zobrist;
 
 pub use bits::Bits;
 pub use cpu::{Cpu, CpuTask, with_best_cpu};
+pub use ending::{Ending, Past, Status};
 pub use geometry::{AnySize, Eight, Geometry, Nine};
 pub use movegen::{MoveSink, Wanted};
 pub use tables::{Tables, Tuned};
