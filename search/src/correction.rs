@@ -1,9 +1,12 @@
 //! How far this game's search results have been from the evaluation, in positions of the same kind.
 
+use std::collections::TryReserveError;
+
 use symchess_core::Color;
 use symchess_core::board::{Bits, Board, Geometry, Kind};
 
 use crate::history::{Arrival, LIMIT, nudge};
+use crate::memory::filled;
 
 const SLOT_BITS: u32 = 13;
 const SLOTS: usize = 1 << SLOT_BITS;
@@ -23,8 +26,9 @@ fn slots<G: Geometry>(board: &Board<G>, last: Arrival) -> [usize; 4] {
 }
 
 impl Correction {
-    pub fn new() -> Correction {
-        Correction(Box::new([[[0; 2]; SLOTS]; 4]))
+    pub fn new() -> Result<Correction, TryReserveError> {
+        let tables = filled([[0; 2]; SLOTS], 4)?;
+        Ok(Correction(tables.try_into().unwrap_or_else(|_| unreachable!("there are four tables"))))
     }
 
     pub fn clear(&mut self) {

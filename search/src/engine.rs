@@ -1,5 +1,6 @@
 //! The engine: its memory between moves, and the threads that search.
 
+use std::collections::TryReserveError;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
@@ -48,6 +49,18 @@ impl Report {
     }
 }
 
+/// The system refused the memory for an [`Engine`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(
+    "there is not enough memory for a hash table of {} MB and {threads} search thread{}",
+    hash_bytes.div_ceil(1 << 20),
+    if *threads == 1 { "" } else { "s" }
+)]
+pub struct MemoryError {
+    hash_bytes: usize,
+    threads: usize,
+}
+
 /// A player of one variant. With one thread and no time limit, the moves that it finds depend only
 /// on the searches since [`Engine::new_game`].
 pub struct Engine {
@@ -60,13 +73,27 @@ pub struct Engine {
 
 impl Engine {
     /// An engine for the variant of `weights`.
+    ///
+    /// # Panics
+    /// Where [`Engine::try_new`] gives an error.
     pub fn new(weights: &Weights, hash_bytes: usize, threads: usize) -> Engine {
-        Engine {
-            weights: weights.clone(),
-            exchange: weights.exchange(),
-            table: Table::new(hash_bytes),
-            memories: (0..threads.max(1)).map(|_| Memory::new(weights.variant().rules())).collect(),
+        Engine::try_new(weights, hash_bytes, threads).unwrap_or_else(|error| panic!("{error}"))
+    }
+
+    /// As [`Engine::new`], with an error if the system refuses the memory.
+    pub fn try_new(weights: &Weights, hash_bytes: usize, threads: usize) -> Result<Engine, MemoryError> {
+        let threads = threads.max(1);
+        Engine::allocate(weights, hash_bytes, threads).map_err(|_| MemoryError { hash_bytes, threads })
+    }
+
+    fn allocate(weights: &Weights, hash_bytes: usize, threads: usize) -> Result<Engine, TryReserveError> {
+        let (weights, exchange) = (weights.clone(), weights.exchange());
+        let (table, mut memories) = (Table::new(hash_bytes)?, Vec::new());
+        memories.try_reserve_exact(threads)?;
+        for _ in 0..threads {
+            memories.push(Memory::new(weights.variant().rules())?);
         }
+        Ok(Engine { weights, exchange, table, memories })
     }
 
     /// Forgets everything that earlier searches learnt.

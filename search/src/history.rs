@@ -1,9 +1,11 @@
 //! What one thread has learnt about moves in this game, for ordering and pruning them.
 
+use std::collections::TryReserveError;
+
 use symchess_core::board::{Bits, Board, Geometry, Kind, Rules};
 use symchess_core::{Color, Move, Square};
 
-use crate::memory::HugeSlice;
+use crate::memory::{HugeSlice, filled};
 
 pub const LIMIT: i32 = 16_384;
 /// A row with a place for any square needs no bounds check.
@@ -65,16 +67,16 @@ pub fn route(turn: Color, mv: Move, threats: impl Bits) -> Route {
 }
 
 impl History {
-    pub fn new(rules: &Rules) -> History {
+    pub fn new(rules: &Rules) -> Result<History, TryReserveError> {
         let area = rules.size.area();
         let arrivals = 1 + 2 * rules.kinds.len() * area;
-        History {
+        Ok(History {
             area,
             arrivals,
-            quiet: vec![0; 8 * ROW * ROW],
-            follow_up: HugeSlice::new(arrivals * arrivals + ROW),
-            capture: vec![0; arrivals * 16],
-        }
+            quiet: filled(0, 8 * ROW * ROW)?,
+            follow_up: HugeSlice::new(arrivals * arrivals + ROW)?,
+            capture: filled(0, arrivals * 16)?,
+        })
     }
 
     pub fn clear(&mut self) {

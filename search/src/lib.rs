@@ -28,7 +28,7 @@ mod table;
 mod tree;
 mod weights;
 
-pub use engine::{Engine, Line, Report};
+pub use engine::{Engine, Line, MemoryError, Report};
 #[doc(hidden)]
 pub use eval::trace::Trace;
 pub use limits::{Clock, Limits, Signals};

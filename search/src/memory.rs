@@ -1,9 +1,18 @@
 //! Making large tables cheap to reach. A search spends a fifth of its time waiting for them otherwise.
 #![allow(unsafe_code, reason = "docs/performance.md has the gain")]
 
+use std::collections::TryReserveError;
 use std::ops::{Deref, DerefMut};
 
 const HUGE_PAGE: usize = 2 << 20;
+
+/// `vec![value; len]`, with an error where that would abort.
+pub fn filled<T: Clone>(value: T, len: usize) -> Result<Vec<T>, TryReserveError> {
+    let mut items = Vec::new();
+    items.try_reserve_exact(len)?;
+    items.resize(len, value);
+    Ok(items)
+}
 
 /// A slice that lies on huge pages where the system gives them, so that few addresses need translating.
 pub struct HugeSlice<T> {
@@ -13,11 +22,12 @@ pub struct HugeSlice<T> {
 }
 
 impl<T: Default> HugeSlice<T> {
-    pub fn new(len: usize) -> HugeSlice<T> {
-        let bytes = len * size_of::<T>();
+    pub fn new(len: usize) -> Result<HugeSlice<T>, TryReserveError> {
+        // No allocation may be larger, so the cap is still refused.
+        let bytes = len.saturating_mul(size_of::<T>()).min(isize::MAX as usize);
         let pages = if bytes > HUGE_PAGE / 2 { bytes.next_multiple_of(HUGE_PAGE) } else { 0 };
-        let mut items: Vec<T> =
-            Vec::with_capacity(if pages > 0 { (pages + HUGE_PAGE) / size_of::<T>() + 1 } else { len });
+        let mut items: Vec<T> = Vec::new();
+        items.try_reserve_exact(if pages > 0 { (pages + HUGE_PAGE) / size_of::<T>() + 1 } else { len })?;
         let padding = if pages > 0 { items.as_ptr().addr().wrapping_neg() % HUGE_PAGE } else { 0 };
         #[cfg(target_os = "linux")]
         if pages > 0 {
@@ -33,7 +43,7 @@ impl<T: Default> HugeSlice<T> {
         }
         let first = padding / size_of::<T>();
         items.resize_with(first + len, T::default);
-        HugeSlice { items, first }
+        Ok(HugeSlice { items, first })
     }
 }
 

@@ -1,5 +1,6 @@
 //! The transposition table, which threads share without locks.
 
+use std::collections::TryReserveError;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use symchess_core::Move;
@@ -62,8 +63,8 @@ fn rebase(score: i32, plies: i32) -> i32 {
 }
 
 impl Table {
-    pub fn new(bytes: usize) -> Table {
-        Table { buckets: HugeSlice::new((bytes / size_of::<Bucket>()).max(1)), age: 0 }
+    pub fn new(bytes: usize) -> Result<Table, TryReserveError> {
+        Ok(Table { buckets: HugeSlice::new((bytes / size_of::<Bucket>()).max(1))?, age: 0 })
     }
 
     pub fn clear(&mut self) {

@@ -160,6 +160,15 @@ fn several_lines_are_in_order_wherever_the_budget_ends() {
 }
 
 #[test]
+fn memory_that_cannot_be_had_is_an_error() {
+    let weights = Weights::untuned(&Variant::builtin("chess").unwrap());
+    let refusal = |bytes, threads| Engine::try_new(&weights, bytes, threads).err().unwrap().to_string();
+    assert!(refusal(1 << 60, 1).ends_with("a hash table of 1099511627776 MB and 1 search thread"));
+    assert!(refusal(usize::MAX, 2).ends_with("2 search threads"));
+    assert!(refusal(1 << 20, usize::MAX).contains("of 1 MB"));
+}
+
+#[test]
 fn the_tuners_view_equals_the_evaluation() {
     let rng = &mut ChaCha8Rng::seed_from_u64(2);
     for name in Variant::builtin_names() {

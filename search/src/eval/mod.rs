@@ -14,11 +14,14 @@ mod threats;
 pub mod trace;
 pub mod worth;
 
+use std::collections::TryReserveError;
+
 use layout::Layout;
 use pawns::Structure;
 use symchess_core::Color;
 use symchess_core::board::{Board, Geometry, Tables};
 
+use crate::memory::filled;
 use crate::score::LARGEST_EVAL;
 
 /// The phase of the start position, and the scale of an ending that is not drawish.
@@ -133,15 +136,22 @@ struct PawnEntry {
 pub struct PawnCache(Vec<PawnEntry>);
 
 impl PawnCache {
-    pub fn new() -> PawnCache {
-        PawnCache(vec![PawnEntry::default(); PAWN_CACHE_SLOTS])
+    pub fn new() -> Result<PawnCache, TryReserveError> {
+        filled(PawnEntry::default(), PAWN_CACHE_SLOTS).map(PawnCache)
     }
 }
 
 impl<G: Geometry> Scene<'_, G> {
     /// Centipawns for White.
+    pub fn evaluate(&self, weights: &[Pair; MOST_TERMS]) -> i32 {
+        let mut sum = Sum { weights, totals: Totals::default() };
+        let structure = self.pawn_structure(&mut sum);
+        self.pieces(&structure, &mut sum).apply(sum.totals.halves())
+    }
+
+    /// The same, and faster along a search.
     #[inline(always)]
-    pub fn evaluate(&self, weights: &[Pair; MOST_TERMS], cache: &mut PawnCache) -> i32 {
+    pub fn evaluate_cached(&self, weights: &[Pair; MOST_TERMS], cache: &mut PawnCache) -> i32 {
         let kings = 1 + self.board.king(Color::White).index() * 128 + self.board.king(Color::Black).index();
         let key = self.board.pawn_hash() ^ (kings as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         let entry = &mut cache.0[(key >> 40) as usize % PAWN_CACHE_SLOTS];

@@ -6,16 +6,18 @@ mod pruning;
 mod quiescence;
 mod root;
 
+use std::collections::TryReserveError;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use symchess_core::board::{Bits, Board, Cpu, Geometry, Kind, Rules, Stalemate, Tables};
-use symchess_core::{Game, Move};
+use symchess_core::board::{Bits, Board, Cpu, Ending, Geometry, Kind, Past, Rules, Tables};
+use symchess_core::{Color, Game, Move};
 
 use crate::correction::Correction;
 use crate::eval::{PawnCache, Scene};
 use crate::exchange::Exchange;
 use crate::history::{Arrival, History, Route};
+use crate::memory::filled;
 use crate::ordering::{Advice, MoveStack};
 use crate::picker::Picker;
 use crate::score::{LARGEST_EVAL, MATE, MAX_PLY};
@@ -53,15 +55,14 @@ pub struct Memory {
 }
 
 impl Memory {
-    pub fn new(rules: &Rules) -> Memory {
-        let lines = vec![Vec::new(); MAX_PLY + 2];
-        Memory {
-            history: History::new(rules),
-            correction: Correction::new(),
-            pawns: PawnCache::new(),
+    pub fn new(rules: &Rules) -> Result<Memory, TryReserveError> {
+        Ok(Memory {
+            history: History::new(rules)?,
+            correction: Correction::new()?,
+            pawns: PawnCache::new()?,
             stack: MoveStack::default(),
-            lines,
-        }
+            lines: filled(Vec::new(), MAX_PLY + 2)?,
+        })
     }
 
     pub fn clear(&mut self) {
@@ -108,6 +109,11 @@ pub struct Worker<'a, G: Geometry, C> {
     node_budget: u64,
     hard_time: Option<Duration>,
     stopped: bool,
+}
+
+#[inline(always)]
+fn score_of(ending: Ending, turn: Color, ply: usize) -> i32 {
+    ending.winner.map_or(0, |winner| if winner == turn { MATE - ply as i32 } else { ply as i32 - MATE })
 }
 
 impl<'a, G: Geometry, C: Cpu> Worker<'a, G, C> {
@@ -251,7 +257,7 @@ impl<'a, G: Geometry, C: Cpu> Worker<'a, G, C> {
             || {
                 let Weights { layout, pairs, .. } = self.shared.weights;
                 board.turn().sign()
-                    * Scene { t: self.tables, layout, board }.evaluate(pairs, &mut self.memory.pawns)
+                    * Scene { t: self.tables, layout, board }.evaluate_cached(pairs, &mut self.memory.pawns)
             },
         )
     }
@@ -279,40 +285,22 @@ impl<'a, G: Geometry, C: Cpu> Worker<'a, G, C> {
     /// The score of a position that has no legal move.
     #[inline(always)]
     fn score_without_moves(&self, board: &Board<G>, ply: usize) -> i32 {
-        match (board.in_check(), self.tables.rules.stalemate) {
-            (true, _) | (false, Stalemate::Win) => ply as i32 - MATE,
-            (false, Stalemate::Loss) => MATE - ply as i32,
-            (false, Stalemate::Draw) => 0,
-        }
+        score_of(board.ending_without_moves(self.tables), board.turn(), ply)
     }
 
     /// The score, if the rules have ended the game here or the path has gone in a circle.
     #[inline(always)]
     fn final_score(&self, board: &Board<G>, ply: usize) -> Option<i32> {
-        let out_of_moves = board.clock() >= self.tables.rules.clock_limit;
+        let past = Past { keys: &self.keys[self.last_null..], searched: ply };
         // Pruning hides stalemates, and with a bare king they decide the game.
         let bare_king = !board.side(board.turn()).several();
-        if (out_of_moves || bare_king) && !self.has_moves(board) {
-            return Some(self.score_without_moves(board, ply));
-        }
-        (out_of_moves || self.repeats(board, ply) || board.lacks_material(self.tables)).then_some(0)
-    }
-
-    #[inline(always)]
-    fn repeats(&self, board: &Board<G>, ply: usize) -> bool {
-        let reach = usize::from(board.clock()).min(self.keys.len() - self.last_null);
-        let (mut occurrences, mut back) = (1, 4);
-        while back <= reach {
-            if self.keys[self.keys.len() - back] == board.hash() {
-                occurrences += 1;
-                // A circle inside the search can be repeated at will.
-                if back < ply || occurrences == u32::from(self.tables.rules.repetitions) {
-                    return true;
-                }
-            }
-            back += 2;
-        }
-        false
+        let ending = board.ending(
+            self.tables,
+            past,
+            #[inline(always)]
+            |needed| (needed || bare_king) && !self.has_moves(board),
+        )?;
+        Some(score_of(ending, board.turn(), ply))
     }
 
     #[inline(always)]

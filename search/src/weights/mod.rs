@@ -13,7 +13,7 @@ use symchess_core::{Position, Variant};
 
 use crate::eval::layout::Layout;
 use crate::eval::trace::Trace;
-use crate::eval::{MOST_TERMS, Pair};
+use crate::eval::{MOST_TERMS, Pair, Scene};
 use crate::exchange::Exchange;
 
 /// No weight may be further from zero than this many centipawns.
@@ -79,9 +79,8 @@ impl Weights {
     /// If the position is of a variant with other rules.
     pub fn evaluate(&self, position: &Position) -> i32 {
         assert!(position.variant().same_rules(&self.variant), "the position is of another variant");
-        let scene =
-            crate::eval::Scene { t: self.variant.tables(), layout: &self.layout, board: position.board() };
-        scene.evaluate(&self.pairs, &mut crate::eval::PawnCache::new())
+        Scene { t: self.variant.tables(), layout: &self.layout, board: position.board() }
+            .evaluate(&self.pairs)
     }
 
     /// A piece's material weight in centipawns, as the mean of middlegame and endgame.
