@@ -1,21 +1,21 @@
-//! How far this game's search results have been from the evaluation, in positions of the same kind.
+//! Correction history: how far search results have been from the evaluation, in like positions.
 
 use std::collections::TryReserveError;
 
 use symchess_core::Color;
 use symchess_core::board::{Bits, Board, Geometry, Kind};
 
-use crate::history::{Arrival, LIMIT, nudge};
+use crate::history::{LIMIT, PieceTo, apply_gravity};
 use crate::memory::filled;
 
 const SLOT_BITS: u32 = 13;
 const SLOTS: usize = 1 << SLOT_BITS;
 
 /// For each side to move: by the pawns, by each side's other men, and by the last move.
-pub struct Correction(Box<[[[i16; 2]; SLOTS]; 4]>);
+pub struct CorrectionHistory(Box<[[[i16; 2]; SLOTS]; 4]>);
 
 #[inline(always)]
-fn slots<G: Geometry>(board: &Board<G>, last: Arrival) -> [usize; 4] {
+fn slots<G: Geometry>(board: &Board<G>, last: PieceTo) -> [usize; 4] {
     let of_men = |color| {
         let men = (board.side(color) & !board.all_of(Kind::PAWN)).widen();
         let folded = men as u64 ^ ((men >> 64) as u64).wrapping_mul(0xbf58_476d_1ce4_e5b9);
@@ -25,10 +25,10 @@ fn slots<G: Geometry>(board: &Board<G>, last: Arrival) -> [usize; 4] {
     [slot(board.pawn_hash()), slot(of_men(Color::White)), slot(of_men(Color::Black)), last % SLOTS]
 }
 
-impl Correction {
-    pub fn new() -> Result<Correction, TryReserveError> {
+impl CorrectionHistory {
+    pub fn new() -> Result<CorrectionHistory, TryReserveError> {
         let tables = filled([[0; 2]; SLOTS], 4)?;
-        Ok(Correction(tables.try_into().unwrap_or_else(|_| unreachable!("there are four tables"))))
+        Ok(CorrectionHistory(tables.try_into().unwrap_or_else(|_| unreachable!("there are four tables"))))
     }
 
     pub fn clear(&mut self) {
@@ -37,17 +37,17 @@ impl Correction {
 
     /// Centipawns to add for the side to move.
     #[inline(always)]
-    pub fn of<G: Geometry>(&self, board: &Board<G>, last: Arrival) -> i32 {
+    pub fn of<G: Geometry>(&self, board: &Board<G>, last: PieceTo) -> i32 {
         let slots = slots(board, last);
         let error = |table: usize| i32::from(self.0[table][slots[table]][board.turn().index()]);
         (4 * error(0) + 3 * (error(1) + error(2)) + 2 * error(3)) / 1024
     }
 
     #[inline(always)]
-    pub fn learn<G: Geometry>(&mut self, board: &Board<G>, last: Arrival, error: i32, depth: i32) {
+    pub fn learn<G: Geometry>(&mut self, board: &Board<G>, last: PieceTo, error: i32, depth: i32) {
         let bonus = (2 * error * depth).clamp(-LIMIT / 4, LIMIT / 4);
         for (table, slot) in self.0.iter_mut().zip(slots(board, last)) {
-            nudge(&mut table[slot][board.turn().index()], bonus);
+            apply_gravity(&mut table[slot][board.turn().index()], bonus);
         }
     }
 }

@@ -1,53 +1,19 @@
-//! The engine: its memory between moves, and the threads that search.
+//! The engine: what it keeps between moves, and the threads that search.
 
 use std::collections::TryReserveError;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
+use symchess_core::Game;
 use symchess_core::board::{Cpu, CpuTask, Geometry, Tables, Tuned, with_best_cpu};
-use symchess_core::{Game, Move};
 
-use crate::exchange::Exchange;
-use crate::table::Table;
-use crate::tree::{Memory, Shared, Worker};
-use crate::{Limits, Score, Signals, Weights};
+use crate::parameters::{ParameterError, Parameters};
+use crate::see::See;
+use crate::tree::{Shared, ThreadData, Worker};
+use crate::tt::TranspositionTable;
+use crate::{Limits, Report, Signals, Weights};
 
 const HELPER_STACK_BYTES: usize = 16 << 20;
-
-/// One line of play that a search expects.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Line {
-    /// Its score for the side to move.
-    pub score: Score,
-    /// Its moves. There is at least one.
-    pub moves: Vec<Move>,
-}
-
-/// What a search has found.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Report {
-    /// The best lines, best first. Empty only where there is no legal move.
-    pub lines: Vec<Line>,
-    /// The last depth that was searched in full.
-    pub depth: u32,
-    /// The longest line that was looked at.
-    pub selective_depth: u32,
-    /// The positions visited by all threads.
-    pub nodes: u64,
-    /// The time taken.
-    pub elapsed: Duration,
-    /// How full the hash table is, in thousandths.
-    pub hash_permille: u32,
-}
-
-impl Report {
-    /// The move to play.
-    pub fn best_move(&self) -> Option<Move> {
-        self.lines.first().map(|line| line.moves[0])
-    }
-}
 
 /// The system refused the memory for an [`Engine`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -65,10 +31,10 @@ pub struct MemoryError {
 /// on the searches since [`Engine::new_game`].
 pub struct Engine {
     weights: Weights,
-    exchange: Exchange,
-    table: Table,
-    /// One for each thread.
-    memories: Vec<Memory>,
+    see: See,
+    tt: TranspositionTable,
+    parameters: Parameters,
+    thread_data: Vec<ThreadData>,
 }
 
 impl Engine {
@@ -87,19 +53,40 @@ impl Engine {
     }
 
     fn allocate(weights: &Weights, hash_bytes: usize, threads: usize) -> Result<Engine, TryReserveError> {
-        let (weights, exchange) = (weights.clone(), weights.exchange());
-        let (table, mut memories) = (Table::new(hash_bytes)?, Vec::new());
-        memories.try_reserve_exact(threads)?;
+        let (weights, see) = (weights.clone(), weights.see());
+        let (tt, mut thread_data) = (TranspositionTable::new(hash_bytes)?, Vec::new());
+        thread_data.try_reserve_exact(threads)?;
         for _ in 0..threads {
-            memories.push(Memory::new(weights.variant().rules())?);
+            thread_data.push(ThreadData::new(weights.variant().rules())?);
         }
-        Ok(Engine { weights, exchange, table, memories })
+        Ok(Engine { weights, see, tt, parameters: Parameters::DEFAULT, thread_data })
+    }
+
+    /// The value of one of [`Parameter::ALL`](crate::Parameter::ALL).
+    pub fn parameter(&self, name: &str) -> Option<i32> {
+        self.parameters.get(name)
+    }
+
+    /// Sets one of [`Parameter::ALL`](crate::Parameter::ALL) for every later search, also in new games.
+    ///
+    /// ```
+    /// use symchess_core::Variant;
+    /// use symchess_search::{Engine, Weights};
+    ///
+    /// let mut engine = Engine::new(&Weights::starting(&Variant::builtin("chess")?), 1 << 20, 1);
+    /// engine.set_parameter("probcut_margin", 220)?;
+    /// assert!(engine.set_parameter("probcut_margin", -1).is_err());
+    /// assert_eq!(engine.parameter("probcut_margin"), Some(220));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn set_parameter(&mut self, name: &str, value: i32) -> Result<(), ParameterError> {
+        self.parameters.set(name, value)
     }
 
     /// Forgets everything that earlier searches learnt.
     pub fn new_game(&mut self) {
-        self.table.clear();
-        self.memories.iter_mut().for_each(Memory::clear);
+        self.tt.clear();
+        self.thread_data.iter_mut().for_each(ThreadData::clear);
     }
 
     /// Searches the last position of `game`.
@@ -122,26 +109,27 @@ impl Engine {
             game.position().variant().same_rules(self.weights.variant()),
             "the game is of another variant"
         );
-        self.table.begin_search();
+        self.tt.begin_search();
         let shared = Shared {
             game,
             limits,
             signals,
             weights: &self.weights,
-            exchange: &self.exchange,
-            table: &self.table,
+            see: &self.see,
+            tt: &self.tt,
+            parameters: self.parameters,
             started: Instant::now(),
-            threads: self.memories.len() as u64,
+            threads: self.thread_data.len() as u64,
             helper_nodes: AtomicU64::new(0),
             finished: AtomicBool::new(false),
         };
-        with_best_cpu(Search { shared: &shared, memories: &mut self.memories, progress })
+        with_best_cpu(Search { shared: &shared, thread_data: &mut self.thread_data, progress })
     }
 }
 
 struct Search<'a> {
     shared: &'a Shared<'a>,
-    memories: &'a mut [Memory],
+    thread_data: &'a mut [ThreadData],
     progress: &'a mut dyn FnMut(&Report),
 }
 
@@ -160,16 +148,17 @@ impl CpuTask for Search<'_> {
 impl Search<'_> {
     /// Lazy SMP: helpers search the same position, and help only through the table.
     fn on<G: Geometry, C: Cpu>(self, cpu: C, tables: &Tables<G>) -> Report {
-        let Search { shared, memories, progress } = self;
-        let (main, helpers) = memories.split_at_mut(1);
+        let Search { shared, thread_data, progress } = self;
+        let (main, helpers) = thread_data.split_at_mut(1);
         let (mut report, main_nodes) = std::thread::scope(|scope| {
-            for memory in helpers {
-                let help = move || Worker::new(cpu, tables, shared, memory, false).deepen(&mut |_| ());
+            for data in helpers {
+                let help =
+                    move || Worker::new(cpu, tables, shared, data, false).iterative_deepening(&mut |_| ());
                 // A helper that the system will not start only makes the search slower.
                 let _ = std::thread::Builder::new().stack_size(HELPER_STACK_BYTES).spawn_scoped(scope, help);
             }
             let mut worker = Worker::new(cpu, tables, shared, &mut main[0], true);
-            let report = worker.deepen(progress);
+            let report = worker.iterative_deepening(progress);
             shared.finished.store(true, Relaxed);
             (report, worker.nodes())
         });

@@ -12,33 +12,33 @@ pub const LIMIT: i32 = 16_384;
 const ROW: usize = 128;
 
 /// A man and its destination, numbered densely. 0 stands for no move.
-pub type Arrival = usize;
+pub type PieceTo = usize;
 /// A quiet move's side and squares, and which of those the enemy attacks. 0 stands for no such move.
-pub type Route = usize;
+pub type FromTo = usize;
 
 pub struct History {
     area: usize,
-    arrivals: usize,
-    /// By route.
-    quiet: Vec<i16>,
-    /// By an earlier move's arrival and this one's.
-    follow_up: HugeSlice<i16>,
-    /// By arrival and victim.
+    piece_to_count: usize,
+    /// Butterfly history, by `FromTo`.
+    butterfly: Vec<i16>,
+    /// Continuation history, by an earlier move's `PieceTo` and this one's.
+    continuation: HugeSlice<i16>,
+    /// Capture history, by `PieceTo` and victim.
     capture: Vec<i16>,
 }
 
 /// The scores of one man's quiet moves, by destination.
 pub struct Rows<'a> {
     /// To a square that is safe, and to one that is attacked.
-    quiet: [&'a [i16; ROW]; 2],
-    follow_up: [&'a [i16; ROW]; 2],
+    butterfly: [&'a [i16; ROW]; 2],
+    continuation: [&'a [i16; ROW]; 2],
 }
 
 impl Rows<'_> {
     #[inline(always)]
     pub fn score(&self, to: Square, attacked: bool) -> i32 {
         let at = |row: &[i16; ROW]| i32::from(row[to.index()]);
-        at(self.quiet[usize::from(attacked)]) + at(self.follow_up[0]) + at(self.follow_up[1])
+        at(self.butterfly[usize::from(attacked)]) + at(self.continuation[0]) + at(self.continuation[1])
     }
 }
 
@@ -47,21 +47,21 @@ fn row(table: &[i16], first: usize) -> &[i16; ROW] {
     table[first..].first_chunk().unwrap_or(&[0; ROW])
 }
 
-/// Moves `value` by `bonus`, and by less as it nears its limit.
+/// History gravity: moves `value` by `bonus`, and by less as it nears its limit.
 #[inline(always)]
-pub fn nudge(value: &mut i16, bonus: i32) {
+pub fn apply_gravity(value: &mut i16, bonus: i32) {
     *value += (bonus - i32::from(*value) * bonus.abs() / LIMIT) as i16;
 }
 
 #[inline(always)]
-fn first_route(turn: Color, from: Square, attacked: bool) -> Route {
+fn first_from_to(turn: Color, from: Square, attacked: bool) -> FromTo {
     ((turn.index() * 2 + usize::from(attacked)) * ROW + from.index()) * 2 * ROW
 }
 
 /// `threats` is what the enemy attacks.
 #[inline(always)]
-pub fn route(turn: Color, mv: Move, threats: impl Bits) -> Route {
-    first_route(turn, mv.from(), threats.has(mv.from()))
+pub fn from_to(turn: Color, mv: Move, threats: impl Bits) -> FromTo {
+    first_from_to(turn, mv.from(), threats.has(mv.from()))
         + usize::from(threats.has(mv.to())) * ROW
         + mv.to().index()
 }
@@ -69,33 +69,33 @@ pub fn route(turn: Color, mv: Move, threats: impl Bits) -> Route {
 impl History {
     pub fn new(rules: &Rules) -> Result<History, TryReserveError> {
         let area = rules.size.area();
-        let arrivals = 1 + 2 * rules.kinds.len() * area;
+        let piece_to_count = 1 + 2 * rules.kinds.len() * area;
         Ok(History {
             area,
-            arrivals,
-            quiet: filled(0, 8 * ROW * ROW)?,
-            follow_up: HugeSlice::new(arrivals * arrivals + ROW)?,
-            capture: filled(0, arrivals * 16)?,
+            piece_to_count,
+            butterfly: filled(0, 8 * ROW * ROW)?,
+            continuation: HugeSlice::new(piece_to_count * piece_to_count + ROW)?,
+            capture: filled(0, piece_to_count * 16)?,
         })
     }
 
     pub fn clear(&mut self) {
-        for table in [&mut self.quiet[..], &mut self.follow_up, &mut self.capture] {
+        for table in [&mut self.butterfly[..], &mut self.continuation, &mut self.capture] {
             table.fill(0);
         }
     }
 
     #[inline(always)]
-    fn first_arrival(&self, turn: Color, kind: Kind) -> Arrival {
+    fn first_piece_to(&self, turn: Color, kind: Kind) -> PieceTo {
         1 + (kind.index() * 2 + turn.index()) * self.area
     }
 
     #[inline(always)]
-    pub fn arrival<G: Geometry>(&self, board: &Board<G>, mv: Move) -> Arrival {
-        self.first_arrival(board.turn(), board.kind_at(mv.from())) + mv.to().index()
+    pub fn piece_to<G: Geometry>(&self, board: &Board<G>, mv: Move) -> PieceTo {
+        self.first_piece_to(board.turn(), board.kind_at(mv.from())) + mv.to().index()
     }
 
-    /// `earlier` holds the arrivals of the last two plies.
+    /// `earlier` holds the moves of the last two plies.
     #[inline(always)]
     pub fn rows(
         &self,
@@ -103,41 +103,41 @@ impl History {
         kind: Kind,
         from: Square,
         attacked: bool,
-        earlier: [Arrival; 2],
+        earlier: [PieceTo; 2],
     ) -> Rows<'_> {
-        let (route, arrival) = (first_route(turn, from, attacked), self.first_arrival(turn, kind));
+        let (from_to, piece_to) = (first_from_to(turn, from, attacked), self.first_piece_to(turn, kind));
         Rows {
-            quiet: [row(&self.quiet, route), row(&self.quiet, route + ROW)],
-            follow_up: [
-                row(&self.follow_up, earlier[0] * self.arrivals + arrival),
-                row(&self.follow_up, earlier[1] * self.arrivals + arrival),
+            butterfly: [row(&self.butterfly, from_to), row(&self.butterfly, from_to + ROW)],
+            continuation: [
+                row(&self.continuation, earlier[0] * self.piece_to_count + piece_to),
+                row(&self.continuation, earlier[1] * self.piece_to_count + piece_to),
             ],
         }
     }
 
     #[inline(always)]
-    pub fn quiet_score(&self, route: Route, arrival: Arrival, earlier: [Arrival; 2]) -> i32 {
-        i32::from(self.quiet[route])
-            + i32::from(self.follow_up[earlier[0] * self.arrivals + arrival])
-            + i32::from(self.follow_up[earlier[1] * self.arrivals + arrival])
+    pub fn quiet_score(&self, from_to: FromTo, piece_to: PieceTo, earlier: [PieceTo; 2]) -> i32 {
+        i32::from(self.butterfly[from_to])
+            + i32::from(self.continuation[earlier[0] * self.piece_to_count + piece_to])
+            + i32::from(self.continuation[earlier[1] * self.piece_to_count + piece_to])
     }
 
     #[inline(always)]
-    pub fn reward_route(&mut self, route: Route, bonus: i32) {
-        nudge(&mut self.quiet[route], bonus);
+    pub fn reward_butterfly(&mut self, from_to: FromTo, bonus: i32) {
+        apply_gravity(&mut self.butterfly[from_to], bonus);
     }
 
     #[inline(always)]
-    pub fn reward_quiet(&mut self, route: Route, arrival: Arrival, earlier: [Arrival; 2], bonus: i32) {
-        self.reward_route(route, bonus);
+    pub fn reward_quiet(&mut self, from_to: FromTo, piece_to: PieceTo, earlier: [PieceTo; 2], bonus: i32) {
+        self.reward_butterfly(from_to, bonus);
         for before in earlier {
-            nudge(&mut self.follow_up[before * self.arrivals + arrival], bonus);
+            apply_gravity(&mut self.continuation[before * self.piece_to_count + piece_to], bonus);
         }
     }
 
     #[inline(always)]
     fn capture_index<G: Geometry>(&self, board: &Board<G>, mv: Move) -> usize {
-        self.arrival(board, mv) * 16 + Kind::index(board.kind_at(mv.to()))
+        self.piece_to(board, mv) * 16 + Kind::index(board.kind_at(mv.to()))
     }
 
     #[inline(always)]
@@ -148,6 +148,6 @@ impl History {
     #[inline(always)]
     pub fn reward_capture<G: Geometry>(&mut self, board: &Board<G>, mv: Move, bonus: i32) {
         let index = self.capture_index(board, mv);
-        nudge(&mut self.capture[index], bonus);
+        apply_gravity(&mut self.capture[index], bonus);
     }
 }

@@ -16,21 +16,25 @@
 mod correction;
 mod engine;
 mod eval;
-mod exchange;
 mod history;
 mod limits;
 mod memory;
 mod ordering;
+mod parameters;
 mod perspective;
 mod picker;
+mod report;
 mod score;
-mod table;
+mod see;
 mod tree;
+mod tt;
 mod weights;
 
-pub use engine::{Engine, Line, MemoryError, Report};
+pub use engine::{Engine, MemoryError};
 #[doc(hidden)]
 pub use eval::trace::Trace;
 pub use limits::{Clock, Limits, Signals};
+pub use parameters::{Parameter, ParameterError};
+pub use report::{Line, Report};
 pub use score::Score;
 pub use weights::{Weights, WeightsError};

@@ -3,9 +3,9 @@
 use symchess_core::board::{Bits, Board, Geometry, Kind, MoveSink, Tables, Tag, Wanted};
 use symchess_core::{Move, Square};
 
-use crate::exchange::Exchange;
-use crate::history::{Arrival, History};
+use crate::history::{History, PieceTo};
 use crate::perspective::MOVE_BITS;
+use crate::see::See;
 
 const TAKEN: i32 = i32::MIN;
 const PAWN_THREAT: i32 = 12_000;
@@ -56,23 +56,21 @@ impl MoveStack {
 }
 
 /// What moves are ordered by.
-pub struct Advice<'a, G: Geometry> {
+pub struct MoveScorer<'a, G: Geometry> {
     pub tables: &'a Tables<G>,
     pub history: &'a History,
-    pub exchange: &'a Exchange,
+    pub see: &'a See,
 }
 
-impl<G: Geometry> Advice<'_, G> {
+impl<G: Geometry> MoveScorer<'_, G> {
     #[inline(always)]
     pub fn push_noisy(&self, board: &Board<G>, stack: &mut MoveStack) {
-        let (first, exchange) = (stack.len(), self.exchange);
+        let (first, see) = (stack.len(), self.see);
         board.generate(self.tables, Wanted::Noisy, G::Bits::FULL, &mut stack.moves);
         for &mv in &stack.moves[first..] {
-            let score = 8 * exchange.gain(board, mv) - exchange.value(board.kind_at(mv.from())) / 8
+            let score = 8 * see.gain(board, mv) - see.value(board.kind_at(mv.from())) / 8
                 + self.history.capture_score(board, mv) / 8;
-            stack
-                .keys
-                .push(key(score.clamp(-30_000, 30_000), exchange.perspective.of_move(board.turn(), mv)));
+            stack.keys.push(key(score.clamp(-30_000, 30_000), see.perspective.of_move(board.turn(), mv)));
         }
     }
 
@@ -82,12 +80,12 @@ impl<G: Geometry> Advice<'_, G> {
         &self,
         board: &Board<G>,
         threats: G::Bits,
-        earlier: [Arrival; 2],
+        earlier: [PieceTo; 2],
         stack: &mut MoveStack,
     ) {
         let (t, them) = (self.tables, !board.turn());
-        let mut scorer = QuietScorer {
-            advice: self,
+        let mut sink = QuietSink {
+            scorer: self,
             board,
             earlier,
             threats,
@@ -95,32 +93,32 @@ impl<G: Geometry> Advice<'_, G> {
             to_king: t.sightlines(board.king(them), board.occupied()),
             stack,
         };
-        board.generate(t, Wanted::Quiet, G::Bits::FULL, &mut scorer);
+        board.generate(t, Wanted::Quiet, G::Bits::FULL, &mut sink);
     }
 }
 
-struct QuietScorer<'a, G: Geometry> {
-    advice: &'a Advice<'a, G>,
+struct QuietSink<'a, G: Geometry> {
+    scorer: &'a MoveScorer<'a, G>,
     board: &'a Board<G>,
-    earlier: [Arrival; 2],
+    earlier: [PieceTo; 2],
     threats: G::Bits,
     pawn_threats: G::Bits,
     to_king: [G::Bits; 3],
     stack: &'a mut MoveStack,
 }
 
-impl<G: Geometry> QuietScorer<'_, G> {
+impl<G: Geometry> QuietSink<'_, G> {
     #[inline(always)]
     fn push(&mut self, mv: Move, score: i32) {
-        self.stack.keys.push(key(score, self.advice.exchange.perspective.of_move(self.board.turn(), mv)));
+        self.stack.keys.push(key(score, self.scorer.see.perspective.of_move(self.board.turn(), mv)));
         self.stack.moves.push(mv);
     }
 }
 
-impl<G: Geometry> MoveSink<G::Bits> for QuietScorer<'_, G> {
+impl<G: Geometry> MoveSink<G::Bits> for QuietSink<'_, G> {
     #[inline(always)]
     fn piece(&mut self, from: Square, targets: G::Bits, tag: Tag) {
-        let (Advice { tables, history, .. }, board) = (self.advice, self.board);
+        let (MoveScorer { tables, history, .. }, board) = (self.scorer, self.board);
         let (us, kind) = (board.turn(), board.kind_at(from));
         let rows = history.rows(us, kind, from, self.threats.has(from), self.earlier);
         let safe_checks = tables.attacks_along(!us, kind, board.king(!us), &self.to_king) & !self.threats;
@@ -135,11 +133,11 @@ impl<G: Geometry> MoveSink<G::Bits> for QuietScorer<'_, G> {
 
     #[inline(always)]
     fn pawns(&mut self, step: i32, targets: G::Bits, tag: Tag) {
-        let (history, board) = (self.advice.history, self.board);
+        let (history, board) = (self.scorer.history, self.board);
         for to in targets.squares() {
             let mv = Move::new(to.offset(-step), to, tag);
-            let route = crate::history::route(board.turn(), mv, self.threats);
-            self.push(mv, history.quiet_score(route, history.arrival(board, mv), self.earlier));
+            let from_to = crate::history::from_to(board.turn(), mv, self.threats);
+            self.push(mv, history.quiet_score(from_to, history.piece_to(board, mv), self.earlier));
         }
     }
 }

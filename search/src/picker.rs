@@ -1,10 +1,10 @@
-//! Handing out a position's moves, likeliest first, and generating them only when they are needed.
+//! The staged move picker: a position's moves, likeliest first, generated only when they are needed.
 
 use symchess_core::Move;
 use symchess_core::board::{Bits, Board, Geometry, Tables, Tag};
 
-use crate::history::Arrival;
-use crate::ordering::{Advice, MoveStack};
+use crate::history::PieceTo;
+use crate::ordering::{MoveScorer, MoveStack};
 use crate::perspective::MOVE_BITS;
 
 const LOSING_PENALTY: i32 = 65_536;
@@ -19,7 +19,7 @@ pub fn is_noisy<G: Geometry>(board: &Board<G>, mv: Move) -> bool {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
-    Remembered,
+    TtMove,
     GenerateNoisy,
     WinningNoisy,
     Killer,
@@ -28,11 +28,11 @@ enum Stage {
     LosingNoisy,
 }
 
-pub struct Picker<B> {
+pub struct MovePicker<B> {
     stage: Stage,
-    remembered: Move,
+    tt_move: Move,
     killer: Move,
-    earlier: [Arrival; 2],
+    earlier: [PieceTo; 2],
     first_noisy: usize,
     first_quiet: usize,
     /// What the enemy attacks, from the first quiet move on.
@@ -43,12 +43,12 @@ pub struct Picker<B> {
     pub skip_losing: bool,
 }
 
-impl<B: Bits> Picker<B> {
+impl<B: Bits> MovePicker<B> {
     #[inline(always)]
-    pub fn new(remembered: Move, killer: Move, earlier: [Arrival; 2]) -> Self {
-        Picker {
-            stage: Stage::Remembered,
-            remembered,
+    pub fn new(tt_move: Move, killer: Move, earlier: [PieceTo; 2]) -> Self {
+        MovePicker {
+            stage: Stage::TtMove,
+            tt_move,
             killer,
             earlier,
             first_noisy: 0,
@@ -69,7 +69,7 @@ impl<B: Bits> Picker<B> {
     pub fn next<G: Geometry<Bits = B>>(
         &mut self,
         board: &Board<G>,
-        advice: &Advice<G>,
+        scorer: &MoveScorer<G>,
         stack: &mut MoveStack,
     ) -> Option<Move> {
         loop {
@@ -78,13 +78,13 @@ impl<B: Bits> Picker<B> {
                     self.stage = Stage::LosingNoisy;
                     continue;
                 }
-                Stage::Remembered | Stage::Killer => match self.guess(board, advice.tables) {
+                Stage::TtMove | Stage::Killer => match self.tt_move_or_killer(board, scorer.tables) {
                     Some(mv) => return Some(mv),
                     None => continue,
                 },
                 Stage::GenerateNoisy => {
                     self.first_noisy = stack.len();
-                    advice.push_noisy(board, stack);
+                    scorer.push_noisy(board, stack);
                     (self.first_quiet, self.stage) = (stack.len(), Stage::WinningNoisy);
                     continue;
                 }
@@ -99,14 +99,14 @@ impl<B: Bits> Picker<B> {
                         continue;
                     }
                     // Giving a knight for a bishop is no loss worth the name.
-                    if !advice.exchange.at_least(advice.tables, board, mv, -50) {
+                    if !scorer.see.ge(scorer.tables, board, mv, -50) {
                         stack.put_back(self.first_noisy, place, key, LOSING_PENALTY);
                         continue;
                     }
                     mv
                 }
                 Stage::GenerateQuiet => {
-                    advice.push_quiet(board, self.threats, self.earlier, stack);
+                    scorer.push_quiet(board, self.threats, self.earlier, stack);
                     self.stage = Stage::Quiet;
                     continue;
                 }
@@ -121,25 +121,46 @@ impl<B: Bits> Picker<B> {
                 Stage::LosingNoisy if self.skip_losing => return None,
                 Stage::LosingNoisy => stack.take_best(self.first_noisy, self.first_quiet)?.0,
             };
-            if mv != self.remembered {
+            if mv != self.tt_move {
                 return Some(mv);
             }
         }
     }
 
-    /// The remembered move or the killer, which may spare generating any others.
+    /// The table move or the killer, which may spare generating any others.
     #[inline(always)]
-    fn guess<G: Geometry<Bits = B>>(&mut self, board: &Board<G>, t: &Tables<G>) -> Option<Move> {
+    fn tt_move_or_killer<G: Geometry<Bits = B>>(&mut self, board: &Board<G>, t: &Tables<G>) -> Option<Move> {
         let is_killer = self.stage == Stage::Killer;
-        let mv = if is_killer { self.killer } else { self.remembered };
+        let mv = if is_killer { self.killer } else { self.tt_move };
         self.stage = if is_killer { Stage::GenerateQuiet } else { Stage::GenerateNoisy };
         let quiet = !is_noisy(board, mv);
-        let fits =
-            mv != Move::NONE && (!is_killer || (quiet && mv != self.remembered)) && board.is_legal(t, mv);
+        let fits = mv != Move::NONE && (!is_killer || (quiet && mv != self.tt_move)) && board.is_legal(t, mv);
         // A king always attacks something, so an empty set has not been worked out.
         if (is_killer || (fits && quiet)) && !self.threats.any() {
             self.threats = board.attacked_by(t, !board.turn());
         }
         fits.then_some(mv)
+    }
+}
+
+/// The first moves that failed to beat the best one, to be marked down.
+pub struct TriedMoves {
+    moves: [Move; 32],
+    len: usize,
+}
+
+impl TriedMoves {
+    pub const NONE: TriedMoves = TriedMoves { moves: [Move::NONE; 32], len: 0 };
+
+    #[inline(always)]
+    pub fn as_slice(&self) -> &[Move] {
+        &self.moves[..self.len]
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, mv: Move) {
+        if let Some(slot) = self.moves.get_mut(self.len) {
+            (*slot, self.len) = (mv, self.len + 1);
+        }
     }
 }

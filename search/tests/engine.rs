@@ -4,7 +4,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use symchess_core::{Color, Game, Position, Status, Variant};
-use symchess_search::{Engine, Limits, Report, Trace, Weights};
+use symchess_search::{Engine, Limits, Line, Parameter, Report, Signals, Trace, Weights};
 
 /// The default budget of `symchess balance`.
 const BALANCE_NODES: u64 = 2000;
@@ -166,6 +166,63 @@ fn memory_that_cannot_be_had_is_an_error() {
     assert!(refusal(1 << 60, 1).ends_with("a hash table of 1099511627776 MB and 1 search thread"));
     assert!(refusal(usize::MAX, 2).ends_with("2 search threads"));
     assert!(refusal(1 << 20, usize::MAX).contains("of 1 MB"));
+}
+
+/// Two level positions, and two sharp ones.
+const FOR_PARAMETERS: [&str; 4] = [
+    "r1bq1rk1/pp2bppp/2n1pn2/2pp4/2PP4/2N1PN2/PP2BPPP/R1BQ1RK1 w",
+    "8/5pk1/r5p1/7p/7P/1R4P1/5PK1/8 w",
+    "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq",
+    "8/2p5/3p4/KP5r/1R3p1k/8/4P1P1/8 w",
+];
+
+/// The nodes and lines at each depth, of a search deep enough to use every technique.
+fn search_with_parameters(
+    fen: &str,
+    settings: impl IntoIterator<Item = (&'static str, i32)>,
+) -> Vec<(u64, Vec<Line>)> {
+    let chess = Variant::builtin("chess").unwrap();
+    let (game, mut engine) = (Game::new(chess.position(fen).unwrap()), engine(&chess));
+    for (name, value) in settings {
+        engine.set_parameter(name, value).unwrap();
+    }
+    let mut depths = Vec::new();
+    let mut record = |report: &Report| depths.push((report.nodes, report.lines.clone()));
+    engine.search_with(&game, &Limits::nodes(50_000), &Signals::default(), &mut record);
+    depths
+}
+
+#[test]
+fn every_parameter_changes_the_search() {
+    let usual = FOR_PARAMETERS.map(|fen| search_with_parameters(fen, []));
+    let defaults = Parameter::ALL.iter().map(|p| (p.name, p.default));
+    assert_eq!(search_with_parameters(FOR_PARAMETERS[0], defaults), usual[0]);
+    for p in Parameter::ALL {
+        let changes = |(fen, usual): (&&str, _)| {
+            [p.min, p.max].iter().any(|&value| &search_with_parameters(fen, [(p.name, value)]) != usual)
+        };
+        assert!(FOR_PARAMETERS.iter().zip(&usual).any(changes), "{}", p.name);
+    }
+}
+
+#[test]
+fn any_mix_of_extreme_parameters_still_sees_a_level_position() {
+    let rng = &mut ChaCha8Rng::seed_from_u64(4);
+    for fen in FOR_PARAMETERS[..2].repeat(12) {
+        let extremes = Parameter::ALL.iter().map(|p| (p.name, if rng.random() { p.min } else { p.max }));
+        let (_, lines) = search_with_parameters(fen, extremes).pop().unwrap();
+        assert!(lines[0].score.centipawns().abs() < 150, "{lines:?}");
+    }
+}
+
+#[test]
+fn a_wrong_parameter_is_refused_and_changes_nothing() {
+    let mut engine = engine(&Variant::builtin("chess").unwrap());
+    let mut refusal = |name, value| engine.set_parameter(name, value).unwrap_err().to_string();
+    assert!(refusal("probcut_margn", 100).ends_with("did you mean \"probcut_margin\"?"));
+    assert_eq!(refusal("probcut_margin", 501), "probcut_margin must be from 50 to 500, not 501");
+    assert!(refusal("probcut_margin", 49).ends_with("not 49"));
+    assert_eq!((engine.parameter("probcut_margin"), engine.parameter("probcut_margn")), (Some(190), None));
 }
 
 #[test]

@@ -4,33 +4,33 @@ use symchess_core::board::{Bits, Geometry, Kind, Parts, Stalemate};
 use symchess_core::{Color, Square};
 
 use super::mating::MatingPower;
-use super::{Frame, Scene, WHOLE};
+use super::{Evaluator, Scaling, WHOLE};
 
 /// More than a minor piece and less than a rook, on every board.
 const MATING_LEAD: i32 = 420;
 /// Makes any mate of a bare king better than the position before it.
 const CERTAIN_WIN: i32 = 1500;
 
-impl<G: Geometry> Scene<'_, G> {
+impl<G: Geometry> Evaluator<'_, G> {
     /// `material` is each side's pieces at their nominal values.
     #[inline(always)]
-    pub(super) fn frame(&self, material: [i32; 2]) -> Frame {
+    pub(super) fn scaling(&self, material: [i32; 2]) -> Scaling {
         let phase = (WHOLE * (material[0] + material[1]) / self.layout.nominal_at_start).min(WHOLE);
-        let mut frame = Frame { phase, scales: [WHOLE; 2], offset: 0 };
+        let mut scaling = Scaling { phase, scales: [WHOLE; 2], offset: 0 };
         let pawns = self.board.all_of(Kind::PAWN);
         let few_pawns = |color| (pawns & self.board.side(color)).count() < 3;
         if few_pawns(Color::White)
             || few_pawns(Color::Black)
             || self.board.occupied().count() == pawns.count() + 4
         {
-            self.judge_ending(material, &mut frame);
+            self.judge_ending(material, &mut scaling);
         }
-        frame
+        scaling
     }
 
     #[inline(always)]
-    fn judge_ending(&self, material: [i32; 2], frame: &mut Frame) {
-        let Scene { t, board, .. } = *self;
+    fn judge_ending(&self, material: [i32; 2], scaling: &mut Scaling) {
+        let Evaluator { t, board, .. } = *self;
         for us in Color::BOTH {
             let lead = material[us.index()] - material[(!us).index()];
             if !board.side(!us).several()
@@ -38,18 +38,20 @@ impl<G: Geometry> Scene<'_, G> {
             {
                 // Tuned terms would only blur the way to this mate.
                 let men = material[us.index()] + 100 * board.men(us, Kind::PAWN).count() as i32;
-                frame.offset = us.sign() * (self.king_hunt(us) + CERTAIN_WIN + 2 * men - 3 * cage);
-                frame.scales = [0; 2];
+                scaling.offset = us.sign() * (self.king_hunt(us) + CERTAIN_WIN + 2 * men - 3 * cage);
+                scaling.scales = [0; 2];
                 return;
             }
             if t.rules.stalemate == Stalemate::Draw {
-                frame.scales[us.index()] = self.winning_chances(us, material[us.index()], lead);
+                scaling.scales[us.index()] = self.winning_chances(us, material[us.index()], lead);
             }
-            if lead < MATING_LEAD || board.men(!us, Kind::PAWN).any() || frame.scales[us.index()] < WHOLE / 2
+            if lead < MATING_LEAD
+                || board.men(!us, Kind::PAWN).any()
+                || scaling.scales[us.index()] < WHOLE / 2
             {
                 continue;
             }
-            frame.offset = us.sign() * self.king_hunt(us);
+            scaling.offset = us.sign() * self.king_hunt(us);
         }
     }
 
@@ -60,7 +62,7 @@ impl<G: Geometry> Scene<'_, G> {
 
     #[inline(always)]
     fn winning_chances(&self, us: Color, material: i32, lead: i32) -> i32 {
-        let Scene { t, board, .. } = *self;
+        let Evaluator { t, board, .. } = *self;
         let (ours, theirs, pawns) =
             (board.officers(us), board.officers(!us), board.men(us, Kind::PAWN).count());
         let all_are = |men: G::Bits, parts| {
@@ -111,7 +113,7 @@ impl<G: Geometry> Scene<'_, G> {
 
     /// The squares that the enemy king can walk to, and how far off the nearest mating piece is.
     fn net(&self, us: Color) -> Option<i32> {
-        let Scene { t, layout, board } = *self;
+        let Evaluator { t, layout, board } = *self;
         let prey = board.king(!us);
         let hunters = board.officers(us).squares().filter(|&square| self.power(square).forces_mate);
         let distance = hunters.map(|hunter| layout.places.distance(hunter, prey)).min()?;
@@ -127,7 +129,7 @@ impl<G: Geometry> Scene<'_, G> {
     /// The fewest squares that one rook-like piece of `us` shuts the enemy king into.
     #[inline(always)]
     fn rook_cage(&self, us: Color) -> Option<i32> {
-        let Scene { t, board, .. } = *self;
+        let Evaluator { t, board, .. } = *self;
         let (size, prey) = (t.size(), board.king(!us));
         let side = |wall: i32, at: i32, length: u8| match at.cmp(&wall) {
             std::cmp::Ordering::Less => wall,

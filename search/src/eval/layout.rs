@@ -6,7 +6,7 @@ use symchess_core::Variant;
 use symchess_core::board::{Kind, Rules, Size};
 
 use super::mating::MatingPower;
-use super::places::{NEAR_FILES, NEAR_RANKS, Places};
+use super::places::{NEAR_FILES, NEAR_RANKS, Places, half_files};
 use super::worth::nominal_value;
 
 pub const MOBILITY_STEPS: usize = 28;
@@ -140,10 +140,6 @@ impl Term {
     pub fn is_danger(&self) -> bool {
         self.name.starts_with("danger_")
     }
-}
-
-pub fn half_files(size: Size) -> usize {
-    usize::from(size.files).div_ceil(2)
 }
 
 struct Builder {

@@ -1,5 +1,5 @@
 //! The evaluation: a sum of weighted terms, blended between the middlegame and the endgame.
-//! The terms that menace a king are summed apart and squared, since threats to it compound.
+//! The terms of king danger are summed apart and squared, since threats to it compound.
 //!
 //! It is written once, over a [`Sink`]. The engine's sink adds weights up, and the tuner's records
 //! how often each counts, so the two cannot drift apart.
@@ -9,7 +9,7 @@ pub mod layout;
 mod mating;
 mod pawns;
 mod pieces;
-mod places;
+pub mod places;
 mod threats;
 pub mod trace;
 pub mod worth;
@@ -17,7 +17,7 @@ pub mod worth;
 use std::collections::TryReserveError;
 
 use layout::Layout;
-use pawns::Structure;
+use pawns::PawnStructure;
 use symchess_core::Color;
 use symchess_core::board::{Board, Geometry, Tables};
 
@@ -29,7 +29,7 @@ pub const WHOLE: i32 = 128;
 /// More than any variant's terms. A power of two, so that a mask replaces the bounds check.
 pub const MOST_TERMS: usize = 4096;
 const PAWN_CACHE_SLOTS: usize = 2048;
-/// An attack on a king is worth the square of its menace, up to the first of these, over the second.
+/// An attack on a king is worth the square of its danger, up to the first of these, over the second.
 const GREATEST_DANGER: i32 = 1200;
 const DANGER_DIVISOR: i32 = 512;
 
@@ -52,16 +52,16 @@ impl Pair {
 pub trait Sink {
     fn add(&mut self, color: Color, term: usize, times: i32);
     /// A term of `color`'s attack on the enemy king.
-    fn menace(&mut self, color: Color, term: usize, times: i32);
-    /// Drops the menace of `color` so far.
-    fn call_off_attack(&mut self, color: Color);
+    fn king_danger(&mut self, color: Color, term: usize, times: i32);
+    /// Drops the king danger made by `color` so far.
+    fn clear_king_danger(&mut self, color: Color);
 }
 
 /// Each is a sum of pairs.
 #[derive(Clone, Copy, Default)]
 struct Totals {
     lead: i64,
-    menaces: [i64; 2],
+    king_danger: [i64; 2],
 }
 
 impl Totals {
@@ -69,7 +69,7 @@ impl Totals {
     fn halves(self) -> [i32; 2] {
         let squared = |danger: i32| danger.clamp(0, GREATEST_DANGER).pow(2);
         let (lead, white, black) =
-            (Pair(self.lead).split(), Pair(self.menaces[0]).split(), Pair(self.menaces[1]).split());
+            (Pair(self.lead).split(), Pair(self.king_danger[0]).split(), Pair(self.king_danger[1]).split());
         let half = |half: usize| lead[half] + (squared(white[half]) - squared(black[half])) / DANGER_DIVISOR;
         [half(0), half(1)]
     }
@@ -87,18 +87,18 @@ impl Sink for Sum<'_> {
     }
 
     #[inline(always)]
-    fn menace(&mut self, color: Color, term: usize, times: i32) {
-        self.totals.menaces[color.index()] += self.weights[term % MOST_TERMS].0 * i64::from(times);
+    fn king_danger(&mut self, color: Color, term: usize, times: i32) {
+        self.totals.king_danger[color.index()] += self.weights[term % MOST_TERMS].0 * i64::from(times);
     }
 
     #[inline(always)]
-    fn call_off_attack(&mut self, color: Color) {
-        self.totals.menaces[color.index()] = 0;
+    fn clear_king_danger(&mut self, color: Color) {
+        self.totals.king_danger[color.index()] = 0;
     }
 }
 
 /// A position, with what is needed to evaluate it.
-pub struct Scene<'a, G: Geometry> {
+pub struct Evaluator<'a, G: Geometry> {
     pub t: &'a Tables<G>,
     pub layout: &'a Layout,
     pub board: &'a Board<G>,
@@ -106,7 +106,7 @@ pub struct Scene<'a, G: Geometry> {
 
 /// The parts of the evaluation that no weight changes.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Frame {
+pub struct Scaling {
     /// From 0 with only kings and pawns to `WHOLE`.
     pub phase: i32,
     /// What share of a lead counts, out of `WHOLE`, when White has it and when Black has.
@@ -115,7 +115,7 @@ pub struct Frame {
     pub offset: i32,
 }
 
-impl Frame {
+impl Scaling {
     #[inline(always)]
     pub fn apply(&self, [middle, end]: [i32; 2]) -> i32 {
         let blend =
@@ -129,7 +129,7 @@ impl Frame {
 struct PawnEntry {
     key: u64,
     totals: Totals,
-    structure: Structure,
+    structure: PawnStructure,
 }
 
 /// The terms that depend only on the pawns and kings, which change seldom.
@@ -141,7 +141,7 @@ impl PawnCache {
     }
 }
 
-impl<G: Geometry> Scene<'_, G> {
+impl<G: Geometry> Evaluator<'_, G> {
     /// Centipawns for White.
     pub fn evaluate(&self, weights: &[Pair; MOST_TERMS]) -> i32 {
         let mut sum = Sum { weights, totals: Totals::default() };
@@ -161,7 +161,7 @@ impl<G: Geometry> Scene<'_, G> {
             *entry = PawnEntry { key, totals: sum.totals, structure };
         }
         let mut sum = Sum { weights, totals: entry.totals };
-        let frame = self.pieces(&entry.structure, &mut sum);
-        frame.apply(sum.totals.halves())
+        let scaling = self.pieces(&entry.structure, &mut sum);
+        scaling.apply(sum.totals.halves())
     }
 }

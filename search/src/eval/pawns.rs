@@ -4,11 +4,11 @@ use symchess_core::Color;
 use symchess_core::board::{Bits, Geometry, Kind};
 
 use super::layout::{DISTANCES, PASSER_STAGES, RING_STEPS};
-use super::{Scene, Sink};
+use super::{Evaluator, Sink};
 
 /// What the other terms need to know of the pawns, in sets wide enough for any board.
 #[derive(Clone, Copy, Default)]
-pub struct Structure {
+pub struct PawnStructure {
     pub passed: u128,
     pub attacks: [u128; 2],
     /// For each side, the squares that no enemy pawn can come to attack by advancing.
@@ -17,7 +17,7 @@ pub struct Structure {
     pub file_states: [[u8; 16]; 2],
 }
 
-impl<G: Geometry> Scene<'_, G> {
+impl<G: Geometry> Evaluator<'_, G> {
     /// Every square ahead of `squares` as `color` moves.
     #[inline(always)]
     fn ahead(&self, color: Color, squares: G::Bits) -> G::Bits {
@@ -31,16 +31,16 @@ impl<G: Geometry> Scene<'_, G> {
 
     /// Adds the terms that depend only on pawns and kings.
     #[inline(always)]
-    pub(super) fn pawn_structure(&self, sink: &mut impl Sink) -> Structure {
-        let mut structure = Structure::default();
+    pub(super) fn pawn_structure(&self, sink: &mut impl Sink) -> PawnStructure {
+        let mut structure = PawnStructure::default();
         self.pawns_of(Color::White, &mut structure, sink);
         self.pawns_of(Color::Black, &mut structure, sink);
         structure
     }
 
     #[inline(always)]
-    fn pawns_of(&self, us: Color, structure: &mut Structure, sink: &mut impl Sink) {
-        let Scene { t, layout, board } = *self;
+    fn pawns_of(&self, us: Color, structure: &mut PawnStructure, sink: &mut impl Sink) {
+        let Evaluator { t, layout, board } = *self;
         let (terms, shared, size) = (&layout.pieces[Kind::PAWN.index()], &layout.shared, t.size());
         let (ours, theirs) = (board.men(us, Kind::PAWN), board.men(!us, Kind::PAWN));
         let (own_king, enemy_king) = (board.king(us), board.king(!us));
@@ -101,16 +101,16 @@ impl<G: Geometry> Scene<'_, G> {
     /// Where the king of `us` stands, and among which pawns.
     #[inline(always)]
     fn shelter(&self, us: Color, file_state: usize, sink: &mut impl Sink) {
-        let Scene { layout, board, .. } = *self;
+        let Evaluator { layout, board, .. } = *self;
         let (king, terms, shared) = (board.king(us), &layout.pieces[Kind::KING.index()], &layout.shared);
         let zones = layout.places.zones(us, king);
         let pawns = |color, zone| (board.men(color, Kind::PAWN) & G::Bits::narrow(zone)).count() as usize;
         sink.add(us, terms.square + layout.places.square(us, king), 1);
         sink.add(us, shared.king_file + file_state, 1);
-        sink.menace(!us, shared.danger_square + layout.places.square(us, king), 1);
-        sink.menace(!us, shared.danger_file + file_state, 1);
-        sink.menace(!us, shared.danger_shield + pawns(us, zones.inner).min(RING_STEPS - 1), 1);
-        sink.menace(!us, shared.danger_storm + pawns(!us, zones.camp).min(RING_STEPS - 1), 1);
+        sink.king_danger(!us, shared.danger_square + layout.places.square(us, king), 1);
+        sink.king_danger(!us, shared.danger_file + file_state, 1);
+        sink.king_danger(!us, shared.danger_shield + pawns(us, zones.inner).min(RING_STEPS - 1), 1);
+        sink.king_danger(!us, shared.danger_storm + pawns(!us, zones.camp).min(RING_STEPS - 1), 1);
     }
 
     /// The terms of passed pawns that depend on the other men. `escorted` is what `us` attacks, and
@@ -127,7 +127,7 @@ impl<G: Geometry> Scene<'_, G> {
         if !passed.any() {
             return;
         }
-        let Scene { t, layout, board } = *self;
+        let Evaluator { t, layout, board } = *self;
         let (shared, size, choices) = (&layout.shared, t.size(), board.promotion_choices(t, us));
         let only_king_defends = !board.officers(!us).any();
         let mut unstoppable = false;

@@ -4,8 +4,8 @@ use symchess_core::Color;
 use symchess_core::board::{Bits, Geometry, Kind, MAX_KINDS, Parts};
 
 use super::layout::{FILE_STATES, MOBILITY_STEPS, ZONE_STEPS};
-use super::pawns::Structure;
-use super::{Frame, Scene, Sink};
+use super::pawns::PawnStructure;
+use super::{Evaluator, Scaling, Sink};
 
 /// What one side attacks.
 pub(super) struct Attacks<B> {
@@ -19,11 +19,11 @@ pub(super) struct Attacks<B> {
     pub material: i32,
 }
 
-impl<G: Geometry> Scene<'_, G> {
+impl<G: Geometry> Evaluator<'_, G> {
     /// Adds every term that `pawn_structure` does not.
     #[inline(always)]
-    pub(super) fn pieces(&self, structure: &Structure, sink: &mut impl Sink) -> Frame {
-        let Scene { t, layout, board } = *self;
+    pub(super) fn pieces(&self, structure: &PawnStructure, sink: &mut impl Sink) -> Scaling {
+        let Evaluator { t, layout, board } = *self;
         let mut white = self.pawn_and_king_attacks(Color::White, structure);
         let mut black = self.pawn_and_king_attacks(Color::Black, structure);
         self.officers(Color::White, &mut white, structure, sink);
@@ -42,11 +42,11 @@ impl<G: Geometry> Scene<'_, G> {
                 sink.add(color, layout.shared.shift, board.men(color, shift.unspent).count() as i32);
             }
         }
-        self.frame([white.material, black.material])
+        self.scaling([white.material, black.material])
     }
 
     #[inline(always)]
-    fn pawn_and_king_attacks(&self, us: Color, structure: &Structure) -> Attacks<G::Bits> {
+    fn pawn_and_king_attacks(&self, us: Color, structure: &PawnStructure) -> Attacks<G::Bits> {
         let by_pawns = G::Bits::narrow(structure.attacks[us.index()]);
         let by_king = self.t.king_steps[self.board.king(us).index()];
         let (all, twice) = (by_pawns | by_king, by_pawns & by_king);
@@ -54,8 +54,14 @@ impl<G: Geometry> Scene<'_, G> {
     }
 
     #[inline(always)]
-    fn officers(&self, us: Color, ours: &mut Attacks<G::Bits>, structure: &Structure, sink: &mut impl Sink) {
-        let Scene { t, layout, board } = *self;
+    fn officers(
+        &self,
+        us: Color,
+        ours: &mut Attacks<G::Bits>,
+        structure: &PawnStructure,
+        sink: &mut impl Sink,
+    ) {
+        let Evaluator { t, layout, board } = *self;
         let (own_king, enemy_king, occupied) = (board.king(us), board.king(!us), board.occupied());
         let own_pawns = board.men(us, Kind::PAWN);
         let room = !(G::Bits::narrow(structure.attacks[(!us).index()]) | own_pawns | G::Bits::of(own_king));
@@ -77,7 +83,7 @@ impl<G: Geometry> Scene<'_, G> {
                 sink.add(us, terms.near_enemy_king + usize::from(near_enemy[square.index()]), 1);
                 sink.add(us, terms.footing + footing, 1);
                 sink.add(us, terms.mobility + ((attacks & room).count() as usize).min(MOBILITY_STEPS - 1), 1);
-                sink.menace(
+                sink.king_danger(
                     us,
                     terms.danger_attacks + ((attacks & zone).count() as usize).min(ZONE_STEPS - 1),
                     1,

@@ -3,8 +3,6 @@
 use symchess_core::board::{Bits, Size};
 use symchess_core::{Color, Square};
 
-use super::layout::half_files;
-
 /// Squares near a king: 0 to 4 files to either side, by 4 ranks behind to 4 ahead.
 pub const NEAR_FILES: usize = 5;
 pub const NEAR_RANKS: usize = 9;
@@ -26,6 +24,10 @@ pub struct Places {
     entries: [BySquare<u8>; 2],
     near: Box<[BySquare<BySquare<u8>>; 2]>,
     zones: [BySquare<Zones>; 2],
+}
+
+pub fn half_files(size: Size) -> usize {
+    usize::from(size.files).div_ceil(2)
 }
 
 fn by_square<T: Copy>(size: Size, blank: T, value: impl Fn(Square) -> T) -> BySquare<T> {

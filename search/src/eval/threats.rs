@@ -5,7 +5,7 @@ use symchess_core::board::{Bits, Geometry, Kind};
 
 use super::layout::{CAMP_STEPS, EXPOSURE_STEPS, RING_STEPS};
 use super::pieces::Attacks;
-use super::{Scene, Sink};
+use super::{Evaluator, Sink};
 
 /// With less in pieces than this, a side makes no attack on the king worth counting.
 const ATTACKING_FORCE: i32 = 700;
@@ -16,7 +16,7 @@ fn step(squares: impl Bits, width: u32, steps: usize) -> usize {
     ((squares.count() / width) as usize).min(steps - 1)
 }
 
-impl<G: Geometry> Scene<'_, G> {
+impl<G: Geometry> Evaluator<'_, G> {
     /// A threatened man counts against its own side.
     #[inline(always)]
     pub(super) fn threats(
@@ -26,7 +26,7 @@ impl<G: Geometry> Scene<'_, G> {
         theirs: &Attacks<G::Bits>,
         sink: &mut impl Sink,
     ) {
-        let Scene { t, layout, board } = *self;
+        let Evaluator { t, layout, board } = *self;
         let (them, shared) = (!us, &layout.shared);
         let row = 4 * usize::from(board.turn() == us);
         let loose = !theirs.all | (ours.twice & !theirs.twice & !theirs.by_pawns);
@@ -59,27 +59,31 @@ impl<G: Geometry> Scene<'_, G> {
         sink: &mut impl Sink,
     ) {
         if ours.material < ATTACKING_FORCE {
-            return sink.call_off_attack(us);
+            return sink.clear_king_danger(us);
         }
-        let Scene { t, layout, board } = *self;
+        let Evaluator { t, layout, board } = *self;
         let (them, king, shared) = (!us, board.king(!us), &layout.shared);
         let (ring, camp) =
             (t.king_steps[king.index()], G::Bits::narrow(layout.places.zones(them, king).camp));
         let only_king_guards = ring & !theirs.twice;
-        sink.menace(us, shared.danger_weak_squares + step(only_king_guards & ours.all, 1, RING_STEPS), 1);
-        sink.menace(us, shared.danger_double_attacks + step(ring & ours.twice, 1, RING_STEPS), 1);
-        sink.menace(
+        sink.king_danger(
+            us,
+            shared.danger_weak_squares + step(only_king_guards & ours.all, 1, RING_STEPS),
+            1,
+        );
+        sink.king_danger(us, shared.danger_double_attacks + step(ring & ours.twice, 1, RING_STEPS), 1);
+        sink.king_danger(
             us,
             shared.danger_flights + step(ring & !(ours.all | board.side(them)), 1, RING_STEPS),
             1,
         );
-        sink.menace(us, shared.danger_camp_attacks + step(camp & ours.all, 2, CAMP_STEPS), 1);
-        sink.menace(us, shared.danger_camp_guards + step(camp & theirs.twice, 2, CAMP_STEPS), 1);
-        sink.menace(us, shared.danger_defenders + step(camp & board.officers(them), 1, RING_STEPS), 1);
-        sink.menace(us, shared.danger_tempo, (board.turn() == us).into());
+        sink.king_danger(us, shared.danger_camp_attacks + step(camp & ours.all, 2, CAMP_STEPS), 1);
+        sink.king_danger(us, shared.danger_camp_guards + step(camp & theirs.twice, 2, CAMP_STEPS), 1);
+        sink.king_danger(us, shared.danger_defenders + step(camp & board.officers(them), 1, RING_STEPS), 1);
+        sink.king_danger(us, shared.danger_tempo, (board.turn() == us).into());
 
         let lines = t.sightlines(king, board.occupied());
-        sink.menace(us, shared.danger_exposure + step(lines[0] | lines[1], 2, EXPOSURE_STEPS), 1);
+        sink.king_danger(us, shared.danger_exposure + step(lines[0] | lines[1], 2, EXPOSURE_STEPS), 1);
         let landings = (lines[0] | lines[1] | lines[2]) & ours.all & !board.side(us);
         if !landings.any() && !t.has_unusual_attackers() {
             return;
@@ -88,7 +92,7 @@ impl<G: Geometry> Scene<'_, G> {
         for (officer, &reached) in layout.officers.iter().zip(&ours.by_kind) {
             let checks = reached & t.attacks_along(them, officer.kind, king, &lines) & !board.side(us);
             let best = usize::from(checks.any()) + (checks & safe).count().min(2) as usize;
-            sink.menace(us, officer.terms.danger_checks + best.saturating_sub(1), checks.any().into());
+            sink.king_danger(us, officer.terms.danger_checks + best.saturating_sub(1), checks.any().into());
         }
     }
 }

@@ -3,7 +3,7 @@
 use symchess_core::{Color, Position};
 
 use super::layout::Layout;
-use super::{DANGER_DIVISOR, GREATEST_DANGER, Scene, Sink, WHOLE};
+use super::{DANGER_DIVISOR, Evaluator, GREATEST_DANGER, Sink, WHOLE};
 
 /// Terms, and how many times each counts.
 type Counts = Vec<(u16, i32)>;
@@ -11,7 +11,7 @@ type Counts = Vec<(u16, i32)>;
 /// One position's evaluation for White, as a function of the weights.
 ///
 /// The middlegame and the endgame each sum their weights over `counts`, add the [`Trace::attack`] of
-/// White's menace and take away Black's. Then `lead = middle * phase + end * (1 - phase)`, and the
+/// White's king danger and take away Black's. Then `lead = middle * phase + end * (1 - phase)`, and the
 /// score is `lead * scales[lead < 0] + offset`.
 #[derive(Clone, Debug, Default)]
 pub struct Trace {
@@ -29,11 +29,11 @@ impl Sink for Trace {
         self.counts.push((term as u16, times * color.sign()));
     }
 
-    fn menace(&mut self, color: Color, term: usize, times: i32) {
+    fn king_danger(&mut self, color: Color, term: usize, times: i32) {
         self.menaces[color.index()].push((term as u16, times));
     }
 
-    fn call_off_attack(&mut self, color: Color) {
+    fn clear_king_danger(&mut self, color: Color) {
         self.menaces[color.index()].clear();
     }
 }
@@ -51,21 +51,21 @@ fn merge(counts: &mut Counts) {
 
 impl Trace {
     pub(crate) fn new(layout: &Layout, position: &Position) -> Trace {
-        let scene = Scene { t: position.variant().tables(), layout, board: position.board() };
+        let evaluator = Evaluator { t: position.variant().tables(), layout, board: position.board() };
         let mut trace = Trace { counts: Vec::with_capacity(400), ..Trace::default() };
-        let structure = scene.pawn_structure(&mut trace);
-        let frame = scene.pieces(&structure, &mut trace);
+        let structure = evaluator.pawn_structure(&mut trace);
+        let scaling = evaluator.pieces(&structure, &mut trace);
         trace.menaces.iter_mut().chain([&mut trace.counts]).for_each(merge);
         let share = |parts: i32| parts as f32 / WHOLE as f32;
         Trace {
-            phase: share(frame.phase),
-            scales: frame.scales.map(share),
-            offset: frame.offset as f32,
+            phase: share(scaling.phase),
+            scales: scaling.scales.map(share),
+            offset: scaling.offset as f32,
             ..trace
         }
     }
 
-    /// What a sum of menace is worth in centipawns, and the slope of that.
+    /// What a sum of king danger is worth in centipawns, and the slope of that.
     #[inline]
     pub fn attack(danger: f32) -> (f32, f32) {
         let held = danger.clamp(0.0, GREATEST_DANGER as f32);

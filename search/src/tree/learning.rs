@@ -5,66 +5,46 @@ use symchess_core::board::{Cpu, Geometry};
 
 use super::node::Node;
 use super::{NO_EVAL, Worker};
-use crate::history::route;
+use crate::history::from_to;
 use crate::picker::is_noisy;
 use crate::score::WON;
-use crate::table::{Bound, Entry};
-
-/// The first moves that failed to beat the best one, to be marked down.
-pub struct Failures {
-    moves: [Move; 32],
-    len: usize,
-}
-
-impl Failures {
-    pub const NONE: Failures = Failures { moves: [Move::NONE; 32], len: 0 };
-
-    #[inline(always)]
-    pub fn push(&mut self, mv: Move) {
-        if let Some(slot) = self.moves.get_mut(self.len) {
-            (*slot, self.len) = (mv, self.len + 1);
-        }
-    }
-}
-
-#[inline(always)]
-fn bonus(depth: i32) -> i32 {
-    (280 * depth - 120).min(2200)
-}
+use crate::tt::{Bound, Entry};
 
 impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
+    #[inline(always)]
+    fn history_bonus(&self, depth: i32) -> i32 {
+        let p = &self.parameters;
+        (p.history_bonus_slope * depth - p.history_bonus_offset).min(p.history_bonus_max)
+    }
+
     /// A quiet move that raised its side's evaluation is worth trying early, and the other way round.
     #[inline(always)]
     pub(super) fn learn_from_eval(&mut self, eval: i32, ply: usize) {
         let last = *self.before(ply, 1);
-        if last.route != 0 && last.eval != NO_EVAL && eval != NO_EVAL {
-            self.memory.history.reward_route(last.route, (8 * (30 - last.eval - eval)).clamp(-700, 700));
+        if last.from_to != 0 && last.eval != NO_EVAL && eval != NO_EVAL {
+            let p = &self.parameters;
+            let bonus = p.eval_history_scale * (p.eval_history_offset - last.eval - eval);
+            self.data
+                .history
+                .reward_butterfly(last.from_to, bonus.min(p.eval_history_max).max(-p.eval_history_max));
         }
     }
 
     #[inline(always)]
-    pub(super) fn learn_from_cutoff(
-        &mut self,
-        node: &Node<G>,
-        mv: Move,
-        failures: &Failures,
-        threats: G::Bits,
-    ) {
+    pub(super) fn learn_from_cutoff(&mut self, node: &Node<G>, mv: Move, tried: &[Move], threats: G::Bits) {
         let (board, earlier) = (node.board, self.earlier(node.ply));
-        let (bonus, quiet) = (bonus(node.depth), !is_noisy(board, mv));
+        let (bonus, quiet) = (self.history_bonus(node.depth), !is_noisy(board, mv));
         let frame = self.frame(node.ply);
         frame.cutoffs += 1;
         frame.killer = if quiet { mv } else { frame.killer };
-        let history = &mut self.memory.history;
-        for (mv, bonus) in
-            failures.moves[..failures.len].iter().map(|&failed| (failed, -bonus)).chain([(mv, bonus)])
-        {
+        let history = &mut self.data.history;
+        for (mv, bonus) in tried.iter().map(|&failed| (failed, -bonus)).chain([(mv, bonus)]) {
             if is_noisy(board, mv) {
                 history.reward_capture(board, mv, bonus);
             } else if quiet {
                 history.reward_quiet(
-                    route(board.turn(), mv, threats),
-                    history.arrival(board, mv),
+                    from_to(board.turn(), mv, threats),
+                    history.piece_to(board, mv),
                     earlier,
                     bonus,
                 );
@@ -73,7 +53,7 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
     }
 
     #[inline(always)]
-    pub(super) fn remember(&mut self, node: &Node<G>, score: i32, mv: Move) {
+    pub(super) fn store_result(&mut self, node: &Node<G>, score: i32, mv: Move) {
         let Node { board, depth, ply, eval, was_pv, .. } = *node;
         let bound = match mv {
             Move::NONE => Bound::Upper,
@@ -81,19 +61,19 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
             _ => Bound::Exact,
         };
         let entry = Entry { mv, score, eval: node.raw_eval, depth, bound, was_pv };
-        self.shared.table.store(board.hash(), ply, entry);
+        self.shared.tt.store(board.hash(), ply, entry);
         let last = *self.before(ply, 1);
         // The last move was expected to be refuted, and was not.
-        if bound == Bound::Upper && node.window.expect_cut && last.route != 0 {
-            let earlier = self.earlier(ply - 1);
-            self.memory.history.reward_quiet(last.route, last.arrival, earlier, bonus(depth) / 2);
+        if bound == Bound::Upper && node.window.expect_cut && last.from_to != 0 {
+            let (earlier, bonus) = (self.earlier(ply - 1), self.history_bonus(depth) / 2);
+            self.data.history.reward_quiet(last.from_to, last.piece_to, earlier, bonus);
         }
         if !board.in_check()
             && (mv == Move::NONE || !is_noisy(board, mv))
-            && entry.settles(eval)
+            && entry.bound_holds(eval)
             && score.abs() < WON
         {
-            self.memory.correction.learn(board, last.arrival, score - eval, depth);
+            self.data.correction.learn(board, last.piece_to, score - eval, depth);
         }
     }
 }

@@ -13,15 +13,16 @@ use std::time::{Duration, Instant};
 use symchess_core::board::{Bits, Board, Cpu, Ending, Geometry, Kind, Past, Rules, Tables};
 use symchess_core::{Color, Game, Move};
 
-use crate::correction::Correction;
-use crate::eval::{PawnCache, Scene};
-use crate::exchange::Exchange;
-use crate::history::{Arrival, History, Route};
+use crate::correction::CorrectionHistory;
+use crate::eval::{Evaluator, PawnCache};
+use crate::history::{FromTo, History, PieceTo};
 use crate::memory::filled;
-use crate::ordering::{Advice, MoveStack};
-use crate::picker::Picker;
+use crate::ordering::{MoveScorer, MoveStack};
+use crate::parameters::Parameters;
+use crate::picker::MovePicker;
 use crate::score::{LARGEST_EVAL, MATE, MAX_PLY};
-use crate::table::{Entry, Table};
+use crate::see::See;
+use crate::tt::{Entry, TranspositionTable};
 use crate::{Limits, Signals, Weights};
 
 const NODES_BETWEEN_CHECKS: u64 = 1024;
@@ -35,8 +36,9 @@ pub struct Shared<'a> {
     pub limits: &'a Limits,
     pub signals: &'a Signals,
     pub weights: &'a Weights,
-    pub exchange: &'a Exchange,
-    pub table: &'a Table,
+    pub see: &'a See,
+    pub tt: &'a TranspositionTable,
+    pub parameters: Parameters,
     pub started: Instant,
     pub threads: u64,
     pub helper_nodes: AtomicU64,
@@ -45,23 +47,23 @@ pub struct Shared<'a> {
 }
 
 /// What one thread keeps from move to move.
-pub struct Memory {
+pub struct ThreadData {
     history: History,
-    correction: Correction,
+    correction: CorrectionHistory,
     pawns: PawnCache,
     stack: MoveStack,
-    /// The best line from each ply.
-    lines: Vec<Vec<Move>>,
+    /// The principal variation from each ply.
+    pv: Vec<Vec<Move>>,
 }
 
-impl Memory {
-    pub fn new(rules: &Rules) -> Result<Memory, TryReserveError> {
-        Ok(Memory {
+impl ThreadData {
+    pub fn new(rules: &Rules) -> Result<ThreadData, TryReserveError> {
+        Ok(ThreadData {
             history: History::new(rules)?,
-            correction: Correction::new()?,
+            correction: CorrectionHistory::new()?,
             pawns: PawnCache::new()?,
             stack: MoveStack::default(),
-            lines: filled(Vec::new(), MAX_PLY + 2)?,
+            pv: filled(Vec::new(), MAX_PLY + 2)?,
         })
     }
 
@@ -76,9 +78,9 @@ impl Memory {
 struct Frame {
     eval: i32,
     /// The move being searched from this ply.
-    arrival: Arrival,
+    piece_to: PieceTo,
     /// The same move, if it is quiet.
-    route: Route,
+    from_to: FromTo,
     /// The material that it wins at once.
     gain: i32,
     /// The plies by which its search is shortened.
@@ -94,7 +96,9 @@ pub struct Worker<'a, G: Geometry, C> {
     cpu: C,
     tables: &'a Tables<G>,
     shared: &'a Shared<'a>,
-    memory: &'a mut Memory,
+    data: &'a mut ThreadData,
+    /// A copy, to spare a load.
+    parameters: Parameters,
     is_main: bool,
     frames: [Frame; PADDING + MAX_PLY + 3],
     /// The keys of the game's positions and then the path's, up to the current node's parent.
@@ -121,13 +125,13 @@ impl<'a, G: Geometry, C: Cpu> Worker<'a, G, C> {
         cpu: C,
         tables: &'a Tables<G>,
         shared: &'a Shared<'a>,
-        memory: &'a mut Memory,
+        data: &'a mut ThreadData,
         is_main: bool,
     ) -> Self {
         let frame = Frame {
             eval: NO_EVAL,
-            arrival: 0,
-            route: 0,
+            piece_to: 0,
+            from_to: 0,
             gain: 0,
             reduction: 0,
             killer: Move::NONE,
@@ -141,7 +145,8 @@ impl<'a, G: Geometry, C: Cpu> Worker<'a, G, C> {
             cpu,
             tables,
             shared,
-            memory,
+            data,
+            parameters: shared.parameters,
             is_main,
             frames: [frame; _],
             keys: earlier[earlier.len() - reversible..].to_vec(),
@@ -174,13 +179,13 @@ impl<'a, G: Geometry, C: Cpu> Worker<'a, G, C> {
 
     /// The moves of the last two plies, latest first.
     #[inline(always)]
-    fn earlier(&self, ply: usize) -> [Arrival; 2] {
-        [self.before(ply, 1).arrival, self.before(ply, 2).arrival]
+    fn earlier(&self, ply: usize) -> [PieceTo; 2] {
+        [self.before(ply, 1).piece_to, self.before(ply, 2).piece_to]
     }
 
     /// Counts a node, unless the search must stop first.
     #[inline(always)]
-    fn admit_node(&mut self) -> bool {
+    fn count_node(&mut self) -> bool {
         if self.nodes >= self.next_check {
             self.check_limits();
         }
@@ -210,33 +215,30 @@ impl<'a, G: Geometry, C: Cpu> Worker<'a, G, C> {
         }
     }
 
-    /// Makes `mv` on `child`, which is a copy of the board at `ply`. `leave` must follow.
+    /// Makes `mv` on `child`, which is a copy of the board at `ply`. `unmake_move` must follow.
     #[inline(always)]
-    fn enter(&mut self, child: &mut Board<G>, mv: Move, route: Route, ply: usize) {
-        let (arrival, gain) = (self.memory.history.arrival(child, mv), self.shared.exchange.gain(child, mv));
+    fn make_move(&mut self, child: &mut Board<G>, mv: Move, from_to: FromTo, ply: usize) {
+        let (piece_to, gain) = (self.data.history.piece_to(child, mv), self.shared.see.gain(child, mv));
         let frame = self.frame(ply);
-        (frame.arrival, frame.route, frame.gain) = (arrival, route, gain);
+        (frame.piece_to, frame.from_to, frame.gain) = (piece_to, from_to, gain);
         self.keys.push(child.hash());
         child.play(self.tables, mv);
     }
 
     #[inline(always)]
-    fn leave(&mut self) {
+    fn unmake_move(&mut self) {
         self.keys.pop();
     }
 
     #[inline(always)]
-    fn next_move(&mut self, picker: &mut Picker<G::Bits>, board: &Board<G>) -> Option<Move> {
+    fn next_move(&mut self, picker: &mut MovePicker<G::Bits>, board: &Board<G>) -> Option<Move> {
         self.cpu.run(
             #[inline(always)]
             || {
-                let advice = Advice {
-                    tables: self.tables,
-                    history: &self.memory.history,
-                    exchange: self.shared.exchange,
-                };
-                let mv = picker.next(board, &advice, &mut self.memory.stack)?;
-                self.shared.table.prefetch(board.likely_hash_after(mv));
+                let scorer =
+                    MoveScorer { tables: self.tables, history: &self.data.history, see: self.shared.see };
+                let mv = picker.next(board, &scorer, &mut self.data.stack)?;
+                self.shared.tt.prefetch(board.likely_hash_after(mv));
                 Some(mv)
             },
         )
@@ -257,7 +259,7 @@ impl<'a, G: Geometry, C: Cpu> Worker<'a, G, C> {
             || {
                 let Weights { layout, pairs, .. } = self.shared.weights;
                 board.turn().sign()
-                    * Scene { t: self.tables, layout, board }.evaluate_cached(pairs, &mut self.memory.pawns)
+                    * Evaluator { t: self.tables, layout, board }.evaluate_cached(pairs, &mut self.data.pawns)
             },
         )
     }
@@ -270,7 +272,7 @@ impl<'a, G: Geometry, C: Cpu> Worker<'a, G, C> {
         }
     }
 
-    /// `raw` with what this game has taught, and faded as the move rule nears.
+    /// `raw` with its correction history, and faded as the move rule nears.
     #[inline(always)]
     fn corrected(&self, board: &Board<G>, raw: i32, ply: usize) -> i32 {
         if !board.all_of(Kind::PAWN).any() {
@@ -278,7 +280,7 @@ impl<'a, G: Geometry, C: Cpu> Worker<'a, G, C> {
         }
         let span = 2 * i32::from(self.tables.rules.clock_limit);
         let faded = raw - raw * i32::from(board.clock()).min(span / 2) / span;
-        (faded + self.memory.correction.of(board, self.before(ply, 1).arrival))
+        (faded + self.data.correction.of(board, self.before(ply, 1).piece_to))
             .clamp(-LARGEST_EVAL, LARGEST_EVAL)
     }
 
@@ -290,7 +292,7 @@ impl<'a, G: Geometry, C: Cpu> Worker<'a, G, C> {
 
     /// The score, if the rules have ended the game here or the path has gone in a circle.
     #[inline(always)]
-    fn final_score(&self, board: &Board<G>, ply: usize) -> Option<i32> {
+    fn terminal_score(&self, board: &Board<G>, ply: usize) -> Option<i32> {
         let past = Past { keys: &self.keys[self.last_null..], searched: ply };
         // Pruning hides stalemates, and with a bare king they decide the game.
         let bare_king = !board.side(board.turn()).several();
@@ -304,8 +306,8 @@ impl<'a, G: Geometry, C: Cpu> Worker<'a, G, C> {
     }
 
     #[inline(always)]
-    fn extend_line(&mut self, ply: usize, mv: Move) {
-        let (here, below) = self.memory.lines.split_at_mut(ply + 1);
+    fn update_pv(&mut self, ply: usize, mv: Move) {
+        let (here, below) = self.data.pv.split_at_mut(ply + 1);
         here[ply].clear();
         here[ply].push(mv);
         here[ply].extend_from_slice(&below[0]);

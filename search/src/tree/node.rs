@@ -5,12 +5,11 @@ use std::ops::ControlFlow::{Break, Continue};
 use symchess_core::Move;
 use symchess_core::board::{Board, Cpu, Geometry};
 
-use super::learning::Failures;
 use super::{NO_EVAL, Worker};
-use crate::history::route;
-use crate::picker::{Picker, is_noisy};
+use crate::history::from_to;
+use crate::picker::{MovePicker, TriedMoves, is_noisy};
 use crate::score::{INFINITE, MATE, MAX_PLY, WON};
-use crate::table::Entry;
+use crate::tt::Entry;
 
 #[derive(Clone, Copy)]
 pub struct Window {
@@ -21,9 +20,9 @@ pub struct Window {
 }
 
 impl Window {
-    /// The window that only asks whether the score reaches `beta`.
+    /// The null window, which only asks whether the score reaches `beta`.
     #[inline(always)]
-    pub fn probing(beta: i32, expect_cut: bool) -> Window {
+    pub fn null(beta: i32, expect_cut: bool) -> Window {
         Window { alpha: beta - 1, beta, expect_cut }
     }
 }
@@ -57,9 +56,9 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
         self.cpu.run(
             #[inline(always)]
             || {
-                let height = self.memory.stack.len();
+                let height = self.data.stack.len();
                 let score = self.search_node::<PV>(board, window, depth.min(MAX_PLY as i32 - 1), ply);
-                self.memory.stack.truncate(height);
+                self.data.stack.truncate(height);
                 score
             },
         )
@@ -74,33 +73,34 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
         ply: usize,
     ) -> i32 {
         if PV {
-            self.memory.lines[ply].clear();
+            self.data.pv[ply].clear();
         }
-        if let Some(score) = self.final_score(board, ply) {
+        if let Some(score) = self.terminal_score(board, ply) {
             return score;
         }
         if ply >= MAX_PLY {
             return self.raw_eval(board);
         }
+        // Mate distance pruning.
         window.alpha = window.alpha.max(ply as i32 - MATE);
         window.beta = window.beta.min(MATE - ply as i32);
         if window.alpha >= window.beta {
             return window.alpha;
         }
 
-        let whole = self.frame(ply).excluded == Move::NONE;
-        let entry = if whole { self.shared.table.probe(board.hash(), ply) } else { None };
+        let singular = self.frame(ply).excluded != Move::NONE;
+        let entry = if singular { None } else { self.shared.tt.probe(board.hash(), ply) };
         // Near the move rule, a score from another path may be far from true.
         let far_from_limit = board.clock() < self.tables.rules.clock_limit.saturating_sub(10);
         if let Some(entry) =
-            entry.filter(|e| !PV && e.depth >= depth && e.settles(window.beta) && far_from_limit)
+            entry.filter(|e| !PV && e.depth >= depth && e.bound_holds(window.beta) && far_from_limit)
         {
             return entry.score;
         }
 
         let (raw_eval, eval) = match entry {
             _ if board.in_check() => (NO_EVAL, NO_EVAL),
-            _ if !whole => (NO_EVAL, self.frame(ply).eval),
+            _ if singular => (NO_EVAL, self.frame(ply).eval),
             _ => {
                 let raw = self.known_or_raw_eval(board, entry);
                 (raw, self.corrected(board, raw, ply))
@@ -109,26 +109,26 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
         self.frame(ply).eval = eval;
         self.frame(ply + 1).killer = Move::NONE;
         self.frame(ply + 2).cutoffs = 0;
-        if entry.is_none() && whole {
+        if entry.is_none() && !singular {
             self.learn_from_eval(eval, ply);
         }
         let plies_back = if self.before(ply, 2).eval == NO_EVAL { 4 } else { 2 };
         let improving = eval > self.before(ply, plies_back).eval;
         let was_pv = PV || entry.is_some_and(|entry| entry.was_pv);
-        let depth = depth + if whole { self.hindsight(eval, depth, ply) } else { 0 };
+        let depth = depth + if singular { 0 } else { self.hindsight_adjustment(eval, depth, ply) };
         let mut node = Node { board, window, depth, ply, entry, raw_eval, eval, improving, was_pv };
 
         if !PV
-            && whole
+            && !singular
             && !board.in_check()
             && let Some(score) = self.prune_node(&node)
         {
             return score;
         }
-        // With no move remembered, a shallow search finds one more cheaply.
-        if depth >= 4
+        // Internal iterative reduction (IIR): with no table move, a shallow search finds one more cheaply.
+        if depth >= self.parameters.iir_min_depth
             && (PV || window.expect_cut)
-            && whole
+            && !singular
             && entry.is_none_or(|entry| entry.mv == Move::NONE)
         {
             node.depth -= 1;
@@ -139,51 +139,51 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
     #[inline(always)]
     fn search_moves<const PV: bool>(&mut self, mut node: Node<G>) -> i32 {
         let Node { board, depth, ply, .. } = node;
-        let (excluded, remembered) =
-            (self.frame(ply).excluded, node.entry.map_or(Move::NONE, |entry| entry.mv));
-        let mut picker = Picker::new(remembered, self.frame(ply).killer, self.earlier(ply));
-        let (mut best, mut best_move, mut seen) = (-INFINITE, Move::NONE, 0);
-        let mut failures = Failures::NONE;
+        let (excluded, tt_move) = (self.frame(ply).excluded, node.entry.map_or(Move::NONE, |entry| entry.mv));
+        let mut picker = MovePicker::new(tt_move, self.frame(ply).killer, self.earlier(ply));
+        let (mut best, mut best_move, mut move_count) = (-INFINITE, Move::NONE, 0);
+        let mut tried = TriedMoves::NONE;
 
         loop {
-            picker.skip_quiet |= best > -WON && self.quiet_moves_are_hopeless(&node, seen);
+            picker.skip_quiet |= best > -WON && self.skips_quiet_moves(&node, move_count);
             let Some(mv) = self.next_move(&mut picker, board) else { break };
             if mv == excluded {
                 continue;
             }
-            seen += 1;
+            move_count += 1;
             let quiet = !is_noisy(board, mv);
-            let route = if quiet { route(board.turn(), mv, picker.threats) } else { 0 };
-            let known = &self.memory.history;
+            let from_to = if quiet { from_to(board.turn(), mv, picker.threats) } else { 0 };
+            let known = &self.data.history;
             let history = if quiet {
-                known.quiet_score(route, known.arrival(board, mv), self.earlier(ply))
+                known.quiet_score(from_to, known.piece_to(board, mv), self.earlier(ply))
             } else {
                 known.capture_score(board, mv)
             };
-            if best > -WON && self.prune_move(&node, mv, quiet, history, seen, &mut picker) {
+            if best > -WON && self.prune_move(&node, mv, quiet, history, move_count, &mut picker) {
                 continue;
             }
             let extension =
-                match if mv == remembered { self.singular_extension::<PV>(&node) } else { Continue(0) } {
+                match if mv == tt_move { self.singular_extension::<PV>(&node) } else { Continue(0) } {
                     Continue(extension) => extension,
                     Break(score) => return score,
                 };
-            if !self.admit_node() {
+            if !self.count_node() {
                 return 0;
             }
             let mut child = *board;
-            self.enter(&mut child, mv, route, ply);
-            let late = depth >= 2 && seen > 1 + usize::from(PV) && picker.is_late();
-            let reduction = if late { self.reduction::<PV>(&node, &child, quiet, history, seen) } else { 0 };
+            self.make_move(&mut child, mv, from_to, ply);
+            let late = depth >= 2 && move_count > 1 + usize::from(PV) && picker.is_late();
+            let reduction =
+                if late { self.reduction::<PV>(&node, &child, quiet, history, move_count) } else { 0 };
             let score = self.search_child::<PV>(
                 &child,
                 node.window,
                 depth - 1 + extension,
                 reduction,
-                seen == 1,
+                move_count == 1,
                 ply,
             );
-            self.leave();
+            self.unmake_move();
             if self.stopped {
                 return 0;
             }
@@ -192,22 +192,22 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
             if score > node.window.alpha {
                 best_move = mv;
                 if PV {
-                    self.extend_line(ply, mv);
+                    self.update_pv(ply, mv);
                 }
                 if score >= node.window.beta {
-                    self.learn_from_cutoff(&node, mv, &failures, picker.threats);
+                    self.learn_from_cutoff(&node, mv, tried.as_slice(), picker.threats);
                     break;
                 }
                 node.window.alpha = score;
             } else {
-                failures.push(mv);
+                tried.push(mv);
             }
         }
 
-        match (seen, excluded == Move::NONE) {
+        match (move_count, excluded == Move::NONE) {
             (0, true) => return self.score_without_moves(board, ply),
             (0, false) => return node.window.alpha,
-            (_, true) => self.remember(&node, best, best_move),
+            (_, true) => self.store_result(&node, best, best_move),
             (_, false) => {}
         }
         best
@@ -229,13 +229,14 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
         let reduced = (depth - reduction).max(1);
         if reduced < depth {
             self.frame(ply).reduction = depth - reduced;
-            score = -self.search::<false>(child, Window::probing(-alpha, true), reduced, ply + 1);
+            score = -self.search::<false>(child, Window::null(-alpha, true), reduced, ply + 1);
             self.frame(ply).reduction = 0;
             // A late move that surprises by much deserves a closer look.
-            depth += i32::from(score > alpha + 60 + 2 * depth && (ply as i32) < self.root_depth && ply > 0);
+            let margin = self.parameters.lmr_deeper_base + self.parameters.lmr_deeper_slope * depth;
+            depth += i32::from(score > alpha + margin && (ply as i32) < self.root_depth && ply > 0);
         }
         if score > alpha && !(PV && first) {
-            score = -self.search::<false>(child, Window::probing(-alpha, !expect_cut), depth, ply + 1);
+            score = -self.search::<false>(child, Window::null(-alpha, !expect_cut), depth, ply + 1);
         }
         if PV && score > alpha {
             score = -self.search::<true>(

@@ -1,4 +1,4 @@
-//! Where the search spends less, and where more.
+//! Pruning, reductions and extensions: where the search spends less, and where more.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
@@ -7,16 +7,14 @@ use symchess_core::board::{Bits, Board, Cpu, Geometry};
 
 use super::node::{Node, Window};
 use super::{NO_EVAL, Worker};
-use crate::picker::{Picker, is_noisy};
+use crate::picker::{MovePicker, is_noisy};
 use crate::score::WON;
-use crate::table::Bound;
+use crate::tt::Bound;
 
 /// Reductions are summed in these fractions of a ply.
 pub const PLY: i32 = 1024;
 /// An evaluation past this is a mating attack on a bare king, where margins in pawns mean nothing.
 const MATING_ATTACK: i32 = 2000;
-/// How far a shallow search must pass the window for a deep one to be trusted to pass it too.
-const PROBABLE_CUT: i32 = 190;
 
 /// 32 times the natural logarithm, in integers so that every platform searches the same tree.
 static LOGS: [i32; 64] = {
@@ -31,11 +29,6 @@ static LOGS: [i32; 64] = {
     logs
 };
 
-#[inline(always)]
-pub fn base_reduction(depth: i32, moves: usize) -> i32 {
-    800 + LOGS[(depth as usize).min(63)] * LOGS[moves.min(63)] * 7 / 16
-}
-
 impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
     /// A score, if the position is so good or so bad that its moves need no search.
     #[inline(always)]
@@ -44,12 +37,19 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
         if beta.abs() >= WON || self.shared.limits.mate.is_some() {
             return None;
         }
-        let estimate =
-            node.entry.filter(|e| e.settles(node.eval) && e.score.abs() < WON).map_or(node.eval, |e| e.score);
-        if depth <= 8 && estimate - 75 * (depth - i32::from(node.improving)) - 10 >= beta {
+        let estimate = node
+            .entry
+            .filter(|e| e.bound_holds(node.eval) && e.score.abs() < WON)
+            .map_or(node.eval, |e| e.score);
+        let p = &self.parameters;
+        // Reverse futility pruning: so far above beta that no reply is likely to bring it down.
+        let margin = p.reverse_futility_base + p.reverse_futility_slope * (depth - i32::from(node.improving));
+        if depth <= p.reverse_futility_max_depth && estimate - margin >= beta {
             return Some((estimate + beta) / 2);
         }
-        if depth <= 3 && estimate + 150 + 200 * depth < alpha && alpha < MATING_ATTACK {
+        // Razoring: so far below alpha that only a capture can help.
+        let margin = p.razoring_base + p.razoring_slope * depth;
+        if depth <= p.razoring_max_depth && estimate + margin < alpha && alpha < MATING_ATTACK {
             let score = self.quiesce(board, alpha, beta, ply);
             self.frame(ply).eval = node.eval;
             if score <= alpha {
@@ -57,72 +57,77 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
             }
         }
         if estimate >= beta
-            && let Some(score) = self.try_passing(node, estimate)
+            && let Some(score) = self.null_move(node, estimate)
         {
             return Some(score);
         }
-        self.try_winning_captures(node)
+        self.probcut(node)
     }
 
-    /// Null-move pruning: a score, if the position holds even without a move.
+    /// Null move pruning: a score, if the position holds even without a move.
     #[inline(always)]
-    fn try_passing(&mut self, node: &Node<G>, estimate: i32) -> Option<i32> {
+    fn null_move(&mut self, node: &Node<G>, estimate: i32) -> Option<i32> {
         let Node { board, depth, ply, window: Window { beta, expect_cut, .. }, .. } = *node;
-        let follows_null = self.before(ply, 1).arrival == 0;
+        let follows_null = self.before(ply, 1).piece_to == 0;
         // With few pieces, or against a bare king, having to move is often the whole story.
         let officers = board.officers(board.turn());
-        let may_pass =
-            (officers.several() || (officers.any() && depth < 6)) && board.side(!board.turn()).several();
-        if depth < 3 || follows_null || !may_pass || !self.admit_node() {
+        let may_pass = (officers.several()
+            || (officers.any() && depth <= self.parameters.null_move_lone_piece_max_depth))
+            && board.side(!board.turn()).several();
+        if depth < self.parameters.null_move_min_depth || follows_null || !may_pass || !self.count_node() {
             return None;
         }
         let mut child = *board;
         child.play_null(self.tables);
-        self.shared.table.prefetch(child.hash());
+        self.shared.tt.prefetch(child.hash());
         let frame = self.frame(ply);
-        (frame.arrival, frame.route, frame.gain) = (0, 0, 0);
+        (frame.piece_to, frame.from_to, frame.gain) = (0, 0, 0);
         self.keys.push(board.hash());
         let outer_null = std::mem::replace(&mut self.last_null, self.keys.len());
-        let reduction = 4 + depth / 4 + ((estimate - beta) / 200).min(3);
+        let p = &self.parameters;
+        let reduction = p.null_move_reduction
+            + depth / p.null_move_depth_divisor
+            + ((estimate - beta) / p.null_move_eval_divisor).min(p.null_move_max_eval_reduction);
         let score =
-            -self.search::<false>(&child, Window::probing(1 - beta, !expect_cut), depth - reduction, ply + 1);
+            -self.search::<false>(&child, Window::null(1 - beta, !expect_cut), depth - reduction, ply + 1);
         self.last_null = outer_null;
-        self.leave();
+        self.unmake_move();
         (score >= beta).then_some(if score >= WON { beta } else { score })
     }
 
     /// ProbCut: a score, if a shallow search shows a capture to win far more than is needed.
     #[inline(always)]
-    fn try_winning_captures(&mut self, node: &Node<G>) -> Option<i32> {
+    fn probcut(&mut self, node: &Node<G>) -> Option<i32> {
         let Node { board, depth, ply, eval, window, .. } = *node;
-        let bar = window.beta + PROBABLE_CUT;
-        if depth < 5
-            || bar >= MATING_ATTACK
-            || node.entry.is_some_and(|e| e.depth >= depth - 3 && e.score < bar)
+        let (margin, reduced) = (self.parameters.probcut_margin, depth - self.parameters.probcut_reduction);
+        let target = window.beta + margin;
+        if depth < self.parameters.probcut_min_depth
+            || target >= MATING_ATTACK
+            || node.entry.is_some_and(|e| e.depth > reduced && e.score < target)
         {
             return None;
         }
-        let mut picker = Picker::new(Move::NONE, Move::NONE, self.earlier(ply));
+        let mut picker = MovePicker::new(Move::NONE, Move::NONE, self.earlier(ply));
         (picker.skip_quiet, picker.skip_losing) = (true, true);
         while let Some(mv) = self.next_move(&mut picker, board) {
-            if !self.shared.exchange.at_least(self.tables, board, mv, bar - eval) || !self.admit_node() {
+            if !self.shared.see.ge(self.tables, board, mv, target - eval) || !self.count_node() {
                 continue;
             }
             let mut child = *board;
-            self.enter(&mut child, mv, 0, ply);
-            let mut score = -self.quiesce(&child, -bar, 1 - bar, ply + 1);
-            if score >= bar {
+            self.make_move(&mut child, mv, 0, ply);
+            let mut score = -self.quiesce(&child, -target, 1 - target, ply + 1);
+            if score >= target {
                 score = -self.search::<false>(
                     &child,
-                    Window::probing(1 - bar, !window.expect_cut),
-                    depth - 4,
+                    Window::null(1 - target, !window.expect_cut),
+                    reduced,
                     ply + 1,
                 );
             }
-            self.leave();
-            if score >= bar && !self.stopped {
-                self.remember(&Node { depth: depth - 3, ..*node }, score, mv);
-                return Some(if score >= WON { score } else { score - PROBABLE_CUT });
+            self.unmake_move();
+            if score >= target && !self.stopped {
+                self.store_result(&Node { depth: reduced + 1, ..*node }, score, mv);
+                return Some(if score >= WON { score } else { score - margin });
             }
         }
         None
@@ -134,15 +139,19 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
         no_bare_king && self.shared.limits.mate.is_none()
     }
 
-    /// Whether no quiet move after the first `seen` moves is worth even generating.
+    /// Futility and late move pruning: whether no further quiet move is worth even generating.
     #[inline(always)]
-    pub(super) fn quiet_moves_are_hopeless(&self, node: &Node<G>, seen: usize) -> bool {
+    pub(super) fn skips_quiet_moves(&self, node: &Node<G>, move_count: usize) -> bool {
         let Node { board, depth, eval, improving, .. } = *node;
-        let futile = !board.in_check() && depth <= 8 && eval + 20 + 90 * depth <= node.window.alpha;
-        (futile || seen as i32 > (4 + depth * depth) >> i32::from(!improving)) && self.may_prune_moves(board)
+        let p = &self.parameters;
+        let futile = !board.in_check()
+            && depth <= p.quiet_futility_max_depth
+            && eval + p.quiet_futility_base + p.quiet_futility_slope * depth <= node.window.alpha;
+        let late = move_count as i32 > (p.late_move_pruning_base + depth * depth) >> i32::from(!improving);
+        (futile || late) && self.may_prune_moves(board)
     }
 
-    /// Whether to skip `mv`, the `seen`th move. It may also end the quiet moves.
+    /// Futility, history and SEE pruning: whether to skip `mv`. It may also end the quiet moves.
     #[inline(always)]
     pub(super) fn prune_move(
         &self,
@@ -150,38 +159,51 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
         mv: Move,
         quiet: bool,
         history: i32,
-        seen: usize,
-        picker: &mut Picker<G::Bits>,
+        move_count: usize,
+        picker: &mut MovePicker<G::Bits>,
     ) -> bool {
         let Node { board, depth, eval, window: Window { alpha, .. }, .. } = *node;
         if !self.may_prune_moves(board) {
             return false;
         }
-        let likely_depth = (depth - base_reduction(depth, seen) / PLY + history / 8192).max(0);
-        let is_futile =
-            |hope: i32| !board.in_check() && likely_depth <= 7 && eval + hope + 90 * likely_depth <= alpha;
-        let mut allowed_loss = 95 * depth + history / 128;
+        let p = &self.parameters;
+        let lmr_depth = (depth - self.base_reduction(depth, move_count) / PLY
+            + history * p.futility_history / 65_536)
+            .max(0);
+        let is_futile = |margin: i32| {
+            !board.in_check()
+                && lmr_depth <= p.futility_max_depth
+                && eval + margin + p.futility_slope * lmr_depth <= alpha
+        };
+        let mut allowed_loss =
+            p.see_pruning_noisy_slope * depth + history * p.see_pruning_noisy_history / 1024;
         if quiet {
-            if is_futile(100) {
+            if is_futile(p.futility_quiet_base) {
                 picker.skip_quiet = true;
                 return true;
             }
-            if depth <= 4 && history < -3500 * depth {
+            if depth <= p.history_pruning_max_depth && history < -p.history_pruning_slope * depth {
                 return true;
             }
             if !picker.threats.has(mv.to()) {
                 return false;
             }
-            allowed_loss = 25 * likely_depth * likely_depth + 20;
-        } else if is_futile(250 + self.shared.exchange.gain(board, mv)) {
+            allowed_loss = p.see_pruning_quiet_base + p.see_pruning_quiet_slope * lmr_depth * lmr_depth;
+        } else if is_futile(p.futility_noisy_base + self.shared.see.gain(board, mv)) {
             return true;
         }
-        depth <= 9
+        depth <= p.see_pruning_max_depth
             && picker.is_late()
-            && !self.shared.exchange.at_least(self.tables, board, mv, -allowed_loss)
+            && !self.shared.see.ge(self.tables, board, mv, -allowed_loss)
     }
 
-    /// The plies by which to shorten the first search of a late move.
+    #[inline(always)]
+    pub(super) fn base_reduction(&self, depth: i32, move_count: usize) -> i32 {
+        let logs = LOGS[(depth as usize).min(63)] * LOGS[move_count.min(63)];
+        self.parameters.lmr_base + logs * self.parameters.lmr_scale / PLY
+    }
+
+    /// Late move reduction (LMR): the plies by which to shorten a move's first search.
     #[inline(always)]
     pub(super) fn reduction<const PV: bool>(
         &self,
@@ -189,55 +211,60 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
         child: &Board<G>,
         quiet: bool,
         history: i32,
-        seen: usize,
+        move_count: usize,
     ) -> i32 {
-        let less = [PV, node.was_pv, child.in_check(), !quiet];
-        let after_capture = quiet && node.entry.is_some_and(|entry| is_noisy(node.board, entry.mv));
-        let more = [
-            node.window.expect_cut,
-            after_capture,
-            !node.improving,
-            self.before(node.ply + 1, 0).cutoffs > 3,
-        ];
-        let count = |flags: &[bool]| flags.iter().map(|&flag| i32::from(flag)).sum::<i32>();
-        (base_reduction(node.depth, seen) + 800 * (count(&more) - count(&less)) - history / 10) / PLY
+        let p = &self.parameters;
+        let when = |condition: bool, amount: i32| i32::from(condition) * amount;
+        let less = when(PV, p.lmr_less_pv)
+            + when(node.was_pv, p.lmr_less_was_pv)
+            + when(child.in_check(), p.lmr_less_check)
+            + when(!quiet, p.lmr_less_noisy)
+            + history * p.lmr_less_history / 1000;
+        let noisy_tt_move = quiet && node.entry.is_some_and(|entry| is_noisy(node.board, entry.mv));
+        let many_cutoffs = self.before(node.ply + 1, 0).cutoffs as i32 > p.lmr_many_cutoffs;
+        let more = when(node.window.expect_cut, p.lmr_more_cut_node)
+            + when(noisy_tt_move, p.lmr_more_noisy_tt_move)
+            + when(!node.improving, p.lmr_more_not_improving)
+            + when(many_cutoffs, p.lmr_more_cutoffs);
+        (self.base_reduction(node.depth, move_count) + more - less) / PLY
     }
 
     /// A ply more or less for a reduced move, now that its effect on the evaluation is known.
     #[inline(always)]
-    pub(super) fn hindsight(&self, eval: i32, depth: i32, ply: usize) -> i32 {
+    pub(super) fn hindsight_adjustment(&self, eval: i32, depth: i32, ply: usize) -> i32 {
         let last = self.before(ply, 1);
         if eval == NO_EVAL || last.eval == NO_EVAL {
             return 0;
         }
-        let movers_loss = eval + last.eval;
-        i32::from(last.reduction >= 3 && movers_loss < 0)
-            - i32::from(last.reduction >= 1 && depth >= 2 && movers_loss > 90)
+        let (movers_loss, p) = (eval + last.eval, &self.parameters);
+        i32::from(last.reduction >= p.hindsight_extension_min_reduction && movers_loss < 0)
+            - i32::from(last.reduction >= 1 && depth >= 2 && movers_loss > p.hindsight_reduction_margin)
     }
 
-    /// How much deeper to search the remembered move, because no other comes near it. Where
-    /// another also fails high, this breaks with the node's score instead.
+    /// Singular extension: how much deeper to search the table move, because no other comes near it.
+    /// Where another also fails high, this breaks with the node's score instead (multi-cut).
     #[inline(always)]
     pub(super) fn singular_extension<const PV: bool>(&mut self, node: &Node<G>) -> ControlFlow<i32, i32> {
         let Node { board, depth, ply, window, .. } = *node;
         let Some(entry) = node.entry.filter(|entry| {
-            depth >= 6
+            depth >= self.parameters.singular_min_depth
                 && (ply as i32) < 2 * self.root_depth
-                && entry.depth >= depth - 3
+                && entry.depth >= depth - self.parameters.singular_tt_depth_margin
                 && matches!(entry.bound, Bound::Lower | Bound::Exact)
                 && entry.score.abs() < MATING_ATTACK
         }) else {
             return Continue(0);
         };
-        let bar = entry.score - 3 * depth / 2;
+        let target = entry.score - self.parameters.singular_slope * depth / 16;
         self.frame(ply).excluded = entry.mv;
         let others =
-            self.search::<false>(board, Window::probing(bar, window.expect_cut), (depth - 1) / 2, ply);
+            self.search::<false>(board, Window::null(target, window.expect_cut), (depth - 1) / 2, ply);
         self.frame(ply).excluded = Move::NONE;
-        if others < bar {
-            Continue(1 + i32::from(!PV && others < bar - 25 && (ply as i32) < self.root_depth))
-        } else if bar >= window.beta {
-            Break(bar)
+        if others < target {
+            let far_below = others < target - self.parameters.singular_double_margin;
+            Continue(1 + i32::from(!PV && far_below && (ply as i32) < self.root_depth))
+        } else if target >= window.beta {
+            Break(target)
         } else {
             Continue(-i32::from(entry.score >= window.beta || window.expect_cut))
         }

@@ -1,15 +1,13 @@
-//! Playing out the captures, so that only calm positions are evaluated.
+//! Quiescence search: playing out the captures, so that only calm positions are evaluated.
 
 use symchess_core::Move;
 use symchess_core::board::{Bits, Board, Cpu, Geometry};
 
 use super::{NO_EVAL, Worker};
-use crate::picker::{Picker, is_noisy};
+use crate::picker::{MovePicker, is_noisy};
 use crate::score::{INFINITE, MAX_PLY, WON};
-use crate::table::{Bound, Entry};
+use crate::tt::{Bound, Entry};
 
-/// What a capture might bring besides the man taken.
-const HOPE: i32 = 160;
 /// With no more men than this, one capture can change what kind of ending it is.
 const FEW_MEN: u32 = 12;
 
@@ -19,37 +17,37 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
         self.cpu.run(
             #[inline(always)]
             || {
-                let height = self.memory.stack.len();
+                let height = self.data.stack.len();
                 let score = self.quiesce_node(board, alpha, beta, ply);
-                self.memory.stack.truncate(height);
+                self.data.stack.truncate(height);
                 score
             },
         )
     }
 
-    /// The most that the evaluation is likely to be, if the last move won material.
+    /// Lazy evaluation: the most that the evaluation is likely to be, if the last move won material.
     #[inline(always)]
     fn best_after_loss(&self, board: &Board<G>, ply: usize) -> Option<i32> {
-        let last = self.before(ply, 1);
+        let (last, p) = (self.before(ply, 1), &self.parameters);
         (last.gain > 0 && last.eval != NO_EVAL && !board.in_check() && board.occupied().count() > FEW_MEN)
-            .then(|| 70 - last.eval - last.gain * 5 / 8)
+            .then(|| p.lazy_eval_margin - last.eval - last.gain * p.lazy_eval_loss_share / 128)
     }
 
     #[inline(always)]
     fn quiesce_node(&mut self, board: &Board<G>, mut alpha: i32, beta: i32, ply: usize) -> i32 {
-        self.memory.lines[ply].clear();
+        self.data.pv[ply].clear();
         self.deepest_ply = self.deepest_ply.max(ply);
-        if let Some(score) = self.final_score(board, ply) {
+        if let Some(score) = self.terminal_score(board, ply) {
             return score;
         }
         if ply >= MAX_PLY {
             return self.raw_eval(board);
         }
-        let (table, in_check) = (self.shared.table, board.in_check());
+        let (tt, in_check) = (self.shared.tt, board.in_check());
         // Where only a recapture can help, neither the table nor the evaluation is worth its time.
         let hopeless = self.best_after_loss(board, ply).filter(|&at_best| at_best <= alpha);
-        let known = if hopeless.is_some() { None } else { table.probe(board.hash(), ply) };
-        if let Some(entry) = known.filter(|entry| beta - alpha == 1 && entry.settles(beta)) {
+        let known = if hopeless.is_some() { None } else { tt.probe(board.hash(), ply) };
+        if let Some(entry) = known.filter(|entry| beta - alpha == 1 && entry.bound_holds(beta)) {
             return entry.score;
         }
         let (score, was_pv) = (hopeless.unwrap_or(-INFINITE), known.is_some_and(|entry| entry.was_pv));
@@ -60,36 +58,38 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
             result.eval = self.known_or_raw_eval(board, known);
             let eval = self.corrected(board, result.eval, ply);
             self.frame(ply).eval = eval;
-            result.score =
-                known.filter(|e| e.settles(eval) && e.score.abs() < WON).map_or(eval, |entry| entry.score);
+            result.score = known
+                .filter(|e| e.bound_holds(eval) && e.score.abs() < WON)
+                .map_or(eval, |entry| entry.score);
             if result.score >= beta {
                 if known.is_none() {
-                    table.store(board.hash(), ply, Entry { bound: Bound::None, ..result });
+                    tt.store(board.hash(), ply, Entry { bound: Bound::None, ..result });
                 }
                 return result.score;
             }
             alpha = alpha.max(result.score);
         }
 
-        let standing = result.score;
-        let remembered = known.map(|entry| entry.mv).filter(|&mv| in_check || is_noisy(board, mv));
-        let mut picker = Picker::new(remembered.unwrap_or(Move::NONE), Move::NONE, self.earlier(ply));
+        let stand_pat = result.score;
+        let tt_move = known.map(|entry| entry.mv).filter(|&mv| in_check || is_noisy(board, mv));
+        let mut picker = MovePicker::new(tt_move.unwrap_or(Move::NONE), Move::NONE, self.earlier(ply));
         loop {
             // In check, every move is tried until one is not lost.
             (picker.skip_quiet, picker.skip_losing) = (result.score > -WON, result.score > -WON);
             let Some(mv) = self.next_move(&mut picker, board) else { break };
-            let at_best = standing + HOPE + self.shared.exchange.gain(board, mv);
+            // Delta pruning.
+            let at_best = stand_pat + self.parameters.delta_margin + self.shared.see.gain(board, mv);
             if !in_check && at_best <= alpha {
                 result.score = result.score.max(at_best);
                 continue;
             }
-            if !self.admit_node() {
+            if !self.count_node() {
                 return 0;
             }
             let mut child = *board;
-            self.enter(&mut child, mv, 0, ply);
+            self.make_move(&mut child, mv, 0, ply);
             let score = -self.quiesce(&child, -beta, -alpha, ply + 1);
-            self.leave();
+            self.unmake_move();
             if self.stopped {
                 return 0;
             }
@@ -106,7 +106,7 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
             return self.score_without_moves(board, ply);
         }
         if hopeless.is_none() {
-            table.store(board.hash(), ply, result);
+            tt.store(board.hash(), ply, result);
         }
         result.score
     }

@@ -8,7 +8,8 @@ use symchess_core::board::{Board, Cpu, Geometry};
 
 use super::node::Window;
 use super::{NO_EVAL, Worker, pruning};
-use crate::picker::{Picker, is_noisy};
+use crate::parameters::Parameters;
+use crate::picker::{MovePicker, is_noisy};
 use crate::score::{INFINITE, MATE, MAX_PLY, WON};
 use crate::{Line, Report, Score};
 
@@ -22,7 +23,7 @@ struct RootMove {
 }
 
 impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
-    pub fn deepen(&mut self, progress: &mut dyn FnMut(&Report)) -> Report {
+    pub fn iterative_deepening(&mut self, progress: &mut dyn FnMut(&Report)) -> Report {
         let board = self.shared.game.position().board().convert(self.tables);
         let mut moves = self.root_moves(&board);
         let limits = self.shared.limits;
@@ -32,14 +33,14 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
         // A win in n moves needs 2n plies, and pruning may hide it for some more.
         let mate_depth = limits.mate.map(|moves| moves.saturating_mul(4).saturating_add(12));
         let last_depth = limits.depth.into_iter().chain(mate_depth).fold(MAX_PLY as u32 - 1, u32::min).max(1);
-        let (mut completed, mut steady) = (0, 0);
+        let (mut completed, mut stability) = (0, 0);
         let mut last_full_lines = None;
 
         for depth in (1..=last_depth).take_while(|_| wanted > 0) {
             let (previous_move, previous_score) = (moves[0].line[0], moves[0].score);
             self.root_depth = depth as i32;
             for first in 0..wanted {
-                self.aspirate(&board, &mut moves[first..]);
+                self.aspiration_search(&board, &mut moves[first..]);
                 if self.stopped {
                     break;
                 }
@@ -53,8 +54,8 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
                 let report = self.report(&moves[..wanted], completed, eval);
                 progress(&report);
                 last_full_lines = Some(report.lines);
-                steady = if moves[0].line[0] == previous_move { steady + 1 } else { 0 };
-                if self.is_enough(&moves, steady, previous_score) {
+                stability = if moves[0].line[0] == previous_move { stability + 1 } else { 0 };
+                if self.is_enough(&moves, stability, previous_score) {
                     break;
                 }
             }
@@ -69,10 +70,10 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
     }
 
     fn root_moves(&mut self, board: &Board<G>) -> Vec<RootMove> {
-        let remembered = self.shared.table.probe(board.hash(), 0).map_or(Move::NONE, |entry| entry.mv);
-        let mut picker = Picker::new(remembered, Move::NONE, [0, 0]);
+        let tt_move = self.shared.tt.probe(board.hash(), 0).map_or(Move::NONE, |entry| entry.mv);
+        let mut picker = MovePicker::new(tt_move, Move::NONE, [0, 0]);
         let mut moves: Vec<Move> = std::iter::from_fn(|| self.next_move(&mut picker, board)).collect();
-        self.memory.stack.truncate(0);
+        self.data.stack.truncate(0);
         let only = &self.shared.limits.only_moves;
         if moves.iter().any(|mv| only.contains(mv)) {
             moves.retain(|mv| only.contains(mv));
@@ -84,10 +85,12 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
     }
 
     /// Brings the best of `moves` to the front, searching a narrow window first.
-    fn aspirate(&mut self, board: &Board<G>, moves: &mut [RootMove]) {
-        let mut width = 18;
+    fn aspiration_search(&mut self, board: &Board<G>, moves: &mut [RootMove]) {
+        let Parameters { aspiration_width: mut width, aspiration_min_depth, .. } = self.parameters;
         let (mut alpha, mut beta) = match moves[0].score {
-            Some(guess) if self.root_depth >= 4 && guess.abs() < WON => (guess - width, guess + width),
+            Some(guess) if self.root_depth >= aspiration_min_depth && guess.abs() < WON => {
+                (guess - width, guess + width)
+            }
             _ => (-INFINITE, INFINITE),
         };
         let mut depth = self.root_depth;
@@ -118,16 +121,19 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
         moves.iter_mut().for_each(|root| root.rank_score = -INFINITE);
         for (tried, root) in moves.iter_mut().enumerate() {
             let (mv, nodes_before) = (root.line[0], self.nodes);
-            if !self.admit_node() {
+            if !self.count_node() {
                 break;
             }
             let mut child = *board;
-            self.enter(&mut child, mv, 0, 0);
-            let late = depth >= 3 && tried >= 3 && !is_noisy(board, mv) && !child.in_check();
-            let reduction = if late { pruning::base_reduction(depth, tried) / pruning::PLY - 1 } else { 0 };
+            self.make_move(&mut child, mv, 0, 0);
+            let late = depth >= self.parameters.lmr_root_min_depth
+                && tried as i32 >= self.parameters.lmr_root_full_moves
+                && !is_noisy(board, mv)
+                && !child.in_check();
+            let reduction = if late { self.base_reduction(depth, tried) / pruning::PLY - 1 } else { 0 };
             let window = Window { alpha, beta, expect_cut: false };
             let score = self.search_child::<true>(&child, window, depth - 1, reduction, tried == 0, 0);
-            self.leave();
+            self.unmake_move();
             root.nodes += self.nodes - nodes_before;
             if self.stopped {
                 break;
@@ -137,8 +143,8 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
                 root.score = Some(score);
             }
             if score > alpha {
-                self.extend_line(0, mv);
-                root.line.clone_from(&self.memory.lines[0]);
+                self.update_pv(0, mv);
+                root.line.clone_from(&self.data.pv[0]);
                 (root.rank_score, alpha) = (score, score);
                 if score >= beta {
                     break;
@@ -149,7 +155,7 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
     }
 
     /// Whether another iteration would be wasted, or take more time than this move deserves.
-    fn is_enough(&self, moves: &[RootMove], steady: u32, previous_score: Option<i32>) -> bool {
+    fn is_enough(&self, moves: &[RootMove], stability: u32, previous_score: Option<i32>) -> bool {
         let (limits, score) = (self.shared.limits, moves[0].score.unwrap_or(0));
         if limits
             .mate
@@ -167,7 +173,7 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
         let effort_elsewhere = 1.0 - moves[0].nodes as f64 / self.nodes.max(1) as f64;
         let falling = f64::from((previous_score.unwrap_or(score) - score).clamp(-15, 50)) / 100.0;
         let doubt =
-            (0.55 + 1.4 * effort_elsewhere) * (1.3 - 0.07 * f64::from(steady.min(6))) * (1.0 + falling);
+            (0.55 + 1.4 * effort_elsewhere) * (1.3 - 0.07 * f64::from(stability.min(6))) * (1.0 + falling);
         self.shared.started.elapsed().as_secs_f64() >= usual.as_secs_f64() * doubt
     }
 
@@ -183,7 +189,7 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
             selective_depth: self.deepest_ply as u32,
             nodes: self.nodes + self.shared.helper_nodes.load(Relaxed),
             elapsed: self.shared.started.elapsed(),
-            hash_permille: if self.nodes > 100_000 { self.shared.table.permille_full() } else { 0 },
+            hash_permille: if self.nodes > 100_000 { self.shared.tt.permille_full() } else { 0 },
         }
     }
 }

@@ -2,7 +2,8 @@
 
 use symchess_core::board::{Kind, Rules};
 
-use crate::eval::layout::{DISTANCES, Layout, PASSER_STAGES, Term, half_files};
+use crate::eval::layout::{DISTANCES, Layout, PASSER_STAGES, Term};
+use crate::eval::places::half_files;
 use crate::eval::worth::mean_attacks;
 
 fn each_weight(layout: &Layout, weight: impl Fn(&Term, i32) -> [i32; 2]) -> Vec<[i32; 2]> {

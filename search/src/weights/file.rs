@@ -11,7 +11,8 @@ use symchess_core::text::{line_at, quote, suggest};
 use toml::Spanned;
 
 use super::{LARGEST_WEIGHT, Weights};
-use crate::eval::layout::{Layout, Shape, Term, half_files};
+use crate::eval::layout::{Layout, Shape, Term};
+use crate::eval::places::half_files;
 
 const FORMAT: u32 = 1;
 const LARGEST_FILE: usize = 1 << 20;

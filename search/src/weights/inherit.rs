@@ -4,7 +4,8 @@ use symchess_core::Variant;
 use symchess_core::board::{Kind, Size};
 
 use super::Weights;
-use crate::eval::layout::{Shape, Term, half_files};
+use crate::eval::layout::{Shape, Term};
+use crate::eval::places::half_files;
 
 pub fn shipped(variant: &Variant) -> Option<Weights> {
     let files = symchess_data::WEIGHTS;

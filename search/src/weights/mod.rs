@@ -13,8 +13,8 @@ use symchess_core::{Position, Variant};
 
 use crate::eval::layout::Layout;
 use crate::eval::trace::Trace;
-use crate::eval::{MOST_TERMS, Pair, Scene};
-use crate::exchange::Exchange;
+use crate::eval::{Evaluator, MOST_TERMS, Pair};
+use crate::see::See;
 
 /// No weight may be further from zero than this many centipawns.
 const LARGEST_WEIGHT: i32 = 10_000;
@@ -79,7 +79,7 @@ impl Weights {
     /// If the position is of a variant with other rules.
     pub fn evaluate(&self, position: &Position) -> i32 {
         assert!(position.variant().same_rules(&self.variant), "the position is of another variant");
-        Scene { t: self.variant.tables(), layout: &self.layout, board: position.board() }
+        Evaluator { t: self.variant.tables(), layout: &self.layout, board: position.board() }
             .evaluate(&self.pairs)
     }
 
@@ -96,13 +96,13 @@ impl Weights {
         self.pairs[self.layout.pieces[kind.index()].material].split().iter().sum::<i32>() / 2
     }
 
-    pub(crate) fn exchange(&self) -> Exchange {
+    pub(crate) fn see(&self) -> See {
         let kinds = self.variant.rules().kinds.len();
         let value = |index| match Kind(index as u8) {
             kind if kind == Kind::KING || index >= kinds => 0,
             kind => self.kind_value(kind).max(10),
         };
-        Exchange::new(&self.variant, std::array::from_fn(value))
+        See::new(&self.variant, std::array::from_fn(value))
     }
 }
 

@@ -31,7 +31,7 @@ pub struct Entry {
 impl Entry {
     /// Whether the true score is known to be on the same side of `value` as the stored one.
     #[inline(always)]
-    pub fn settles(&self, value: i32) -> bool {
+    pub fn bound_holds(&self, value: i32) -> bool {
         self.bound as u8 & (if self.score >= value { Bound::Lower } else { Bound::Upper }) as u8 != 0
     }
 }
@@ -51,7 +51,7 @@ struct Bucket([Slot; 4]);
 const FLAGS: u64 = 0xff;
 const AGES: u64 = 32;
 
-pub struct Table {
+pub struct TranspositionTable {
     buckets: HugeSlice<Bucket>,
     age: u64,
 }
@@ -62,9 +62,9 @@ fn rebase(score: i32, plies: i32) -> i32 {
     if score.abs() >= WON { score + score.signum() * plies } else { score }
 }
 
-impl Table {
-    pub fn new(bytes: usize) -> Result<Table, TryReserveError> {
-        Ok(Table { buckets: HugeSlice::new((bytes / size_of::<Bucket>()).max(1))?, age: 0 })
+impl TranspositionTable {
+    pub fn new(bytes: usize) -> Result<TranspositionTable, TryReserveError> {
+        Ok(TranspositionTable { buckets: HugeSlice::new((bytes / size_of::<Bucket>()).max(1))?, age: 0 })
     }
 
     pub fn clear(&mut self) {

@@ -1,4 +1,4 @@
-//! Static exchange evaluation: what a series of captures on one square is worth.
+//! Static exchange evaluation (SEE): what a series of captures on one square is worth.
 
 use symchess_core::board::{Bits, Board, Geometry, Kind, Tables, Tag};
 use symchess_core::{Move, Variant};
@@ -6,7 +6,7 @@ use symchess_core::{Move, Variant};
 use crate::perspective::Perspective;
 
 #[derive(Clone)]
-pub struct Exchange {
+pub struct See {
     /// By kind. An empty square and the king are worth nothing.
     values: [i32; 16],
     /// The king comes last.
@@ -14,11 +14,11 @@ pub struct Exchange {
     pub perspective: Perspective,
 }
 
-impl Exchange {
-    pub fn new(variant: &Variant, values: [i32; 16]) -> Exchange {
+impl See {
+    pub fn new(variant: &Variant, values: [i32; 16]) -> See {
         let mut cheapest_first: Vec<Kind> = (0..variant.rules().kinds.len() as u8).map(Kind).collect();
         cheapest_first.sort_by_key(|&kind| (kind == Kind::KING, values[kind.index()]));
-        Exchange { values, cheapest_first, perspective: Perspective::new(variant) }
+        See { values, cheapest_first, perspective: Perspective::new(variant) }
     }
 
     #[inline(always)]
@@ -36,7 +36,7 @@ impl Exchange {
 
     /// Whether `mv` wins at least `threshold` when both sides recapture as well as they can.
     #[inline(always)]
-    pub fn at_least<G: Geometry>(&self, t: &Tables<G>, board: &Board<G>, mv: Move, threshold: i32) -> bool {
+    pub fn ge<G: Geometry>(&self, t: &Tables<G>, board: &Board<G>, mv: Move, threshold: i32) -> bool {
         let mut balance = self.gain(board, mv) - threshold;
         if balance < 0 {
             return false;
@@ -92,7 +92,7 @@ mod tests {
         for (letter, value) in [('P', 100), ('N', 300), ('R', 500), ('Q', 900)] {
             values[russian.rules().kind_of(letter).unwrap().index()] = value;
         }
-        let exchange = Exchange::new(&russian, values);
+        let see = See::new(&russian, values);
         for (fen, mv, worth) in [
             ("k8/9/9/9/4p4/9/9/9/K3R4 w", "Rxe5", 100),
             // A veteran guards its neighbour, and a plain pawn does not.
@@ -104,12 +104,7 @@ mod tests {
         ] {
             let position = russian.position(fen).unwrap();
             let reaches = |threshold| {
-                exchange.at_least(
-                    russian.tables(),
-                    position.board(),
-                    position.parse_move(mv).unwrap(),
-                    threshold,
-                )
+                see.ge(russian.tables(), position.board(), position.parse_move(mv).unwrap(), threshold)
             };
             assert!(reaches(worth) && !reaches(worth + 1), "{fen}");
         }
