@@ -237,8 +237,8 @@ fn the_tuners_view_equals_the_evaluation() {
         for _ in 0..400 {
             let trace = weights.trace(&position);
             let half = |half: usize| {
-                let [plain, white, black] =
-                    [&trace.counts, &trace.menaces[0], &trace.menaces[1]].map(|counts| {
+                let [plain, white, black] = [&trace.counts, &trace.king_danger[0], &trace.king_danger[1]]
+                    .map(|counts| {
                         counts.iter().map(|&(term, n)| n * values[usize::from(term)][half]).sum::<i32>()
                             as f32
                     });

@@ -18,7 +18,7 @@ pub struct Trace {
     /// White's counts less Black's.
     pub counts: Counts,
     /// What each side has against the other's king.
-    pub menaces: [Counts; 2],
+    pub king_danger: [Counts; 2],
     pub phase: f32,
     pub scales: [f32; 2],
     pub offset: f32,
@@ -30,11 +30,11 @@ impl Sink for Trace {
     }
 
     fn king_danger(&mut self, color: Color, term: usize, times: i32) {
-        self.menaces[color.index()].push((term as u16, times));
+        self.king_danger[color.index()].push((term as u16, times));
     }
 
     fn clear_king_danger(&mut self, color: Color) {
-        self.menaces[color.index()].clear();
+        self.king_danger[color.index()].clear();
     }
 }
 
@@ -55,7 +55,7 @@ impl Trace {
         let mut trace = Trace { counts: Vec::with_capacity(400), ..Trace::default() };
         let structure = evaluator.pawn_structure(&mut trace);
         let scaling = evaluator.pieces(&structure, &mut trace);
-        trace.menaces.iter_mut().chain([&mut trace.counts]).for_each(merge);
+        trace.king_danger.iter_mut().chain([&mut trace.counts]).for_each(merge);
         let share = |parts: i32| parts as f32 / WHOLE as f32;
         Trace {
             phase: share(scaling.phase),

@@ -122,8 +122,8 @@ impl Dataset {
         let first = self.features.len();
         let lengths = (
             self.pack(&trace.counts) as u16,
-            self.pack(&trace.menaces[0]) as u8,
-            self.pack(&trace.menaces[1]) as u8,
+            self.pack(&trace.king_danger[0]) as u8,
+            self.pack(&trace.king_danger[1]) as u8,
         );
         let sample = Sample { first, lengths, score, phase, scales, offset, result };
         if validates { &mut self.validation } else { &mut self.training }.push(sample);
