@@ -1,6 +1,6 @@
 //! EPD: a position and named operations on one line.
 
-use crate::{FenError, Position, Variant};
+use crate::{FenError, Position, Variant, fen};
 
 const LONGEST_LINE: usize = 64 * 1024;
 
@@ -30,24 +30,29 @@ impl Epd {
         if line.len() > LONGEST_LINE {
             return Err(FenError("the line is longer than 64 KiB".into()));
         }
-        let mut fields = Vec::new();
         let mut rest = line.trim();
-        while fields.len() < 6 {
+        let mut take = |wanted: &dyn Fn(&str, &str) -> bool| {
             let (field, after) = rest.split_at(rest.find([' ', '\t', ';']).unwrap_or(rest.len()));
-            if field.is_empty() || (fields.len() >= 4 && !field.bytes().all(|byte| byte.is_ascii_digit())) {
-                break;
+            let found = !field.is_empty() && wanted(field, after.trim_start());
+            if found {
+                rest = after.trim_start();
             }
-            fields.push(field);
-            rest = after.trim_start();
-        }
+            found.then_some(field)
+        };
+        let (placement, turn) = (take(&|_, _| true), take(&|_, _| true));
+        let castling = take(&|field, _| fen::is_castling_field(field) && !is_opcode(variant, field, ""));
+        let en_passant = take(&|field, after| !fen::is_counter(field) && !is_opcode(variant, field, after));
+        let (clock, number) =
+            (take(&|field, _| fen::is_counter(field)), take(&|field, _| fen::is_counter(field)));
         let operations = split_operations(rest);
-        for (index, opcode, default) in
-            [(1, "", "w"), (2, "", "-"), (3, "", "-"), (4, "hmvc", "0"), (5, "fmvn", "1")]
-        {
-            if fields.len() == index {
-                fields.push(find(&operations, opcode).unwrap_or(default));
-            }
-        }
+        let fields = [
+            placement.ok_or_else(|| FenError("it is empty".into()))?,
+            turn.unwrap_or("w"),
+            castling.unwrap_or("-"),
+            en_passant.unwrap_or("-"),
+            clock.or(find(&operations, "hmvc")).unwrap_or("0"),
+            number.or(find(&operations, "fmvn")).unwrap_or("1"),
+        ];
         Ok(Epd { position: variant.position(&fields.join(" "))?, operations })
     }
 
@@ -55,6 +60,17 @@ impl Epd {
     pub fn operand(&self, opcode: &str) -> Option<&str> {
         find(&self.operations, opcode)
     }
+}
+
+/// Whether the operations begin at `word`, before the castling or the en passant field. They can
+/// only in a game that lacks one of the two, since XBoard then leaves its field out.
+fn is_opcode(variant: &Variant, word: &str, after: &str) -> bool {
+    let pawn = variant.pawn_rules();
+    let has_both = variant.has_castling() && pawn.en_passant && !pawn.double_step_ranks.is_empty();
+    let is_rights = word.chars().all(|c| c.is_ascii_uppercase() || "-kq".contains(c));
+    // `D1 20` is a count of perft, and `c3 "text"` a comment.
+    let is_square = variant.parse_square(word).is_some_and(|square| variant.rank_of(square) > 0);
+    !(has_both || is_rights || (is_square && !after.starts_with('"')))
 }
 
 fn find<'a>(operations: &'a [(String, String)], opcode: &str) -> Option<&'a str> {

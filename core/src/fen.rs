@@ -28,7 +28,7 @@ fn read_fields(t: &Tables<AnySize>, fen: &str) -> Result<Board<AnySize>, String>
     if fen.len() > LONGEST_FEN {
         return Err(format!("it is longer than {LONGEST_FEN} bytes"));
     }
-    let mut fields = fen.trim_start_matches('\u{feff}').split_whitespace();
+    let mut fields = fen.trim_start_matches('\u{feff}').split_whitespace().peekable();
     let mut board = Board::empty();
     for (square, color, kind) in read_placement(&t.rules, fields.next().ok_or("it is empty")?)? {
         check_pawn_rank(&t.rules, square, color, kind)?;
@@ -39,8 +39,11 @@ fn read_fields(t: &Tables<AnySize>, fen: &str) -> Result<Board<AnySize>, String>
         "b" | "B" => Color::Black,
         other => return Err(format!("the side to move is {}, not w or b", quote(other))),
     };
-    board.castling = read_castling(&t.rules, &board, fields.next().unwrap_or("-"))?;
-    board.en_passant = read_en_passant(t, &board, fields.next().unwrap_or("-"))?;
+    // XBoard leaves out either of these two fields in a game that has no use for it.
+    let castling = fields.next_if(|field| is_castling_field(field));
+    board.castling = read_castling(&t.rules, &board, castling.unwrap_or("-"))?;
+    let en_passant = fields.next_if(|field| !is_counter(field));
+    board.en_passant = read_en_passant(t, &board, en_passant.unwrap_or("-"))?;
     let mut counter = |name: &str, default: u32, most: u32| match fields.next() {
         None | Some("-") => Ok(default),
         Some(text) => (text.parse().ok().filter(|&count| count <= most))
@@ -49,13 +52,22 @@ fn read_fields(t: &Tables<AnySize>, fen: &str) -> Result<Board<AnySize>, String>
     board.clock = counter("halfmove clock", 0, 60_000)? as u16;
     board.ply = 2 * counter("move number", 1, 1_000_000)?.saturating_sub(1) + board.turn as u32;
     if let Some(extra) = fields.next() {
-        return Err(format!("{} follows the sixth field", quote(extra)));
+        return Err(format!("{} follows the move number", quote(extra)));
     }
     board.finish_setup(t);
     if board.attackers(t, board.turn, board.king(!board.turn), board.occupied()).any() {
         return Err("the side not to move is in check".into());
     }
     Ok(board)
+}
+
+/// Whether the third field gives castling rights, rather than a square or a counter.
+pub fn is_castling_field(field: &str) -> bool {
+    !field.ends_with(|c: char| c.is_ascii_digit())
+}
+
+pub fn is_counter(field: &str) -> bool {
+    field.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// The men of a FEN's first field, with exactly one king a side.
@@ -117,8 +129,15 @@ fn check_pawn_rank(rules: &Rules, square: Square, color: Color, kind: Kind) -> R
 fn read_castling(rules: &Rules, board: &Board<AnySize>, field: &str) -> Result<u8, String> {
     let mut rights = 0;
     for letter in field.chars().filter(|_| field != "-") {
-        let right = (RIGHT_LETTERS.iter().position(|&known| known == letter))
-            .ok_or_else(|| format!("the castling rights {} are not - or letters of KQkq", quote(field)))?;
+        let right = match RIGHT_LETTERS.iter().position(|&known| known == letter) {
+            Some(right) => right,
+            None => right_by_file(rules, letter).ok_or_else(|| {
+                format!(
+                    "the castling rights {} are not -, letters of KQkq, or the files of rooks that can castle",
+                    quote(field)
+                )
+            })?,
+        };
         let castle = rules.castles[right].ok_or_else(|| {
             format!("castling right {letter} is given, but this variant has no such castling")
         })?;
@@ -131,6 +150,15 @@ fn read_castling(rules: &Rules, board: &Board<AnySize>, field: &str) -> Result<u
         rights |= 1 << right;
     }
     Ok(rights)
+}
+
+/// Shredder-FEN and X-FEN name a right by its rook's file.
+fn right_by_file(rules: &Rules, letter: char) -> Option<usize> {
+    let first = if letter.is_ascii_uppercase() { 0 } else { 2 };
+    (first..first + 2).find(|&right| {
+        rules.castles[right]
+            .is_some_and(|c| rules.size.file_letter(c.rook_from) == letter.to_ascii_lowercase())
+    })
 }
 
 fn read_en_passant(

@@ -1,7 +1,7 @@
 //! Saying why a move is illegal, in words that teach the rule.
 
 use crate::board::{Bits, Kind, Tag, Wanted};
-use crate::notation::Pattern;
+use crate::notation::{Pattern, wing_of_rook};
 use crate::{Move, Position, Square};
 
 pub fn explain(position: &Position, pattern: &Pattern) -> String {
@@ -26,6 +26,13 @@ pub fn explain(position: &Position, pattern: &Pattern) -> String {
         let why =
             if position.in_check() { "does not answer the check" } else { "would expose the king to check" };
         return format!("it {why}");
+    }
+    if let Some(wing) = origins.squares().find_map(|from| wing_of_rook(position, from, pattern.to)) {
+        return format!(
+            "{us}'s own rook stands on {}, and {}",
+            size.name(pattern.to),
+            castling(position, wing)
+        );
     }
     if board.side(us).has(pattern.to) && (!rules.self_capture || pattern.to == board.king(us)) {
         return format!("{us}'s own man stands on {}", size.name(pattern.to));

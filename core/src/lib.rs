@@ -24,6 +24,7 @@ mod epd;
 mod fen;
 mod game;
 mod illegal;
+mod inspect;
 mod material;
 mod moves;
 mod notation;
@@ -31,16 +32,16 @@ mod perft;
 pub mod pgn;
 mod position;
 mod square;
-#[doc(hidden)]
 pub mod text;
 mod variant;
 
 pub use epd::Epd;
 pub use fen::FenError;
 pub use game::{Game, GameResult, Status};
+pub use inspect::Direction;
 pub use moves::Move;
 pub use notation::MoveError;
 pub use perft::Perft;
 pub use position::{MoveFacts, Piece, Position};
 pub use square::{Color, Square};
-pub use variant::{PieceType, Variant, VariantError};
+pub use variant::{PawnRules, PieceType, Variant, VariantError};

@@ -36,6 +36,13 @@ impl Move {
     pub const fn to(self) -> Square {
         Square((self.0 >> 8) as u8)
     }
+
+    /// A number of 24 bits, never 0, that differs between the moves of a position. It serves to
+    /// hash moves, but not to store them: another version may number them otherwise.
+    #[inline(always)]
+    pub const fn bits(self) -> u32 {
+        self.0
+    }
 }
 
 #[doc(hidden)]
@@ -63,12 +70,6 @@ impl Move {
             0 => None,
             kind => Some(Kind(kind as u8)),
         }
-    }
-
-    /// The move in 24 bits.
-    #[inline(always)]
-    pub const fn bits(self) -> u32 {
-        self.0
     }
 
     #[inline(always)]

@@ -5,6 +5,8 @@ use crate::text::quote;
 use crate::{Move, Position, Square, illegal};
 
 const LONGEST_MOVE: usize = 24;
+/// What word processors make of a hyphen.
+const DASHES: [char; 4] = ['‑', '–', '—', '−'];
 
 /// Text that names no single legal move. The message says why.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -155,6 +157,13 @@ impl Pattern {
         }))
     }
 
+    /// The wing, if these are coordinates that castle. A rook is never next to a king that can castle
+    /// with it, so they have no other meaning even where a side may capture its own men.
+    fn king_takes_rook(&self, position: &Position) -> Option<usize> {
+        let from = position.variant().rules().size.square(self.file?, self.rank?)?;
+        wing_of_rook(position, from, self.to).filter(|_| self.letter.is_none() && self.promotion.is_none())
+    }
+
     fn matches(&self, position: &Position) -> Vec<Move> {
         let rules = position.variant().rules();
         // Where pawns change file without capturing, the x tells two moves apart and must be right.
@@ -188,6 +197,13 @@ fn castling_wing(position: &Position, text: &str) -> Option<usize> {
     }
 }
 
+/// The wing on which the king of the side to move would take its own rook, as Chess960 writes castling.
+pub fn wing_of_rook(position: &Position, from: Square, to: Square) -> Option<usize> {
+    let wings = &position.variant().rules().castles[2 * position.turn().index()..][..2];
+    let stand = men_lettered(position, 'K').has(from) && men_lettered(position, 'R').has(to);
+    wings.iter().position(|wing| stand && wing.is_some_and(|c| (c.king_from, c.rook_from) == (from, to)))
+}
+
 /// Each way to read `text`. Letter case decides between a file and a piece wherever it can.
 fn readings(rules: &Rules, text: &str) -> Vec<Pattern> {
     let lower = text.to_ascii_lowercase();
@@ -205,7 +221,14 @@ fn readings(rules: &Rules, text: &str) -> Vec<Pattern> {
 
 pub fn read(position: &Position, written: &str) -> Result<Move, MoveError> {
     let marks = ['+', '#', '!', '?', ' '];
-    let text = written.trim().trim_end_matches(marks).trim_end_matches("e.p.").trim_end_matches(marks);
+    let dashed = written.contains(DASHES).then(|| written.replace(DASHES, "-"));
+    let text = dashed
+        .as_deref()
+        .unwrap_or(written)
+        .trim()
+        .trim_end_matches(marks)
+        .trim_end_matches("e.p.")
+        .trim_end_matches(marks);
     let unreadable = || {
         let reason = "it is neither SAN, such as Nf3, nor two squares of this board, such as g1f3";
         Err(MoveError::new("unreadable", written, reason))
@@ -216,11 +239,14 @@ pub fn read(position: &Position, written: &str) -> Result<Move, MoveError> {
     if text.is_empty() || text.len() > LONGEST_MOVE || !text.is_ascii() {
         return unreadable();
     }
-    if let Some(wing) = castling_wing(position, text) {
+    let castle = |wing| {
         let king_moves = position.moves_from(men_lettered(position, 'K'));
         let castle = |mv: &Move| mv.has(Tag::CASTLING) && usize::from(mv.to() < mv.from()) == wing;
         let refusal = || MoveError::new("illegal", written, illegal::castling(position, wing));
-        return king_moves.into_iter().find(castle).ok_or_else(refusal);
+        king_moves.into_iter().find(castle).ok_or_else(refusal)
+    };
+    if let Some(wing) = castling_wing(position, text) {
+        return castle(wing);
     }
     let patterns = readings(position.variant().rules(), text);
     // In capitals, B2B4 may be a pawn's move or a bishop's. Correct SAN must always read back.
@@ -231,7 +257,10 @@ pub fn read(position: &Position, written: &str) -> Result<Move, MoveError> {
             let options: Vec<String> = several.iter().map(|&mv| san(position, mv)).collect();
             Err(MoveError::new("ambiguous", written, format!("it could be {}", options.join(" or "))))
         }
-        (None, Some(pattern)) => Err(MoveError::new("illegal", written, illegal::explain(position, pattern))),
+        (None, Some(pattern)) => match pattern.king_takes_rook(position) {
+            Some(wing) => castle(wing),
+            None => Err(MoveError::new("illegal", written, illegal::explain(position, pattern))),
+        },
         (None, None) => unreadable(),
     }
 }

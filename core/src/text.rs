@@ -1,18 +1,40 @@
-//! Helpers for messages about users' text. Shared with the other symchess crates only.
+//! Users' text in messages.
 
-/// `; did you mean "x"?` for the candidate nearest to `word`.
+/// The least share of its letters that a word must have in common with a name to be a slip for it.
+const NEAR: f64 = 0.6;
+
+/// `; did you mean "x"?` for the candidate nearest to `word`, or nothing if none is near.
+///
+/// ```
+/// use symchess_core::text::suggest;
+///
+/// assert_eq!(suggest("chest", ["modern", "chess"]), "; did you mean \"chess\"?");
+/// assert_eq!(suggest("shogi", ["modern", "chess"]), "");
+/// ```
 pub fn suggest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
-    let word: String = word.to_lowercase().chars().take(64).collect();
-    let likeness = |name: &str| {
-        let whole = strsim::normalized_damerau_levenshtein(&word, &name.to_lowercase());
-        let tail = name.rsplit('.').next().unwrap_or(name);
-        whole.max(strsim::normalized_damerau_levenshtein(&word, tail) - 0.1)
-    };
+    let word: String = word.trim().to_lowercase().chars().take(64).collect();
     candidates
         .into_iter()
-        .map(|name| (likeness(name), name))
+        .map(|name| (key_likeness(&word, &name.to_lowercase()), name))
+        .filter(|&(likeness, _)| likeness >= NEAR)
         .reduce(|best, next| if next.0 > best.0 { next } else { best })
-        .map_or_else(String::new, |(_, name)| format!("; did you mean \"{name}\"?"))
+        .map_or_else(String::new, |(_, name)| format!("; did you mean {name:?}?"))
+}
+
+/// Two keys of one table are no nearer for that, and a key is near to itself without its table.
+fn key_likeness(word: &str, name: &str) -> f64 {
+    let [(table, key), (its_table, its_key)] =
+        [word, name].map(|text| text.rsplit_once('.').unwrap_or(("", text)));
+    if table == its_table {
+        return likeness(key, its_key);
+    }
+    let without_dot = if table.is_empty() { likeness(word, name) } else { 0.0 };
+    without_dot.max(likeness(key, its_key) - 0.1 * (1.0 - likeness(table, its_table)))
+}
+
+fn likeness(word: &str, name: &str) -> f64 {
+    let shortened = word.len() >= 3 && name.starts_with(word);
+    strsim::normalized_damerau_levenshtein(word, name).max(if shortened { NEAR } else { 0.0 })
 }
 
 /// `text` in quotes, shortened and with control characters escaped.

@@ -13,9 +13,12 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod gather;
 mod read;
 mod tokens;
+mod variant_tag;
 mod write;
+mod xboard;
 
 pub use read::{PgnError, PgnGame, Reader};
 pub use write::write;

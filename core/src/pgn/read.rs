@@ -2,12 +2,12 @@
 
 use std::io::BufRead;
 
-use super::tokens::{Token, Tokens};
+use super::gather::{Unchecked, next_game};
+use super::tokens::Tokens;
+use super::variant_tag::{Verdict, judge};
+use super::xboard::{Movetext, Player};
 use crate::text::quote;
-use crate::{Color, Game, GameResult, Variant};
-
-const MOST_PLIES: usize = 20_000;
-const MOST_TAGS: usize = 200;
+use crate::{Game, GameResult, Status, Variant};
 
 /// The tags and main line of one game.
 #[derive(Clone, Debug)]
@@ -21,14 +21,17 @@ pub struct PgnGame {
     pub game: Game,
     /// The result after the moves, or else that of the `Result` tag.
     pub result: GameResult,
+    /// Why it may not be the game that its writer meant.
+    pub warnings: Vec<PgnError>,
 }
 
-/// A game that cannot be read.
+/// What is wrong with a game, and where.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}: {cause}")]
 pub struct PgnError {
     line: usize,
     cause: String,
+    fatal: bool,
 }
 
 /// An iterator over the games of a stream. A bad game is an error, and reading goes on after it.
@@ -36,19 +39,11 @@ pub struct PgnError {
 pub struct Reader<R> {
     variant: Variant,
     tokens: Tokens<R>,
+    player: Player,
+    openings: bool,
     failed: bool,
-    /// The last `Variant` tag, and whether it named another game. Finding that out is slow.
-    last_named: Option<(String, bool)>,
-}
-
-/// A game whose moves are still text.
-#[derive(Default)]
-struct Unchecked {
-    line: usize,
-    tags: Vec<(String, String)>,
-    words: Vec<(usize, String)>,
-    marker: Option<GameResult>,
-    fault: Option<PgnError>,
+    /// The last `Variant` tag, since judging one is slow.
+    last_named: Option<(String, Verdict)>,
 }
 
 fn find_tag<'a>(tags: &'a [(String, String)], name: &str) -> Option<&'a str> {
@@ -62,107 +57,95 @@ impl PgnGame {
     }
 }
 
+impl PgnError {
+    pub(super) fn new(line: usize, cause: String) -> PgnError {
+        PgnError { line, cause, fatal: false }
+    }
+
+    /// The line of the file, from 1.
+    pub fn line(&self) -> usize {
+        self.line
+    }
+
+    /// The message without its line.
+    pub fn cause(&self) -> &str {
+        &self.cause
+    }
+
+    /// Whether the stream could not be read to its end, so that more than one game may be lost.
+    pub fn is_fatal(&self) -> bool {
+        self.fatal
+    }
+}
+
 impl<R: BufRead> Reader<R> {
     /// Reads every game of `input` as a game of `variant`.
     pub fn new(variant: &Variant, input: R) -> Self {
-        Reader { variant: variant.clone(), tokens: Tokens::new(input), failed: false, last_named: None }
+        let (variant, tokens, player) = (variant.clone(), Tokens::new(input), Player::default());
+        Reader { variant, tokens, player, openings: false, failed: false, last_named: None }
     }
 
-    fn gather(&mut self) -> std::io::Result<Option<Unchecked>> {
-        let mut game = Unchecked::default();
-        while let Some((line, token)) = self.tokens.next()? {
-            if game.line == 0 {
-                game.line = line;
-            }
-            let fault = match token {
-                Token::Tag(ref name, _)
-                    if !game.words.is_empty()
-                        || (name == "Event" && find_tag(&game.tags, name).is_some()) =>
-                {
-                    self.tokens.put_back(line, token);
-                    break;
-                }
-                Token::Tag(..) if game.tags.len() >= MOST_TAGS => {
-                    format!("a game has more than {MOST_TAGS} tags")
-                }
-                Token::Tag(name, value) => {
-                    game.tags.push((name, value));
-                    continue;
-                }
-                Token::Word(word) => {
-                    game.marker = GameResult::parse(&word);
-                    if game.marker.is_some() {
-                        break;
-                    }
-                    if game.words.len() < MOST_PLIES {
-                        // Anything longer is no move, and its start is enough to show that.
-                        game.words.push((line, word.chars().take(80).collect()));
-                        continue;
-                    }
-                    format!("a game has more than {MOST_PLIES} plies")
-                }
-                Token::Fault(cause) => cause,
-            };
-            game.fault.get_or_insert(PgnError { line, cause: fault });
-        }
-        Ok((game.line > 0).then_some(game))
+    /// Reads the games as openings, of which only the moves matter. A result that contradicts them,
+    /// or a `Variant` tag that names other rules, is then a warning and not an error.
+    pub fn for_openings(self) -> Self {
+        Reader { openings: true, ..self }
     }
 
-    fn check(
-        &mut self,
-        Unchecked { line, tags, words, marker, fault }: Unchecked,
-    ) -> Result<PgnGame, PgnError> {
+    fn check(&mut self, unchecked: Unchecked) -> Result<PgnGame, PgnError> {
+        let Unchecked { line, tags, mut words, marker, fault, mut warnings } = unchecked;
         if let Some(fault) = fault {
             return Err(fault);
         }
-        let fail = |cause: String| PgnError { line, cause };
-        let named = find_tag(&tags, "Variant").map(str::trim).filter(|&name| name != self.variant.name());
-        if let Some(name) = named.filter(|name| self.is_another_game(name)) {
-            return Err(fail(format!("the Variant tag says {}, not {}", quote(name), self.variant.name())));
+        let mut object = |cause: String, is_error: bool| {
+            let error = PgnError::new(line, cause);
+            if is_error {
+                return Err(error);
+            }
+            warnings.push(error);
+            Ok(())
+        };
+        if let Some(name) = find_tag(&tags, "Variant").map(str::trim) {
+            let verdict = self.judge(name);
+            let says = || format!("the Variant tag says {}, not {}", quote(name), self.variant.name());
+            match verdict {
+                Verdict::Same => {}
+                Verdict::Other => object(says(), !self.openings)?,
+                Verdict::Unknown => object(says() + ", and its rules are not known", false)?,
+            }
         }
-        let mut game = Game::new(match find_tag(&tags, "FEN") {
-            Some(fen) => self.variant.position(fen).map_err(|error| fail(error.to_string()))?,
-            None => self.variant.start(),
-        });
-        for (line, word) in words {
-            let (number, turn) = (game.position().move_number(), game.position().turn());
-            game.play_text(&word).map_err(|error| {
-                let dots = if turn == Color::White { "." } else { "..." };
-                PgnError { line, cause: format!("at {number}{dots} {error}") }
-            })?;
+
+        let tagged = find_tag(&tags, "Result").map(str::trim).filter(|tag| !["", "?"].contains(tag));
+        if let Some(tag) = tagged.filter(|tag| marker.is_none() && GameResult::parse(tag).is_none()) {
+            // Such as 0-0, where both sides lose. Repeated after the moves, it is not castling.
+            words.pop_if(|word| word.1 == tag);
+            object(format!("the Result tag says {}, so the game counts as unfinished", quote(tag)), false)?;
         }
+        let text = Movetext { line, fen: find_tag(&tags, "FEN"), words: &words };
+        let (game, notation) = self.player.play(&self.variant, &text)?;
+        if let Some(warning) = notation {
+            object(warning.into(), false)?;
+        }
+
         let known = |result: &GameResult| *result != GameResult::Unknown;
-        let result =
-            match (marker.filter(known), find_tag(&tags, "Result").and_then(GameResult::parse).filter(known))
-            {
-                (Some(marker), Some(tagged)) if marker != tagged => {
-                    return Err(fail(format!(
-                        "the Result tag says {tagged}, but the moves end with {marker}"
-                    )));
-                }
-                (marker, tagged) => marker.or(tagged).unwrap_or(GameResult::Unknown),
-            };
-        Ok(PgnGame { line, tags, game, result })
+        let (marker, tagged) = (marker.filter(known), tagged.and_then(GameResult::parse).filter(known));
+        if let Some((marker, tagged)) = marker.zip(tagged).filter(|(marker, tagged)| marker != tagged) {
+            object(format!("the Result tag says {tagged}, but the moves end with {marker}"), !self.openings)?;
+        }
+        let result = marker.or(tagged).unwrap_or(GameResult::Unknown);
+        // Elsewhere a repetition or the move rule must be claimed, so such a game can still be won.
+        let status = game.position().status();
+        let is_final = ![Status::Ongoing, Status::FiftyMoves].contains(&status);
+        if is_final && known(&result) && result != game.result() {
+            let cause =
+                format!("the result is {result}, but the game ends in {status}, which is {}", game.result());
+            object(cause, !self.openings)?;
+        }
+        Ok(PgnGame { line, tags, game, result, warnings })
     }
 
-    /// Programs spell variants in many ways, so only a name known to mean other rules is refused.
-    fn is_another_game(&mut self, name: &str) -> bool {
-        const FOREIGN: [&str; 9] = [
-            "chess960",
-            "fischerandom",
-            "crazyhouse",
-            "atomic",
-            "antichess",
-            "horde",
-            "three-check",
-            "king of the hill",
-            "racing kings",
-        ];
-        if self.last_named.as_ref().is_none_or(|(last, _)| last != name) {
-            let differs = Variant::builtin(name).is_ok_and(|other| !other.same_rules(&self.variant));
-            self.last_named = Some((name.into(), differs || FOREIGN.contains(&name.to_lowercase().as_str())));
-        }
-        matches!(self.last_named, Some((_, true)))
+    fn judge(&mut self, name: &str) -> Verdict {
+        self.last_named.take_if(|(last, _)| last != name);
+        self.last_named.get_or_insert_with(|| (name.into(), judge(&self.variant, name))).1
     }
 }
 
@@ -173,14 +156,12 @@ impl<R: BufRead> Iterator for Reader<R> {
         if self.failed {
             return None;
         }
-        match self.gather() {
+        match next_game(&mut self.tokens) {
             Ok(game) => game.map(|game| self.check(game)),
             Err(error) => {
                 self.failed = true;
-                Some(Err(PgnError {
-                    line: self.tokens.line(),
-                    cause: format!("{error}; the rest is not read"),
-                }))
+                let cause = format!("{error}; the rest is not read");
+                Some(Err(PgnError { line: self.tokens.line(), cause, fatal: true }))
             }
         }
     }

@@ -9,7 +9,18 @@ const LONGEST_LINE: usize = 1 << 20;
 const DEEPEST_VARIATION: usize = 255;
 
 pub enum Token {
-    Tag(String, String),
+    Tag {
+        name: String,
+        value: String,
+        after_blank_line: bool,
+    },
+    /// The number of a move.
+    Number {
+        number: u32,
+        starts_line: bool,
+    },
+    /// The dots that give a number to Black's move.
+    Dots,
     /// A move or a result.
     Word(String),
     /// Spoils the game that it is in, and no other.
@@ -26,6 +37,8 @@ pub struct Tokens<R> {
     variations: Vec<usize>,
     after_blank_line: bool,
     after_carriage_return: bool,
+    /// Until a tag is seen, the stream may be no PGN at all.
+    seen_tag: bool,
 }
 
 impl<R: BufRead> Tokens<R> {
@@ -39,6 +52,7 @@ impl<R: BufRead> Tokens<R> {
             variations,
             after_blank_line: true,
             after_carriage_return: false,
+            seen_tag: false,
         }
     }
 
@@ -49,13 +63,21 @@ impl<R: BufRead> Tokens<R> {
     /// The next token and its line.
     pub fn next(&mut self) -> io::Result<Option<(usize, Token)>> {
         while self.ready.is_empty() {
-            let Some(bytes) = self.read_line()? else {
+            let Some((bytes, fault)) = self.read_line()? else {
                 self.close_brackets();
                 break;
             };
-            self.split_line(
-                decode(&bytes).trim_matches(|c: char| c.is_whitespace() || "\u{feff}\u{1a}".contains(c)),
-            );
+            let text = decode(&bytes);
+            let text = text.trim_matches(|c: char| c.is_whitespace() || "\u{feff}\u{1a}".contains(c));
+            self.split_line(text);
+            if let Some(fault) = fault {
+                // What the lost part closed is unknown. A word shows that the game's tags are over.
+                (self.comment, self.variations) = (None, Vec::new());
+                self.push(Token::Fault(fault.into()));
+                if !text.starts_with('[') {
+                    self.push(Token::Word(String::new()));
+                }
+            }
         }
         Ok(self.ready.pop_front())
     }
@@ -64,9 +86,9 @@ impl<R: BufRead> Tokens<R> {
         self.ready.push_front((line, token));
     }
 
-    /// Reads up to LF, CR or CRLF.
-    fn read_line(&mut self) -> io::Result<Option<Vec<u8>>> {
-        let mut bytes = Vec::new();
+    /// Reads up to LF, CR or CRLF. Of a line that is too long or not text it gives the start, and why.
+    fn read_line(&mut self) -> io::Result<Option<(Vec<u8>, Option<&'static str>)>> {
+        let (mut bytes, mut fault) = (Vec::new(), None);
         self.line += 1;
         if std::mem::take(&mut self.after_carriage_return) && self.input.fill_buf()?.first() == Some(&b'\n') {
             self.input.consume(1);
@@ -74,22 +96,23 @@ impl<R: BufRead> Tokens<R> {
         loop {
             let buffer = self.input.fill_buf()?;
             if buffer.is_empty() {
-                return Ok((!bytes.is_empty()).then_some(bytes));
+                return Ok((!bytes.is_empty() || fault.is_some()).then_some((bytes, fault)));
             }
             let end = buffer.iter().position(|&byte| byte == b'\n' || byte == b'\r');
             let taken = end.unwrap_or(buffer.len());
-            bytes.extend_from_slice(&buffer[..taken]);
+            if fault.is_none() {
+                let zero = buffer[..taken].iter().position(|&byte| byte == 0);
+                if zero.is_some() && !self.seen_tag {
+                    return Err(io::Error::other("this is not a text file"));
+                }
+                bytes.extend_from_slice(&buffer[..zero.unwrap_or(taken).min(LONGEST_LINE + 1 - bytes.len())]);
+                fault = (bytes.len() > LONGEST_LINE).then_some("the line is longer than 1 MiB");
+                fault = fault.or(zero.map(|_| "the line holds zero bytes, so the file is damaged"));
+            }
             self.after_carriage_return = buffer.get(taken) == Some(&b'\r');
             self.input.consume(taken + usize::from(end.is_some()));
-            if bytes.len() > LONGEST_LINE {
-                return Err(io::Error::other("the line is longer than 1 MiB"));
-            }
             if end.is_some() {
-                return if bytes.contains(&0) {
-                    Err(io::Error::other("this is not a text file"))
-                } else {
-                    Ok(Some(bytes))
-                };
+                return Ok(Some((bytes, fault)));
             }
         }
     }
@@ -104,7 +127,8 @@ impl<R: BufRead> Tokens<R> {
     }
 
     fn split_line(&mut self, mut rest: &str) {
-        let after_blank_line = std::mem::replace(&mut self.after_blank_line, rest.is_empty());
+        let (length, after_blank_line) =
+            (rest.len(), std::mem::replace(&mut self.after_blank_line, rest.is_empty()));
         // An unclosed bracket must not swallow the games after it.
         if (self.comment.is_none() || after_blank_line) && split_tag(rest).is_some() {
             self.close_brackets();
@@ -119,7 +143,8 @@ impl<R: BufRead> Tokens<R> {
             }
             rest = rest.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
             let Some(first) = rest.chars().next().filter(|&c| c != ';') else { return };
-            let after = &rest[first.len_utf8()..];
+            let (after, starts_line) = (&rest[first.len_utf8()..], rest.len() == length);
+            let after_blank_line = after_blank_line && starts_line;
             rest = match first {
                 '{' => {
                     self.comment = Some(self.line);
@@ -142,17 +167,18 @@ impl<R: BufRead> Tokens<R> {
                 '[' => {
                     let Some((name, value, after)) = split_tag(rest) else {
                         // As a nameless tag, it still shows where the game's tags begin.
-                        self.push(Token::Tag(String::new(), String::new()));
+                        self.push(Token::Tag { name: String::new(), value: String::new(), after_blank_line });
                         return self.push(Token::Fault("a tag is not of the form [Name \"value\"]".into()));
                     };
-                    self.push(Token::Tag(name.into(), value));
+                    self.seen_tag = true;
+                    self.push(Token::Tag { name: name.into(), value, after_blank_line });
                     after
                 }
                 _ => {
                     let length = after.find(|c: char| c.is_whitespace() || "{}();[$*".contains(c));
                     let (word, after) = rest.split_at(length.map_or(rest.len(), |n| n + first.len_utf8()));
-                    if let Some(word) = meaningful(word).filter(|_| self.variations.is_empty()) {
-                        self.push(Token::Word(word.into()));
+                    if self.variations.is_empty() {
+                        self.split_word(word, starts_line);
                     }
                     after
                 }
@@ -160,19 +186,28 @@ impl<R: BufRead> Tokens<R> {
         }
     }
 
+    /// Parts a move from its number, and drops annotations.
+    fn split_word(&mut self, mut word: &str, starts_line: bool) {
+        let unnumbered = word.trim_start_matches(|c: char| c.is_ascii_digit());
+        let has_dots = unnumbered.starts_with(['.', '…']) && !word.starts_with("0.5");
+        if has_dots || (unnumbered.is_empty() && word != "0000") {
+            if let Some(number) = word[..word.len() - unnumbered.len()].parse().ok().filter(|_| has_dots) {
+                self.push(Token::Number { number, starts_line });
+            }
+            if unnumbered.starts_with("..") || unnumbered.starts_with('…') {
+                self.push(Token::Dots);
+            }
+            word = unnumbered.trim_start_matches(['.', '…']);
+        }
+        let is_sign = word != "--" && word.chars().all(|c| "!?+-=/#±∓⩲⩱∞".contains(c));
+        if !(is_sign || word.starts_with('$') || word == "e.p.") {
+            self.push(Token::Word(word.into()));
+        }
+    }
+
     fn push(&mut self, token: Token) {
         self.ready.push_back((self.line, token));
     }
-}
-
-/// A word without its move number, unless it is only a number or an annotation.
-fn meaningful(word: &str) -> Option<&str> {
-    let unnumbered = word.trim_start_matches(|c: char| c.is_ascii_digit());
-    let is_number = unnumbered.is_empty() && word != "0000";
-    let has_number = unnumbered.starts_with(['.', '…']) && !word.starts_with("0.5");
-    let word = if has_number { unnumbered.trim_start_matches(['.', '…']) } else { word };
-    let is_sign = word != "--" && word.chars().all(|c| "!?+-=/#±∓⩲⩱∞".contains(c));
-    (!(is_number || is_sign || word.starts_with('$') || word == "e.p.")).then_some(word)
 }
 
 /// The name and value of the tag that `text` starts with, and the text after it.

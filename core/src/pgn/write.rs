@@ -5,6 +5,7 @@ use std::fmt::Write;
 use crate::{Color, Game, GameResult};
 
 const LINE_WIDTH: usize = 79;
+const CHESS_START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
 const ROSTER: [(&str, &str); 6] =
     [("Event", "?"), ("Site", "?"), ("Date", "????.??.??"), ("Round", "?"), ("White", "?"), ("Black", "?")];
 
@@ -20,7 +21,8 @@ pub fn write(game: &Game, result: GameResult, tags: &[(&str, &str)]) -> String {
         push_tag(&mut out, "Variant", variant.name());
     }
     let fen = game.start().fen();
-    if fen != variant.start().fen() {
+    // A program that does not know the variant can still show a game that gives its start.
+    if fen != CHESS_START || fen != variant.start().fen() {
         push_tag(&mut out, "SetUp", "1");
         push_tag(&mut out, "FEN", &fen);
     }

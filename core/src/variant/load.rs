@@ -3,8 +3,9 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::VariantError;
 use super::settings::Settings;
+use super::{VariantError, names};
+use crate::betza::Format;
 use crate::text::{quote, suggest};
 
 const DEEPEST_ANCESTRY: usize = 16;
@@ -32,31 +33,48 @@ impl<'a> Loader<'a> {
         Loader { read, open_files: Vec::new() }
     }
 
-    /// Loads `reference`, which was written at `place`.
-    pub fn reference(&mut self, reference: &str, place: &str) -> Result<Loaded, VariantError> {
+    /// Loads `reference`, which was written at `place`, in a file of `format` if in any.
+    pub fn reference(
+        &mut self,
+        reference: &str,
+        place: &str,
+        format: Option<Format>,
+    ) -> Result<Loaded, VariantError> {
         // A folder's name may hold a plus sign.
         let path_end = reference.to_ascii_lowercase().find(".toml").unwrap_or(0);
         let base_end = reference[path_end..].find('+').map_or(reference.len(), |at| path_end + at);
         let (base, switches) = reference.split_at(base_end);
         let mut loaded = self.base(base.trim(), place)?;
+        let format = format.unwrap_or(loaded.settings.format);
+        let (mut name, mut description) = (None, None);
         for switch in switches.split('+').skip(1).map(str::trim) {
-            let mut layer = Settings::from_switch(switch)?;
-            loaded.name = match layer.take("name") {
-                Some((name, place)) => checked_name(name, &place)?,
-                None => checked_name(format!("{}+{switch}", loaded.name), place)?,
-            };
-            loaded.description = layer.take("description").unwrap_or_default().0;
-            loaded.settings.overlay(layer);
+            let layer = Settings::from_switch(switch, format)?;
+            if layer.name.is_set() {
+                name = Some(checked_name(&layer.name.value, &layer.name.origin.place)?);
+            } else if layer.description.is_set() {
+                description = Some(layer.description.value);
+            } else {
+                loaded.name = format!("{}+{switch}", loaded.name);
+                loaded.description.clear();
+                loaded.settings.overlay(layer);
+            }
         }
+        // A name or a description is that of the whole, wherever it stands among the switches.
+        loaded.name = name.map_or_else(|| checked_name(&loaded.name, place), Ok)?;
+        loaded.description = description.unwrap_or(loaded.description);
+        Ok(loaded)
+    }
+
+    fn builtin(&mut self, (name, text): (&'static str, &str)) -> Result<Loaded, VariantError> {
+        let mut loaded = self.text(&format!("built-in {name}"), name, text)?;
+        loaded.ancestors.insert(0, name);
         Ok(loaded)
     }
 
     fn base(&mut self, base: &str, place: &str) -> Result<Loaded, VariantError> {
         let builtins = symchess_data::VARIANTS;
-        if let Some(&(name, text)) = builtins.iter().find(|(name, _)| name.eq_ignore_ascii_case(base)) {
-            let mut loaded = self.text(&format!("built-in {name}"), name, text)?;
-            loaded.ancestors.insert(0, name);
-            return Ok(loaded);
+        if let Some(&builtin) = builtins.iter().find(|(name, _)| name.eq_ignore_ascii_case(base)) {
+            return self.builtin(builtin);
         }
         let folder = self.open_files.last().and_then(|file| file.parent()).unwrap_or(Path::new(""));
         let path: PathBuf = folder.join(base.trim_start_matches("./")).components().collect();
@@ -70,14 +88,23 @@ impl<'a> Loader<'a> {
             let cause = format!("the parents form a cycle, or are more than {DEEPEST_ANCESTRY} deep");
             return Err(VariantError::new(place, cause));
         }
-        let text = (self.read)(&path).map_err(|error| {
-            let cause = if base.contains(['.', '/', '\\']) {
-                format!("cannot read the variant file {label}: {error}")
-            } else {
-                format!("unknown variant {}{}", quote(base), suggest(base, builtins.iter().map(|v| v.0)))
-            };
-            VariantError::new(place, cause)
-        })?;
+        let text = match (self.read)(&path) {
+            Ok(text) => text,
+            Err(error) if base.contains(['.', '/', '\\']) => {
+                return Err(VariantError::new(
+                    place,
+                    format!("cannot read the variant file {label}: {error}"),
+                ));
+            }
+            // A file comes before another program's name for a built-in variant.
+            Err(_) => {
+                let is_a_slip = !names::is_out_of_reach(base) && !names::is_known_elsewhere(base);
+                let hint = || suggest(base, builtins.iter().map(|builtin| builtin.0).filter(|_| is_a_slip));
+                let unknown =
+                    || VariantError::new(place, format!("unknown variant {}{}", quote(base), hint()));
+                return self.builtin(names::builtin(base).ok_or_else(unknown)?);
+            }
+        };
         let stem = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         self.open_files.push(path);
         let loaded = self.text(&label, &stem, &text);
@@ -89,35 +116,45 @@ impl<'a> Loader<'a> {
         if text.len() > LARGEST_FILE {
             return Err(VariantError::new(label, "a variant file may hold at most 64 KiB"));
         }
-        let mut layer = Settings::from_file(label, text)?;
-        let (name, name_place) = layer.take("name").unwrap_or_else(|| (default_name.into(), label.into()));
-        let description = layer.take("description").unwrap_or_default().0;
-        let (ancestors, mut settings) = match layer.take("parent") {
-            Some((parent, place)) => self.reference(&parent, &place).map(|p| (p.ancestors, p.settings))?,
-            None => {
-                check_stands_alone(&layer, label)?;
-                (Vec::new(), Settings::defaults())
-            }
+        let layer = Settings::from_file(label, text)?;
+        let (ancestors, mut settings) = if layer.parent.is_set() {
+            let parent =
+                self.reference(&layer.parent.value, &layer.parent.origin.place, Some(layer.format))?;
+            (parent.ancestors, parent.settings)
+        } else {
+            check_stands_alone(&layer, label)?;
+            (Vec::new(), Settings::defaults(layer.format))
         };
+        let name = if layer.name.is_set() {
+            checked_name(&layer.name.value, &layer.name.origin.place)?
+        } else {
+            checked_name(default_name, label)?
+        };
+        let description = layer.description.value.clone();
         settings.overlay(layer);
-        Ok(Loaded { name: checked_name(name, &name_place)?, description, ancestors, settings })
+        Ok(Loaded { name, description, ancestors, settings })
     }
 }
 
 fn check_stands_alone(layer: &Settings, label: &str) -> Result<(), VariantError> {
-    let required = ["board.files", "board.ranks", "start", "promotion.pieces"];
-    let mut missing: Vec<&str> = required.into_iter().filter(|key| !layer.has(key)).collect();
+    let required = [
+        ("board.files", layer.files.is_set()),
+        ("board.ranks", layer.ranks.is_set()),
+        ("start", layer.start.is_set()),
+        ("promotion.pieces", layer.promotion_pieces.is_set()),
+    ];
+    let mut missing: Vec<&str> = required.into_iter().filter(|key| !key.1).map(|key| key.0).collect();
     if missing.is_empty() {
         return Ok(());
     }
-    if layer.piece_letters().is_empty() {
+    if layer.pieces.is_empty() {
         missing.push("pieces");
     }
     let cause = format!("the file names no parent, so it must set {}", missing.join(", "));
     Err(VariantError::new(&format!("{label}, line 1"), cause))
 }
 
-fn checked_name(name: String, place: &str) -> Result<String, VariantError> {
+fn checked_name(name: &str, place: &str) -> Result<String, VariantError> {
     let name = name.trim();
     if name.is_empty() || name.len() > LONGEST_NAME || name.contains(char::is_control) {
         let cause = format!("a name, with its switches, is one line of 1 to {LONGEST_NAME} bytes");

@@ -1,19 +1,27 @@
 //! The rules of one game, loaded from a built-in name or a file.
 
 mod error;
+mod keys;
 mod load;
+pub(crate) mod names;
+mod pieces;
+mod resolved;
 pub mod rules;
 mod settings;
+mod value;
 
-use std::fmt::{self, Write};
+use std::fmt;
 use std::io;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 pub use error::VariantError;
 use load::{Loaded, Loader};
+use resolved::Resolved;
+pub use rules::PawnRules;
 use rules::Rules;
 
+use crate::betza::Movement;
 use crate::board::{AnySize, Board, Eight, Geometry, Nine, Tables, Tuned};
 use crate::{FenError, Position, Square, fen};
 
@@ -36,7 +44,8 @@ struct Compiled {
     name: String,
     description: String,
     ancestors: Vec<&'static str>,
-    rules_toml: String,
+    resolved: Resolved,
+    warnings: Vec<String>,
     start: Board<AnySize>,
     tables: Box<Tables<AnySize>>,
     eight: OnceLock<Box<Tables<Eight>>>,
@@ -51,8 +60,13 @@ pub struct PieceType<'a> {
     pub letter: char,
     /// Its name, such as `minister`.
     pub name: &'a str,
-    /// Its moves in Betza notation.
+    /// Its moves in Betza notation, always as a variant file of format 1 reads it.
     pub moves: &'a str,
+    /// Its moves as [`Variant::to_toml`] writes them. In format 2, this may differ from `moves`.
+    pub written: &'a str,
+    /// Whether it is the bishop of a variant with the shift.
+    pub has_shift: bool,
+    pub(crate) movement: &'a Movement,
 }
 
 fn no_files(_: &Path) -> io::Result<String> {
@@ -65,7 +79,7 @@ impl Variant {
         symchess_data::VARIANTS.iter().map(|&(name, _)| name)
     }
 
-    /// A built-in variant, with any `+key=value` switches.
+    /// A built-in variant, by our name or another program's, with any `+key=value` switches.
     pub fn builtin(reference: &str) -> Result<Variant, VariantError> {
         Variant::load(reference, no_files)
     }
@@ -75,7 +89,7 @@ impl Variant {
         reference: &str,
         read: impl Fn(&Path) -> io::Result<String>,
     ) -> Result<Variant, VariantError> {
-        Variant::compile(Loader::new(&read).reference(reference, "")?)
+        Variant::compile(Loader::new(&read).reference(reference, "", None)?)
     }
 
     /// A variant file's text, whose parent if any is built in. `label` stands for the file in
@@ -89,17 +103,11 @@ impl Variant {
         let tables = Tables::new(&rules);
         let start =
             fen::read(&tables, &start_fen).map_err(|error| rules::start_error(&settings, error.cause()))?;
-        let mut rules_toml = format!("start = \"{}\"\n", fen::write(&tables, &start));
-        settings.write_tables(&mut rules_toml);
-        rules_toml.push_str("\n[pieces]\n");
-        for kind in rules.officers().filter(|&kind| !rules.can_shift(kind)) {
-            let piece = &rules.kinds[kind.index()];
-            let name = toml::Value::from(piece.name.as_str());
-            let _ =
-                writeln!(rules_toml, "{} = {{ name = {name}, moves = \"{}\" }}", piece.letter, piece.betza);
-        }
+        let resolved = Resolved::new(&settings, &rules, &fen::write(&tables, &start));
+        let warnings = pieces::warnings(&settings);
         let (eight, nine) = (OnceLock::new(), OnceLock::new());
-        let compiled = Compiled { name, description, ancestors, rules_toml, start, tables, eight, nine };
+        let compiled =
+            Compiled { name, description, ancestors, resolved, warnings, start, tables, eight, nine };
         let variant = Variant(Arc::new(compiled));
         match variant.start().status() {
             crate::Status::Ongoing => Ok(variant),
@@ -110,6 +118,33 @@ impl Variant {
     /// Its name, with any switches.
     pub fn name(&self) -> &str {
         &self.0.name
+    }
+
+    /// Whether `name` is its name, as this or another program spells it.
+    ///
+    /// ```
+    /// let variant = symchess_core::Variant::builtin("no-castling")?;
+    /// assert!(variant.is_named("nocastle") && variant.is_named("No Castling Chess"));
+    /// assert!(!variant.is_named("normal"));
+    /// # Ok::<(), symchess_core::VariantError>(())
+    /// ```
+    pub fn is_named(&self, name: &str) -> bool {
+        let canonical = |name| names::builtin(name).map_or_else(|| names::plain(name), |ours| ours.0.into());
+        canonical(name) == canonical(self.name())
+    }
+
+    /// What its files or switches say that may not mean what their author thinks.
+    pub fn warnings(&self) -> Vec<String> {
+        let mut warnings = self.0.warnings.clone();
+        let namesake = names::builtin(self.name()).and_then(|(name, _)| Variant::builtin(name).ok());
+        if let Some(other) = namesake.filter(|other| !other.same_rules(self)) {
+            warnings.push(format!(
+                "the variant named {} has other rules than the built-in {}, but tables and PGN will not show it",
+                self.name(),
+                other.name()
+            ));
+        }
+        warnings
     }
 
     /// One line about it. May be empty.
@@ -141,7 +176,14 @@ impl Variant {
     pub fn pieces(&self) -> impl Iterator<Item = PieceType<'_>> {
         let rules = self.rules();
         let pieces = &rules.kinds[1..rules.kinds.len() - usize::from(rules.shift.is_some())];
-        pieces.iter().map(|kind| PieceType { letter: kind.letter, name: &kind.name, moves: &kind.betza })
+        pieces.iter().map(|kind| PieceType {
+            letter: kind.letter,
+            name: &kind.name,
+            moves: &kind.betza,
+            written: &kind.written,
+            has_shift: rules.shift.is_some_and(|shift| rules.letter(shift.spent) == kind.letter),
+            movement: &kind.movement,
+        })
     }
 
     /// The start position.
@@ -154,14 +196,30 @@ impl Variant {
         Ok(Position::new(self.clone(), fen::read(self.tables(), fen)?))
     }
 
-    /// A variant file with every key written out and no parent.
+    /// A variant file with every key written out and no parent. It is of format 1 unless a piece needs 2.
     pub fn to_toml(&self) -> String {
-        format!("format = 1\nname = {}\n{}", toml::Value::from(self.name()), self.0.rules_toml)
+        self.0.resolved.to_toml(self.name())
     }
 
-    /// Whether the two have the same value for every key but the name.
+    /// Whether the two are one game, with the same letters for its pieces.
+    ///
+    /// Names do not count, nor spellings such as `Q` and `RB`, nor the order of promotion letters, nor
+    /// a key that has nothing to act on. A range counts even where the board is too small to show it.
     pub fn same_rules(&self, other: &Variant) -> bool {
-        self.0.rules_toml == other.0.rules_toml
+        Arc::ptr_eq(&self.0, &other.0) || self.0.resolved.means_the_same(&other.0.resolved)
+    }
+
+    /// Each rule that `now` has changed. There is none exactly when the two have the same rules.
+    ///
+    /// ```
+    /// use symchess_core::Variant;
+    ///
+    /// let (was, now) = (Variant::builtin("chess")?, Variant::builtin("pawn-sideways+pieces.Q=RB")?);
+    /// assert_eq!(was.differences(&now), ["pawn.sideways was false, and is now true"]);
+    /// # Ok::<(), symchess_core::VariantError>(())
+    /// ```
+    pub fn differences(&self, now: &Variant) -> Vec<String> {
+        self.0.resolved.differences(&now.0.resolved)
     }
 }
 

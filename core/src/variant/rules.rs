@@ -1,14 +1,14 @@
-//! A variant's settings, checked against each other and typed.
+//! A variant's settings, checked against each other.
 
 use super::VariantError;
-use super::settings::Settings;
-use crate::betza::{Movement, WAZIR, reflections};
-use crate::board::{Kind, MAX_KINDS, Size};
-use crate::text::quote;
+pub use super::keys::Stalemate;
+use super::keys::{ShiftRule, VeteranCaptures, WithoutVacancy};
+pub use super::pieces::KindRules;
+use super::pieces::kinds;
+use super::settings::{Settings, blame};
+use crate::betza::{Format, WAZIR, reflections};
+use crate::board::{Kind, Size};
 use crate::{Color, Square, fen};
-
-/// Leaves room for the pawn, the king and the bishop that can still shift.
-const MOST_PIECES: usize = MAX_KINDS - 3;
 
 #[derive(Clone, Debug)]
 pub struct Rules {
@@ -28,15 +28,8 @@ pub struct Rules {
     /// The occurrences of a position that draw, or 0.
     pub repetitions: u8,
     pub start_counts: [[u8; 16]; 2],
-}
-
-#[derive(Clone, Debug)]
-pub struct KindRules {
-    pub letter: char,
-    pub name: String,
-    pub betza: String,
-    /// Empty for the pawn, whose moves depend on where it stands.
-    pub movement: Movement,
+    /// The oldest format that keeps the pieces as their files wrote them.
+    pub(crate) format: Format,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -48,17 +41,24 @@ pub struct Shift {
     pub captures: bool,
 }
 
-/// Ranks count from 1, from the pawn's own side.
+/// How a variant's pawns move. Ranks count from 1, from the pawn's own side.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct PawnRules {
+    /// The ranks that a pawn may step twice from, lowest first.
     pub double_step_ranks: Vec<u8>,
+    /// Whether a double step may be answered en passant.
     pub en_passant: bool,
+    /// Whether any pawn may step sideways.
     pub sideways: bool,
+    /// Whether any pawn may step back.
     pub backward: bool,
+    /// The first rank of veterans, or 0.
     pub veteran_rank: u8,
+    /// Whether a veteran also captures straight ahead and sideways.
     pub veteran_captures_all: bool,
     /// Whether the start position has a pawn on its own first rank.
-    pub starts_on_first_rank: bool,
+    pub(crate) starts_on_first_rank: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -76,14 +76,6 @@ pub struct CastleSquares {
     pub king_to: Square,
     pub rook_from: Square,
     pub rook_to: Square,
-}
-
-/// The result for the side that gives stalemate.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stalemate {
-    Draw,
-    Win,
-    Loss,
 }
 
 impl Rules {
@@ -107,8 +99,8 @@ impl Rules {
 
     /// The rules, and the start position as a FEN that has yet to be validated under them.
     pub(super) fn resolve(settings: &Settings) -> Result<(Rules, String), VariantError> {
-        let size = Size { files: settings.number("board.files"), ranks: settings.number("board.ranks") };
-        let mut kinds = kinds(settings)?;
+        let size = Size { files: settings.files.value, ranks: settings.ranks.value };
+        let (mut kinds, format) = kinds(settings)?;
         let shift = shift(settings, &mut kinds)?;
         let mut rules = Rules {
             size,
@@ -117,30 +109,26 @@ impl Rules {
             pawn: pawn_rules(settings, size)?,
             promotion: PromotionRules {
                 pieces: Vec::new(),
-                zone: settings.number("promotion.zone"),
-                lost_only: settings.flag("promotion.lost_only"),
-                blocked: settings.text("promotion.without_vacancy") == "blocked",
-                optional: settings.flag("promotion.optional"),
+                zone: settings.promotion_zone.value,
+                lost_only: settings.lost_only.value,
+                blocked: settings.without_vacancy.value == WithoutVacancy::Blocked,
+                optional: settings.promotion_optional.value,
             },
             castles: [None; 4],
-            castling_banned_plies: settings.number("castling.banned_plies"),
-            self_capture: settings.flag("self_capture"),
-            stalemate: match settings.text("end.stalemate") {
-                "win" => Stalemate::Win,
-                "loss" => Stalemate::Loss,
-                _ => Stalemate::Draw,
-            },
-            clock_limit: match settings.number::<u16>("end.move_rule") {
+            castling_banned_plies: settings.banned_plies.value,
+            self_capture: settings.self_capture.value,
+            stalemate: settings.stalemate.value,
+            clock_limit: match settings.move_rule.value {
                 0 => u16::MAX,
                 moves => 2 * moves,
             },
-            repetitions: settings.number("end.repetitions"),
+            repetitions: settings.repetitions.value,
             start_counts: [[0; 16]; 2],
+            format,
         };
         if rules.repetitions == 1 {
-            return Err(
-                settings.blame(&["end.repetitions"], "end.repetitions must be 2 or more, or 0 for no limit")
-            );
+            let cause = "end.repetitions must be 2 or more, or 0 for no limit";
+            return Err(blame(&[&settings.repetitions.origin], cause));
         }
         rules.add_promotion_pieces(settings)?;
         let start = rules.add_start(settings)?;
@@ -150,13 +138,13 @@ impl Rules {
     fn add_promotion_pieces(&mut self, settings: &Settings) -> Result<(), VariantError> {
         if self.promotion.zone + 2 > self.size.ranks {
             let cause = "the promotion zone must leave out a side's first two ranks";
-            return Err(settings.blame(&["promotion.zone", "board.ranks"], cause));
+            return Err(blame(&[&settings.promotion_zone.origin, &settings.ranks.origin], cause));
         }
-        for letter in settings.text("promotion.pieces").to_uppercase().chars().filter(|c| !", ".contains(*c))
-        {
+        for letter in settings.promotion_pieces.value.to_uppercase().chars().filter(|c| !", ".contains(*c)) {
             let fail = |why| {
-                let keys = ["promotion.pieces", &format!("pieces.{letter}.moves")];
-                Err(settings.blame(&keys, format!("promotion.pieces has {letter:?}, which {why}")))
+                let mut origins = vec![&settings.promotion_pieces.origin];
+                origins.extend(settings.pieces.get(&letter).map(|piece| &piece.moves.origin));
+                Err(blame(&origins, format!("promotion.pieces has {letter:?}, which {why}")))
             };
             match self.kind_of(letter) {
                 None => return fail("is not a piece of this variant"),
@@ -170,7 +158,7 @@ impl Rules {
 
     /// Derives the vacancies and the castling squares from the start position.
     fn add_start(&mut self, settings: &Settings) -> Result<String, VariantError> {
-        let mut fields: Vec<&str> = settings.text("start").split_whitespace().collect();
+        let mut fields: Vec<&str> = settings.start.value.split_whitespace().collect();
         let men = fen::read_placement(self, fields.first().unwrap_or(&""))
             .map_err(|error| start_error(settings, &error.to_string()))?;
         for &(square, color, kind) in &men {
@@ -178,10 +166,10 @@ impl Rules {
             self.start_counts[color.index()][counted_as.index()] += 1;
             self.pawn.starts_on_first_rank |= kind == Kind::PAWN && self.size.own_rank(color, square) == 0;
         }
-        let steps: i32 = settings.number("castling.king_steps");
+        let steps = i32::from(settings.king_steps.value);
         if steps > 0 {
             self.add_castles(&men, steps)
-                .map_err(|cause| settings.blame(&["castling.king_steps", "start"], cause))?;
+                .map_err(|cause| blame(&[&settings.king_steps.origin, &settings.start.origin], cause))?;
         }
         let every_right =
             fen::castling_field((0..4).filter(|&r| self.castles[r].is_some()).map(|r| 1 << r).sum());
@@ -190,7 +178,10 @@ impl Rules {
         }
         if fields.len() == 2 {
             fields.push(&every_right);
-        } else if steps == 0 && settings.set_later("castling.king_steps", "start") {
+        } else if steps == 0
+            && settings.king_steps.origin.layer > settings.start.origin.layer
+            && fields.get(2).is_some_and(|field| fen::is_castling_field(field))
+        {
             fields[2] = "-";
         }
         Ok(fields.join(" "))
@@ -235,54 +226,16 @@ impl Rules {
 
 /// A fault of the start position, placed at the last setting that could have caused it.
 pub(super) fn start_error(settings: &Settings, cause: &str) -> VariantError {
-    let pieces: Vec<String> = settings.piece_letters().iter().map(|l| format!("pieces.{l}.moves")).collect();
-    let mut keys = vec!["start", "board.files", "board.ranks"];
-    keys.extend(pieces.iter().map(String::as_str));
-    settings.blame(&keys, format!("bad start position: {cause}"))
-}
-
-fn kinds(settings: &Settings) -> Result<Vec<KindRules>, VariantError> {
-    let fixed = |letter, name: &str, betza: &str| KindRules {
-        letter,
-        name: name.into(),
-        betza: betza.into(),
-        movement: Movement::parse(betza).unwrap_or_default(),
-    };
-    let mut kinds = vec![fixed('P', "pawn", ""), fixed('K', "king", "K")];
-    let mut keys = Vec::new();
-    for letter in settings.piece_letters() {
-        let (moves_key, name_key) = (format!("pieces.{letter}.moves"), format!("pieces.{letter}.name"));
-        let fail = |cause: &str| settings.blame(&[&moves_key, &name_key], format!("piece {letter}: {cause}"));
-        let (betza, name) = (settings.text(&moves_key).trim(), settings.text(&name_key).trim());
-        match letter {
-            'P' | 'K' => return Err(fail("the pawn and the king cannot be redefined")),
-            'O' | 'X' => return Err(fail("the letters O and X have other meanings in SAN")),
-            _ if betza.eq_ignore_ascii_case("none") => continue,
-            _ if name.len() > 40 || name.contains(char::is_control) => {
-                return Err(fail("a name is one line of at most 40 bytes"));
-            }
-            _ => {}
-        }
-        let movement = Movement::parse(betza).map_err(|why| fail(&format!("{}: {why}", quote(betza))))?;
-        let betza = betza.replace(char::is_whitespace, " ");
-        let name = if name.is_empty() { format!("piece {letter}") } else { name.into() };
-        kinds.push(KindRules { letter, name, betza, movement });
-        keys.push(moves_key);
-    }
-    if keys.len() > MOST_PIECES {
-        let cause = format!(
-            "too many pieces: {} kinds besides the pawn and king, and the limit is {MOST_PIECES}",
-            keys.len()
-        );
-        return Err(settings.blame(&keys.iter().rev().map(String::as_str).collect::<Vec<_>>(), cause));
-    }
-    Ok(kinds)
+    let mut origins = vec![&settings.start.origin, &settings.files.origin, &settings.ranks.origin];
+    origins.extend(settings.pieces.values().map(|piece| &piece.moves.origin));
+    blame(&origins, format!("bad start position: {cause}"))
 }
 
 /// Adds the bishop that can still shift as a kind of its own.
 fn shift(settings: &Settings, kinds: &mut Vec<KindRules>) -> Result<Option<Shift>, VariantError> {
-    let (mode, captures) = (settings.text("bishop.shift"), settings.flag("bishop.shift_captures"));
-    let Some(spent) = kinds.iter().position(|kind| kind.letter == 'B').filter(|_| mode != "none") else {
+    let (mode, captures) = (settings.shift.value, settings.shift_captures.value);
+    let Some(spent) = kinds.iter().position(|kind| kind.letter == 'B').filter(|_| mode != ShiftRule::None)
+    else {
         return Ok(None);
     };
     let bishop = kinds[spent].clone();
@@ -291,30 +244,31 @@ fn shift(settings: &Settings, kinds: &mut Vec<KindRules>) -> Result<Option<Shift
     };
     if reflections(WAZIR).iter().any(overlaps) {
         let cause = "piece B already steps orthogonally, so its shift would be ambiguous; set bishop.shift = \"none\"";
-        return Err(settings.blame(&["pieces.B.moves", "bishop.shift", "bishop.shift_captures"], cause));
+        let moves = &settings.pieces[&'B'].moves;
+        return Err(blame(&[&moves.origin, &settings.shift.origin, &settings.shift_captures.origin], cause));
     }
     kinds.push(bishop);
     let unspent = Kind(kinds.len() as u8 - 1);
-    Ok(Some(Shift { unspent, spent: Kind(spent as u8), shared: mode == "once-per-side", captures }))
+    Ok(Some(Shift { unspent, spent: Kind(spent as u8), shared: mode == ShiftRule::OncePerSide, captures }))
 }
 
 fn pawn_rules(settings: &Settings, size: Size) -> Result<PawnRules, VariantError> {
     let pawn = PawnRules {
-        double_step_ranks: settings.ranks("pawn.double_step_ranks"),
-        en_passant: settings.flag("pawn.en_passant"),
-        sideways: settings.flag("pawn.sideways"),
-        backward: settings.flag("pawn.backward"),
-        veteran_rank: settings.number("pawn.veteran_rank"),
-        veteran_captures_all: settings.text("pawn.veteran_captures") == "all",
+        double_step_ranks: settings.double_step_ranks.value.clone(),
+        en_passant: settings.en_passant.value,
+        sideways: settings.sideways.value,
+        backward: settings.backward.value,
+        veteran_rank: settings.veteran_rank.value,
+        veteran_captures_all: settings.veteran_captures.value == VeteranCaptures::All,
         starts_on_first_rank: false,
     };
     if pawn.veteran_rank != 0 && !(3..=size.ranks).contains(&pawn.veteran_rank) {
         let cause = format!("pawn.veteran_rank must be from 3 to {}, or 0 for no veterans", size.ranks);
-        return Err(settings.blame(&["pawn.veteran_rank", "board.ranks"], cause));
+        return Err(blame(&[&settings.veteran_rank.origin, &settings.ranks.origin], cause));
     }
     if let Some(rank) = pawn.double_step_ranks.iter().find(|&&rank| rank + 2 > size.ranks) {
         let cause = format!("a double step from rank {rank} would leave the board");
-        return Err(settings.blame(&["pawn.double_step_ranks", "board.ranks"], cause));
+        return Err(blame(&[&settings.double_step_ranks.origin, &settings.ranks.origin], cause));
     }
     Ok(pawn)
 }

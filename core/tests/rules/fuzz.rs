@@ -131,7 +131,7 @@ fn betza_and_variant_files() {
             .into_iter()
             .for_each(check);
     });
-    fuzz(&[include_str!("variant-format-1.toml")], 20, |bytes| {
+    fuzz(&[include_str!("variant-format-1.toml"), include_str!("variant-format-2.toml")], 20, |bytes| {
         Variant::from_toml("fuzzed", &String::from_utf8_lossy(bytes)).into_iter().for_each(check);
     });
 }

@@ -1,6 +1,8 @@
 //! The rules, checked through the public API against independent values.
 
+mod betza_formats;
 mod cases;
+mod dialects;
 mod fuzz;
 mod notation;
 mod properties;

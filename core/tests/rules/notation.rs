@@ -6,11 +6,11 @@ use symchess_core::{Epd, GameResult, Variant};
 
 use crate::{input_case, played, position};
 
-fn read(variant: &str, bytes: &[u8]) -> Vec<Result<PgnGame, PgnError>> {
+pub fn read(variant: &str, bytes: &[u8]) -> Vec<Result<PgnGame, PgnError>> {
     pgn::Reader::new(&Variant::builtin(variant).unwrap(), bytes).collect()
 }
 
-fn main_line(read: &PgnGame) -> String {
+pub fn main_line(read: &PgnGame) -> String {
     read.game.moves().iter().map(|&mv| read.game.start().uci(mv)).collect::<Vec<_>>().join(" ")
 }
 

@@ -1,13 +1,27 @@
 //! Betza notation: how a piece moves, as a short text such as `BN` or `fmWfcF`.
 
+mod directions;
+
 use std::collections::BTreeMap;
+use std::fmt::Write;
 
 /// A step as White sees it: files to the right, and ranks forward.
 pub type Step = (i32, i32);
 
 /// A range that spans any board.
 const UNLIMITED: u8 = 11;
-const LONGEST_TEXT: usize = 200;
+/// Longer than anything that [`Movement::spell`] writes.
+const LONGEST_TEXT: usize = 400;
+
+/// The format of a variant file, which decides what a pair of direction letters means.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Format {
+    /// The first letter names the longer leg.
+    #[default]
+    One = 1,
+    /// The second does, as in XBoard and Fairy-Stockfish.
+    Two = 2,
+}
 
 /// For each step, how many times a piece may repeat it. A leap has range 1.
 pub type Ranges = BTreeMap<Step, u8>;
@@ -48,7 +62,12 @@ pub fn reflections((long, short): Step) -> Vec<Step> {
 }
 
 impl Movement {
+    /// Reads the notation of format 1, which weight files also use.
     pub fn parse(text: &str) -> Result<Movement, String> {
+        Movement::parse_in(Format::One, text)
+    }
+
+    pub(crate) fn parse_in(format: Format, text: &str) -> Result<Movement, String> {
         if text.len() > LONGEST_TEXT {
             return Err(format!("the moves are longer than {LONGEST_TEXT} characters"));
         }
@@ -85,7 +104,9 @@ impl Movement {
                     "nightriders and other riders of a leap ({letter}{letter}) are not supported"
                 ));
             }
-            movement.add(&modifiers, shapes, range, letter)?;
+            movement
+                .add(format, &modifiers, shapes, range)
+                .map_err(|why| format!("{modifiers}{letter}: {why}"))?;
             modifiers.clear();
         }
         if !modifiers.is_empty() {
@@ -99,11 +120,10 @@ impl Movement {
         Ok(movement)
     }
 
-    fn add(&mut self, modifiers: &str, shapes: &[Step], range: u8, atom: char) -> Result<(), String> {
-        let directions: Vec<char> = modifiers.chars().filter(|&c| c != 'm' && c != 'c').collect();
+    fn add(&mut self, format: Format, modifiers: &str, shapes: &[Step], range: u8) -> Result<(), String> {
         let (quiet, capture) = (modifiers.contains('m'), modifiers.contains('c'));
         for &shape in shapes {
-            for step in select(&directions, shape).map_err(|why| format!("{modifiers}{atom}: {why}"))? {
+            for step in directions::select(format, modifiers, shape, shapes.len() > 1)? {
                 for (ranges, wanted) in
                     [(&mut self.quiet, quiet || !capture), (&mut self.capture, capture || !quiet)]
                 {
@@ -115,6 +135,38 @@ impl Movement {
             }
         }
         Ok(())
+    }
+
+    /// For each step, its range to an empty square and its range as a capture.
+    pub(crate) fn ranges(&self) -> BTreeMap<Step, [u8; 2]> {
+        let both = |step| [&self.quiet, &self.capture].map(|ranges| ranges.get(step).copied().unwrap_or(0));
+        self.quiet.keys().chain(self.capture.keys()).map(|step| (*step, both(step))).collect()
+    }
+
+    /// The one text that stands for this movement in `format`.
+    pub(crate) fn spell(&self, format: Format) -> String {
+        let mut terms: BTreeMap<(Step, u8, &str), Vec<Step>> = BTreeMap::new();
+        for ((x, y), [quiet, capture]) in self.ranges() {
+            let shape = (x.abs().max(y.abs()), x.abs().min(y.abs()));
+            let modes =
+                if quiet == capture { [("", quiet), ("", 0)] } else { [("m", quiet), ("c", capture)] };
+            for (mode, range) in modes.into_iter().filter(|&(_, range)| range > 0) {
+                terms.entry((shape, range, mode)).or_default().push((x, y));
+            }
+        }
+        let mut text = String::new();
+        for ((shape, range, mode), steps) in terms {
+            text.push_str(mode);
+            if steps.len() < reflections(shape).len() {
+                text.extend(steps.into_iter().flat_map(|step| directions::spell(format, step)));
+            }
+            let wanted = Ok((&[shape][..], if range > 1 { UNLIMITED } else { 1 }));
+            text.extend("WFDNAHCZGRB".chars().find(|&letter| atom(letter) == wanted));
+            if range > 1 && range < UNLIMITED {
+                let _ = write!(text, "{range}");
+            }
+        }
+        text
     }
 
     /// The rook, bishop and knight moves that make up this movement, if nothing else does.
@@ -163,50 +215,6 @@ fn check_modifier(letter: char) -> Result<(), String> {
     Err(format!("{unsupported} ({letter}) are not supported"))
 }
 
-/// Whether `step` has a component toward `direction`.
-fn leans(direction: char, (x, y): Step) -> bool {
-    match direction {
-        'f' => y > 0,
-        'b' => y < 0,
-        'l' => x < 0,
-        'r' => x > 0,
-        'v' => y != 0,
-        _ => x != 0,
-    }
-}
-
-/// The reflections of `shape` that the direction letters pick.
-fn select(directions: &[char], shape: Step) -> Result<Vec<Step>, &'static str> {
-    let all = reflections(shape);
-    if directions.is_empty() {
-        return Ok(all);
-    }
-    let vertical = |letter| matches!(letter, 'f' | 'b' | 'v');
-    let orthogonal = shape.1 == 0;
-    let oblique = !orthogonal && shape.0 != shape.1;
-    // On an oblique leap, a letter names the way of the longer leg.
-    let mainly =
-        |letter, (x, y): Step| leans(letter, (x, y)) && (!oblique || vertical(letter) == (y.abs() > x.abs()));
-    let mut picked = Vec::new();
-    let mut letters = directions.iter().copied().peekable();
-    while let Some(first) = letters.next() {
-        if first == 'h' {
-            return Err("h must follow f, b, l or r");
-        }
-        let second = letters.next_if(|&second| {
-            second == first || second == 'h' || (!orthogonal && vertical(second) != vertical(first))
-        });
-        picked.extend(all.iter().filter(|&&step| match second {
-            None => mainly(first, step),
-            Some('h') => leans(first, step),
-            // `fs` is the forward pair of the wide leaps, `lv` the left pair of the narrow ones.
-            Some(axis @ ('s' | 'v')) => mainly(axis, step) && leans(first, step),
-            Some(second) => mainly(first, step) && leans(second, step),
-        }));
-    }
-    Ok(picked)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -227,6 +235,17 @@ mod tests {
         assert_eq!(steps("frF"), [(1, 1)]);
         assert_eq!(steps("fsW"), [(-1, 0), (0, 1), (1, 0)]);
         assert_eq!(steps("fFbW"), [(-1, 1), (0, -1), (1, 1)]);
+    }
+
+    #[test]
+    fn every_movement_is_spelled_back_in_both_formats() {
+        let terms = ["flN", "hlC", "mfsK", "cflQ3", "R2", "mbB", "cD", "fhZ", "lvN", "cW"];
+        for (a, b) in terms.iter().flat_map(|a| terms.iter().map(move |b| (a, b))) {
+            let movement = Movement::parse_in(Format::Two, &format!("{a} {b}")).unwrap();
+            for format in [Format::One, Format::Two] {
+                assert_eq!(Movement::parse_in(format, &movement.spell(format)).as_ref(), Ok(&movement));
+            }
+        }
     }
 
     #[test]

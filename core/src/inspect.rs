@@ -1,0 +1,167 @@
+//! Questions about a variant's board and rules, and about the men of a position.
+//! They serve programs that draw or count, and take no part in play.
+
+use crate::board::{Bits, Parts};
+use crate::{Color, PawnRules, Piece, PieceType, Position, Square, Variant};
+
+/// One direction in which a piece goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Direction {
+    /// Files to the right and ranks forward, as the piece's side sees them.
+    pub step: (i32, i32),
+    /// How often it may repeat the step to an empty square: 1 for a leap, and 0 if it only captures.
+    pub move_range: u8,
+    /// The same for a capture.
+    pub capture_range: u8,
+}
+
+impl PieceType<'_> {
+    /// Where it goes on an empty board. An unlimited range is as long as the widest board.
+    ///
+    /// ```
+    /// let variant = symchess_core::Variant::builtin("chess+pieces.Q=fmR3")?;
+    /// let queen = variant.pieces().find(|piece| piece.letter == 'Q').unwrap();
+    /// let [only] = queen.directions()[..] else { panic!() };
+    /// assert_eq!((only.step, only.move_range, only.capture_range), ((0, 1), 3, 0));
+    /// # Ok::<(), symchess_core::VariantError>(())
+    /// ```
+    pub fn directions(&self) -> Vec<Direction> {
+        let direction =
+            |(step, [move_range, capture_range]): (_, [u8; 2])| Direction { step, move_range, capture_range };
+        self.movement.ranges().into_iter().map(direction).collect()
+    }
+
+    /// Whether it moves exactly as a bishop does, whatever its letter.
+    pub fn moves_as_bishop(&self) -> bool {
+        self.movement.parts() == Some(Parts::BISHOP)
+    }
+}
+
+/// The board.
+///
+/// ```
+/// use symchess_core::{Color, Variant};
+///
+/// let russian = Variant::builtin("russian")?;
+/// let c2 = russian.parse_square("c2").unwrap();
+/// assert_eq!((russian.file_of(c2), russian.rank_of(c2)), (2, 1));
+/// assert_eq!(russian.relative_rank(Color::Black, c2), 7);
+/// assert_eq!(russian.squares().filter(|&square| russian.is_dark(square)).count(), 41);
+/// # Ok::<(), symchess_core::VariantError>(())
+/// ```
+impl Variant {
+    /// Every square, from a1 along each rank.
+    pub fn squares(&self) -> impl Iterator<Item = Square> + use<> {
+        self.rules().size.squares()
+    }
+
+    /// The square with a name such as `e4`.
+    pub fn parse_square(&self, name: &str) -> Option<Square> {
+        self.rules().size.parse(name)
+    }
+
+    /// A square's file, from 0.
+    pub fn file_of(&self, square: Square) -> u8 {
+        self.rules().size.file(square) as u8
+    }
+
+    /// A square's rank, from 0.
+    pub fn rank_of(&self, square: Square) -> u8 {
+        self.rules().size.rank(square) as u8
+    }
+
+    /// A square's rank, from 0 for the back rank of `color`.
+    pub fn relative_rank(&self, color: Color, square: Square) -> u8 {
+        self.rules().size.own_rank(color, square) as u8
+    }
+
+    /// Whether a square has the colour of a1.
+    pub fn is_dark(&self, square: Square) -> bool {
+        self.rules().size.is_dark(square)
+    }
+}
+
+/// The special rules.
+///
+/// ```
+/// let russian = symchess_core::Variant::builtin("russian")?;
+/// assert_eq!(russian.pawn_rules().veteran_rank, 6);
+/// assert_eq!(russian.promotion_pieces(), ['B', 'N', 'R']);
+/// assert!(russian.has_castling() && russian.has_shift() && !russian.has_self_capture());
+/// assert!(russian.promotion_needs_vacancy() && russian.pawns_may_wait());
+/// # Ok::<(), symchess_core::VariantError>(())
+/// ```
+impl Variant {
+    /// How its pawns move.
+    pub fn pawn_rules(&self) -> &PawnRules {
+        &self.rules().pawn
+    }
+
+    /// The capital letters of what a pawn may ever become, in the order that the variant gives.
+    pub fn promotion_pieces(&self) -> Vec<char> {
+        self.rules().promotion.pieces.iter().map(|&kind| self.rules().letter(kind)).collect()
+    }
+
+    /// Whether a pawn promotes only to a piece that its side has lost.
+    pub fn promotion_needs_vacancy(&self) -> bool {
+        self.rules().promotion.lost_only
+    }
+
+    /// Whether a pawn may enter the last rank and stay a pawn, by choice or for want of a vacancy.
+    pub fn pawns_may_wait(&self) -> bool {
+        let promotion = &self.rules().promotion;
+        !promotion.blocked && (promotion.lost_only || promotion.optional)
+    }
+
+    /// Whether a king can castle on either wing.
+    pub fn has_castling(&self) -> bool {
+        self.rules().castles.iter().any(Option::is_some)
+    }
+
+    /// Whether piece B has the shift.
+    pub fn has_shift(&self) -> bool {
+        self.rules().shift.is_some()
+    }
+
+    /// Whether a side may capture its own men.
+    pub fn has_self_capture(&self) -> bool {
+        self.rules().self_capture
+    }
+}
+
+/// The men.
+///
+/// ```
+/// use symchess_core::{Color, Variant};
+///
+/// let position = Variant::builtin("russian")?.position("k8/9/9/9/9/9/9/P8/KBB~R5 w")?;
+/// assert_eq!((position.count(Color::White, 'B'), position.shifts_left(Color::White)), (2, 1));
+/// assert_eq!((position.officer_count(Color::White), position.men(Color::White).count()), (3, 5));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+impl Position {
+    /// Each man of `color` and its square, from a1 along each rank.
+    pub fn men(&self, color: Color) -> impl Iterator<Item = (Square, Piece)> {
+        self.board().side(color).squares().filter_map(|square| Some((square, self.piece_at(square)?)))
+    }
+
+    /// How many men with this capital letter `color` has.
+    pub fn count(&self, color: Color, letter: char) -> u32 {
+        let kind = self.variant().rules().kind_of(letter);
+        kind.map_or(0, |kind| self.board().count_with_shifters(self.tables(), color, kind))
+    }
+
+    /// How many men `color` has besides its king and pawns.
+    pub fn officer_count(&self, color: Color) -> u32 {
+        self.board().officers(color).count()
+    }
+
+    /// How many more times the bishops of `color` can shift.
+    pub fn shifts_left(&self, color: Color) -> u32 {
+        self.variant().rules().shift.map_or(0, |shift| {
+            let unspent = self.board().men(color, shift.unspent).count();
+            if shift.shared { unspent.min(1) } else { unspent }
+        })
+    }
+}

@@ -1,0 +1,29 @@
+//! Whether a `Variant` tag agrees with the variant that a game is read as.
+
+use crate::Variant;
+use crate::variant::names;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Verdict {
+    Same,
+    Other,
+    Unknown,
+}
+
+pub fn judge(variant: &Variant, tag: &str) -> Verdict {
+    if ["", "?", "-"].contains(&tag) || tag.eq_ignore_ascii_case(variant.name()) {
+        return Verdict::Same;
+    }
+    let is_built_in = || {
+        let mut ancestors = variant.ancestors().iter().filter_map(|name| Variant::builtin(name).ok());
+        ancestors.any(|ancestor| ancestor.same_rules(variant))
+    };
+    match Variant::builtin(tag) {
+        Ok(named) if named.same_rules(variant) => Verdict::Same,
+        Ok(_) => Verdict::Other,
+        Err(_) if !tag.contains('+') && variant.is_named(tag) => Verdict::Same,
+        Err(_) if names::is_out_of_reach(tag) => Verdict::Other,
+        Err(_) if names::is_known_elsewhere(tag) && is_built_in() => Verdict::Other,
+        Err(_) => Verdict::Unknown,
+    }
+}
