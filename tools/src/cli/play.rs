@@ -182,8 +182,7 @@ impl Session {
             say!("{}", legal_moves_text(&self.game));
             return Ok(());
         }
-        let square =
-            position.variant().rules().size.parse(name).context("That is not a square of this board.")?;
+        let square = position.variant().parse_square(name).context("That is not a square of this board.")?;
         let moves: Vec<String> = position
             .legal_moves()
             .iter()

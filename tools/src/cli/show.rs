@@ -40,9 +40,7 @@ pub fn run(args: Args) -> Result<()> {
         let square = |name: &String| {
             position
                 .variant()
-                .rules()
-                .size
-                .parse(name)
+                .parse_square(name)
                 .ok_or_else(|| wrong_call(format!("{} is not a square of this board", quote(name))))
         };
         write_file(path, svg::draw(&game, &args.mark.iter().map(square).collect::<Result<Vec<_>>>()?)?)?;

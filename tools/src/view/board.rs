@@ -52,7 +52,7 @@ impl Style {
         let (position, variant) = (game.position(), game.position().variant());
         let man = position.piece_at(square);
         let moved = game.moves().last().is_some_and(|mv| [mv.from(), mv.to()].contains(&square));
-        let dark = variant.rules().size.is_dark(square);
+        let dark = variant.is_dark(square);
         let glyph = man.map_or(if self.coloured { " " } else { "." }.into(), |man| self.glyph(variant, man));
         let mark = match man {
             Some(man) if man.can_shift => "+",
@@ -103,11 +103,11 @@ pub fn draw(game: &Game, style: Style) -> String {
     let letters: String = files().map(|file| format!(" {}  ", char::from(b'a' + file))).collect();
     let _ = write!(text, "   {}", letters.trim_end());
 
-    let (rules, plain) = (variant.rules(), !style.coloured);
+    let plain = !style.coloured;
     let (chinese, moved) = (plain && style.script == Script::Chinese, plain && !game.moves().is_empty());
     let legend = [
-        (rules.shift.is_some(), "+ can shift"),
-        (rules.pawn.veteran_rank != 0, "* veteran"),
+        (variant.has_shift(), "+ can shift"),
+        (variant.pawn_rules().veteran_rank != 0, "* veteran"),
         (chinese, "- Black"),
         (moved && !chinese, "> last move"),
         (moved && chinese, "> or } last move"),
@@ -116,7 +116,7 @@ pub fn draw(game: &Game, style: Style) -> String {
     if !legend.is_empty() {
         let _ = write!(text, "\n\n{}", legend.join("   "));
     }
-    if rules.promotion.lost_only {
+    if variant.promotion_needs_vacancy() {
         let vacancies = Color::BOTH.map(|color| {
             let letters: Vec<String> =
                 position.promotion_choices(color).iter().map(char::to_string).collect();

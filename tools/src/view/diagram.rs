@@ -1,7 +1,6 @@
 //! Where each piece of a variant can go, as a small grid.
 
-use symchess_core::Variant;
-use symchess_core::board::{Kind, Rules};
+use symchess_core::{Direction, PawnRules, PieceType, Variant};
 
 pub const LEGEND: &str = "* moves and captures   o only moves   x only captures   s shifts once\nA line that reaches the edge of its grid goes on.";
 
@@ -21,8 +20,7 @@ fn grid(letter: char, radius: i32, shifts: bool, reach: Reach) -> String {
     (-radius..=radius).rev().map(|y| format!("  {}\n", row(y))).collect()
 }
 
-fn pawn_grid(rules: &Rules, veteran: bool) -> String {
-    let pawn = &rules.pawn;
+fn pawn_grid(pawn: &PawnRules, veteran: bool) -> String {
     let wide = veteran && pawn.veteran_captures_all;
     grid('P', 2, false, &|x, y| match (x.abs(), y) {
         (0, 1) => (true, wide),
@@ -39,45 +37,44 @@ fn pawn_grid(rules: &Rules, veteran: bool) -> String {
     })
 }
 
-fn piece_grid(rules: &Rules, kind: Kind) -> String {
-    let piece = &rules.kinds[kind.index()];
-    let (quiet, capture) = (&piece.movement.quiet, &piece.movement.capture);
-    let longest = i32::from(rules.size.files.max(rules.size.ranks)) - 1;
+fn piece_grid(variant: &Variant, piece: PieceType) -> String {
+    let directions = piece.directions();
+    let longest = i32::from(variant.files().max(variant.ranks())) - 1;
     let spans =
-        || quiet.iter().chain(capture).map(|(&(x, y), &range)| x.abs().max(y.abs()) * i32::from(range));
-    // One square more than any limited move, so that reaching the edge means sliding on.
-    let radius = spans().map(|span| if span >= longest { 3 } else { span + 1 }).max().unwrap_or(1);
-    let shifts = rules.shift.is_some_and(|shift| shift.spent == kind);
-    grid(piece.letter, radius, shifts, &|x, y| {
-        let [moves, captures] = [quiet, capture].map(|ranges| {
-            ranges
-                .iter()
-                .any(|(&(dx, dy), &range)| (1..=i32::from(range)).any(|n| (n * dx, n * dy) == (x, y)))
+        directions.iter().flat_map(|&Direction { step: (x, y), move_range, capture_range, .. }| {
+            [move_range, capture_range].map(|range| x.abs().max(y.abs()) * i32::from(range))
         });
-        (moves, captures)
+    // One square more than any limited move, so that reaching the edge means sliding on.
+    let radius = spans.map(|span| if span >= longest { 3 } else { span + 1 }).max().unwrap_or(1);
+    grid(piece.letter, radius, piece.has_shift, &|x, y| {
+        let reaches = |(dx, dy), range: u8| (1..=i32::from(range)).any(|n| (n * dx, n * dy) == (x, y));
+        (
+            directions.iter().any(|way| reaches(way.step, way.move_range)),
+            directions.iter().any(|way| reaches(way.step, way.capture_range)),
+        )
     })
 }
 
 /// A titled grid for each man, as White sees it.
 pub fn all(variant: &Variant) -> String {
-    let rules = variant.rules();
-    let ranks: Vec<String> = rules.pawn.double_step_ranks.iter().map(u8::to_string).collect();
+    let pawn = variant.pawn_rules();
+    let ranks: Vec<String> = pawn.double_step_ranks.iter().map(u8::to_string).collect();
     let double = if ranks.is_empty() {
         String::new()
     } else {
         format!(", with the double step from rank {}", ranks.join(", "))
     };
-    let mut text = format!("P: pawn{double}\n{}", pawn_grid(rules, false));
-    if rules.pawn.veteran_rank != 0 {
-        text += &format!("\nP: veteran, from rank {}\n{}", rules.pawn.veteran_rank, pawn_grid(rules, true));
+    let mut text = format!("P: pawn{double}\n{}", pawn_grid(pawn, false));
+    if pawn.veteran_rank != 0 {
+        text += &format!("\nP: veteran, from rank {}\n{}", pawn.veteran_rank, pawn_grid(pawn, true));
     }
-    for (piece, kind) in variant.pieces().zip(1..) {
+    for piece in variant.pieces() {
         text += &format!(
             "\n{}: {} ({})\n{}",
             piece.letter,
             piece.name,
-            piece.moves,
-            piece_grid(rules, Kind(kind))
+            piece.written,
+            piece_grid(variant, piece)
         );
     }
     text

@@ -51,15 +51,15 @@ impl Man {
 /// Marks the last move, and the legal moves of the men on `origins`.
 pub fn draw(game: &Game, origins: &[Square]) -> Result<String> {
     let (position, variant) = (game.position(), game.position().variant());
-    let (size, moves) = (variant.rules().size, position.legal_moves());
-    let (files, ranks) = (i32::from(size.files), i32::from(size.ranks));
+    let moves = position.legal_moves();
+    let (files, ranks) = (i32::from(variant.files()), i32::from(variant.ranks()));
     let marked = |square| moves.iter().filter(move |mv| mv.to() == square && origins.contains(&mv.from()));
     let cell = |square: Square| Cell {
-        x: MARGIN + SQUARE * size.file(square),
-        y: SQUARE * (ranks - 1 - size.rank(square)),
+        x: MARGIN + SQUARE * i32::from(variant.file_of(square)),
+        y: SQUARE * (ranks - 1 - i32::from(variant.rank_of(square))),
         ground: match (
             game.moves().last().is_some_and(|mv| [mv.from(), mv.to()].contains(&square)),
-            size.is_dark(square),
+            variant.is_dark(square),
         ) {
             (true, true) => "#b5a642",
             (true, false) => "#e6dc7d",
@@ -79,7 +79,7 @@ pub fn draw(game: &Game, origins: &[Square]) -> Result<String> {
         title: format!("{}: {}", variant.name(), position.fen()),
         width: MARGIN + SQUARE * files,
         height: MARGIN + SQUARE * ranks,
-        cells: size.squares().map(cell).collect(),
+        cells: variant.squares().map(cell).collect(),
         labels: file_labels.chain(rank_labels).collect(),
     };
     Ok(picture.render()? + "\n")

@@ -1,6 +1,5 @@
 //! Everything that the statistics need of one game, from one pass over its moves.
 
-use symchess_core::board::{Bits, Kind};
 use symchess_core::{Color, Position, Variant};
 use symchess_search::Weights;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64_with_seed};
@@ -21,7 +20,7 @@ const ENDING_PLIES: u32 = 6;
 pub struct Digester {
     pub rules: Vec<SpecialRule>,
     /// Each man but the king with its value by mobility, dearest first.
-    men: Vec<(Kind, u32)>,
+    men: Vec<(char, u32)>,
 }
 
 /// One use of a special rule.
@@ -51,19 +50,17 @@ pub struct Digest {
 impl Digester {
     pub fn new(variant: &Variant) -> Digester {
         let values = Weights::material(variant);
-        let man = |letter| Some((variant.rules().kind_of(letter)?, values.piece_value(letter)? as u32));
+        let man = |letter| Some((letter, values.piece_value(letter)? as u32));
         let letters = std::iter::once('P').chain(variant.pieces().map(|piece| piece.letter));
-        let mut men: Vec<(Kind, u32)> = letters.filter_map(man).collect();
-        men.sort_by_key(|&(kind, value)| std::cmp::Reverse((value, kind)));
+        let mut men: Vec<(char, u32)> = letters.filter_map(man).collect();
+        men.sort_by_key(|&(letter, value)| std::cmp::Reverse((value, letter != 'P', letter)));
         men.dedup();
         Digester { rules: SpecialRule::all_of(variant), men }
     }
 
-    /// The kind and value of each man of `color`, dearest first.
-    fn army(&self, position: &Position, color: Color) -> impl Iterator<Item = (Kind, u32)> {
-        let count =
-            move |kind| position.board().count_with_shifters(position.variant().tables(), color, kind);
-        self.men.iter().flat_map(move |&man| std::iter::repeat_n(man, count(man.0) as usize))
+    /// The letter and value of each man of `color`, dearest first.
+    fn army(&self, position: &Position, color: Color) -> impl Iterator<Item = (char, u32)> {
+        self.men.iter().flat_map(move |&man| std::iter::repeat_n(man, position.count(color, man.0) as usize))
     }
 
     fn material(&self, position: &Position) -> f64 {
@@ -71,12 +68,12 @@ impl Digester {
     }
 
     fn ending(&self, position: &Position) -> Option<(String, Color)> {
-        if Color::BOTH.iter().any(|&color| position.board().officers(color).count() > ENDING_PIECES) {
+        if Color::BOTH.iter().any(|&color| position.officer_count(color) > ENDING_PIECES) {
             return None;
         }
         let [white, black] = Color::BOTH.map(|color| {
-            let pieces = || self.army(position, color).filter(|man| man.0 != Kind::PAWN);
-            let letters: String = pieces().map(|man| position.variant().rules().letter(man.0)).collect();
+            let pieces = || self.army(position, color).filter(|man| man.0 != 'P');
+            let letters: String = pieces().map(|man| man.0).collect();
             (pieces().map(|man| man.1).sum::<u32>(), letters)
         });
         let (first, second, color) =
@@ -86,7 +83,7 @@ impl Digester {
 
     pub fn digest(&self, record: &Record) -> Digest {
         let (start, moves) = (record.game.start(), record.game.moves());
-        let (size, at_start) = (start.variant().rules().size, self.material(start).max(1.0));
+        let (variant, at_start) = (start.variant(), self.material(start).max(1.0));
         let (mut uses, mut material, mut ending) = (Vec::new(), Vec::new(), None);
         let (mut ply, mut calm_plies, mut choices, mut identity) = (0, 0, 0, Xxh3::new());
         let last = record.game.replay(|position, mv| {
@@ -96,8 +93,8 @@ impl Digester {
                 material.push(self.material(position) / at_start);
             }
             if let Some(facts) = position.facts(mv) {
-                let rank = size.own_rank(facts.mover.color, mv.to());
-                let square = (rank * i32::from(size.files) + size.file(mv.to())) as usize;
+                let rank = variant.relative_rank(facts.mover.color, mv.to());
+                let square = usize::from(rank * variant.files() + variant.file_of(mv.to()));
                 let used =
                     (0..self.rules.len()).filter(|&rule| self.rules[rule].is_used(position, mv, &facts));
                 uses.extend(used.map(|rule| Use { rule, ply, square }));

@@ -31,23 +31,22 @@ use SpecialRule::*;
 
 impl SpecialRule {
     pub(crate) fn all_of(variant: &Variant) -> Vec<SpecialRule> {
-        let rules = variant.rules();
-        let (pawn, promotion) = (&rules.pawn, &rules.promotion);
+        let pawn = variant.pawn_rules();
         let fixed = [
-            (Castling, rules.castles.iter().any(Option::is_some)),
+            (Castling, variant.has_castling()),
             (EnPassant, pawn.en_passant && !pawn.double_step_ranks.is_empty()),
-            (Shift, rules.shift.is_some()),
+            (Shift, variant.has_shift()),
             (VeteranMove, pawn.veteran_rank != 0),
             (VeteranCapture, pawn.veteran_rank != 0 && pawn.veteran_captures_all),
-            (PawnWaiting, !promotion.blocked && (promotion.lost_only || promotion.optional)),
+            (PawnWaiting, variant.pawns_may_wait()),
             (LateDoubleStep, pawn.double_step_ranks.len() > 1),
             (PawnSideways, pawn.sideways),
             (PawnBackward, pawn.backward),
-            (SelfCapture, rules.self_capture),
+            (SelfCapture, variant.has_self_capture()),
         ];
         let orthodox = |moves: &str| ["K", "Q", "R", "B", "N"].contains(&moves);
         (fixed.into_iter().filter_map(|(rule, applies)| applies.then_some(rule)))
-            .chain(promotion.pieces.iter().map(|&kind| Promotion(rules.letter(kind))))
+            .chain(variant.promotion_pieces().into_iter().map(Promotion))
             .chain(
                 variant.pieces().filter(|piece| !orthodox(piece.moves)).map(|piece| NewPiece(piece.letter)),
             )
@@ -56,8 +55,8 @@ impl SpecialRule {
 
     pub(crate) fn is_used(self, position: &Position, mv: Move, facts: &MoveFacts) -> bool {
         let MoveFacts { mover, captured, step: (across, forward), .. } = *facts;
-        let (rules, pawn) = (position.variant().rules(), mover.letter == 'P');
-        let own_rank = |square| rules.size.own_rank(mover.color, square) as u8 + 1;
+        let (variant, pawn) = (position.variant(), mover.letter == 'P');
+        let own_rank = |square| variant.relative_rank(mover.color, square) + 1;
         match self {
             Castling => facts.castling,
             EnPassant => facts.en_passant,
@@ -66,9 +65,11 @@ impl SpecialRule {
             VeteranCapture => mover.is_veteran && captured.is_some() && (across == 0 || forward == 0),
             Promotion(letter) => facts.promotion == Some(letter),
             PawnWaiting => {
-                pawn && forward > 0 && facts.promotion.is_none() && own_rank(mv.to()) == rules.size.ranks
+                pawn && forward > 0 && facts.promotion.is_none() && own_rank(mv.to()) == variant.ranks()
             }
-            LateDoubleStep => pawn && forward == 2 && own_rank(mv.from()) > rules.pawn.double_step_ranks[0],
+            LateDoubleStep => {
+                pawn && forward == 2 && own_rank(mv.from()) > variant.pawn_rules().double_step_ranks[0]
+            }
             PawnSideways => pawn && forward == 0 && !mover.is_veteran,
             PawnBackward => pawn && forward < 0,
             SelfCapture => captured.is_some_and(|man| man.color == mover.color),

@@ -46,7 +46,7 @@ fn men(position: &Position) -> Vec<String> {
         };
         Some(format!("{side}{}{badge}", symbol(position.variant(), piece.letter).unwrap_or(piece.letter)))
     };
-    position.variant().rules().size.squares().map(|square| man(square).unwrap_or_default()).collect()
+    position.variant().squares().map(|square| man(square).unwrap_or_default()).collect()
 }
 
 fn sample(arm: &ArmSummary, number: u32, record: &Record) -> Sample {

@@ -1,6 +1,5 @@
 //! The things that are valued, and how many more of each White has than Black.
 
-use symchess_core::board::{Bits, Kind, Parts};
 use symchess_core::{Color, Position, Variant};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,21 +22,24 @@ pub type Counts = Vec<i8>;
 pub struct Features {
     /// The pawn comes first.
     pub assets: Vec<Asset>,
-    veteran_rank: i32,
+    /// The letters of the pieces that move as a bishop.
+    bishops: Vec<char>,
+    veteran_rank: u8,
     officers_at_start: u32,
 }
 
 impl Features {
     pub fn of(variant: &Variant) -> Features {
-        let (rules, start) = (variant.rules(), variant.start());
-        let has_bishop = rules.officers().any(|kind| variant.tables().parts(kind) == Parts::BISHOP);
+        let (veteran_rank, start) = (variant.pawn_rules().veteran_rank, variant.start());
+        let bishops: Vec<char> =
+            variant.pieces().filter(|piece| piece.moves_as_bishop()).map(|piece| piece.letter).collect();
         let mut assets = vec![Asset::Piece('P')];
         assets.extend(variant.pieces().skip(1).map(|piece| Asset::Piece(piece.letter)));
-        assets.extend(rules.shift.map(|_| Asset::Shift));
-        assets.extend(has_bishop.then_some(Asset::BishopPair));
-        assets.extend((rules.pawn.veteran_rank != 0).then_some(Asset::AdvancedPawn));
+        assets.extend(variant.has_shift().then_some(Asset::Shift));
+        assets.extend((!bishops.is_empty()).then_some(Asset::BishopPair));
+        assets.extend((veteran_rank != 0).then_some(Asset::AdvancedPawn));
         assets.extend([Asset::White, Asset::Move]);
-        Features { assets, veteran_rank: rules.pawn.veteran_rank.into(), officers_at_start: officers(&start) }
+        Features { assets, bishops, veteran_rank, officers_at_start: officers(&start) }
     }
 
     pub fn count(&self, position: &Position) -> Counts {
@@ -48,23 +50,23 @@ impl Features {
     }
 
     pub fn held(&self, position: &Position, asset: Asset, color: Color) -> i8 {
-        let (board, t) = (position.board(), position.variant().tables());
+        let variant = position.variant();
         let count = match asset {
-            Asset::Piece(letter) => {
-                t.rules.kind_of(letter).map_or(0, |kind| board.count_with_shifters(t, color, kind))
-            }
-            Asset::Shift => t.rules.shift.map_or(0, |shift| {
-                board.men(color, shift.unspent).count().min(if shift.shared { 1 } else { u32::MAX })
-            }),
+            Asset::Piece(letter) => position.count(color, letter),
+            Asset::Shift => position.shifts_left(color),
             Asset::AdvancedPawn => {
-                let advanced = |&square: &_| t.size().own_rank(color, square) + 1 >= self.veteran_rank;
-                board.men(color, Kind::PAWN).squares().filter(advanced).count() as u32
+                let pawns = position.men(color).filter(|(_, man)| man.letter == 'P');
+                pawns
+                    .filter(|&(square, _)| variant.relative_rank(color, square) + 1 >= self.veteran_rank)
+                    .count() as u32
             }
             Asset::BishopPair => {
-                let bishops = u128::from_squares(
-                    board.officers(color).squares().filter(|&s| t.parts(board.kind_at(s)) == Parts::BISHOP),
-                );
-                u32::from((bishops & t.dark).any() && (bishops & !t.dark).any())
+                let bishops = || position.men(color).filter(|(_, man)| self.bishops.contains(&man.letter));
+                u32::from(
+                    [true, false]
+                        .iter()
+                        .all(|&dark| bishops().any(|(square, _)| variant.is_dark(square) == dark)),
+                )
             }
             Asset::White => u32::from(color == Color::White),
             Asset::Move => u32::from(color == position.turn()),
@@ -80,5 +82,5 @@ impl Features {
 }
 
 fn officers(position: &Position) -> u32 {
-    Color::BOTH.iter().map(|&color| position.board().officers(color).count()).sum()
+    Color::BOTH.iter().map(|&color| position.officer_count(color)).sum()
 }

@@ -93,7 +93,7 @@ pub fn design(variant: &Variant, features: &Features, worth: &dyn Fn(char) -> f6
     found.extend((has(Asset::Shift) && at_start('B') > 0).then_some(Imbalance::Shift));
     found.extend((has(Asset::BishopPair) && at_start('B') >= 2).then_some(Imbalance::BishopPair));
     found.extend(
-        has(Asset::AdvancedPawn).then_some(Imbalance::AdvancedPawn(variant.rules().pawn.veteran_rank)),
+        has(Asset::AdvancedPawn).then_some(Imbalance::AdvancedPawn(variant.pawn_rules().veteran_rank)),
     );
     let rng = &mut crate::seed::seeded(0, format_args!("design"));
     found.retain(|imbalance| Color::BOTH.iter().all(|&color| imbalance.deal(variant, color, rng).is_ok()));
@@ -106,11 +106,11 @@ type Men = BTreeMap<Square, (Color, char, bool)>;
 impl Imbalance {
     /// A start position with this imbalance in favour of `color`.
     pub fn deal(&self, variant: &Variant, color: Color, rng: &mut ChaCha8Rng) -> Result<Position> {
-        let (start, size) = (variant.start(), variant.rules().size);
+        let start = variant.start();
         let man_at =
             |square| start.piece_at(square).map(|man| (square, (man.color, man.letter, !man.can_shift)));
         for _ in 0..TRIES {
-            let mut men: Men = size.squares().filter_map(man_at).collect();
+            let mut men: Men = variant.squares().filter_map(man_at).collect();
             if self.apply(variant, &mut men, color, rng).is_some()
                 && let Some(position) = set_up(variant, &men)
             {
@@ -121,7 +121,6 @@ impl Imbalance {
     }
 
     fn apply(&self, variant: &Variant, men: &mut Men, us: Color, rng: &mut ChaCha8Rng) -> Option<()> {
-        let size = variant.rules().size;
         let mut take = |men: &mut Men, color, letter| {
             let (&square, _) = men.iter().filter(|(_, man)| (man.0, man.1) == (color, letter)).choose(rng)?;
             men.remove_entry(&square)
@@ -135,8 +134,10 @@ impl Imbalance {
             Imbalance::Shift => men.values_mut().for_each(|man| man.2 |= man.0 != us),
             Imbalance::AdvancedPawn(rank) => {
                 let (from, pawn) = take(men, us, 'P')?;
-                let to =
-                    size.step(from, (0, us.sign() * (i32::from(*rank) - 1 - size.own_rank(us, from))))?;
+                let to = variant.square(
+                    variant.file_of(from),
+                    if us == Color::White { rank - 1 } else { variant.ranks() - rank },
+                )?;
                 men.insert(to, pawn).is_none().then_some(())?;
             }
             // Both sides' pieces are shuffled, so that neither has the better squares.
@@ -147,8 +148,8 @@ impl Imbalance {
                         movable.map(|(&square, man)| (square, man.1)).unzip();
                     let on_both_colours = |squares: &[Square]| {
                         let bishops = || squares.iter().zip(&pieces).filter(|(_, letter)| **letter == 'B');
-                        bishops().any(|(&square, _)| size.is_dark(square))
-                            && bishops().any(|(&square, _)| !size.is_dark(square))
+                        bishops().any(|(&square, _)| variant.is_dark(square))
+                            && bishops().any(|(&square, _)| !variant.is_dark(square))
                     };
                     squares.shuffle(rng);
                     (on_both_colours(&squares) == (color == us)).then_some(())?;
