@@ -3,10 +3,9 @@
 
 /**
  * @typedef {{text: string, score: number | null, squares: [number, string][]}} Step
- * @typedef {{title: string, files: number, ranks: number, steps: Step[]}} Sample
+ * @typedef {{title: string, key: string, files: number, ranks: number, steps: Step[]}} Sample
  */
 
-const MATE = 32000;
 const PLOTTED_PAWNS = 5;
 
 /** @param {string} id */
@@ -19,15 +18,6 @@ const games = JSON.parse(element("games").textContent ?? "[]");
 const chooser = /** @type {HTMLSelectElement} */ (element("game"));
 const board = element("board");
 let ply = 0;
-
-/** @param {number} score */
-function scoreText(score) {
-  const pliesToMate = MATE - Math.abs(score);
-  if (pliesToMate < 1000) {
-    return `${score > 0 ? "White" : "Black"} mates in ${Math.ceil(pliesToMate / 2)}`;
-  }
-  return `evaluation ${score > 0 ? "+" : ""}${(score / 100).toFixed(2)}`;
-}
 
 /**
  * @param {number} file
@@ -62,10 +52,10 @@ function drawScores(steps) {
 
 /** @param {number} wantedPly */
 function show(wantedPly) {
-  const { files, ranks, steps } = games[chooser.selectedIndex];
+  const { key, files, ranks, steps } = games[chooser.selectedIndex];
   ply = Math.max(0, Math.min(steps.length - 1, wantedPly));
   const men = new Map(steps.slice(0, ply + 1).flatMap((step) => step.squares));
-  const { text, score, squares } = steps[ply];
+  const { text, squares } = steps[ply];
   board.style.setProperty("--files", String(files));
   board.replaceChildren();
   for (let rank = ranks - 1; rank >= 0; rank--) {
@@ -75,7 +65,8 @@ function show(wantedPly) {
       square.classList.toggle("moved", ply > 0 && squares.some(([changed]) => changed === index));
     }
   }
-  element("move").textContent = score === null ? text : `${text}, ${scoreText(score)}`;
+  element("move").textContent = text;
+  element("key").textContent = key;
   drawScores(steps);
 }
 

@@ -110,3 +110,86 @@ fn a_doubled_budget_is_measured_by_a_match() {
     let elo = |file: &str| number(&desk.rows(file)[0], "elo");
     assert!((elo("m/doubling.csv") + elo("m/match.csv") / 2.0).abs() < 1e-4);
 }
+
+/// The text of each plot whose title starts with `title`.
+fn plots<'a>(page: &'a str, title: &str) -> Vec<&'a str> {
+    let figures = page.split("<figcaption>").filter(|figure| figure.starts_with(title));
+    figures.map(|figure| figure.split_once("</figure>").unwrap().0).collect()
+}
+
+fn assert_all_numbers_are_finite(page: &str) {
+    let mut words = page.split(|c: char| !c.is_alphabetic());
+    assert_eq!(words.find(|word| ["inf", "NaN", "unbounded"].contains(word)), None);
+}
+
+#[test]
+fn a_page_names_its_pieces_and_explains_only_its_own_terms() {
+    let desk = Desk::new();
+    desk.write("games.pgn", "1. e4 e5 1-0");
+    desk.ok("import games.pgn --variant capablanca --out run");
+    let page = desk.read("run/report.html");
+    assert!(page.contains("A archbishop (moves as bishop or knight)"));
+    assert!(page.contains("C chancellor (moves as rook or knight)"));
+    assert!(["ply", "entropy", "interval"].iter().all(|term| page.contains(&format!("<dt>{term}</dt>"))));
+    assert!(!page.contains("SPRT") && !page.contains("Holm"));
+    // Without this, Back restores the choice of game but not the board.
+    assert!(page.contains(r#"<select id="game" autocomplete="off""#));
+    assert_all_numbers_are_finite(&page);
+}
+
+#[test]
+fn many_variants_get_one_table_whole_names_and_the_baseline_in_every_plot() {
+    let desk = Desk::new();
+    let name = |number| format!("a-name-that-differs-{number}-only-in-a-place-far-from-both-of-its-ends");
+    let variants: String = (1..=7).map(|n| format!(" --variant los-alamos+name={}", name(n))).collect();
+    desk.ok(&format!(
+        "balance --variant los-alamos{variants} --games 2 --nodes 10,20 --max-plies 12 --out run"
+    ));
+    let page = desk.read("run/report.html");
+    let answer = page.split_once("<h2>").unwrap().0;
+    assert_eq!(
+        ["<table>", "<tr>", "Against", "no result"].map(|text| answer.matches(text).count()),
+        [1, 15, 0, 1]
+    );
+    for nodes in [10, 20] {
+        let parts = plots(&page, &format!("Game length at {nodes} nodes"));
+        assert_eq!(parts.len(), 2);
+        assert!(parts.iter().all(|plot| plot.contains(&format!("los-alamos at {nodes} nodes"))));
+        assert!((1..=7).all(|number| parts.concat().matches(&format!("differs-{number}")).count() == 1));
+    }
+    assert_all_numbers_are_finite(&page);
+}
+
+#[test]
+fn a_match_explains_its_test_and_ends_its_games_with_their_results() {
+    let desk = Desk::new();
+    let engines = "--variant los-alamos --engine 'builtin nodes=600 name=big' --engine builtin --nodes 5";
+    desk.ok(&format!("match {engines} --games 100 --sprt 0,200 --out run"));
+    let page = desk.read("run/report.html");
+    assert!(page.contains("H1 is accepted: the lead of big is nearer 200 than 0 normalized Elo"));
+    assert!(page.contains("<dt>LLR</dt>") && page.contains("#: 1-0, checkmate\""));
+    assert!(!page.contains("#, White mates") && !page.contains("#, Black mates"));
+    assert_all_numbers_are_finite(&page);
+
+    desk.ok(&format!("match {engines} --games 4 --max-plies 6 --out short"));
+    let page = desk.read("short/report.html");
+    assert!(
+        page.contains("The Elo leaves out 2 pairs with an unfinished game") && !page.contains("an Elo of")
+    );
+    assert_all_numbers_are_finite(&page);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_match_shows_its_forfeits() {
+    let desk = Desk::new();
+    let script = "while read -r line; do case $line in uci) echo 'id name mock'; echo uciok;; \
+                  isready) echo readyok;; go*) echo 'bestmove a1a1';; esac; done";
+    desk.write("mock.sh", script);
+    desk.ok("match --variant chess --engine builtin --engine 'sh mock.sh' --games 2 --nodes 9 --out run");
+    let page = desk.read("run/report.html");
+    assert!(page.contains("mock lost 2 games by forfeit: 2 by an illegal move."));
+    assert!(page.contains("<td>mock</td><td>0</td><td>2</td><td>0</td>"));
+    assert!(page.contains("an Elo of at least") && plots(&page, "Elo").len() == 1);
+    assert_all_numbers_are_finite(&page);
+}

@@ -8,15 +8,26 @@ use super::summary::ArmSummary;
 use crate::settings::manifest::WeightsEntry;
 
 impl Analysis {
-    /// A paragraph for each match, and for each arm against its baseline or else alone.
+    /// More paragraphs or warnings of one kind than this are a wall of text.
+    pub(crate) const MOST_PARAGRAPHS: usize = 3;
+
+    /// A paragraph for each match, and for each arm against its baseline or else alone. Arms that are
+    /// too many for that get none, and the page has a table of them.
     pub fn findings(&self) -> Vec<String> {
+        let differences = self.differences();
+        let compared = differences.chunk_by(|a, b| std::ptr::eq(a.of, b.of)).map(against_baseline).collect();
+        let alone = self.uncompared().into_iter().map(on_its_own).collect();
+        let few = [compared, alone].into_iter().filter(|kind: &Vec<_>| kind.len() <= Self::MOST_PARAGRAPHS);
+        self.matches.iter().map(|standings| standings.finding()).chain(few.flatten()).collect()
+    }
+
+    /// The arms of self-play that are in no comparison.
+    pub(crate) fn uncompared(&self) -> Vec<&ArmSummary> {
         let differences = self.differences();
         let is_compared = |arm: &ArmSummary| {
             differences.iter().any(|d| std::ptr::eq(d.of, arm) || std::ptr::eq(d.baseline, arm))
         };
-        let compared = differences.chunk_by(|a, b| std::ptr::eq(a.of, b.of)).map(against_baseline);
-        let alone = self.arms.iter().filter(|arm| !arm.is_match && !is_compared(arm)).map(on_its_own);
-        self.matches.iter().map(|standings| standings.finding()).chain(compared).chain(alone).collect()
+        self.arms.iter().filter(|arm| !arm.is_match && !is_compared(arm)).collect()
     }
 
     /// How far the findings reach.
@@ -67,24 +78,43 @@ impl Analysis {
         )
     }
 
+    /// A warning for each arm that needs one, or one for all where many need the same.
     pub fn warnings(&self) -> Vec<String> {
-        let mut warnings = Vec::new();
-        for summary in &self.arms {
-            let (name, games, distinct) = (summary.title(), summary.games, summary.distinct_games);
-            if distinct as f64 <= 0.99 * f64::from(games) && games > 0 {
-                warnings.push(format!(
-                    "only {distinct} of the {games} games of {name} are distinct, so its intervals are too narrow; \
-                     vary the openings more"
-                ));
-            }
-            let unfinished = games - summary.finished();
-            if unfinished > games / 100 {
-                warnings.push(format!(
-                    "{unfinished} of the {games} games of {name} have no result, and the scores leave them out"
-                ));
-            }
+        let repeated = self.warn_of(|arm| {
+            let is_repetitive = arm.distinct_games as f64 <= 0.99 * f64::from(arm.games) && arm.games > 0;
+            is_repetitive.then_some(arm.distinct_games as u32)
+        });
+        let unfinished =
+            self.warn_of(|arm| Some(arm.games - arm.finished()).filter(|&games| games > arm.games / 100));
+        let repeated = repeated.into_iter().map(|games| {
+            format!("only {games} are distinct, so the intervals are too narrow; vary the openings more")
+        });
+        let unfinished = unfinished
+            .into_iter()
+            .map(|games| format!("{games} have no result, and the scores leave them out"));
+        repeated.chain(unfinished).collect()
+    }
+
+    /// Such as `3 of the 40 games of chess`, for the arms that `count` picks.
+    fn warn_of(&self, count: impl Fn(&ArmSummary) -> Option<u32>) -> Vec<String> {
+        let picked: Vec<_> = self.arms.iter().filter_map(|arm| Some((count(arm)?, arm))).collect();
+        let phrase = |&(count, arm): &(u32, &ArmSummary)| {
+            format!("{count} of the {} games of {}", arm.games, arm.title())
+        };
+        if picked.len() <= Self::MOST_PARAGRAPHS {
+            return picked.iter().map(phrase).collect();
         }
-        warnings
+        let (count, games) =
+            picked.iter().fold((0, 0), |sum, (count, arm)| (sum.0 + count, sum.1 + arm.games));
+        vec![format!("{count} of the {games} games of {} arms (summary.csv has each)", picked.len())]
+    }
+}
+
+impl ArmSummary {
+    /// The side whose advantage the games show, if they show one.
+    pub(crate) fn better_side(&self) -> Option<&'static str> {
+        let lead = self.white_score().map(|score| score - 0.5);
+        lead.excludes_zero().then_some(if lead.value > 0.0 { "White" } else { "Black" })
     }
 }
 
@@ -95,12 +125,10 @@ fn on_its_own(arm: &ArmSummary) -> String {
             arm.title()
         );
     }
-    let lead = arm.white_score().map(|score| score - 0.5);
-    let verdict = match (lead.excludes_zero(), lead.value > 0.0) {
-        (false, _) => "This run cannot tell whether either side is better off",
-        (true, true) => "White is better off",
-        (true, false) => "Black is better off",
-    };
+    let verdict =
+        arm.better_side().map_or("This run cannot tell whether either side is better off".into(), |side| {
+            format!("{side} is better off")
+        });
     format!(
         "In {} games of {}, White scored {} and {} were drawn. {verdict}.",
         arm.finished(),

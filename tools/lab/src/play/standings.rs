@@ -7,7 +7,8 @@ use symchess_core::{Color, GameResult};
 use crate::error::Result;
 use crate::settings::manifest::Job;
 use crate::stats::elo::Outcomes;
-use crate::stats::sprt::Sprt;
+use crate::stats::interval::Estimate;
+use crate::stats::sprt::{Sprt, SprtModel};
 use crate::store::Run;
 use crate::store::record::Termination;
 
@@ -32,6 +33,27 @@ pub struct Standings {
 /// The first engine has White in the odd games.
 pub fn first_engines_color(number: u32) -> Color {
     if number % 2 == 1 { Color::White } else { Color::Black }
+}
+
+/// Such as `1 game` or `2 games`.
+pub(crate) fn counted(count: u32, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// An Elo with its interval. A score of all or nothing has no Elo, so an end may be open.
+fn elo_text(elo: Estimate, decimals: usize) -> Option<String> {
+    let number = |elo: f64| {
+        let scale = 10_f64.powi(decimals as i32);
+        format!("{:.decimals$}", (elo * scale).round() / scale + 0.0)
+    };
+    let bound = match (elo.low.is_finite(), elo.high.is_finite()) {
+        (true, true) => return Some(elo.text(decimals, "")),
+        (true, false) => format!("at least {}", number(elo.low)),
+        (false, true) => format!("at most {}", number(elo.high)),
+        (false, false) if elo.value.is_finite() => "too few games for an interval".into(),
+        (false, false) => return None,
+    };
+    Some(if elo.value.is_finite() { format!("{} [{bound}]", number(elo.value)) } else { bound })
 }
 
 impl Standings {
@@ -65,7 +87,8 @@ impl Standings {
         let points = result.score(first_engines_color(number)).map(|score| (2.0 * score) as u8);
         *points.map_or(&mut self.unfinished, |points| &mut self.games[usize::from(points)]) += 1;
         let faults = [Termination::Time, Termination::IllegalMove, Termination::Crash];
-        if let Some(fault) = faults.iter().position(|&fault| fault == termination) {
+        // A flag that falls against a side that cannot mate loses nothing.
+        if let (Some(fault), Some(0 | 2)) = (faults.iter().position(|&fault| fault == termination), points) {
             self.forfeits[usize::from(points == Some(2))][fault] += 1;
         }
         self.waiting.insert(number, points);
@@ -125,11 +148,26 @@ impl Standings {
     /// The result in a few sentences.
     pub fn finding(&self) -> String {
         let ([first, second], [wins, draws, losses]) = (&self.names, self.results());
-        format!(
-            "Against {second}, {first} won {wins}, drew {draws} and lost {losses}, which is an Elo of {}. {}.",
-            self.outcomes().elo().text(0, ""),
+        let elo = elo_text(self.outcomes().elo(), 0)
+            .map_or(String::new(), |elo| format!(", which is an Elo of {elo}"));
+        let mut text = format!(
+            "Against {second}, {first} won {wins}, drew {draws} and lost {losses}{elo}. {}.",
             self.conclusion()
-        )
+        );
+        for (name, forfeits) in self.names.iter().zip(self.forfeits) {
+            let ways = forfeits.into_iter().zip(["on time", "by an illegal move", "by a crash"]);
+            let ways: Vec<String> =
+                ways.filter(|way| way.0 > 0).map(|(games, way)| format!("{games} {way}")).collect();
+            if !ways.is_empty() {
+                let games = counted(forfeits.iter().sum(), "game");
+                text += &format!(" {name} lost {games} by forfeit: {}.", ways.join(", "));
+            }
+        }
+        let left_out = self.counted - self.pairs.iter().sum::<u32>();
+        if left_out > 0 {
+            text += &format!(" The Elo leaves out {} with an unfinished game.", counted(left_out, "pair"));
+        }
+        text
     }
 
     /// What the match shows, in a sentence.
@@ -138,9 +176,14 @@ impl Standings {
         match self.sprt.zip(self.llr()) {
             Some((sprt, llr)) => {
                 let ((lower, upper), Sprt { elo0, elo1, .. }) = (sprt.bounds(), sprt);
-                let verdict = self
-                    .decision
-                    .map_or("no decision yet".into(), |accepted| format!("{accepted} is accepted"));
+                let unit = if sprt.model == SprtModel::Normalized { "normalized Elo" } else { "Elo" };
+                let verdict = self.decision.map_or("no decision yet".into(), |accepted| {
+                    let (nearer, further) = if accepted == "H1" { (elo1, elo0) } else { (elo0, elo1) };
+                    let first = &self.names[0];
+                    format!(
+                        "{accepted} is accepted: the lead of {first} is nearer {nearer} than {further} {unit}"
+                    )
+                });
                 format!("SPRT of {elo0} against {elo1}: LLR {llr:.2} in ({lower:.2}, {upper:.2}), {verdict}")
             }
             None if self.verdict() == "cannot-tell" => {
@@ -162,6 +205,24 @@ impl Standings {
     pub(crate) fn brief(&self) -> String {
         let [losses, draws, wins] = self.games;
         let llr = self.llr().map_or(String::new(), |llr| format!(", LLR {llr:.2}"));
-        format!("+{wins} ={draws} -{losses}, Elo {}{llr}", self.outcomes().elo().text(1, ""))
+        let elo = elo_text(self.outcomes().elo(), 1).map_or(String::new(), |elo| format!(", Elo {elo}"));
+        format!("+{wins} ={draws} -{losses}{elo}{llr}")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_elo_with_an_open_end_is_put_in_words() {
+        let text = |pairs: [u8; 5]| elo_text(Outcomes(pairs.map(f64::from)).elo(), 0);
+        assert_eq!(text([0; 5]), None);
+        assert_eq!(text([1, 0, 0, 0, 1]).unwrap(), "0 [too few games for an interval]");
+        // A score of 75%, less 1.96 standard errors of 25% / √2, is 40.35%.
+        assert_eq!(text([0, 0, 1, 0, 1]).unwrap(), "191 [at least -68]");
+        assert_eq!(text([1, 0, 1, 0, 0]).unwrap(), "-191 [at most 68]");
+        // Wilson's lower end for 10 of 10 is 72.25%.
+        assert_eq!(text([0, 0, 0, 0, 10]).unwrap(), "at least 166");
     }
 }

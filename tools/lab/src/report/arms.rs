@@ -1,11 +1,12 @@
 //! The section of a page that looks closely at one arm.
 
-use super::Section;
 use super::fitting::value_rows;
-use super::plot::{self, COLOURS, Line, MOST_LINES};
+use super::plot::{self, COLOURS, Line};
+use super::{Section, pieces};
 use crate::analysis::summary::ArmSummary;
 use crate::analysis::timeline::PLIES_IN_A_BIN;
 use crate::error::Result;
+use crate::play::standings::counted;
 use crate::stats::interval::Estimate;
 
 /// The first moves and endings that are plotted. Their files have them all.
@@ -20,10 +21,14 @@ pub fn middle_of(bin: u32) -> f64 {
 pub fn details(arm: &ArmSummary) -> Result<Section> {
     let mut section = Section::new(
         &arm.title(),
-        "An ending is the first balance of at most two pieces a side, with any pawns, that lasts six plies. \
-         Between equal pieces, White is the first side. Boards show Black's moves as if White had made them.",
+        &format!(
+            "{} An ending is the first balance of at most two pieces a side, with any pawns, that lasts six \
+             plies. Between equal pieces, White is the first side. Boards show Black's moves as if White had \
+             made them.",
+            pieces::key(&arm.arm.variant)
+        ),
     );
-    let named = |name: &str, games: u32| format!("{name} ({games} games)");
+    let named = |name: &str, games: u32| format!("{name} ({})", counted(games, "game"));
     let moves = arm
         .first_moves
         .iter()
@@ -65,14 +70,9 @@ pub fn details(arm: &ArmSummary) -> Result<Section> {
             (0..).zip(&arm.timeline.rule_times[rule]).map(|(bin, &moves)| (middle_of(bin), share(moves)));
         Line { name: arm.usage[rule].rule.to_string(), points: points.collect() }
     };
-    for lines in used().map(timing).collect::<Vec<_>>().chunks(MOST_LINES) {
-        let y_axis = &format!("% of uses, in bins of {PLIES_IN_A_BIN}");
-        section.plot(
-            "When the special rules are used",
-            "rule_times.csv",
-            plot::lines(["plies", y_axis], &[], lines)?,
-        );
-    }
+    let axes = ["plies", &format!("% of uses, in bins of {PLIES_IN_A_BIN}")];
+    let lines = used().map(timing).collect();
+    section.plot_lines("When the special rules are used", "rule_times.csv", (axes, &[]), lines, None)?;
     for rule in used() {
         let board = plot::board(arm.arm.variant.files().into(), &arm.timeline.rule_squares[rule])?;
         section.plot(format!("Where: {}", arm.usage[rule].rule), "rule_squares.csv", board);

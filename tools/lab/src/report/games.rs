@@ -1,7 +1,7 @@
 //! The page about the games of one or more runs.
 
 use super::plot::{self, COLOURS, Line, MOST_LINES};
-use super::{Page, Section, arms, viewer};
+use super::{Page, Section, arms, labels, matches, overview, viewer};
 use crate::analysis::Analysis;
 use crate::analysis::comparison::METRICS;
 use crate::analysis::summary::ArmSummary;
@@ -15,10 +15,15 @@ const THINNEST_TAIL: f64 = 0.02;
 
 pub fn games_page(analysis: &Analysis) -> Result<Page> {
     let arms = analysis.arms.as_slice();
-    let mut names: Vec<&str> = arms.iter().map(|arm| arm.label.as_str()).collect();
-    names.dedup();
-    let mut sections = vec![matches(analysis)?, results(arms)?, differences(analysis)?];
-    sections.extend([ladder(analysis)?, course(arms)?, drama(arms)?]);
+    let mut names: Vec<&str> = Vec::new();
+    for arm in arms {
+        if !names.contains(&arm.label.as_str()) {
+            names.push(&arm.label);
+        }
+    }
+    let baseline = analysis.differences().first().map(|difference| difference.baseline.label.as_str());
+    let mut sections = vec![matches::section(analysis)?, results(arms)?, differences(analysis)?];
+    sections.extend([ladder(analysis, baseline)?, course(arms, baseline)?, drama(arms)?]);
     sections.retain(|section| !section.figures.is_empty() || !section.tables.is_empty());
     let games: u32 = arms.iter().map(|arm| arm.games).sum();
     Ok(Page {
@@ -28,6 +33,7 @@ pub fn games_page(analysis: &Analysis) -> Result<Page> {
             format!("{} and others", names[..3].join(", "))
         },
         findings: analysis.findings(),
+        overviews: overview::tables(analysis),
         limits: analysis.limits(),
         sections,
         games: viewer::games(arms)?,
@@ -36,22 +42,6 @@ pub fn games_page(analysis: &Analysis) -> Result<Page> {
             .concat(),
         mark: None,
     })
-}
-
-fn matches(analysis: &Analysis) -> Result<Section> {
-    let mut section = Section::new("Matches", "Results are for the engine that is named first.");
-    let named = || analysis.matches.iter().map(|standings| (standings.names.join(" v "), standings));
-    let parts = [("won", COLOURS[0]), ("drawn", COLOURS[8]), ("lost", COLOURS[1])];
-    let games = named().map(|(name, standings)| (name, standings.results().into())).collect();
-    section.plot("Games", "match.csv", plot::shares("% of finished games", &parts, games)?);
-    let parts = [("2 points", 0), ("1.5", 4), ("1", 8), ("0.5", 1), ("0", 5)]
-        .map(|(name, colour)| (name, COLOURS[colour]));
-    let pairs =
-        named().map(|(name, s)| (name, s.outcomes().0.iter().rev().map(|&pairs| pairs as u32).collect()));
-    section.plot("Pairs", "match.csv", plot::shares("% of pairs", &parts, pairs.collect())?);
-    let elos = named().map(|(name, standings)| (name, standings.outcomes().elo())).collect();
-    section.plot("Elo", "match.csv", plot::intervals("Elo", 0.0, elos)?);
-    Ok(section)
 }
 
 fn results(arms: &[ArmSummary]) -> Result<Section> {
@@ -109,23 +99,7 @@ fn differences(analysis: &Analysis) -> Result<Section> {
     Ok(section)
 }
 
-/// Adds as many plots as `lines` need.
-fn plot_lines(
-    section: &mut Section,
-    title: &str,
-    source: &'static str,
-    axes: [&str; 2],
-    steps: &[String],
-    lines: &[Line],
-) -> Result<()> {
-    for (part, lines) in (1..).zip(lines.chunks(MOST_LINES)) {
-        let title = if part == 1 { title.into() } else { format!("{title}, part {part}") };
-        section.plot(title, source, plot::lines(axes, steps, lines)?);
-    }
-    Ok(())
-}
-
-fn ladder(analysis: &Analysis) -> Result<Section> {
+fn ladder(analysis: &Analysis, baseline: Option<&str>) -> Result<Section> {
     let mut section = Section::new(
         "As play gets stronger",
         "A finding that holds along the ladder of budgets is more likely the game's than the engine's.",
@@ -134,7 +108,7 @@ fn ladder(analysis: &Analysis) -> Result<Section> {
     let mut budgets: Vec<u64> = arms().map(|s| s.arm.nodes).collect();
     budgets.sort_unstable();
     budgets.dedup();
-    let steps: Vec<String> = budgets.iter().map(u64::to_string).collect();
+    let steps: Vec<String> = budgets.iter().copied().map(labels::compact).collect();
     let measures = [
         ("White's score", ArmSummary::white_score as fn(&ArmSummary) -> Estimate),
         ("Draw rate", ArmSummary::draw_rate),
@@ -154,7 +128,8 @@ fn ladder(analysis: &Analysis) -> Result<Section> {
             }
         }
         let axes = ["nodes a move", &format!("{title}, %")];
-        plot_lines(&mut section, &format!("{title} by budget"), "summary.csv", axes, &steps, &lines)?;
+        let baseline = lines.iter().position(|line| Some(line.name.as_str()) == baseline);
+        section.plot_lines(&format!("{title} by budget"), "summary.csv", (axes, &steps), lines, baseline)?;
     }
     let gains =
         analysis.doublings.iter().map(|d| (format!("{} from {} nodes", d.variant, d.nodes), d.elo)).collect();
@@ -162,52 +137,52 @@ fn ladder(analysis: &Analysis) -> Result<Section> {
     Ok(section)
 }
 
-fn course(arms: &[ArmSummary]) -> Result<Section> {
+/// The arms that share a plot, and what to add to its title. Too many variants are parted by budget,
+/// since that is how they are compared.
+fn by_budget(arms: &[ArmSummary]) -> Vec<(String, Vec<&ArmSummary>)> {
+    let mut sorted: Vec<&ArmSummary> = arms.iter().collect();
+    sorted.sort_by_key(|s| s.arm.nodes);
+    let groups: Vec<_> = sorted.chunk_by(|a, b| a.arm.nodes == b.arm.nodes).collect();
+    if arms.len() <= MOST_LINES || groups.len() == 1 || groups.len() == arms.len() {
+        return vec![(String::new(), arms.iter().collect())];
+    }
+    let suffix = |nodes| if nodes == 0 { String::new() } else { format!(" at {nodes} nodes") };
+    groups.into_iter().map(|group| (suffix(group[0].arm.nodes), group.into())).collect()
+}
+
+fn course(arms: &[ArmSummary], baseline: Option<&str>) -> Result<Section> {
     let mut section = Section::new(
         "The course of a game",
         "Material is of the games still going, by the pieces' mobility. Entropy grows by one bit each time the \
          openings double in variety, and no run can show more than the logarithm of its games.",
     );
-    let lines = |points: &dyn Fn(&ArmSummary) -> Vec<(f64, Estimate)>| -> Vec<Line> {
-        arms.iter().map(|s| Line { name: s.title(), points: points(s) }).collect()
+    let groups = by_budget(arms);
+    let mut plot = |title: &str, source, y_axis: &str, points: &dyn Fn(&ArmSummary) -> Vec<_>| {
+        groups.iter().try_for_each(|(suffix, arms)| {
+            let lines = arms.iter().map(|s| Line { name: s.title(), points: points(s) }).collect();
+            let baseline = arms.iter().position(|s| !s.is_match && Some(s.label.as_str()) == baseline);
+            section.plot_lines(&format!("{title}{suffix}"), source, (["plies", y_axis], &[]), lines, baseline)
+        })
     };
-    let lengths = lines(&|s| {
+    plot("Game length", "lengths.csv", &format!("% of games, in bins of {PLIES_IN_A_BIN}"), &|s| {
         let share = |games: u32| Estimate::exact(100.0 * f64::from(games) / f64::from(s.games));
         (0..).zip(&s.timeline.lengths).map(|(bin, &games)| (arms::middle_of(bin), share(games))).collect()
-    });
-    let y_axis = &format!("% of games, in bins of {PLIES_IN_A_BIN}");
-    plot_lines(&mut section, "Game length", "lengths.csv", ["plies", y_axis], &[], &lengths)?;
-    let material = lines(&|s| {
+    })?;
+    plot("Material over time", "material.csv", "% of the material left", &|s| {
         let going =
             s.timeline.material().take_while(|step| f64::from(step.1) >= THINNEST_TAIL * f64::from(s.games));
         going.map(|(ply, _, share)| (ply as f64, Estimate::exact(100.0 * share.value))).collect()
-    });
-    plot_lines(
-        &mut section,
-        "Material over time",
-        "material.csv",
-        ["plies", "% of the material left"],
-        &[],
-        &material,
-    )?;
-    let diversity = lines(&|s| {
+    })?;
+    plot("Opening diversity", "openings.csv", "entropy in bits", &|s| {
         (1..).zip(&s.diversity).map(|(plies, step)| (f64::from(plies), Estimate::exact(step.1))).collect()
-    });
-    plot_lines(
-        &mut section,
-        "Opening diversity",
-        "openings.csv",
-        ["plies", "entropy in bits"],
-        &[],
-        &diversity,
-    )?;
+    })?;
     Ok(section)
 }
 
 fn drama(arms: &[ArmSummary]) -> Result<Section> {
     let mut section = Section::new(
         "Drama",
-        "A side leads when both players' scores give it a pawn, and clearly at two. A comeback is a win after \
+        "A side leads when both players' evaluations give it a pawn, and clearly at two. A comeback is a win after \
          the loser led clearly. A won game is decided once the winner leads clearly for good.",
     );
     let scored = || arms.iter().filter(|s| s.drama.lead_changes.value.is_finite());

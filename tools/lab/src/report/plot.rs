@@ -9,16 +9,19 @@ use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
+use super::labels::{stride, wrapped};
 use crate::error::Result;
 use crate::stats::interval::Estimate;
 
 const WIDTH: u32 = 380;
-const ROW_HEIGHT: u32 = 36;
+/// A row's bar or interval, without its name.
+const ROW_HEIGHT: u32 = 21;
+const TEXT_LINE: u32 = 15;
 const AXIS_HEIGHT: u32 = 42;
 const LEGEND_GAP: u32 = 8;
-const LEGEND_LINE: u32 = 18;
-/// As many characters as fit across a plot.
-const LONGEST_LABEL: usize = 52;
+/// The pixels across a plot that a name may take, and that a line's points take.
+const NAME_ROOM: f64 = 345.0;
+const LINE_ROOM: f64 = 300.0;
 const INK: RGBColor = RGBColor(34, 34, 34);
 const GRID: RGBColor = RGBColor(228, 228, 228);
 
@@ -40,6 +43,7 @@ pub const MOST_LINES: usize = 6;
 type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 type Chart<'a, 'b> = ChartContext<'a, SVGBackend<'b>, Cartesian2d<RangedCoordf64, RangedCoordf64>>;
 
+#[derive(Clone)]
 pub struct Line {
     pub name: String,
     pub points: Vec<(f64, Estimate)>,
@@ -47,15 +51,6 @@ pub struct Line {
 
 fn font(colour: RGBColor, across: HPos) -> TextStyle<'static> {
     ("sans-serif", 15).into_font().color(&colour).pos(Pos::new(across, VPos::Center))
-}
-
-/// A name cut in the middle, since a variant's switches differ at its end.
-fn shortened(name: &str) -> String {
-    let letters: Vec<char> = name.chars().map(|c| if c.is_control() { ' ' } else { c }).collect();
-    if letters.len() <= LONGEST_LABEL {
-        return String::from_iter(letters);
-    }
-    letters[..12].iter().chain(&['…']).chain(&letters[letters.len() + 13 - LONGEST_LABEL..]).collect()
 }
 
 fn tick(value: &f64) -> String {
@@ -77,72 +72,86 @@ fn canvas(
     legend: &[(&str, RGBColor)],
     draw: impl FnOnce(&Area) -> Result<()>,
 ) -> Result<Option<String>> {
+    let legend: Vec<_> = legend.iter().map(|&(name, colour)| (wrapped(name, NAME_ROOM), colour)).collect();
+    let entry_height = |lines: &[String]| TEXT_LINE * lines.len() as u32 + 3;
+    let legend_height = LEGEND_GAP + legend.iter().map(|(lines, _)| entry_height(lines)).sum::<u32>();
     let mut svg = String::new();
     {
-        let whole = SVGBackend::with_string(
-            &mut svg,
-            (WIDTH, height + LEGEND_GAP + LEGEND_LINE * legend.len() as u32),
-        )
-        .into_drawing_area();
+        let whole = SVGBackend::with_string(&mut svg, (WIDTH, height + legend_height)).into_drawing_area();
         whole.fill(&WHITE)?;
         let (plot, key) = whole.split_vertically(height);
         draw(&plot)?;
-        for (top, &(name, colour)) in (LEGEND_GAP as i32..).step_by(LEGEND_LINE as usize).zip(legend) {
+        let mut top = LEGEND_GAP as i32;
+        for (lines, colour) in &legend {
             key.draw(&Rectangle::new([(14, top), (26, top + 12)], colour.filled()))?;
-            key.draw(&Text::new(shortened(name), (32, top + 6), font(INK, HPos::Left)))?;
+            for (y, line) in (top + 6..).step_by(TEXT_LINE as usize).zip(lines) {
+                key.draw(&Text::new(line.as_str(), (32, y), font(INK, HPos::Left)))?;
+            }
+            top += entry_height(lines) as i32;
         }
         whole.present()?;
     }
     Ok(Some(svg))
 }
 
-/// A chart with a row for each name, from the top. Row `n` is drawn at height `-n`, below its name.
-fn rows<'a, 'b>(area: &'a Area<'b>, axis: &str, range: Range<f64>, names: &[&str]) -> Result<Chart<'a, 'b>> {
-    let (left, heights) = (range.start, 0.35 - names.len() as f64 + 0.3..0.7);
-    let mut chart = ChartBuilder::on(area)
-        .margin_left(14)
-        .margin_right(18)
-        .x_label_area_size(AXIS_HEIGHT)
-        .build_cartesian_2d(range, heights)?;
-    (chart.configure_mesh().disable_y_mesh().max_light_lines(0).bold_line_style(GRID))
-        .x_labels(7)
-        .x_label_formatter(&tick)
-        .label_style(font(INK, HPos::Center))
-        .x_desc(axis)
-        .draw()?;
-    let name = |(row, name): (i32, &&str)| {
-        Text::new(shortened(name), (left, 0.44 - f64::from(row)), font(INK, HPos::Left))
-    };
-    chart.draw_series((0..).zip(names).map(name))?;
-    Ok(chart)
+/// A plot with a row under each name. `draw` gets each row's number and height, in pixels from the top.
+fn rows(
+    axis: &str,
+    range: Range<f64>,
+    names: &[&str],
+    legend: &[(&str, RGBColor)],
+    draw: impl Fn(&mut Chart, usize, f64) -> Result<()>,
+) -> Result<Option<String>> {
+    let names: Vec<_> = names.iter().map(|name| wrapped(name, NAME_ROOM)).collect();
+    let height: u32 = names.iter().map(|lines| TEXT_LINE * lines.len() as u32 + ROW_HEIGHT).sum::<u32>() + 2;
+    canvas(height + AXIS_HEIGHT, legend, |area| {
+        let mut chart = ChartBuilder::on(area)
+            .margin_left(14)
+            .margin_right(18)
+            .x_label_area_size(AXIS_HEIGHT)
+            .build_cartesian_2d(range.clone(), f64::from(height)..0.0)?;
+        (chart.configure_mesh().disable_y_mesh().y_labels(0).max_light_lines(0).bold_line_style(GRID))
+            .x_labels(7)
+            .x_label_formatter(&tick)
+            .label_style(font(INK, HPos::Center))
+            .x_desc(axis)
+            .draw()?;
+        let mut y = 9.0;
+        for (row, lines) in names.into_iter().enumerate() {
+            for line in lines {
+                chart.draw_series([Text::new(line, (range.start, y), font(INK, HPos::Left))])?;
+                y += f64::from(TEXT_LINE);
+            }
+            draw(&mut chart, row, y + 1.0)?;
+            y += f64::from(ROW_HEIGHT);
+        }
+        Ok(())
+    })
 }
 
-fn rows_height(rows: usize) -> u32 {
-    ROW_HEIGHT * rows as u32 + AXIS_HEIGHT + 2
-}
-
-/// A dot and its interval for each name, with a line at `reference`.
+/// A dot and its interval for each name, with a line at `reference`. An open end is an arrow.
 pub fn intervals(
     axis: &str,
     reference: f64,
     mut estimates: Vec<(String, Estimate)>,
 ) -> Result<Option<String>> {
-    estimates.retain(|(_, estimate)| estimate.value.is_finite());
+    estimates.retain(|(_, e)| [e.low, e.value, e.high].into_iter().any(f64::is_finite));
     if estimates.is_empty() {
         return Ok(None);
     }
     let range = span(estimates.iter().flat_map(|(_, e)| [e.low, e.value, e.high]).chain([reference]));
     let names: Vec<&str> = estimates.iter().map(|(name, _)| name.as_str()).collect();
-    canvas(rows_height(names.len()), &[], |area| {
-        let mut chart = rows(area, axis, range.clone(), &names)?;
-        for (row, (_, estimate)) in (0..).zip(&estimates) {
-            let y = -f64::from(row);
-            let ends = [estimate.low, estimate.high].map(|end| (end.clamp(range.start, range.end), y));
-            let mark = PathElement::new([(reference, y - 0.25), (reference, y + 0.25)], INK);
-            let reach = (!estimate.low.is_nan()).then(|| PathElement::new(ends, COLOURS[0].stroke_width(2)));
-            chart.draw_series(reach.into_iter().chain([mark]))?;
-            chart.draw_series([Circle::new((estimate.value, y), 4, COLOURS[0].filled())])?;
+    rows(axis, range.clone(), &names, &[], |chart, row, y| {
+        let (Estimate { value, low, high }, stroke) = (estimates[row].1, COLOURS[0].stroke_width(2));
+        let ends = [low, high].map(|end| (end.clamp(range.start, range.end), y));
+        let mark = PathElement::new([(reference, y - 8.0), (reference, y + 8.0)], INK);
+        let reach = (!low.is_nan()).then(|| PathElement::new(ends, stroke));
+        chart.draw_series(reach.into_iter().chain([mark]))?;
+        for (end, (tip, _)) in [low, high].into_iter().zip(ends).filter(|(end, _)| end.is_infinite()) {
+            let back = tip - end.signum() * (range.end - range.start) / 50.0;
+            chart.draw_series([PathElement::new([(back, y - 5.0), (tip, y), (back, y + 5.0)], stroke)])?;
         }
+        chart.draw_series(value.is_finite().then(|| Circle::new((value, y), 4, COLOURS[0].filled())))?;
         Ok(())
     })
 }
@@ -158,22 +167,17 @@ pub fn shares(
         return Ok(None);
     }
     let names: Vec<&str> = bars.iter().map(|(name, _)| name.as_str()).collect();
-    canvas(rows_height(names.len()), parts, |area| {
-        let mut chart = rows(area, axis, 0.0..100.0, &names)?;
-        for (row, (_, counts)) in (0..).zip(&bars) {
-            let (y, total, mut left) = (-f64::from(row), f64::from(counts.iter().sum::<u32>()), 0.0);
-            for (&count, &(_, colour)) in counts.iter().zip(parts).filter(|(count, _)| **count > 0) {
-                let share = 100.0 * f64::from(count) / total;
-                let ink = if u32::from(colour.0) + 2 * u32::from(colour.1) < 330 { WHITE } else { BLACK };
-                let number =
-                    Text::new(format!("{share:.0}"), (left + share / 2.0, y), font(ink, HPos::Center));
-                chart.draw_series([Rectangle::new(
-                    [(left, y - 0.24), (left + share, y + 0.22)],
-                    colour.filled(),
-                )])?;
-                chart.draw_series((share >= 6.0).then_some(number))?;
-                left += share;
-            }
+    rows(axis, 0.0..100.0, &names, parts, |chart, row, y| {
+        let counts = &bars[row].1;
+        let (total, mut left) = (f64::from(counts.iter().sum::<u32>()), 0.0);
+        for (&count, &(_, colour)) in counts.iter().zip(parts).filter(|(count, _)| **count > 0) {
+            let share = 100.0 * f64::from(count) / total;
+            let ink = if u32::from(colour.0) + 2 * u32::from(colour.1) < 330 { WHITE } else { BLACK };
+            let number = Text::new(format!("{share:.0}"), (left + share / 2.0, y), font(ink, HPos::Center));
+            chart
+                .draw_series([Rectangle::new([(left, y - 8.0), (left + share, y + 8.0)], colour.filled())])?;
+            chart.draw_series((share >= 6.0).then_some(number))?;
+            left += share;
         }
         Ok(())
     })
@@ -193,7 +197,11 @@ pub fn lines([x_axis, y_axis]: [&str; 2], steps: &[String], lines: &[Line]) -> R
         -0.5..steps.len() as f64 - 0.5
     };
     let up = span(series.iter().flatten().flat_map(|(_, e)| [e.low, e.value, e.high]));
-    let step_name = |x: &f64| steps.get(x.round() as usize).filter(|_| (x - x.round()).abs() < 1e-6).cloned();
+    let stride = stride(steps, LINE_ROOM);
+    let step_name = |x: &f64| {
+        let step = x.round() as usize;
+        steps.get(step).filter(|_| (x - step as f64).abs() < 1e-6 && step.is_multiple_of(stride)).cloned()
+    };
     canvas(250, &legend, |area| {
         let mut chart = ChartBuilder::on(area)
             .margin_top(10)

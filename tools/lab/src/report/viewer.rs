@@ -2,14 +2,18 @@
 
 use serde::Serialize;
 use symchess_core::{Color, Position};
+use symchess_search::Score;
 
+use super::pieces;
 use crate::analysis::summary::ArmSummary;
 use crate::error::Result;
-use crate::store::record::Record;
+use crate::store::record::{Record, Termination};
 
 #[derive(Serialize)]
 struct Sample {
     title: String,
+    /// What its letters and badges stand for.
+    key: String,
     files: u8,
     ranks: u8,
     /// The first sets the board up.
@@ -18,7 +22,7 @@ struct Sample {
 
 #[derive(Serialize)]
 struct Step {
-    /// Such as `12... Nf6`.
+    /// Such as `12... Nf6, evaluation +0.31`.
     text: String,
     /// Centipawns for White, from the search that chose the move.
     score: Option<i16>,
@@ -49,15 +53,43 @@ fn men(position: &Position) -> Vec<String> {
     position.variant().squares().map(|square| man(square).unwrap_or_default()).collect()
 }
 
+/// What the search that chose a move thought of the position after it.
+fn opinion(score: i16) -> Option<String> {
+    let side = if score > 0 { "White" } else { "Black" };
+    match Score::from_mate(1).centipawns() - i32::from(score).abs() {
+        ..=0 => None,
+        plies @ ..1000 => Some(format!("{side} mates in {}", (plies + 1) / 2)),
+        _ if score == 0 => Some("evaluation 0.00".into()),
+        _ => Some(format!("evaluation {:+.2}", f64::from(score) / 100.0)),
+    }
+}
+
+/// Such as `1-0, checkmate`.
+fn outcome(record: &Record) -> String {
+    let (result, how) = (record.result, record.termination);
+    let result = if result.score(Color::White).is_some() { result.to_string() } else { "no result".into() };
+    if how == Termination::Unknown { result } else { format!("{result}, {}", how.as_str()) }
+}
+
 fn sample(arm: &ArmSummary, number: u32, record: &Record) -> Sample {
     let (mut boards, mut moves) = (Vec::new(), vec![("Start".to_owned(), None)]);
     record.for_each_ply(|ply| {
         let dots = if ply.position.turn() == Color::White { "." } else { "..." };
         let text = format!("{}{dots} {}", ply.position.move_number(), ply.position.san(ply.mv));
+        let score = (ply.info.depth > 0).then_some(ply.info.score);
+        let opinion = score.filter(|_| ply.index + 1 < record.game.moves().len()).and_then(opinion);
         boards.push(men(ply.position));
-        moves.push((text, (ply.info.depth > 0).then_some(ply.info.score)));
+        moves.push((opinion.map_or(text.clone(), |opinion| format!("{text}, {opinion}")), score));
     });
     boards.push(men(record.game.position()));
+    let note = if record.note.is_empty() { String::new() } else { format!(" ({})", record.note) };
+    moves[boards.len() - 1].0 += &format!(": {}{note}", outcome(record));
+    let mut key = pieces::key(&arm.arm.variant);
+    for (badge, meaning) in [('S', "a bishop that can still shift"), ('V', "a veteran")] {
+        if boards.iter().flatten().any(|man| man.chars().nth(2) == Some(badge)) {
+            key += &format!(" A small {badge} marks {meaning}.");
+        }
+    }
     let mut shown = vec![String::new(); boards[0].len()];
     let step = |(board, (text, score)): (Vec<String>, _)| {
         let squares =
@@ -68,12 +100,8 @@ fn sample(arm: &ArmSummary, number: u32, record: &Record) -> Sample {
     let [white, black] = &record.players;
     let players = if white == black { String::new() } else { format!(", {white} v {black}") };
     Sample {
-        title: format!(
-            "{}, game {number}{players}: {}, {}",
-            arm.title(),
-            record.result,
-            record.termination.as_str()
-        ),
+        title: format!("{}, game {number}{players}: {}", arm.title(), outcome(record)),
+        key,
         files: arm.arm.variant.files(),
         ranks: arm.arm.variant.ranks(),
         steps: boards.into_iter().zip(moves).map(step).collect(),
@@ -88,4 +116,20 @@ pub fn games(arms: &[ArmSummary]) -> Result<Option<String>> {
     // Written so, no text of a user's can end the script element that holds it.
     let json = serde_json::to_string(&samples)?.replace('<', "\\u003c");
     Ok((!samples.is_empty()).then_some(json))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_mate_is_counted_from_the_board_after_the_move() {
+        let after = |moves, sign: i32| opinion((sign * Score::from_mate(moves).centipawns()) as i16);
+        assert_eq!(after(1, 1), None);
+        assert_eq!(after(3, 1).unwrap(), "White mates in 2");
+        assert_eq!(after(2, -1).unwrap(), "Black mates in 1");
+        // The loser's move brings the mate no nearer.
+        assert_eq!(after(-2, 1).unwrap(), "Black mates in 2");
+        assert_eq!(opinion(-31).unwrap(), "evaluation -0.31");
+    }
 }

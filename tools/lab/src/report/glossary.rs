@@ -1,0 +1,80 @@
+//! The terms of art that a page uses, each in a sentence or two.
+
+use std::collections::HashSet;
+
+pub struct Term {
+    pub name: &'static str,
+    /// The words that call for it, in lower case.
+    words: &'static str,
+    pub meaning: &'static str,
+}
+
+/// A row for each term: its name, the words that call for it, and its meaning.
+#[rustfmt::skip]
+const TERMS: &[[&str; 3]] = &[
+    ["adjudication", "adjudication", "A game ended early because the engines' evaluations had decided it."],
+    ["arm", "arm arms", "One variant played at one budget."],
+    ["baseline", "baseline", "The variant that the others are compared with."],
+    ["Betza notation", "betza", "A short code for a piece's moves. The command symchess variants show draws them."],
+    ["branching factor", "branching", "The mean number of legal moves in a position."],
+    ["budget", "budget budgets ladder", "The nodes that the engine may search for each move. A ladder is a rising series of budgets."],
+    ["centipawn", "centipawn centipawns", "A hundredth of a pawn."],
+    ["depth", "depth", "How many plies ahead the engine's search looked."],
+    ["Elo", "elo", "A scale of strength. A lead of 0 is an even match, 70 scores 60%, and 191 scores 75%."],
+    ["entropy", "entropy", "Variety, in bits. Each further bit is twice as many equally common openings."],
+    ["evaluation", "evaluation", "The engine's opinion of a position, in pawns. Above zero favours White."],
+    ["forfeit", "forfeit forfeits", "A game lost on time, by an illegal move or by a crash."],
+    ["generation", "generation generations", "One round of playing games, fitting weights to them and testing those in a match."],
+    ["H0, H1", "h0 h1", "The two leads that an SPRT chooses between: H0 is the smaller and H1 the larger. Accepting one says that it fits the games better than the other, not that it is the true lead."],
+    ["Holm's allowance", "holm", "Among many comparisons, some differ by chance. Holm's method asks for more evidence of each, so that the risk of any false finding stays at 5%."],
+    ["interval", "interval intervals", "The range in brackets, or the line through a dot. Such ranges hold the true value in 95 of 100 runs, and more games narrow them."],
+    ["late-double-step", "late-double-step", "A pawn's double step from any rank but the first that allows one."],
+    ["LLR", "llr", "The log-likelihood ratio: an SPRT's evidence so far. The test accepts H1 when it reaches the upper bound, and H0 at the lower."],
+    ["logistic loss", "logistic", "How badly the weights predict the games' results. Lower is better."],
+    ["mobility", "mobility", "How many moves a piece has."],
+    ["move-limit", "move-limit", "A game stopped at the most plies allowed. It has no result."],
+    ["nodes", "nodes", "The positions that the engine looks at to choose one move. More nodes mean stronger play."],
+    ["normalized Elo", "normalized", "A lead measured against the spread of the results, so that a test takes about as long whatever the draw rate."],
+    ["pair", "pair pairs", "Two games from one opening, with the colours swapped. An engine scores 0 to 2 in it."],
+    ["pawn-waiting", "pawn-waiting", "A pawn enters the last rank and stays a pawn."],
+    ["ply", "ply plies", "One move by one side. Two plies make a full move."],
+    ["points", "points", "In a difference, percentage points: 53% is 3 points above 50%."],
+    ["regression", "regression", "Finding the piece values that best predict the results from the material on the board."],
+    ["score", "score scored", "The wins and half the draws, as a share of the finished games. 50% is level."],
+    ["shift", "shift", "A bishop's one step to a square of the other colour."],
+    ["SPRT", "sprt", "The sequential probability ratio test, which plays a match only until the games favour H0 or H1."],
+    ["validation", "validation", "Games kept out of the fit, to see whether it holds on games that it has not seen."],
+    ["veteran", "veteran veteran-move veteran-capture", "A pawn that has come far enough to gain further moves and captures."],
+    ["weights", "weights", "The numbers by which the engine judges a position, such as each piece's worth."],
+];
+
+fn words(text: &str) -> impl Iterator<Item = String> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '-').map(str::to_lowercase)
+}
+
+/// The terms in `texts`, and those that their meanings use, in alphabetical order.
+pub fn terms_in<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<Term> {
+    let mut used: HashSet<String> = texts.flat_map(words).collect();
+    loop {
+        let all = TERMS.iter().map(|&[name, words, meaning]| Term { name, words, meaning });
+        let terms: Vec<Term> = all.filter(|term| term.words.split(' ').any(|w| used.contains(w))).collect();
+        let known = used.len();
+        used.extend(terms.iter().flat_map(|term| words(term.meaning)));
+        if used.len() == known {
+            return terms;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn whole_words_call_for_a_term_and_for_those_that_explain_it() {
+        let names = |text| terms_in([text].into_iter()).iter().map(|term| term.name).collect::<Vec<_>>();
+        assert!(names("A warm reply, below").is_empty());
+        assert_eq!(names("Holm's mean depth."), ["depth", "Holm's allowance", "ply"]);
+        assert_eq!(names("LLR"), ["H0, H1", "LLR", "SPRT"]);
+    }
+}
