@@ -35,7 +35,7 @@ pub struct PgnError {
 }
 
 /// An iterator over the games of a stream. A bad game is an error, and reading goes on after it.
-/// Text is UTF-8, or Latin-1 where it is not.
+/// Each line is read as UTF-8, or else in the code page that fits it best.
 pub struct Reader<R> {
     variant: Variant,
     tokens: Tokens<R>,
@@ -89,6 +89,11 @@ impl<R: BufRead> Reader<R> {
     /// or a `Variant` tag that names other rules, is then a warning and not an error.
     pub fn for_openings(self) -> Self {
         Reader { openings: true, ..self }
+    }
+
+    /// The names of the encodings that the lines so far were read in, such as `UTF-8` and `windows-1252`.
+    pub fn encodings(&self) -> impl Iterator<Item = &'static str> {
+        self.tokens.encodings.iter().copied()
     }
 
     fn check(&mut self, unchecked: Unchecked) -> Result<PgnGame, PgnError> {

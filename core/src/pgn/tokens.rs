@@ -1,9 +1,9 @@
 //! Splitting a PGN stream into tags and the words of the main line.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::io::{self, BufRead};
 
-use crate::text::decode;
+use crate::text::decode_naming;
 
 const LONGEST_LINE: usize = 1 << 20;
 const DEEPEST_VARIATION: usize = 255;
@@ -39,6 +39,7 @@ pub struct Tokens<R> {
     after_carriage_return: bool,
     /// Until a tag is seen, the stream may be no PGN at all.
     seen_tag: bool,
+    pub encodings: BTreeSet<&'static str>,
 }
 
 impl<R: BufRead> Tokens<R> {
@@ -53,6 +54,7 @@ impl<R: BufRead> Tokens<R> {
             after_blank_line: true,
             after_carriage_return: false,
             seen_tag: false,
+            encodings: BTreeSet::new(),
         }
     }
 
@@ -67,7 +69,9 @@ impl<R: BufRead> Tokens<R> {
                 self.close_brackets();
                 break;
             };
-            let text = decode(&bytes);
+            // Line by line, since collections are often several files put end to end.
+            let (text, encoding) = decode_naming(&bytes);
+            self.encodings.insert(encoding);
             let text = text.trim_matches(|c: char| c.is_whitespace() || "\u{feff}\u{1a}".contains(c));
             self.split_line(text);
             if let Some(fault) = fault {

@@ -1,6 +1,20 @@
-//! `import`.
+//! `import`, and the reading of books.
+
+use serde_json::Value;
 
 use crate::Desk;
+
+fn case(id: &str) -> Value {
+    let text =
+        std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../cases/dialects.json")).unwrap();
+    serde_json::from_str::<Vec<Value>>(&text).unwrap().into_iter().find(|case| case["id"] == id).unwrap()
+}
+
+fn text(value: &Value) -> &str {
+    value.as_str().unwrap()
+}
+
+const IMPORT: &str = "import games.pgn --variant chess --out run";
 
 #[test]
 fn bad_games_are_reported_and_good_ones_kept() {
@@ -40,4 +54,154 @@ fn the_pgn_of_every_variant_reads_back_the_same() {
             );
         }
     }
+}
+
+#[test]
+fn a_game_that_its_tags_contradict_is_left_out() {
+    for (id, cause) in [
+        ("result-against-mate", "the result is 1-0, but the game ends in checkmate"),
+        ("variant-kingofthehill", "the Variant tag says \"kingofthehill\""),
+        ("variant-3check", "the Variant tag says \"3check\""),
+        ("variant-gothic", "the Variant tag says \"gothic\""),
+        ("variant-standard", "the Variant tag says \"Standard\""),
+    ] {
+        let (desk, case) = (Desk::new(), case(&format!("pgn-{id}")));
+        desk.write("games.pgn", format!("{}[Event \"good\"]\n\n1. a3 *\n", text(&case["input"])));
+        let command = format!("import games.pgn --variant {} --out run", text(&case["variant"]));
+        desk.fails(0, &command, &format!("games.pgn, line 1: {cause}"));
+        assert_eq!(desk.column("run/games.csv", "moves"), ["a2a3"]);
+    }
+}
+
+#[test]
+fn a_warning_is_told_once() {
+    let desk = Desk::new();
+    desk.write("games.pgn", "[Variant \"club\"]\n1. e4 *\n".repeat(3));
+    let said = desk.ok(IMPORT);
+    assert!(said.matches("\"club\"").count() == 1 && said.contains("likewise in 2 more"), "{said}");
+    assert_eq!(desk.rows("run/games.csv").len(), 3);
+    desk.fails(0, "show --variant chess+pieces.Q=flN", "this piece is \"lfN\"");
+}
+
+#[test]
+fn a_loss_on_time_is_known_in_a_servers_words() {
+    let (desk, case) = (Desk::new(), case("pgn-won-on-time"));
+    let resigned = text(&case["input"]).replace("won on time", "won by resignation");
+    desk.write("games.pgn", format!("{}{resigned}", text(&case["input"])));
+    desk.ok(IMPORT);
+    assert_eq!(
+        desk.column("run/games.csv", "termination"),
+        [text(&case["expected"]["termination"]), "unknown"]
+    );
+    assert_eq!(desk.column("run/games.csv", "result")[0], case["expected"]["results"][0]);
+}
+
+#[test]
+fn names_survive_their_code_pages() {
+    let input = &case("pgn-windows-code-pages")["input"];
+    let (before, after) = text(&input["pgn"]).split_once("NAME").unwrap();
+    let game = |name: &[u8]| [before.as_bytes(), name, after.as_bytes()].concat();
+    // From Python's codecs.
+    for (page, name) in [
+        ("1250", &b"V\xec\x9e \xa3\xf3d\x9f"[..]),
+        ("1251", b"\xca\xeb\xf3\xe1 \xcb\xe0\xe4\xfc\xff"),
+        ("1252", b"C\x9cur d\x92\xc9checs"),
+    ] {
+        let desk = Desk::new();
+        desk.write("games.pgn", [game("Réti".as_bytes()), game(name)].concat());
+        desk.fails(
+            0,
+            IMPORT,
+            &format!("games.pgn has text that is not UTF-8, which was read as windows-{page}\n"),
+        );
+        let expected = text(&input["NAME_by_encoding"][format!("cp{page}")]);
+        assert_eq!(desk.column("run/games.csv", "white"), ["Réti", expected]);
+    }
+    let desk = Desk::new();
+    desk.write(
+        "games.pgn",
+        Vec::from_iter(format!("\u{feff}{before}Réti{after}").encode_utf16().flat_map(u16::to_le_bytes)),
+    );
+    desk.fails(0, IMPORT, "read as UTF-16LE");
+    assert_eq!(desk.column("run/games.csv", "white"), ["Réti"]);
+    desk.write("games.pgn", game("Réti".as_bytes()));
+    assert!(!desk.ok(IMPORT).contains("UTF"));
+}
+
+#[test]
+fn a_long_line_loses_one_game_and_a_binary_file_fails() {
+    let (desk, input) = (Desk::new(), &case("pgn-long-line")["input"]);
+    let games = input["games"].as_array().unwrap().iter();
+    let pgn: String =
+        games.map(|game| format!("{}\n\n{}\n\n", text(&input["each_with"]), text(game))).collect();
+    desk.write("games.pgn", pgn.replace("COMMENT", &"x ".repeat(1 << 20)));
+    desk.fails(0, IMPORT, "1 bad games were left out");
+    assert_eq!(desk.column("run/games.csv", "moves"), ["a2a3", "c2c3", "d2d3"]);
+    desk.write("games.zip", b"PK\x03\x04\0\0");
+    desk.fails(
+        1,
+        "import games.pgn games.zip --variant chess --out both",
+        "games.zip, line 1: this is not a text",
+    );
+}
+
+#[test]
+fn an_edited_file_is_refused() {
+    let (desk, input) = (Desk::new(), &case("pgn-import-edited")["input"]);
+    desk.write("games.pgn", text(&input["first"]));
+    desk.ok(IMPORT);
+    // Python's xxhash gives this for the tags, moves and result, one a line.
+    assert!(desk.read("run/run.json").contains("\"games.pgn v2:632c4189f1f79743\""));
+    desk.ok(IMPORT);
+    desk.write("games.pgn", text(&input["then_same_file_and_folder"]));
+    desk.fails(1, IMPORT, "files was");
+    assert_eq!(desk.column("run/games.csv", "moves"), ["d2d4 g8f6 c2c4 e7e6"]);
+}
+
+#[test]
+fn an_import_with_the_first_hashes_takes_its_own_command_again() {
+    let desk = Desk::new();
+    std::fs::create_dir(desk.path("run")).unwrap();
+    let (manifest, games) = (
+        include_str!("../samples/import-format-1/run.json"),
+        include_str!("../samples/import-format-1/games.csv"),
+    );
+    desk.write("run/run.json", manifest);
+    let command = "import fool.pgn --variant chess --out run";
+    // Whole, and stopped before its game was written.
+    for saved in [games, games.split_inclusive('\n').next().unwrap()] {
+        desk.write("run/games.csv", saved);
+        desk.write("fool.pgn", "1. f3 e5 2. g4 Qh4# 0-1\n");
+        desk.ok(command);
+        assert_eq!([desk.read("run/run.json"), desk.read("run/games.csv")], [manifest, games]);
+    }
+    desk.write("fool.pgn", "1. g4 e5 2. f3 Qh4# 0-1\n");
+    desk.fails(1, command, "game 1 has changed");
+    desk.write("fool.pgn", "1. f3 e5 2. g4 Qh4# 0-1\n1. e4 *\n");
+    desk.fails(1, command, "had 1 good games, and now have 2");
+    assert_eq!(desk.read("run/games.csv"), games);
+}
+
+#[test]
+fn a_book_goes_on_without_its_finished_lines() {
+    let desk = Desk::new();
+    let selfplay = |variant: &str, book: &str| {
+        format!(
+            "selfplay --variant {variant} --book {book} --book-order sequential --games 2 --nodes 20 --format csv --out {variant}"
+        )
+    };
+    desk.write("book.pgn", text(&case("pgn-book-mated-line")["input"]["book"]));
+    desk.fails(
+        0,
+        &selfplay("chess", "book.pgn"),
+        "book.pgn, line 5: the game is already over (checkmate), so it is left out",
+    );
+    let openings: Vec<String> =
+        desk.column("chess/games.csv", "moves").iter().map(|moves| moves[..9].into()).collect();
+    assert_eq!(openings, ["c2c4 e7e5", "d2d4 f7f5"]);
+    desk.write("over.epd", "k7/8/8/8/8/8/8/K7 w - -\n");
+    desk.fails(1, &selfplay("pawn-back", "over.epd"), "over.epd, line 1: the game is already over");
+    // The openings of chess serve its relatives.
+    desk.write("chess.pgn", text(&case("pgn-variant-standard")["input"]));
+    desk.fails(0, &selfplay("torpedo", "chess.pgn"), "the Variant tag says \"Standard\"");
 }

@@ -1,36 +1,62 @@
 //! Reading users' files, in whatever encoding they were saved.
 
+use std::collections::BTreeSet;
 use std::fs::File;
-use std::io::{self, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
-use crate::context::Context;
-use crate::error::{At, Result, ensure, error};
+use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use symchess_core::text::decode;
+use symchess_core::pgn::{self, PgnError, PgnGame};
+use symchess_core::text::decode_naming;
 use symchess_core::{Epd, Variant};
 use symchess_search::Weights;
 
+use crate::context::Context;
+use crate::error::{At, Result, bail, ensure, error};
+
 const LARGEST_SETTINGS_FILE: u64 = 4 << 20;
 const LARGEST_POSITION_FILE: u64 = 256 << 20;
+/// Different warnings about one PGN file. Further ones are only counted.
+const MOST_WARNINGS: usize = 100;
 
 /// The weights that need no file.
 pub const NAMED_WEIGHTS: [&str; 3] = ["default", "untuned", "material"];
 
 pub type Text = BufReader<Box<dyn Read>>;
 
+/// The names of the encodings that a file was read in.
+pub struct Encodings(BTreeSet<&'static str>);
+
+impl Encodings {
+    /// Names any but UTF-8, since a code page is only a guess.
+    pub fn tell(mut self, path: &Path, context: &Context) {
+        self.0.remove("UTF-8");
+        if !self.0.is_empty() {
+            let names = Vec::from_iter(self.0).join(" and ");
+            context.note(format!("{} has text that is not UTF-8, which was read as {names}", path.display()));
+        }
+    }
+}
+
 /// Opens a file without its BOM, and with UTF-16 turned into UTF-8.
 pub fn open_text(path: &Path) -> io::Result<Text> {
+    Ok(open(path)?.0)
+}
+
+fn open(path: &Path) -> io::Result<(Text, Encodings)> {
     let file = File::open(path)?;
     if file.metadata()?.is_dir() {
         return Err(io::Error::other("it is a folder"));
     }
+    let mut file = BufReader::new(file);
+    let marked = Encoding::for_bom(file.fill_buf()?).map(|(encoding, _)| encoding.name());
     let decoder = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file);
-    Ok(BufReader::with_capacity(1 << 16, Box::new(decoder)))
+    Ok((BufReader::with_capacity(1 << 16, Box::new(decoder)), Encodings(marked.into_iter().collect())))
 }
 
-fn read_text(path: &Path, most_bytes: u64) -> io::Result<String> {
-    let (mut input, mut bytes) = (open_text(path)?, Vec::new());
+fn read_text(path: &Path, most_bytes: u64) -> io::Result<(String, Encodings)> {
+    let ((mut input, mut encodings), mut bytes) = (open(path)?, Vec::new());
     for limit in [4096, most_bytes] {
         input.by_ref().take(limit).read_to_end(&mut bytes)?;
         if bytes.contains(&0) {
@@ -40,11 +66,16 @@ fn read_text(path: &Path, most_bytes: u64) -> io::Result<String> {
     if bytes.len() as u64 > most_bytes {
         return Err(io::Error::other(format!("it is larger than {} MiB", most_bytes >> 20)));
     }
-    Ok(decode(&bytes).replace("\r\n", "\n").replace('\r', "\n"))
+    let mut text = String::with_capacity(bytes.len());
+    for (line, encoding) in bytes.split_inclusive(|&byte| byte == b'\n').map(decode_naming) {
+        text.push_str(&line);
+        encodings.0.insert(encoding);
+    }
+    Ok((text.replace("\r\n", "\n").replace('\r', "\n"), encodings))
 }
 
 pub fn read_settings(path: &Path) -> io::Result<String> {
-    read_text(path, LARGEST_SETTINGS_FILE)
+    Ok(read_text(path, LARGEST_SETTINGS_FILE)?.0)
 }
 
 pub fn cannot_read(path: &Path) -> String {
@@ -52,11 +83,19 @@ pub fn cannot_read(path: &Path) -> String {
 }
 
 /// A built-in variant or a variant file, with any switches. `opened` is told of each file.
-pub fn variant(reference: &str, opened: impl Fn(&Path), _context: &Context) -> Result<Variant> {
-    Variant::load(reference, |path| read_settings(path).inspect(|_| opened(path))).map_err(|cause| {
+pub fn variant(reference: &str, opened: impl Fn(&Path), context: &Context) -> Result<Variant> {
+    let read = |path: &Path| {
+        let (text, encodings) = read_text(path, LARGEST_SETTINGS_FILE)?;
+        encodings.tell(path, context);
+        opened(path);
+        Ok(text)
+    };
+    let variant = Variant::load(reference, read).map_err(|cause| {
         let names_a_file = reference.to_lowercase().contains(".toml");
         if names_a_file { cause.into() } else { error!(Settings, "{cause}") }
-    })
+    })?;
+    variant.warnings().iter().for_each(|warning| context.warn(warning));
+    Ok(variant)
 }
 
 /// `variant` with one more switch.
@@ -82,8 +121,8 @@ pub fn for_each_epd(
     variant: &Variant,
     path: &Path,
     mut visit: impl FnMut(usize, Epd) -> Result<()>,
-) -> Result<()> {
-    let text = read_text(path, LARGEST_POSITION_FILE).at(|| cannot_read(path))?;
+) -> Result<Encodings> {
+    let (text, encodings) = read_text(path, LARGEST_POSITION_FILE).at(|| cannot_read(path))?;
     let mut found = false;
     for (number, line) in (1..).zip(text.lines().map(str::trim)) {
         if !line.trim_matches([';', ',']).is_empty() && !line.starts_with('#') {
@@ -93,5 +132,50 @@ pub fn for_each_epd(
         }
     }
     ensure!(found, Data, "{} holds no positions", path.display());
+    Ok(encodings)
+}
+
+/// What the games of a PGN file are wanted for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Games,
+    Openings,
+}
+
+/// Calls `visit` with each game of a PGN file, good or bad. Each kind of warning is told once.
+pub fn for_each_pgn(
+    variant: &Variant,
+    path: &Path,
+    purpose: Purpose,
+    context: &Context,
+    mut visit: impl FnMut(Result<PgnGame, PgnError>) -> Result<()>,
+) -> Result<()> {
+    let (text, mut encodings) = open(path).at(|| cannot_read(path))?;
+    let reader = pgn::Reader::new(variant, text);
+    let mut reader = if purpose == Purpose::Openings { reader.for_openings() } else { reader };
+    // The first of each kind, and how many more there are.
+    let (mut warnings, mut untold): (Vec<(PgnError, usize)>, usize) = (Vec::new(), 0);
+    for game in reader.by_ref() {
+        if let Some(error) = game.as_ref().err().filter(|error| error.is_fatal()) {
+            bail!(Data, "{}, {error}", path.display());
+        }
+        for warning in game.iter().flat_map(|game| &game.warnings) {
+            match warnings.iter().position(|(first, _)| first.cause() == warning.cause()) {
+                Some(kind) => warnings[kind].1 += 1,
+                None if warnings.len() < MOST_WARNINGS => warnings.push((warning.clone(), 0)),
+                None => untold += 1,
+            }
+        }
+        visit(game)?;
+    }
+    for (first, more) in warnings {
+        let more = if more > 0 { format!("; likewise in {more} more") } else { String::new() };
+        context.warn(format!("{}, {first}{more}", path.display()));
+    }
+    if untold > 0 {
+        context.warn(format!("{}: {untold} more warnings are not shown", path.display()));
+    }
+    encodings.0.extend(reader.encodings());
+    encodings.tell(path, context);
     Ok(())
 }

@@ -2,22 +2,26 @@
 
 use std::path::{Path, PathBuf};
 
-use symchess_core::pgn::{self, PgnGame};
+use symchess_core::pgn::PgnGame;
 use symchess_core::{GameResult, Status, Variant};
+use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::{Reported, conclude};
 use crate::context::Context;
-use crate::error::{At, Result, bail, ensure};
+use crate::error::{ErrorKind, Result, bail, ensure};
+use crate::files::GAMES;
 use crate::files::cells::one_line;
 use crate::files::guard::Inputs;
-use crate::files::input;
+use crate::files::input::{self, Purpose};
 use crate::settings::manifest::{Job, Manifest, VariantEntry};
-use crate::store::Key;
 use crate::store::journal::Journal;
-use crate::store::record::{Record, Termination};
+use crate::store::record::{Record, Row, Termination};
+use crate::store::{Key, Run};
 
 /// After this many, bad games are only counted.
 const MOST_COMPLAINTS: usize = 1000;
+/// Marks the hashes of [`add_to_hash`] in `run.json`. The first version's have no mark.
+const HASH_VERSION: &str = "v2:";
 
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -44,15 +48,14 @@ pub fn run(settings: &Settings, context: &Context) -> Result<Reported> {
     // The first pass only checks, so that a failed import leaves no folder behind.
     let (mut good, mut bad, mut files) = (0, 0, Vec::new());
     for path in &settings.files {
-        let mut content = xxhash_rust::xxh3::Xxh3::new();
-        for game in games(&variant, path)? {
-            context.check()?;
+        let is_pipe = path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir());
+        ensure!(!is_pipe, Data, "{} is read twice, so it must be a file, not a pipe", path.display());
+        let mut hash = Xxh3::new();
+        input::for_each_pgn(&variant, path, Purpose::Games, context, |game| {
             match game {
                 Ok(game) => {
                     good += 1;
-                    content.update(
-                        format!("{:?} {} {}", game.tags, game.game.position().key(), game.result).as_bytes(),
-                    );
+                    add_to_hash(&mut hash, &game);
                 }
                 Err(error) => {
                     bad += 1;
@@ -61,8 +64,9 @@ pub fn run(settings: &Settings, context: &Context) -> Result<Reported> {
                     }
                 }
             }
-        }
-        files.push(format!("{} {:016x}", file_name(path), content.digest()));
+            context.check()
+        })?;
+        files.push(format!("{} {HASH_VERSION}{:016x}", file_name(path), hash.digest()));
     }
     ensure!(bad == 0 || !settings.strict, Data, "{bad} bad games, so with --strict nothing is imported");
     if good == 0 {
@@ -70,29 +74,104 @@ pub fn run(settings: &Settings, context: &Context) -> Result<Reported> {
         bail!(Data, "there is no game of {} in {}", variant.name(), names.join(", "));
     }
 
+    let files = first_version_entries(settings, &variant, context)?.unwrap_or(files);
     let manifest =
         Manifest::new(Job::Import { files }, vec![VariantEntry::unplayed(&variant)], vec![0], good, 0);
     let mut journal = Journal::open(&settings.out, manifest, context)?;
-    let mut numbers = 1..=good;
-    for path in &settings.files {
-        for (game, number) in
-            games(&variant, path)?.flatten().zip(numbers.by_ref()).take_while(|_| !context.is_cancelled())
-        {
-            if journal.done.binary_search(&Key { number, arm: 0 }).is_err() {
-                journal.append(&record(path, game).into_row(&journal.run.arms[0], number))?;
-            }
+    let imported = for_each_record(settings, &variant, context, |number, record| {
+        // A file that has grown since it was checked gives only the games that were counted.
+        if number > good || journal.done.binary_search(&Key { number, arm: 0 }).is_ok() {
+            return Ok(());
         }
-    }
+        journal.append(&record.into_row(&journal.run.arms[0], number))
+    });
+    imported.or_else(|error| if error.kind() == ErrorKind::Cancelled { Ok(()) } else { Err(error) })?;
     if bad > 0 {
         context.warn(format!("{bad} bad games were left out"));
     }
     context.install(|| conclude(journal.close(u32::MAX, context)?, context))
 }
 
-fn games(variant: &Variant, path: &Path) -> Result<pgn::Reader<input::Text>> {
-    let is_pipe = path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir());
-    ensure!(!is_pipe, Data, "{} is read twice, so it must be a file, not a pipe", path.display());
-    Ok(pgn::Reader::new(variant, input::open_text(path).at(|| input::cannot_read(path))?))
+/// Hashes only text, so that no change in how positions or moves are held can change a stored hash.
+fn add_to_hash(hash: &mut Xxh3, read: &PgnGame) {
+    let tags = read.tags.iter().flat_map(|(name, value)| [name, value]).cloned();
+    let moves = read.game.moves().iter().map(|&mv| read.game.start().uci(mv));
+    for text in tags.chain(moves).chain([read.result.as_str().into()]) {
+        hash.update(text.as_bytes());
+        hash.update(b"\n");
+    }
+}
+
+/// Reads the files again, without repeating their warnings.
+fn for_each_record(
+    settings: &Settings,
+    variant: &Variant,
+    context: &Context,
+    mut visit: impl FnMut(u32, Record) -> Result<()>,
+) -> Result<()> {
+    let mut number = 0;
+    for path in &settings.files {
+        input::for_each_pgn(variant, path, Purpose::Games, &Context::default(), |game| {
+            context.check()?;
+            let Ok(game) = game else { return Ok(()) };
+            number += 1;
+            visit(number, record(path, game))
+        })?;
+    }
+    Ok(())
+}
+
+/// The folder's own entries for these files, if it has hashes of the first version. Those cannot be
+/// made again, and missed some edits, so its games themselves are compared with the files'.
+fn first_version_entries(
+    settings: &Settings,
+    variant: &Variant,
+    context: &Context,
+) -> Result<Option<Vec<String>>> {
+    // Opening the journal says what is wrong with a folder that is not such a run.
+    let Ok(run) = Run::open(&settings.out) else { return Ok(None) };
+    let Job::Import { files } = &run.manifest.job else { return Ok(None) };
+    let is_old_entry = |(entry, path): (&String, &PathBuf)| {
+        entry
+            .rsplit_once(' ')
+            .is_some_and(|(name, hash)| name == file_name(path) && !hash.starts_with(HASH_VERSION))
+    };
+    if files.len() != settings.files.len() || !files.iter().zip(&settings.files).all(is_old_entry) {
+        return Ok(None);
+    }
+    let mut wanted = Vec::new();
+    for_each_record(settings, variant, context, |number, record| {
+        wanted.push(fingerprint(&record.into_row(&run.arms[0], number)));
+        Ok(())
+    })?;
+    let refusal = |why: String| {
+        let folder = settings.out.display();
+        format!(
+            "{folder} holds an import of other games, which is left as it is: {why}. Choose another output folder"
+        )
+    };
+    let (had, has) = (run.manifest.games as usize, wanted.len());
+    ensure!(
+        had == has,
+        Conflict,
+        "{}",
+        refusal(format!("the files had {had} good games, and now have {has}"))
+    );
+    if settings.out.join(GAMES).exists() {
+        let mut rows = run.rows()?.dropping_cut_record();
+        while let Some(row) = rows.next_row()? {
+            let is_same = wanted.get((row.game as usize).wrapping_sub(1)) == Some(&fingerprint(&row));
+            ensure!(is_same, Conflict, "{}", refusal(format!("game {} has changed", row.game)));
+        }
+    }
+    Ok(Some(files.clone()))
+}
+
+/// Of the names it takes only the ASCII, since the first version read every code page as Latin-1.
+fn fingerprint(row: &Row) -> u64 {
+    let [white, black] =
+        [&row.white, &row.black].map(|name| name.replace(|c: char| !c.is_ascii_alphanumeric(), ""));
+    xxh3_64(format!("{white},{black},{},{},{}", row.result, row.start_fen, row.moves).as_bytes())
 }
 
 fn file_name(path: &Path) -> String {
@@ -107,9 +186,13 @@ fn record(path: &Path, read: PgnGame) -> Record {
     } else {
         read.result
     };
-    let termination = match read.tag("Termination").unwrap_or("").to_lowercase().as_str() {
+    let termination = match read.tag("Termination").unwrap_or("").trim().to_lowercase().as_str() {
         _ if status != Status::Ongoing && result == by_rules => Termination::Rules(status),
-        "time forfeit" => Termination::Time,
+        "time forfeit" | "time" | "timeout" => Termination::Time,
+        // Chess.com writes a sentence, which may begin with a player's name.
+        tag if tag.ends_with(" on time") || tag.ends_with("timeout vs insufficient material") => {
+            Termination::Time
+        }
         "adjudication" => Termination::Adjudication,
         "rules infraction" | "illegal move" => Termination::IllegalMove,
         _ => Termination::Unknown,

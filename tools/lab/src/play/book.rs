@@ -4,11 +4,11 @@ use std::io::{BufRead, Read};
 use std::path::Path;
 
 use rand::seq::SliceRandom;
-use symchess_core::{Game, Move, Status, Variant, pgn};
+use symchess_core::{Game, Move, Status, Variant};
 
 use crate::context::Context;
 use crate::error::{At, Result, ensure, error};
-use crate::files::input;
+use crate::files::input::{self, Purpose};
 use crate::seed::{hash_text, seeded};
 use crate::settings::{BookEntry, BookOrder, BookSettings, Opening, StartSettings};
 
@@ -36,7 +36,7 @@ impl Book {
         needed: u32,
         context: &Context,
     ) -> Result<(Book, Opening)> {
-        let read = start.book.as_ref().map(|book| Book::read(variant, book, seed)).transpose()?;
+        let read = start.book.as_ref().map(|book| Book::read(variant, book, seed, context)).transpose()?;
         let (book, entry) = read.map_or((Book::none(variant), None), |(book, entry)| (book, Some(entry)));
         let random_plies = start.random_plies.unwrap_or(if entry.is_some() { 0 } else { usual_plies });
         if random_plies == 0 && book.lines.len() < needed as usize {
@@ -48,24 +48,41 @@ impl Book {
         Ok((book, Opening { book: entry, ..Opening::random(random_plies) }))
     }
 
-    fn read(variant: &Variant, settings: &BookSettings, seed: u64) -> Result<(Book, BookEntry)> {
+    fn read(
+        variant: &Variant,
+        settings: &BookSettings,
+        seed: u64,
+        context: &Context,
+    ) -> Result<(Book, BookEntry)> {
         let BookSettings { ref path, order, plies } = *settings;
-        let mut lines = Vec::new();
-        let mut add = |game: Game| {
-            ensure!(game.status() == Status::Ongoing, Data, "the game is already over ({})", game.status());
+        let (mut lines, mut finished, mut first_finished) = (Vec::new(), 0, None);
+        let mut add = |line: usize, game: Game| {
+            if game.status() != Status::Ongoing {
+                finished += 1;
+                first_finished.get_or_insert((line, game.status()));
+                return Ok(());
+            }
             ensure!(lines.len() < MOST_LINES, Data, "a book may hold at most {MOST_LINES} lines");
             lines.push((game.start().fen(), game.moves().to_vec()));
             Ok(())
         };
         if is_pgn(path)? {
-            for read in pgn::Reader::new(variant, input::open_text(path)?) {
+            input::for_each_pgn(variant, path, Purpose::Openings, context, |read| {
                 let read = read.map_err(|error| error!(Data, "{}, {error}", path.display()))?;
                 let mut game = Game::new(read.game.start().clone());
                 read.game.moves().iter().take(plies).try_for_each(|&mv| game.play(mv))?;
-                add(game).at(|| format!("{}, line {}", path.display(), read.line))?;
-            }
+                add(read.line, game).at(|| format!("{}, line {}", path.display(), read.line))
+            })?;
         } else {
-            input::for_each_epd(variant, path, |_, epd| add(Game::new(epd.position)))?;
+            input::for_each_epd(variant, path, |line, epd| add(line, Game::new(epd.position)))?
+                .tell(path, context);
+        }
+        if let Some((line, status)) = first_finished {
+            let cause = format!("{}, line {line}: the game is already over ({status})", path.display());
+            ensure!(!lines.is_empty(), Data, "{cause}, and the book has no opening that is not");
+            let more =
+                if finished > 1 { format!(", with {} more like it", finished - 1) } else { String::new() };
+            context.warn(format!("{cause}, so it is left out{more}"));
         }
         ensure!(!lines.is_empty(), Data, "{} holds no games", path.display());
         let start = variant.start();
