@@ -80,7 +80,7 @@ impl Settings {
                 Ok(1) => Format::One,
                 Ok::<u8, _>(_) => Format::Two,
                 Err(_) => {
-                    let cause = "this version of symchess reads only formats 1 and 2";
+                    let cause = "this version of symchess reads only formats 1 and 2, written without quotes";
                     return Err(VariantError::new(&place(key.span().start), cause));
                 }
             },
