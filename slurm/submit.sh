@@ -6,19 +6,38 @@
 # The run ends up in FOLDER/merged. Submitting it again continues it. SYMCHESS names the binary,
 # and sbatch's own variables, such as SBATCH_PARTITION and SBATCH_TIMELIMIT, apply as usual.
 set -euo pipefail
+fail() {
+    echo "$0: $1" >&2
+    exit "${2:-1}"
+}
+
+# Prints the job's number, without the cluster's name that may follow it.
+submit() {
+    local answer
+    answer=$(sbatch --parsable "$@") || fail "sbatch failed with status $?"
+    [[ ${answer%%;*} =~ ^[0-9]+$ ]] || fail "sbatch gave no job number, but \"$answer\""
+    echo "${answer%%;*}"
+}
+
 if (($# < 3)); then
     echo "usage: $0 SHARDS FOLDER COMMAND [FLAGS...]" >&2
     exit 2
 fi
 shards=$1 folder=$2
 shift 2
+[[ $shards =~ ^0*[1-9][0-9]*$ ]] || fail "SHARDS must be a number from 1, not \"$shards\"" 2
 here=$(dirname "$0")
-SYMCHESS=$(command -v "${SYMCHESS:-symchess}")
+wanted=${SYMCHESS:-symchess}
+SYMCHESS=$(command -v "$wanted" || true)
+[[ -f $SYMCHESS && -x $SYMCHESS ]] ||
+    fail "cannot find the program \"$wanted\"; put symchess on PATH, or set SYMCHESS to its path"
 export SYMCHESS
+command -v sbatch >/dev/null || fail "cannot find sbatch; run this where Slurm is installed"
 mkdir -p "$folder/logs"
 
-array=$(sbatch --parsable --array="1-$shards" --cpus-per-task="${CPUS_PER_SHARD:-1}" \
+array=$(submit --array="1-$shards" --cpus-per-task="${CPUS_PER_SHARD:-1}" \
     --output="$folder/logs/shard-%a.log" "$here/shard.sbatch" "$shards" "$folder" "$@")
-merge=$(sbatch --parsable --dependency="afterok:${array%%;*}" --kill-on-invalid-dep=yes \
-    --output="$folder/logs/merge.log" "$here/merge.sbatch" "$folder")
-echo "array ${array%%;*} merge ${merge%%;*}"
+merge=$(submit --dependency="afterok:$array" --kill-on-invalid-dep=yes \
+    --output="$folder/logs/merge.log" "$here/merge.sbatch" "$folder") ||
+    fail "the shards are submitted as job $array, but their merge is not"
+echo "array $array merge $merge"
