@@ -52,7 +52,8 @@ impl Go {
                 _ if KEYWORDS.contains(&word) => {
                     let number = words
                         .next_if(|word| !KEYWORDS.contains(word))
-                        .and_then(|text| text.parse::<f64>().ok());
+                        .and_then(|text| text.parse::<f64>().ok())
+                        .filter(|number| number.is_finite());
                     go.complaints.extend(number.is_none().then(|| format!("{word} needs a number")));
                     // A clock can run below zero, and the cast makes that none.
                     numbers.push((word, number.unwrap_or(0.0).min(1e15) as u64));
@@ -80,15 +81,17 @@ impl Go {
     }
 }
 
-/// Sets `game` from the arguments of `position`. It keeps the moves before an illegal one.
-pub fn set_position(game: &mut Game, variant: &Variant, words: &[&str]) -> Result<()> {
+/// Sets `game` from the arguments of `position`. It keeps the moves before an illegal one, but never
+/// the game before: a move for that could be taken for a move in this one.
+pub fn set_position(game: &mut Option<Game>, variant: &Variant, words: &[&str]) -> Result<()> {
+    *game = None;
     let (setup, moves) =
         words.split_at(words.iter().position(|&word| word == "moves").unwrap_or(words.len()));
-    *game = Game::new(match setup {
+    let game = game.insert(Game::new(match setup {
         ["startpos"] => variant.start(),
         ["fen", fields @ ..] => variant.position(&fields.join(" "))?,
         _ => bail!("position takes startpos or fen, and then moves"),
-    });
+    }));
     for text in moves.iter().skip(1) {
         game.play_text(text).context("this move and those after it are not played")?;
     }
@@ -123,10 +126,11 @@ mod tests {
             Variant::builtin("chess").unwrap(),
             &mut <rand_chacha::ChaCha8Rng as rand::SeedableRng>::seed_from_u64(1),
         );
-        let (vocabulary, mut game) = ([&KEYWORDS[..], &odd].concat(), Game::new(chess.start()));
+        let (vocabulary, mut game) = ([&KEYWORDS[..], &odd].concat(), None);
         for round in 0..20_000 {
             let words: Vec<&str> = (0..round % 8).map(|_| *vocabulary.choose(rng).unwrap()).collect();
             let _ = set_position(&mut game, &chess, &words);
+            let game = game.get_or_insert_with(|| Game::new(chess.start()));
             let go = Go::parse(&words, game.position(), Duration::from_millis(10));
             assert!(go.limits.only_moves.iter().all(|mv| game.position().legal_moves().contains(mv)));
         }

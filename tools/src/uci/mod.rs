@@ -1,21 +1,25 @@
 //! The engine behind the Universal Chess Interface.
 
+mod count_thread;
 mod go;
 mod options;
 mod search_thread;
+mod variants;
 
 use std::collections::VecDeque;
 use std::io::{self, BufRead, Read};
 use std::sync::mpsc::{self, Sender};
 use std::thread;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
+use count_thread::CountThread;
 use go::Go;
-use options::{Options, Stale, complain, load_variant};
+use options::{Options, Stale, complain};
 use search_thread::SearchThread;
 use symchess_core::Game;
-use symchess_core::Perft;
 use symchess_core::text::quote;
+use symchess_lab::Inputs;
+use symchess_lab::jobs::perft::DEEPEST;
 use symchess_search::Engine;
 
 use crate::terminal::{self, print::say};
@@ -42,15 +46,23 @@ enum Event {
     EndOfInput,
     /// A search is over, and hands the engine back.
     Moved(Box<Engine>),
+    Counted,
+}
+
+/// What a `go` has started.
+enum Task {
+    Search(SearchThread),
+    Count(CountThread),
 }
 
 struct Session {
     options: Options,
-    game: Game,
+    /// None after a position was refused.
+    game: Option<Game>,
     /// Made when first needed, and away while a search has it.
     engine: Option<Box<Engine>>,
-    search: Option<SearchThread>,
-    /// Commands that came during a search and must wait for its end.
+    task: Option<Task>,
+    /// Commands that came during a task and must wait for its end.
     waiting: VecDeque<String>,
     events: Sender<Event>,
 }
@@ -63,6 +75,10 @@ fn read_lines(events: &Sender<Event>) {
             Ok(0) | Err(_) => break,
             Ok(length) if length as u64 == LONGEST_LINE => {
                 complain("a line is longer than 1 MiB, and is ignored");
+                // The position before it must go, as after any other that is refused.
+                if matches!(split_command(&String::from_utf8_lossy(&line)), Some(("position", _))) {
+                    let _ = events.send(Event::Line("position".into()));
+                }
                 let _ = input.skip_until(b'\n');
             }
             Ok(_) => drop(events.send(Event::Line(String::from_utf8_lossy(&line).replace('\u{feff}', "")))),
@@ -86,35 +102,31 @@ fn split_command(line: &str) -> Option<(&'static str, &str)> {
 
 /// Speaks UCI on standard input and output until `quit` or the end of input.
 pub fn serve(variant: &str, weights: &str) -> Result<()> {
-    let variant = &load_variant(variant)?;
+    let variant = &Inputs::default().variant(variant, &terminal::context())?;
     let (events, inbox) = mpsc::channel();
-    let (options, game) = (Options::new(variant, weights)?, Game::new(variant.start()));
-    let mut session = Session {
-        options,
-        game,
-        engine: None,
-        search: None,
-        waiting: VecDeque::new(),
-        events: events.clone(),
-    };
+    let (options, game) = (Options::new(variant, weights)?, Some(Game::new(variant.start())));
+    let mut session =
+        Session { options, game, engine: None, task: None, waiting: VecDeque::new(), events: events.clone() };
     thread::Builder::new().spawn(move || read_lines(&events))?;
     let mut input_ended = false;
     for event in inbox {
         match event {
+            Event::Line(_) if input_ended => {}
             Event::Line(line) => {
                 input_ended |= matches!(split_command(&line), Some(("quit", _)));
                 session.receive(line);
             }
             Event::EndOfInput => input_ended = true,
             Event::Moved(engine) => {
-                (session.engine, session.search) = (Some(engine), None);
-                std::mem::take(&mut session.waiting).into_iter().for_each(|line| session.receive(line));
+                session.engine = Some(engine);
+                session.resume();
             }
+            Event::Counted => session.resume(),
         }
         // A script's last search may finish, unless only a `stop` could end it.
-        match &session.search {
+        match &session.task {
             None if input_ended => break,
-            Some(search) if input_ended && search.needs_stopping() => search.stop(),
+            Some(Task::Search(search)) if input_ended && search.needs_stopping() => search.stop(),
             _ => {}
         }
     }
@@ -122,6 +134,11 @@ pub fn serve(variant: &str, weights: &str) -> Result<()> {
 }
 
 impl Session {
+    fn resume(&mut self) {
+        self.task = None;
+        std::mem::take(&mut self.waiting).into_iter().for_each(|line| self.receive(line));
+    }
+
     fn receive(&mut self, line: String) {
         let Some((command, rest)) = split_command(&line) else {
             return if line.trim().is_empty() {
@@ -129,14 +146,21 @@ impl Session {
                 complain(&format!("unknown command {}", quote(line.trim())))
             };
         };
-        let Some(search) = &self.search else {
-            return self.obey(command, rest).unwrap_or_else(|error| complain(&format!("{error:#}")));
-        };
-        match command {
-            "isready" if self.waiting.is_empty() || !search.is_stopped() => return say!("readyok"),
-            "stop" | "quit" => search.stop(),
-            "ponderhit" => search.ponder_hit(),
-            _ => {}
+        let is_go = |line: &String| matches!(split_command(line), Some(("go", _)));
+        match &self.task {
+            None => return self.obey(command, rest).unwrap_or_else(|error| complain(&format!("{error:#}"))),
+            Some(Task::Search(search)) => match command {
+                "isready" if self.waiting.is_empty() || !search.is_stopped() => return say!("readyok"),
+                "stop" | "quit" => search.stop(),
+                "ponderhit" => search.ponder_hit(),
+                _ => {}
+            },
+            Some(Task::Count(count)) => match command {
+                "isready" if !count.is_brief && !count.is_stopped() => return say!("readyok"),
+                "stop" | "quit" if !count.is_brief => count.stop(),
+                "stop" if !self.waiting.iter().any(is_go) => count.stop(),
+                _ => {}
+            },
         }
         // These three may also be meant for a search that is still waiting its turn.
         if !self.waiting.is_empty() || !["stop", "quit", "ponderhit"].contains(&command) {
@@ -153,14 +177,22 @@ impl Session {
                 say!("uciok");
             }
             "isready" => {
-                self.engine = Some(self.take_engine());
+                self.engine = self.take_engine().inspect_err(|error| complain(&error.to_string())).ok();
                 say!("readyok");
             }
             "setoption" => self.set_option(rest)?,
             "ucinewgame" => self.engine.iter_mut().for_each(|engine| engine.new_game()),
             "position" => go::set_position(&mut self.game, self.options.weights.variant(), &words)?,
-            "go" => self.go(&words)?,
-            "d" => say!("{}\n{}", board::draw(&self.game, Style::PLAIN), self.game.position().fen()),
+            "go" => match self.go(&words) {
+                Ok(task) => self.task = Some(task),
+                Err(error) if words.contains(&"perft") => return Err(error),
+                // The client waits for an answer.
+                Err(error) => {
+                    complain(&format!("{error:#}"));
+                    say!("bestmove (none)");
+                }
+            },
+            "d" => say!("{}\n{}", board::draw(self.game()?, Style::PLAIN), self.game()?.position().fen()),
             _ => {}
         }
         Ok(())
@@ -171,35 +203,34 @@ impl Session {
         let (name, value) = text.split_once(" value").unwrap_or((text, ""));
         let stale = self.options.set(&name.split_whitespace().collect::<Vec<_>>().join(" "), value.trim())?;
         self.engine.take_if(|_| stale != Stale::Nothing);
-        if stale == Stale::EngineAndGame {
-            self.game = Game::new(self.options.weights.variant().start());
+        match stale {
+            Stale::EngineAndGame => self.game = Some(Game::new(self.options.weights.variant().start())),
+            Stale::EngineSize(spin, old) => {
+                self.engine = Some(self.take_engine().inspect_err(|_| self.options.restore(spin, old))?);
+            }
+            Stale::Nothing | Stale::Engine => {}
         }
         Ok(())
     }
 
-    fn take_engine(&mut self) -> Box<Engine> {
-        let options = &self.options;
-        self.engine.take().unwrap_or_else(|| {
-            Box::new(Engine::new(&options.weights, options.hash_bytes(), options.threads()))
-        })
+    fn game(&self) -> Result<&Game> {
+        self.game.as_ref().context("there is no position, since the last one was refused")
     }
 
-    fn go(&mut self, words: &[&str]) -> Result<()> {
-        let mut go = Go::parse(words, self.game.position(), self.options.overhead());
+    fn take_engine(&mut self) -> Result<Box<Engine>> {
+        self.engine.take().map_or_else(|| self.options.new_engine(), Ok)
+    }
+
+    fn go(&mut self, words: &[&str]) -> Result<Task> {
+        let (game, events) = (self.game()?.clone(), self.events.clone());
+        let mut go = Go::parse(words, game.position(), self.options.overhead());
         go.complaints.iter().for_each(|complaint| complain(complaint));
         if let Some(depth) = go.perft {
-            let position = self.game.position();
-            let parts = Perft::new().divide(position, depth.min(symchess_lab::jobs::perft::DEEPEST));
-            let mut parts: Vec<_> = parts.into_iter().map(|(mv, nodes)| (position.uci(mv), nodes)).collect();
-            parts.sort();
-            let total = if depth == 0 { 1 } else { parts.iter().map(|part| part.1).sum() };
-            terminal::perft::print(parts.iter().map(|(mv, nodes)| (mv.as_str(), *nodes)), total);
-            return Ok(());
+            let done = move || drop(events.send(Event::Counted));
+            return Ok(Task::Count(CountThread::start(game.position().clone(), depth.min(DEEPEST), done)?));
         }
         go.limits.lines = self.options.lines();
-        let events = self.events.clone();
         let hand_back = move |engine| drop(events.send(Event::Moved(engine)));
-        self.search = Some(SearchThread::start(self.take_engine(), self.game.clone(), go, hand_back)?);
-        Ok(())
+        Ok(Task::Search(SearchThread::start(self.take_engine()?, game, go, hand_back)?))
     }
 }

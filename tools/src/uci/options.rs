@@ -1,14 +1,14 @@
 //! The engine's UCI options.
 
-use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use symchess_core::Variant;
 use symchess_core::text::{quote, suggest};
 use symchess_lab::{Inputs, check_hash_fits};
-use symchess_search::Weights;
+use symchess_search::{Engine, Weights};
 
+use super::variants::{self, Shelf};
 use crate::terminal::print::say;
 
 /// Each number's name, default and range.
@@ -23,7 +23,7 @@ const OTHERS: [&str; 5] = ["EvalFile", "VariantPath", "UCI_Variant", "Ponder", "
 pub struct Options {
     spins: [usize; SPINS.len()],
     eval_file: String,
-    variant_path: PathBuf,
+    shelf: Shelf,
     pub weights: Weights,
 }
 
@@ -32,6 +32,8 @@ pub struct Options {
 pub enum Stale {
     Nothing,
     Engine,
+    /// At once, since there may be no memory for it. This is the option, and the value to go back to.
+    EngineSize(usize, usize),
     EngineAndGame,
 }
 
@@ -39,8 +41,8 @@ pub fn complain(cause: &str) {
     say!("info string error: {}", cause.replace('\n', " "));
 }
 
-pub fn load_variant(reference: &str) -> Result<Variant> {
-    Ok(Inputs::default().variant(reference, &crate::terminal::context())?)
+pub fn warn(text: &str) {
+    say!("info string warning: {}", text.replace('\n', " "));
 }
 
 impl Options {
@@ -49,17 +51,17 @@ impl Options {
         Ok(Options {
             spins: SPINS.map(|spin| spin.1),
             eval_file: eval_file.into(),
-            variant_path: PathBuf::new(),
+            shelf: Shelf::default(),
             weights,
         })
     }
 
-    pub fn hash_bytes(&self) -> usize {
-        self.spins[0] << 20
+    pub fn new_engine(&self) -> Result<Box<Engine>> {
+        Ok(Box::new(Engine::try_new(&self.weights, self.spins[0] << 20, self.spins[1])?))
     }
 
-    pub fn threads(&self) -> usize {
-        self.spins[1]
+    pub fn restore(&mut self, spin: usize, value: usize) {
+        self.spins[spin] = value;
     }
 
     pub fn lines(&self) -> usize {
@@ -78,8 +80,10 @@ impl Options {
         say!(
             "option name EvalFile type string default <empty>\noption name VariantPath type string default <empty>"
         );
-        let names: String = Variant::builtin_names().map(|name| format!(" var {name}")).collect();
-        say!("option name UCI_Variant type combo default {}{names}", self.weights.variant().name());
+        let variant = self.weights.variant();
+        let names = self.shelf.names(variant).join(" var ");
+        say!("option name UCI_Variant type combo default {} var {names}", variant.name());
+        variant.warnings().iter().for_each(|warning| warn(warning));
     }
 
     /// A refused value changes nothing.
@@ -91,19 +95,16 @@ impl Options {
             if name == "Hash" {
                 check_hash_fits(number)?;
             }
-            self.spins[index] = number;
-            return Ok(if ["Hash", "Threads"].contains(&name) { Stale::Engine } else { Stale::Nothing });
+            let old = std::mem::replace(&mut self.spins[index], number);
+            let resizes = ["Hash", "Threads"].contains(&name);
+            return Ok(if resizes { Stale::EngineSize(index, old) } else { Stale::Nothing });
         }
         let value = if value == "<empty>" { "" } else { value };
         Ok(match name.to_lowercase().as_str() {
             "ponder" => Stale::Nothing,
             "clear hash" => Stale::Engine,
             "variantpath" => {
-                anyhow::ensure!(
-                    value.is_empty() || PathBuf::from(value).exists(),
-                    "VariantPath {value} does not exist"
-                );
-                self.variant_path = value.into();
+                self.shelf = Shelf::open(value)?;
                 Stale::Nothing
             }
             "evalfile" => {
@@ -113,7 +114,10 @@ impl Options {
                 Stale::Engine
             }
             "uci_variant" => {
-                let variant = self.find_variant(value)?;
+                let variant = self.shelf.find(value)?;
+                // A client knows a built-in variant by the name that it gave.
+                let is_built_in = Variant::builtin(value).is_ok_and(|named| named.same_rules(&variant));
+                variants::describe(if is_built_in { value } else { variant.name() }, &variant);
                 self.weights = Inputs::default().weights(&variant, &self.eval_file).unwrap_or_else(|error| {
                     complain(&format!("{error:#}; the default weights are used"));
                     Weights::starting(&variant)
@@ -126,27 +130,5 @@ impl Options {
                 suggest(name, SPINS.iter().map(|spin| spin.0).chain(OTHERS))
             ),
         })
-    }
-
-    /// `VariantPath` is a folder of variant files, or one such file.
-    fn find_variant(&self, reference: &str) -> Result<Variant> {
-        let (base, switches) = reference.split_at(reference.find('+').unwrap_or(reference.len()));
-        let path = &self.variant_path;
-        let named = |file: &PathBuf| {
-            load_variant(&file.to_string_lossy()).is_ok_and(|variant| variant.name() == base)
-        };
-        let in_folder =
-            [path.join(base), path.join(format!("{base}.toml"))].into_iter().find(|file| file.is_file());
-        let found = in_folder.or_else(|| {
-            let siblings = std::fs::read_dir(path).into_iter().flatten().flatten().map(|entry| entry.path());
-            siblings
-                .chain([path.clone()])
-                .filter(|file| file.extension().is_some_and(|e| e == "toml"))
-                .find(named)
-        });
-        match found.filter(|_| !path.as_os_str().is_empty() && Variant::builtin(base).is_err()) {
-            Some(file) => load_variant(&format!("{}{switches}", file.display())),
-            None => load_variant(reference),
-        }
     }
 }

@@ -124,3 +124,74 @@ fn a_piped_script_gets_every_answer() {
         Desk::new().typed("uci", "go depth 6\nposition startpos moves e2e4\ngo depth 6\ngo infinite\n");
     assert_eq!((said.matches("bestmove").count(), said.matches("info depth 6 ").count() >= 4), (3, true));
 }
+
+#[test]
+fn a_long_perft_can_be_stopped_and_a_brief_one_is_waited_for() {
+    let desk = Desk::new();
+    let mut client = Client::start(&desk);
+    assert_eq!(client.ask("go perft 12\nisready", "readyok"), "readyok\n");
+    assert!(client.ask("stop", "info").contains("error: perft was stopped"));
+    assert!(client.ask("go perft 4\nisready", "readyok").contains("Nodes searched: 197281\n"));
+    for script in ["go perft 12\nstop\nquit\n", "go perft 12\nquit\n", "go depth 999\nquit\ngo perft 12\n"] {
+        assert!(!desk.typed("uci --variant chess", script).contains("Nodes searched"), "{script}");
+    }
+    let counts = desk.typed("uci --variant chess", "go perft 5\ngo perft 4\ngo infinite\nstop\nquit\n");
+    assert!(counts.contains("searched: 4865609\n") && counts.contains("searched: 197281\n"), "{counts}");
+}
+
+#[test]
+fn a_limit_that_is_no_number_gets_an_error_and_a_move() {
+    let (desk, start) = (Desk::new(), Variant::builtin("chess").unwrap().start());
+    let mut client = Client::start(&desk);
+    for limit in ["nodes NaN", "nodes abc", "depth inf", "movetime 1e400", "wtime nan"] {
+        assert!(client.ask(&format!("go {limit}"), "info").contains("needs a number"), "{limit}");
+        assert!(start.parse_move(&client.best("")).is_ok(), "{limit}");
+    }
+}
+
+#[test]
+fn a_refused_position_leaves_none_to_search() {
+    let desk = Desk::new();
+    let mut client = Client::start(&desk);
+    let too_long = format!("position startpos moves{}", " g1f3".repeat(300_000));
+    for wrong in ["position fen 7k/8/8/8/8/8/R7/K7 x", "position", &too_long] {
+        let heard = client.ask(&format!("position startpos moves e2e4\n{wrong}\ngo depth 2"), "bestmove");
+        assert!(heard.ends_with("the last one was refused\nbestmove (none)\n"), "{heard}");
+    }
+    assert_eq!(client.best("position fen 7k/8/6K1/8/8/8/8/1R6 w\ngo depth 2"), "b1b8");
+}
+
+#[test]
+fn king_takes_rook_is_castling() {
+    let said = Desk::new()
+        .typed("uci --variant chess", "position startpos moves d2d4 g8f6 c2c4 g7g6 b1c3 f8g7 e2e4 e8h8\nd\n");
+    assert!(said.ends_with("rnbq1rk1/ppppppbp/5np1/8/2PPP3/2N5/PP3PPP/R1BQKBNR w KQ - 1 5\n"), "{said}");
+}
+
+#[test]
+fn variants_are_listed_and_described() {
+    let desk = Desk::new();
+    desk.write("file.toml", "name = 'lopsided'\nparent = 'chess'\npieces.N = 'flN'\n");
+    desk.write("broken.toml", "parent = 7");
+    let mut client = Client::start(&desk);
+    let mut set = |name: &str, value: &str| {
+        client.ask(&format!("setoption name {name} value {value}\nisready"), "readyok")
+    };
+    // This line is what Fairy-Stockfish sends.
+    assert_eq!(
+        set("UCI_Variant", "losalamos"),
+        "info string variant losalamos files 6 ranks 6 pocket 0 template fairy startpos \
+         rnqknr/pppppp/6/6/PPPPPP/RNQKNR w - - 0 1\nreadyok\n"
+    );
+    assert!(set("UCI_Variant", "nocastle").contains("RNBQKBNR w - - 0 1"));
+    assert!(
+        set("VariantPath", ".")
+            .contains("info string warning: not offered as a variant: broken.toml, line 1")
+    );
+    let chosen = set("UCI_Variant", "lopsided");
+    assert!(chosen.starts_with("info string variant lopsided files 8"), "{chosen}");
+    assert!(chosen.lines().any(|line| line.starts_with("info string warning: ") && line.contains("flN")));
+    set("UCI_Variant", "chess");
+    let listed = client.ask("uci", "uciok");
+    assert!(listed.contains(" var losalamos ") && listed.contains(" var lopsided\n"), "{listed}");
+}
