@@ -24,7 +24,7 @@ pub struct Args {
     /// Games, played in pairs with colours reversed
     #[arg(long, value_name = "N")]
     games: u32,
-    /// Seconds plus increment, such as 10+0.1, or 40/60 for 40 moves in a minute
+    /// Seconds plus increment, such as 10+0.1 or 1:00+0.5; 40/60 for 40 moves in a minute; st=2 for 2 seconds a move
     #[arg(long)]
     tc: Option<TimeControl>,
     /// Nodes a move

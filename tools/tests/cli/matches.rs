@@ -145,3 +145,152 @@ fn a_sequential_test_stops_for_the_stronger_engine() {
         standings["verdict"] == "H1" && number(standings, "games") < 200.0 && number(standings, "llr") > 2.94
     );
 }
+
+#[test]
+fn a_forfeit_is_a_draw_only_where_the_other_side_cannot_win() {
+    for (on_go, limit, termination) in [
+        (":", "--tc 0.3+0 --option 1:nodes=9 --time-margin 800", "time"),
+        ("echo 'bestmove a1a1'", "--nodes 9", "illegal-move"),
+    ] {
+        let desk = Desk::new();
+        mock(&desk, on_go);
+        desk.write("queen.epd", "8/8/2k5/8/8/8/1Q6/6K1 w - -");
+        desk.ok(&format!("{AGAINST_MOCK} --book queen.epd {limit}"));
+        // The mock has the lone king in the first game, and the queen in the second.
+        assert_eq!(desk.column("run/games.csv", "result"), ["1-0", "1/2-1/2"]);
+        assert_eq!(desk.column("run/games.csv", "termination"), [termination; 2]);
+        assert!(desk.column("run/games.csv", "note")[1].starts_with("White forfeits, but Black cannot win"));
+    }
+}
+
+/// The first move of the game in which the mock has White.
+const ONE_MOVE: &str = "--book start.epd --max-plies 1";
+
+#[test]
+fn a_bound_does_not_replace_a_score() {
+    let desk = Desk::new();
+    desk.write("start.epd", "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -");
+    mock(
+        &desk,
+        "echo 'info depth 7 score cp 15 pv a2a3'; echo 'info depth 8 score mate 9 lowerbound pv a2a3'; \
+         echo 'info depth 9 score cp -300 upperbound'; echo 'bestmove a2a3'",
+    );
+    desk.ok(&format!("{AGAINST_MOCK} {ONE_MOVE} --nodes 9"));
+    let game = &desk.rows("run/games.csv")[1];
+    assert_eq!([&game["scores"], &game["depths"]], ["15", "7"]);
+}
+
+#[test]
+fn an_engine_is_told_what_differs_from_its_defaults() {
+    let heard = |flags: &str| {
+        let desk = Desk::new();
+        desk.write("start.epd", "4k3/8/8/8/8/8/8/4K2R w K -");
+        mock(&desk, "echo 'bestmove e1h1'");
+        let offers = "echo 'option name UCI_Chess960 type check default true'; \
+            echo 'option name Ponder type check default true'; \
+            echo 'option name UCI_Variant type combo default shatranj var shatranj var normal'; echo uciok";
+        let script = desk.read("mock.sh").replace("echo uciok", offers);
+        desk.write("mock.sh", script.replace("do case", "do echo \"$line\" >> heard; case"));
+        desk.ok(&format!("{AGAINST_MOCK} {ONE_MOVE} {flags}"));
+        assert_eq!(desk.column("run/games.csv", "moves")[1], "e1g1");
+        desk.read("heard")
+    };
+    let usual = heard("--tc st=2 --option 1:nodes=9");
+    for command in
+        ["UCI_Chess960 value false", "Ponder value false", "UCI_Variant value normal", "go movetime 2000\n"]
+    {
+        assert!(usual.contains(command), "{command}\n{usual}");
+    }
+    let chosen = heard("--nodes 9 --option 2:ponder=true");
+    assert!(chosen.contains("Ponder value true") && !chosen.contains("Ponder value false"), "{chosen}");
+}
+
+/// What a match in `ours` says to symchess when that plays `theirs`, under its own name or another.
+fn check(ours: &str, theirs: &str, disguised: bool) -> Result<(), String> {
+    let desk = Desk::new();
+    let rename = "| while read -r line; do case $line in 'id name'*) echo 'id name other';; *) echo \"$line\";; esac; done";
+    desk.write("mock.sh", format!("'{BINARY}' {}", if disguised { rename } else { "" }));
+    let flags = format!("{ours} --nodes 9 --max-plies 6 --option 2:Hash=1 --option 2:UCI_Variant={theirs}");
+    let output = desk.command(&AGAINST_MOCK.replace("chess", &flags)).output().unwrap();
+    if output.status.success() { Ok(()) } else { Err(String::from_utf8(output.stderr).unwrap()) }
+}
+
+#[test]
+fn an_engine_with_the_same_rules_passes_the_check() {
+    for variant in [
+        "russian",
+        "grand",
+        "no-castling-10",
+        "stalemate-win",
+        "los-alamos+end.stalemate=loss+end.move_rule=0+end.repetitions=0",
+        "los-alamos+end.move_rule=20+end.repetitions=2",
+    ] {
+        for disguised in [false, true] {
+            assert_eq!(check(variant, variant, disguised), Ok(()), "{variant}");
+        }
+    }
+    assert_eq!(check("chess", "stalemate-win", false), Ok(()), "plain chess is exempt");
+}
+
+#[test]
+fn an_engine_that_differs_in_one_rule_is_refused() {
+    let refused = |ours: &str, theirs: &str, disguised: bool, cause: &str| {
+        let said = check(ours, theirs, disguised).err().unwrap_or_default();
+        assert!(
+            said.contains("does not play") && said.contains(cause),
+            "{ours} {theirs} {disguised}: {said}"
+        );
+    };
+    for (ours, theirs, cause) in [
+        ("capablanca", "capablanca+castling.king_steps=2", ""),
+        ("no-castling-10", "chess", ""),
+        ("capablanca", "capablanca+promotion.pieces=QARBN", ""),
+        ("los-alamos+promotion.pieces=RN", "los-alamos", ""),
+        ("grand", "grand+promotion.zone=2", ""),
+        ("grand", "grand+promotion.lost_only=false", ""),
+        ("modern", "modern+pawn.en_passant=false", ""),
+        ("stalemate-win", "chess", "wins by stalemate"),
+        ("los-alamos", "los-alamos+end.stalemate=win", "draws by stalemate"),
+        ("los-alamos+end.stalemate=loss", "los-alamos", "loses by stalemate"),
+        ("los-alamos+end.move_rule=20", "los-alamos", "move rule"),
+        ("los-alamos+end.move_rule=0", "los-alamos", "move rule"),
+        ("los-alamos+end.repetitions=2", "los-alamos", "repetition rule"),
+        ("los-alamos+end.repetitions=0", "los-alamos", "repetition rule"),
+    ] {
+        [false, true].into_iter().for_each(|disguised| refused(ours, theirs, disguised, cause));
+    }
+    // These show only to an engine that counts its moves, or is known to mind the draws of chess.
+    refused("russian", "russian+promotion.optional=true", false, "it counts");
+    refused("los-alamos", "los-alamos+end.move_rule=49", false, "move rule");
+    refused("los-alamos", "los-alamos+end.repetitions=0", false, "repetition rule");
+}
+
+/// The status and output of a command that may have 1.5 GB of address space.
+#[cfg(target_os = "linux")]
+fn with_little_memory(desk: &Desk, line: &str, input: &str) -> (Option<i32>, String) {
+    let mut shell = assert_cmd::Command::new("sh");
+    shell
+        .args(["-c", &format!("ulimit -v 1500000 && exec \"$0\" {line}"), BINARY])
+        .current_dir(desk.path(""));
+    let output = shell.write_stdin(input).output().unwrap();
+    (output.status.code(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_hash_beyond_the_memory_limit_is_an_error() {
+    let desk = Desk::new();
+    let contest = "match --engine builtin --engine builtin --nodes 9 --games 4 --out run";
+    for (line, cause) in [
+        ("perft --depth 3 --hash 1600".into(), "not enough memory"),
+        (format!("{contest} --option 1:hash=1600 --threads 1"), "not enough memory"),
+        (format!("{contest} --option hash=200 --threads 4"), "4 games at once"),
+    ] {
+        let (status, said) = with_little_memory(&desk, &line, "");
+        assert!(status == Some(1) && said.contains(cause), "{line}\n{said}");
+    }
+    assert!(!desk.path("run").exists());
+    let (status, said) = with_little_memory(&desk, "uci", "setoption name Hash value 1600\ngo depth 1\n");
+    assert!(status == Some(0) && said.starts_with("info string error: there is not enough memory"), "{said}");
+    assert!(said.contains("bestmove") && !said.contains("(none)"), "{said}");
+}

@@ -66,7 +66,7 @@ pub fn run(
         Some(path) => {
             check_suite(perft, position.variant(), path, settings.depth.unwrap_or(DEEPEST), context)
         }
-        None => Ok(count(perft, position, settings.depth.unwrap_or(0), settings.divide)),
+        None => count(perft, position, settings.depth.unwrap_or(0), settings.divide, context),
     })?;
     if let Some(path) = &settings.out {
         write_csv(path, "fen depth move nodes expected seconds", &counts)?;
@@ -74,10 +74,19 @@ pub fn run(
     Ok(counts)
 }
 
-fn count(perft: Perft, position: &Position, depth: u8, divide: bool) -> Vec<Count> {
+fn count(
+    perft: Perft,
+    position: &Position,
+    depth: u8,
+    divide: bool,
+    context: &Context,
+) -> Result<Vec<Count>> {
     let started = Instant::now();
+    let divided = (perft.try_divide(position, depth, &context.cancel_flag()))
+        .map_err(|_| error!(Io, "there is not enough memory for a table of that --hash"))?
+        .ok_or_else(|| error!(Cancelled, "interrupted"))?;
     let mut parts: Vec<(String, u64)> =
-        perft.divide(position, depth).into_iter().map(|(mv, nodes)| (position.uci(mv), nodes)).collect();
+        divided.into_iter().map(|(mv, nodes)| (position.uci(mv), nodes)).collect();
     let seconds = rounded(started.elapsed().as_secs_f64());
     let nodes = if depth == 0 { 1 } else { parts.iter().map(|part| part.1).sum() };
     parts.retain(|_| divide);
@@ -91,7 +100,7 @@ fn count(perft: Perft, position: &Position, depth: u8, divide: bool) -> Vec<Coun
         seconds,
         line: 0,
     };
-    parts.into_iter().map(|part| row(part, None)).chain([row((String::new(), nodes), seconds)]).collect()
+    Ok(parts.into_iter().map(|part| row(part, None)).chain([row((String::new(), nodes), seconds)]).collect())
 }
 
 fn check_suite(
@@ -118,7 +127,7 @@ fn check_suite(
     let (progress, mut counts) = (context.progress("counting", 0, cases.len() as u64), Vec::new());
     for (line, fen, depth, expected) in cases {
         context.check()?;
-        let found = count(perft, &variant.position(&fen)?, depth, false);
+        let found = count(perft, &variant.position(&fen)?, depth, false, context)?;
         counts.extend(found.into_iter().map(|count| Count { expected: Some(expected), line, ..count }));
         progress.step("");
     }

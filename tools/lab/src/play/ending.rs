@@ -37,7 +37,7 @@ impl Adjudication {
 /// What the side to move does.
 pub enum Turn {
     Plays(Move, SearchInfo),
-    /// It loses, for this reason.
+    /// It loses, for this reason, unless the other side could never win.
     Forfeits(Termination, String),
 }
 
@@ -87,8 +87,14 @@ impl EndRules {
                     infos.push(info);
                 }
                 Turn::Forfeits(termination, reason) => {
-                    note = reason;
-                    break (GameResult::Win(!game.position().turn()), termination);
+                    let offender = game.position().turn();
+                    if game.position().can_win(!offender) {
+                        note = reason;
+                        break (GameResult::Win(!offender), termination);
+                    }
+                    // The result no longer tells whose fault it was.
+                    note = format!("{offender} forfeits, but {} cannot win: {reason}", !offender);
+                    break (GameResult::Draw, termination);
                 }
             }
         };

@@ -7,9 +7,10 @@ use symchess_search::{Clock, Engine, Limits, Weights};
 
 use super::player::{Clocks, Player};
 use super::spec::EngineSpec;
-use crate::error::Result;
+use crate::error::{Result, ensure, error};
 use crate::play::ending::Turn;
 use crate::play::selfplay::{engine_turn, hash_bytes};
+use crate::settings::limits::check_hash_fits;
 
 const OVERHEAD: Duration = Duration::from_millis(10);
 
@@ -19,10 +20,22 @@ pub struct Builtin {
 }
 
 impl Builtin {
-    pub fn new(weights: &Weights, spec: &EngineSpec, nodes: Option<u64>) -> Builtin {
+    pub fn new(weights: &Weights, spec: &EngineSpec, nodes: Option<u64>) -> Result<Builtin> {
         let bytes = spec.hash_megabytes.map(|size| size << 20).or(nodes.map(hash_bytes)).unwrap_or(16 << 20);
-        Builtin { engine: Engine::new(weights, bytes, spec.threads), nodes }
+        let engine = Engine::try_new(weights, bytes, spec.threads).map_err(|cause| error!(Io, "{cause}"))?;
+        Ok(Builtin { engine, nodes })
     }
+}
+
+/// Refuses hash tables of this total size where the machine is smaller, or the system would not give them.
+pub fn check_memory(megabytes: usize) -> Result<()> {
+    check_hash_fits(megabytes)?;
+    // Memory that is never written costs nothing, but still meets a limit such as `ulimit -v`.
+    let mut room = Vec::<u8>::new();
+    let fits = room.try_reserve_exact(megabytes.saturating_mul(1 << 20)).is_ok();
+    std::hint::black_box(room);
+    ensure!(fits, Io, "there is not enough memory for {megabytes} MB of hash tables");
+    Ok(())
 }
 
 impl Player for Builtin {
@@ -34,7 +47,8 @@ impl Player for Builtin {
     fn turn(&mut self, game: &Game, clocks: Option<&Clocks>) -> Result<Turn> {
         let (color, mut limits) = (game.position().turn(), Limits::default());
         limits.nodes = self.nodes;
-        limits.clock = clocks.map(|clocks| Clock {
+        limits.move_time = clocks.and_then(|clocks| clocks.control.move_time());
+        limits.clock = clocks.filter(|_| limits.move_time.is_none()).map(|clocks| Clock {
             remaining: clocks.remaining[color.index()].saturating_sub(OVERHEAD),
             increment: clocks.control.increment(),
             moves_to_go: clocks.moves_to_go(color),

@@ -2,22 +2,20 @@
 
 use std::fmt::Write;
 
-use symchess_core::text::{quote, suggest};
 use symchess_core::{Game, Variant};
 
+use super::handshake::{Handshake, VARIANT_OPTION, is_chess};
 use super::player::{Clocks, Player};
 use super::process::{Failure, Process};
 use super::protocol::{best_move, position_command, read_info};
 use super::spec::EngineSpec;
 use super::verify;
 use crate::context::Context;
-use crate::error::{At, Result, bail, error};
+use crate::error::{At, Result, error};
 use crate::files::cells::one_line;
 use crate::play::ending::Turn;
 use crate::settings::Timeouts;
 use crate::store::record::{SearchInfo, Termination};
-
-const VARIANT_OPTION: &str = "UCI_Variant";
 
 /// What an engine is to play, and how.
 pub struct Terms<'a> {
@@ -36,56 +34,6 @@ pub struct External<'a> {
     process: Option<Process>,
     /// Why it could not get ready, which costs it the coming game.
     fault: Option<String>,
-}
-
-/// What an engine says about itself.
-#[derive(Default)]
-struct Handshake {
-    id: String,
-    options: Vec<String>,
-    variants: Vec<String>,
-}
-
-impl Handshake {
-    fn hear(&mut self, line: &str) {
-        if let Some(id) = line.strip_prefix("id name ") {
-            self.id = one_line(id);
-        } else if let Some((name, rest)) =
-            line.strip_prefix("option name ").and_then(|text| text.split_once(" type "))
-        {
-            self.options.push(name.trim().into());
-            if name.trim().eq_ignore_ascii_case(VARIANT_OPTION) {
-                self.variants = rest.split(" var ").skip(1).map(|name| name.trim().into()).collect();
-            }
-        }
-    }
-
-    /// The engine's own name for `variant`, or none where that is the chess that it plays anyway.
-    fn name_for(&self, variant: &Variant, reference: &str) -> Result<Option<String>> {
-        if is_chess(variant) {
-            return Ok(None);
-        }
-        if self.id.starts_with("symchess") {
-            return Ok(Some(reference.into()));
-        }
-        let plain =
-            |name: &str| name.to_lowercase().replace(['-', '_', ' '], "").replace("castling", "castle");
-        match self.variants.iter().find(|name| plain(name) == plain(variant.name())) {
-            Some(name) => Ok(Some(name.clone())),
-            None if self.variants.is_empty() => {
-                bail!(Engine, "it has no {VARIANT_OPTION} option, so it does not play {}", variant.name())
-            }
-            None => bail!(
-                Engine,
-                "it does not offer the variant {}; if it has another name for it, give --option {VARIANT_OPTION}=NAME",
-                variant.name()
-            ),
-        }
-    }
-}
-
-fn is_chess(variant: &Variant) -> bool {
-    Variant::builtin("chess").is_ok_and(|chess| chess.same_rules(variant))
 }
 
 impl<'a> External<'a> {
@@ -109,39 +57,60 @@ impl<'a> External<'a> {
         check().at(|| self.label())
     }
 
-    fn start(&self) -> Result<(Process, String)> {
-        let process = Process::start(&self.spec.words, self.context)
-            .at(|| format!("cannot start {}", self.spec.words[0]))?;
+    fn greet(&self, process: &Process) -> Result<Handshake> {
         let mut told = Handshake::default();
         let hear = |line: &str| {
             told.hear(line);
             (line == "uciok").then_some(())
         };
         process.ask("uci", self.terms.timeouts.start, hear).at(|| "it did not answer uci")?;
-        let mut options = self.spec.options.clone();
-        if !options.iter().any(|(name, _)| name.eq_ignore_ascii_case(VARIANT_OPTION)) {
-            let name = told.name_for(self.terms.variant, self.terms.reference)?;
-            options.extend(name.map(|name| (VARIANT_OPTION.into(), name)));
-        }
+        Ok(told)
+    }
+
+    fn start(&self) -> Result<(Process, String)> {
+        let process = Process::start(&self.spec.words, self.context)
+            .at(|| format!("cannot start {}", self.spec.words[0]))?;
+        let mut told = self.greet(&process)?;
+        let (options, first) = (&self.spec.options, ["VariantPath", VARIANT_OPTION]);
+        let given = |name: &str| {
+            options
+                .iter()
+                .rev()
+                .find(|option| option.0.eq_ignore_ascii_case(name))
+                .map(|option| option.1.clone())
+        };
         // The variant comes after the path that it is found on, and before the weights that must fit it.
-        options.sort_by_key(|(name, _)| {
-            ["variantpath", "uci_variant"].iter().take_while(|&&first| first != name.to_lowercase()).count()
-        });
-        for (name, value) in &options {
-            let known = told.options.iter().find(|known| known.eq_ignore_ascii_case(name));
-            let hint = || suggest(name, told.options.iter().map(String::as_str));
-            let name = known.ok_or_else(|| error!(Engine, "it has no option {}{}", quote(name), hint()))?;
-            process.send(&format!("setoption name {name} value {value}"));
+        for (name, path) in options.iter().filter(|option| option.0.eq_ignore_ascii_case(first[0])) {
+            process.send(&told.set(name, path)?);
+            self.confirm(&process)?;
+            // Only now does it list the variants that are there.
+            told = self.greet(&process)?;
         }
+        let variant = match given(VARIANT_OPTION) {
+            None => told.name_for(self.terms.variant, self.terms.reference)?,
+            name => name,
+        };
+        let rest =
+            options.iter().filter(|option| !first.iter().any(|name| option.0.eq_ignore_ascii_case(name)));
+        let settings = (variant.iter().map(|name| (VARIANT_OPTION, name.as_str())))
+            .chain(told.to_switch_off().filter(|name| given(name).is_none()).map(|name| (name, "false")))
+            .chain(rest.map(|(name, value)| (name.as_str(), value.as_str())));
+        for (name, value) in settings {
+            process.send(&told.set(name, value)?);
+        }
+        self.confirm(&process)?;
+        Ok((process, told.id))
+    }
+
+    /// Waits until the options so far are set.
+    fn confirm(&self, process: &Process) -> Result<()> {
         let mut complaint = None;
         let hear = |line: &str| {
             complaint = complaint.take().or(line.strip_prefix("info string error: ").map(one_line));
             (line == "readyok").then_some(())
         };
         process.ask("isready", self.terms.timeouts.start, hear).at(|| "it did not answer isready")?;
-        complaint.map_or(Ok((process, told.id)), |complaint| {
-            Err(error!(Engine, "it refused an option: {complaint}"))
-        })
+        complaint.map_or(Ok(()), |complaint| Err(error!(Engine, "it refused an option: {complaint}")))
     }
 
     fn get_ready(&self, process: &Process) -> Result<(), Failure> {
@@ -151,7 +120,9 @@ impl<'a> External<'a> {
 
     fn go_command(&self, game: &Game, clocks: Option<&Clocks>) -> String {
         let mut go = String::from("go");
-        if let Some(clocks) = clocks {
+        if let Some(millis) = clocks.and_then(|clocks| clocks.control.move_ms) {
+            let _ = write!(go, " movetime {millis}");
+        } else if let Some(clocks) = clocks {
             let ([white, black], increment) =
                 (clocks.remaining.map(|time| time.as_millis().max(1)), clocks.control.increment_ms);
             let _ = write!(go, " wtime {white} btime {black} winc {increment} binc {increment}");

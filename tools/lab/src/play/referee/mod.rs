@@ -3,17 +3,20 @@
 mod builtin;
 mod external;
 mod group;
+mod handshake;
 mod player;
 mod process;
 mod protocol;
 mod spec;
 mod verify;
+mod words;
 
 use std::time::Instant;
 
-use builtin::Builtin;
-use external::{External, Terms};
-use player::{Clocks, Player};
+use builtin::{Builtin, check_memory};
+pub use external::{External, Terms};
+use player::Clocks;
+pub use player::Player;
 pub use spec::EngineSpec;
 use symchess_core::{Color, Variant};
 
@@ -22,7 +25,7 @@ use super::ending::Turn;
 use super::schedule::{Watch, play_missing};
 use super::standings::{Standings, first_engines_color};
 use crate::context::Context;
-use crate::error::{Result, error};
+use crate::error::{At, Result, error};
 use crate::seed::seeded;
 use crate::settings::manifest::{Job, Manifest, MatchRules, VariantEntry};
 use crate::settings::{EndRules, Opening, Sprt, TimeControl, Timeouts};
@@ -50,6 +53,7 @@ pub struct Match {
 impl Match {
     /// Starts each engine once, to learn its name and make sure that it plays the variant.
     pub fn manifest(&self, games: u32, seed: u64, context: &Context) -> Result<Manifest> {
+        self.check_memory(context.threads().min(games as usize))?;
         let describe = |spec: &EngineSpec| match spec.weights() {
             Some(_) => Ok(spec.entry("")),
             None => self.external(spec, context).probe().map(|id| spec.entry(&id)),
@@ -75,9 +79,18 @@ impl Match {
             Standings::read(&journal.run)?.ok_or_else(|| error!(Data, "the run is not a match"))?;
         let (seed, names) = (journal.run.manifest.seed, standings.names.clone());
         let new_player = || {
-            let (names, mut players) =
-                (&names, self.engines.each_ref().map(|spec| self.player(spec, context)));
-            move |key: Key| self.play(&mut players, names, seed, key.number, context)
+            // A thread that gets no game needs no hash tables.
+            let (names, mut seated) = (&names, None);
+            move |key: Key| {
+                let players = match &mut seated {
+                    Some(players) => players,
+                    None => {
+                        let [first, second] = &self.engines;
+                        seated.insert([self.player(first, context)?, self.player(second, context)?])
+                    }
+                };
+                self.play(players, names, seed, key.number, context)
+            }
         };
         if standings.decided_at().is_none() {
             play_missing(journal, label, context, new_player, |row| {
@@ -97,11 +110,17 @@ impl Match {
         )
     }
 
-    fn player<'a>(&'a self, spec: &'a EngineSpec, context: &'a Context) -> Box<dyn Player + 'a> {
-        match spec.weights() {
-            Some(weights) => Box::new(Builtin::new(weights, spec, spec.nodes.or(self.nodes))),
+    fn check_memory(&self, games_at_once: usize) -> Result<()> {
+        let one_game = self.engines.iter().filter_map(|spec| spec.hash_megabytes).sum();
+        check_memory(one_game)?;
+        check_memory(one_game * games_at_once).at(|| format!("--threads plays {games_at_once} games at once"))
+    }
+
+    fn player<'a>(&'a self, spec: &'a EngineSpec, context: &'a Context) -> Result<Box<dyn Player + 'a>> {
+        Ok(match spec.weights() {
+            Some(weights) => Box::new(Builtin::new(weights, spec, spec.nodes.or(self.nodes))?),
             None => Box::new(self.external(spec, context)),
-        }
+        })
     }
 
     fn play(
@@ -117,11 +136,7 @@ impl Match {
         let ongoing = self.opening.randomise(&self.book.line(pair)?, rng)?;
         players.iter_mut().try_for_each(|player| player.new_game())?;
         let seat = |color: Color| usize::from(color != first_engines_color(number));
-        let mut clocks = self.time_control.map(|control| Clocks {
-            control,
-            remaining: [control.base(); 2],
-            moves_made: [0; 2],
-        });
+        let mut clocks = self.time_control.map(Clocks::new);
         self.end.play_out(ongoing, Color::BOTH.map(|color| names[seat(color)].clone()), context, |game| {
             let (color, started) = (game.position().turn(), Instant::now());
             let turn = players[seat(color)].turn(game, clocks.as_ref())?;

@@ -16,14 +16,23 @@ pub struct Clocks {
     pub moves_made: [u32; 2],
 }
 
+/// An engine that is told its time for a move stops only then, and must still answer.
+const TIME_TO_ANSWER: Duration = Duration::from_millis(250);
+
 impl Clocks {
+    pub fn new(control: TimeControl) -> Clocks {
+        Clocks { control, remaining: [control.base(); 2], moves_made: [0; 2] }
+    }
+
     pub fn moves_to_go(&self, color: Color) -> Option<u32> {
         self.control.moves.map(|moves| moves - self.moves_made[color.index()] % moves)
     }
 
     /// How long `color` may think before it loses.
     pub fn allowance(&self, color: Color) -> Duration {
-        self.remaining[color.index()] + self.control.margin()
+        let own =
+            self.control.move_time().map_or(self.remaining[color.index()], |time| time + TIME_TO_ANSWER);
+        own + self.control.margin()
     }
 
     pub fn charge(&mut self, color: Color, spent: Duration) {

@@ -20,12 +20,13 @@ pub fn best_move(line: &str) -> Option<String> {
     (words.next()? == "bestmove").then(|| words.next().unwrap_or("").into())
 }
 
-/// The score and depth of an `info` line about the best move.
+/// The score and depth of an `info` line about the best move. A bound is not a score.
 pub fn read_info(line: &str) -> Option<(i32, u32)> {
     let words: Vec<&str> =
         line.split_whitespace().take_while(|&word| word != "pv" && word != "string").collect();
     let after = |key: &str| words.get(words.iter().position(|&word| word == key)? + 1)?.parse::<i32>().ok();
-    if words.first() != Some(&"info") || after("multipv").is_some_and(|place| place > 1) {
+    let is_bound = words.contains(&"lowerbound") || words.contains(&"upperbound");
+    if words.first() != Some(&"info") || is_bound || after("multipv").is_some_and(|place| place > 1) {
         return None;
     }
     let score = after("cp")

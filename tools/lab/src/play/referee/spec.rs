@@ -4,10 +4,10 @@ use symchess_core::Variant;
 use symchess_core::text::{quote, suggest};
 use symchess_search::Weights;
 
+use super::words;
 use crate::error::{Result, error};
 use crate::files::cells::one_line;
 use crate::files::input;
-use crate::settings::limits::check_hash_fits;
 use crate::settings::manifest::{EngineEntry, WeightsEntry};
 
 const BUILTIN: &str = "builtin";
@@ -53,7 +53,7 @@ impl EngineSpec {
 
     /// `settings` are this engine's `NAME=VALUE` options. `weights` is for a built-in one that names none.
     pub fn parse(variant: &Variant, command: &str, settings: &[&str], weights: &str) -> Result<EngineSpec> {
-        let words = shell_words::split(command)
+        let words = words::split(command)
             .map_err(|error| error!(Settings, "--engine {}: {error}", quote(command)))?;
         let (program, arguments) =
             words.split_first().ok_or_else(|| error!(Settings, "--engine is empty"))?;
@@ -84,7 +84,6 @@ impl EngineSpec {
             }
         }
         if is_builtin {
-            check_hash_fits(spec.hash_megabytes.unwrap_or(0))?;
             spec.weights = Some((input::weights(variant, weights)?, weights.into()));
             spec.options.push(("threads".into(), spec.threads.to_string()));
             spec.options.extend(spec.hash_megabytes.map(|size| ("hash".into(), size.to_string())));

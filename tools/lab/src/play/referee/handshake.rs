@@ -1,0 +1,93 @@
+//! What a UCI engine says about itself, and what it must therefore be told.
+
+use symchess_core::Variant;
+use symchess_core::text::{quote, suggest};
+
+use crate::error::{Result, bail, error};
+use crate::files::cells::one_line;
+
+pub const VARIANT_OPTION: &str = "UCI_Variant";
+/// These tell an engine what its client does, and the referee does none of it.
+const SWITCHED_OFF: [&str; 3] = ["UCI_Chess960", "Ponder", "UCI_AnalyseMode"];
+
+#[derive(Default)]
+pub struct Handshake {
+    pub id: String,
+    options: Vec<Offer>,
+}
+
+struct Offer {
+    name: String,
+    default: String,
+    /// The values of a combo.
+    choices: Vec<String>,
+}
+
+pub fn is_chess(variant: &Variant) -> bool {
+    Variant::builtin("chess").is_ok_and(|chess| chess.same_rules(variant))
+}
+
+/// Whether an engine's `name` is its spelling of `ours`.
+fn means(name: &str, ours: &str) -> bool {
+    let plain = |name: &str| name.to_lowercase().replace(['-', '_', ' '], "").replace("castling", "castle");
+    plain(name) == plain(ours) || Variant::builtin(name).is_ok_and(|variant| variant.name() == ours)
+}
+
+impl Handshake {
+    pub fn hear(&mut self, line: &str) {
+        let line = line.split_whitespace().collect::<Vec<_>>().join(" ");
+        if let Some(id) = line.strip_prefix("id name ") {
+            self.id = one_line(id);
+        } else if let Some((name, rest)) =
+            line.strip_prefix("option name ").and_then(|text| text.split_once(" type "))
+        {
+            let mut parts = rest.split(" var ");
+            let default = parts.next().and_then(|head| head.split_once(" default ")).unwrap_or_default().1;
+            let choices = parts.map(Into::into).collect();
+            self.options.push(Offer { name: name.into(), default: default.into(), choices });
+        }
+    }
+
+    fn offer(&self, name: &str) -> Option<&Offer> {
+        self.options.iter().find(|offer| offer.name.eq_ignore_ascii_case(name))
+    }
+
+    /// The command that sets an option, in the engine's own spelling.
+    pub fn set(&self, name: &str, value: &str) -> Result<String> {
+        let hint = || suggest(name, self.options.iter().map(|offer| offer.name.as_str()));
+        let offer =
+            self.offer(name).ok_or_else(|| error!(Engine, "it has no option {}{}", quote(name), hint()))?;
+        Ok(format!("setoption name {} value {value}", offer.name))
+    }
+
+    /// The options that are on by default and must not be.
+    pub fn to_switch_off(&self) -> impl Iterator<Item = &'static str> {
+        let is_on =
+            |name: &&str| self.offer(name).is_some_and(|offer| offer.default.eq_ignore_ascii_case("true"));
+        SWITCHED_OFF.into_iter().filter(is_on)
+    }
+
+    /// The engine's own name for `variant`, or none where that is the chess that it plays anyway.
+    pub fn name_for(&self, variant: &Variant, reference: &str) -> Result<Option<String>> {
+        let offer = self.offer(VARIANT_OPTION);
+        let own_name = |ours: &str| offer?.choices.iter().find(|name| means(name, ours)).cloned();
+        if is_chess(variant) {
+            let plays_another = offer.is_some_and(|offer| !means(&offer.default, "chess"));
+            return Ok(plays_another.then(|| own_name("chess")).flatten());
+        }
+        if self.id.starts_with("symchess") {
+            return Ok(Some(reference.into()));
+        }
+        match own_name(variant.name()) {
+            Some(name) => Ok(Some(name)),
+            None if offer.is_none() => {
+                bail!(Engine, "it has no {VARIANT_OPTION} option, so it does not play {}", variant.name())
+            }
+            None => bail!(
+                Engine,
+                "it does not offer the variant {}; if it has another name for it, give --option {VARIANT_OPTION}=NAME",
+                variant.name()
+            ),
+        }
+    }
+}

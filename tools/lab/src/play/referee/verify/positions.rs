@@ -1,0 +1,243 @@
+//! Positions in which a variant's special moves are legal, or only just not.
+
+use std::collections::HashSet;
+
+use symchess_core::{Color, Game, Move, Position, Status, Variant};
+
+use crate::seed::seeded;
+use crate::settings::Opening;
+
+/// Random games of these lengths have both sides to move.
+const RANDOM_PLIES: [u32; 6] = [0, 1, 12, 25, 40, 61];
+/// No variant bans castling for longer.
+const LAST_BANNED_MOVE: u32 = 500;
+
+/// A board in the making. Ranks count from the side to move, and a capital letter is a man of that side.
+#[derive(Clone)]
+pub struct Sketch<'a> {
+    variant: &'a Variant,
+    turn: Color,
+    men: Vec<(u8, u8, char)>,
+}
+
+impl<'a> Sketch<'a> {
+    pub fn empty(variant: &'a Variant, turn: Color) -> Self {
+        Sketch { variant, turn, men: Vec::new() }
+    }
+
+    /// The men of the start position that `keep` picks.
+    fn start(variant: &'a Variant, turn: Color, keep: impl Fn(char) -> bool) -> Self {
+        let (start, mut men) = (variant.start(), Vec::new());
+        for (square, piece) in Color::BOTH.into_iter().flat_map(|color| start.men(color)) {
+            let letter = if piece.color == turn { piece.letter } else { piece.letter.to_ascii_lowercase() };
+            men.push((variant.file_of(square), variant.relative_rank(turn, square), letter));
+        }
+        men.retain(|man| keep(man.2));
+        Sketch { variant, turn, men }
+    }
+
+    /// With one more man, who replaces any on his square, and is left out if that is off the board.
+    pub fn with(&self, file: u8, rank: u8, letter: char) -> Self {
+        let men = self.men.iter().copied().filter(|man| (man.0, man.1) != (file, rank));
+        Sketch { men: men.chain([(file, rank, letter)]).collect(), ..*self }
+    }
+
+    fn placement(&self) -> String {
+        let is_white = self.turn == Color::White;
+        let row = |rank: u8| {
+            let rank = if is_white { rank } else { self.variant.ranks() - 1 - rank };
+            let (mut row, mut gap) = (String::new(), 0);
+            for file in 0..self.variant.files() {
+                let Some(&(.., letter)) = self.men.iter().find(|man| (man.0, man.1) == (file, rank)) else {
+                    gap += 1;
+                    continue;
+                };
+                row.extend((gap > 0).then(|| std::mem::take(&mut gap).to_string()));
+                let white = letter.is_ascii_uppercase() == is_white;
+                row.push(if white { letter.to_ascii_uppercase() } else { letter.to_ascii_lowercase() });
+            }
+            row.extend((gap > 0).then(|| gap.to_string()));
+            row
+        };
+        (0..self.variant.ranks()).rev().map(row).collect::<Vec<_>>().join("/")
+    }
+
+    /// The position, if it is legal, with these castling rights, halfmove clock and move number.
+    pub fn position(&self, rights: &str, clock: u32, number: u32) -> Option<Position> {
+        let turn = ["w", "b"][self.turn.index()];
+        self.variant.position(&format!("{} {turn} {rights} - {clock} {number}", self.placement())).ok()
+    }
+
+    fn game(&self) -> Option<Game> {
+        self.position("-", 0, 1).map(Game::new)
+    }
+
+    /// At move `number`, with every castling right that its men allow.
+    fn with_rights(&self, number: u32) -> Option<Position> {
+        let allowed = |right: &&str| self.position(right, 0, 1).is_some();
+        let rights: String = ["K", "Q", "k", "q"].into_iter().filter(allowed).collect();
+        self.position(if rights.is_empty() { "-" } else { &rights }, 0, number)
+    }
+
+    fn find(&self, letter: char) -> impl Iterator<Item = (u8, u8)> {
+        self.men.iter().filter(move |man| man.2 == letter).map(|man| (man.0, man.1))
+    }
+}
+
+/// Unfinished games that end before, or just after, each kind of move that the variant has.
+pub fn telling_games(variant: &Variant) -> Vec<Game> {
+    let (start, rng) = (Game::new(variant.start()), &mut seeded(0, format_args!("verify")));
+    let random = RANDOM_PLIES.iter().map_while(|&plies| Opening::random(plies).randomise(&start, rng).ok());
+    let mut games: Vec<Game> = random.map(|ongoing| ongoing.game).collect();
+    let mut seen = HashSet::new();
+    for turn in Color::BOTH {
+        for game in [castling(variant, turn), pawns(variant, turn), pieces(variant, turn)].concat() {
+            if game.status() != Status::Ongoing {
+                continue;
+            }
+            let sequel = |mv: Move| {
+                let kind = kind_of(game.position(), mv).filter(|kind| !seen.contains(kind))?;
+                let sequel = after(&game, mv).filter(|sequel| sequel.status() == Status::Ongoing)?;
+                seen.insert(kind);
+                Some(sequel)
+            };
+            let sequels: Vec<Game> = game.position().legal_moves().into_iter().filter_map(sequel).collect();
+            games.push(game);
+            games.extend(sequels);
+        }
+    }
+    games
+}
+
+pub fn after(game: &Game, mv: Move) -> Option<Game> {
+    let mut game = game.clone();
+    game.play(mv).ok().map(|()| game)
+}
+
+/// The same for two moves that one rule allows.
+fn kind_of(position: &Position, mv: Move) -> Option<impl std::hash::Hash + Eq + use<>> {
+    let (facts, turn) = (position.facts(mv)?, position.turn());
+    let ((right, forward), letter) = (facts.step, facts.mover.letter);
+    let slides = right == 0 || forward == 0 || right.abs() == forward.abs();
+    let step = if slides { (right.clamp(-2, 2), forward.clamp(-2, 2)) } else { facts.step };
+    let pawn_rank = (letter == 'P').then(|| position.variant().relative_rank(turn, mv.from()));
+    let takes_own = facts.captured.map(|piece| piece.color == turn);
+    let castling = facts.castling.then(|| (turn, position.move_number()));
+    Some((letter, step, pawn_rank, takes_own, facts.promotion, castling, facts.en_passant))
+}
+
+/// Open back ranks, on the first move on which castling is allowed and on the last before it.
+fn castling(variant: &Variant, turn: Color) -> Vec<Game> {
+    let open = Sketch::start(variant, turn, |letter| "KRPkrp".contains(letter));
+    let castles = |number: u32| -> Vec<Move> {
+        let Some(position) = open.with_rights(number) else { return Vec::new() };
+        let is_castling = |&mv: &Move| position.facts(mv).is_some_and(|facts| facts.castling);
+        position.legal_moves().into_iter().filter(is_castling).collect()
+    };
+    let numbers: Vec<u32> = (1..=LAST_BANNED_MOVE + 1).collect();
+    let banned = if variant.has_castling() { numbers.partition_point(|&n| castles(n).is_empty()) } else { 0 };
+    let banned = banned as u32;
+    let mut positions = vec![open.with_rights(banned + 1)];
+    if banned > 0 {
+        positions.push(open.with_rights(banned));
+        // Castling would give check and win a rook, so an engine that may castle does.
+        for mv in castles(banned + 1) {
+            let (from, to) = (variant.file_of(mv.from()), variant.file_of(mv.to()));
+            let (inner, outer) = if to < from { (to + 1, to.wrapping_sub(1)) } else { (to - 1, to + 1) };
+            let mut lure = Sketch::start(variant, turn, |letter| "KR".contains(letter));
+            lure.men.retain(|man| man.2 == 'K' || (man.0 < from) == (to < from));
+            let rank = variant.relative_rank(turn, mv.from());
+            let lure = lure.with(inner, variant.ranks() - 1, 'k').with(outer, rank + 1, 'r');
+            positions.push(lure.with_rights(banned));
+        }
+    }
+    positions.into_iter().flatten().map(Game::new).collect()
+}
+
+/// A pawn on each rank that it can reach: free, among enemies, with no man lost, and stepping past
+/// or being passed by another.
+fn pawns(variant: &Variant, turn: Color) -> Vec<Game> {
+    let all = Sketch::start(variant, turn, |_| true);
+    let Some(home) = all.find('P').map(|(_, rank)| rank).min() else { return Vec::new() };
+    let (files, last) = (variant.files(), variant.ranks() - 1);
+    let king_is_left = all.find('k').any(|(file, _)| file < files / 2);
+    let (file, far_file) = if king_is_left { (files - 2, 0) } else { (1, files - 1) };
+    // The far pawn keeps a minor promotion from ending the game.
+    let side = |keep: fn(char) -> bool| Sketch::start(variant, turn, keep).with(far_file, last - home, 'p');
+    let bare = side(|letter| "Kk".contains(letter));
+    let full = side(|letter| letter == 'k' || (letter.is_ascii_uppercase() && letter != 'P'));
+    let enemy = variant.pieces().map(|piece| piece.letter).filter(|&letter| letter != 'K');
+    let enemy = enemy.min_by_key(|&letter| letter != 'N').unwrap_or('P').to_ascii_lowercase();
+    let mut games = Vec::new();
+    for rank in home..=last {
+        let pawn = bare.with(file, rank, 'P');
+        let crowded = [(file, rank + 1), (file + 1, rank + 1), (file - 1, rank)]
+            .iter()
+            .fold(pawn.clone(), |sketch, &(file, rank)| sketch.with(file, rank, enemy));
+        games.extend([&pawn, &crowded, &full.with(file, rank, 'P')].into_iter().filter_map(Sketch::game));
+        if let Some(game) = pawn.with(file + 1, rank + 2, 'p').game().filter(|_| rank + 2 <= last - home) {
+            let position = game.position();
+            let is_double = |&mv: &Move| {
+                position.facts(mv).is_some_and(|facts| facts.mover.letter == 'P' && facts.step == (0, 2))
+            };
+            games.extend(
+                position.legal_moves().into_iter().filter(is_double).filter_map(|mv| after(&game, mv)),
+            );
+        }
+    }
+    games
+}
+
+/// Each piece in the middle of the board, between the two lines of pawns.
+fn pieces(variant: &Variant, turn: Color) -> Vec<Game> {
+    let (file, rank) = ((variant.files() - 1) / 2, (variant.ranks() - 1) / 2);
+    let centred = |letter: char| {
+        let others = Sketch::start(variant, turn, |other| "KPkp".contains(other) && other != letter);
+        let beside_enemy = others.with(file + 1, rank, 'p').with(file, rank, letter);
+        [others.with(file, rank, letter).game(), beside_enemy.game()]
+    };
+    variant.pieces().flat_map(|piece| centred(piece.letter)).flatten().collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use symchess_core::MoveFacts;
+
+    use super::*;
+
+    fn last_moves(reference: &str) -> Vec<MoveFacts> {
+        let last = |mut game: Game| game.undo().and_then(|mv| game.position().facts(mv));
+        telling_games(&Variant::builtin(reference).unwrap()).into_iter().filter_map(last).collect()
+    }
+
+    #[test]
+    fn every_special_move_is_played() {
+        let russian = last_moves("russian");
+        assert_eq!(russian.iter().filter(|facts| facts.castling).count(), 4);
+        assert!(russian.iter().any(|facts| facts.shift) && russian.iter().any(|facts| facts.en_passant));
+        assert!(
+            russian
+                .iter()
+                .any(|facts| facts.mover.is_veteran && facts.step.1 == 0 && facts.captured.is_some())
+        );
+        for (variant, letters) in [("russian", "BNR"), ("grand", "ABCNQR"), ("los-alamos", "NQR")] {
+            let promotions: HashSet<char> =
+                last_moves(variant).iter().filter_map(|facts| facts.promotion).collect();
+            assert_eq!(promotions, letters.chars().collect(), "{variant}");
+        }
+        assert_eq!(last_moves("no-castling-10").iter().filter(|facts| facts.castling).count(), 4);
+    }
+
+    #[test]
+    fn odd_boards_have_their_games_too() {
+        for rules in [
+            "board = { files = 5, ranks = 5 }\nstart = 'k4/ppppp/5/PPPPP/4K'\ncastling.king_steps = 0",
+            "start = 'r3k3/8/8/8/8/8/8/4K2R'\ncastling.banned_plies = 1000",
+            "start = '4k3/P7/8/8/8/8/7p/4K3'\ncastling.king_steps = 0",
+        ] {
+            let variant = Variant::from_toml("odd", &format!("parent = 'chess'\n{rules}")).unwrap();
+            let games = telling_games(&variant);
+            assert!(games.len() > 20 && games.iter().all(|game| game.status() == Status::Ongoing), "{rules}");
+        }
+    }
+}
