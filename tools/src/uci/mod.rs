@@ -231,6 +231,9 @@ impl Session {
         }
         go.limits.lines = self.options.lines();
         let hand_back = move |engine| drop(events.send(Event::Moved(engine)));
-        Ok(Task::Search(SearchThread::start(self.take_engine()?, game, go, hand_back)?))
+        let search = SearchThread::start(self.take_engine()?, game, go, hand_back);
+        Ok(Task::Search(
+            search.context("cannot start a search thread; a smaller Hash may leave room for it")?,
+        ))
     }
 }
