@@ -46,7 +46,7 @@ publish() {
     "$symchess" report --baseline "$2" --out "$report" --svg "${@:3}"
     mkdir -p "$kept/settings"
     cp "$report"/{summary,comparison,terminations,rule_usage,drama,openings,doubling}.csv "$kept"
-    cp "$report"/difference-in-{score-for-white,draw-rate}.svg "$report/wins-draws-and-losses.svg" "$kept"
+    cp "$report"/difference-in-draw-rate.svg "$report/wins-draws-and-losses.svg" "$kept"
     python3 "$here/repeats.py" "${@:3}" >"$kept/repeats.csv"
     for folder in "${@:3}"; do
         cp "$folder/run.json" "$kept/settings/$folder.json"
@@ -70,7 +70,7 @@ ladder() {
         folders+=("$variant"{,-4000,-16000})
     done
     publish ladder chess "${folders[@]}"
-    cp reports/ladder/{whites-score,draw-rate}-by-budget.svg "$results/ladder"
+    cp reports/ladder/draw-rate-by-budget.svg "$results/ladder"
     keep_values modern-regression modern
     keep_values chess-regression chess
 }
