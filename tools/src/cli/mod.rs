@@ -25,7 +25,7 @@ use symchess_lab::jobs::merge;
 
 use crate::terminal::{
     self,
-    print::{note, raw},
+    print::{harmless, note, raw},
 };
 use crate::uci;
 
@@ -85,7 +85,12 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
-    match run(Cli::parse().command) {
+    // Clap quotes what it refuses, so such an argument is refused here with its codes spelt out.
+    let cli = Cli::try_parse().unwrap_or_else(|error| {
+        let words: Vec<String> = std::env::args_os().map(|word| harmless(&word.to_string_lossy())).collect();
+        Cli::try_parse_from(words).err().unwrap_or(error).exit()
+    });
+    match run(cli.command) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             note!("error: {error:#}");

@@ -4,9 +4,12 @@ mod commands;
 mod import;
 #[cfg(unix)]
 mod matches;
+mod released;
 mod report;
 #[cfg(unix)]
 mod runs;
+#[cfg(unix)]
+mod safety;
 mod tuning;
 mod uci;
 

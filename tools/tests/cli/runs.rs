@@ -203,22 +203,3 @@ fn positions_are_typed_and_filtered() {
     );
     desk.fails(1, &format!("{SELFPLAY} --games 2 --min-ply 900 --out none"), "no position passed");
 }
-
-#[test]
-fn the_samples_of_format_1_still_open() {
-    let desk = Desk::new();
-    for (sample, games) in [("balance", 4.0), ("selfplay", 2.0), ("match", 2.0), ("import", 1.0)] {
-        fs::create_dir(desk.path(sample)).unwrap();
-        for file in ["run.json", "games.csv"] {
-            let from = format!("{}/tests/samples/{sample}-format-1/{file}", env!("CARGO_MANIFEST_DIR"));
-            fs::copy(from, desk.path(sample).join(file)).unwrap();
-        }
-        desk.ok(&format!("report {sample}"));
-        assert_eq!(
-            desk.rows(&format!("{sample}/summary.csv")).iter().map(|arm| number(arm, "games")).sum::<f64>(),
-            games
-        );
-    }
-    desk.write("match/run.json", desk.read("match/run.json").replacen("\"format\": 1", "\"format\": 2", 1));
-    desk.fails(1, "report match", "reads only 1");
-}
