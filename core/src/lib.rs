@@ -26,6 +26,7 @@ mod game;
 mod illegal;
 mod inspect;
 mod material;
+mod mirror;
 mod moves;
 mod notation;
 mod perft;

@@ -34,7 +34,8 @@ shrunk() { echo $((($1 + shrink - 1) / shrink)); }
 # play FOLDER VARIANT GAMES NODES [FLAG...]
 play() {
     echo "== $1" >&2
-    "$symchess" balance --out "$1" --variant "$2" --games "$(shrunk "$3")" --nodes "$4" "${@:5}" >/dev/null
+    "$symchess" balance --out "$1" --variant "$2" --games "$(shrunk "$3")" --nodes "$4" \
+        --openings near-best --replicates 1 "${@:5}" >/dev/null
 }
 
 # Parts share these games, which the first to need them plays.
@@ -129,13 +130,9 @@ method() {
     publish sampling chess chess margin-10 margin-100 plies-20
 }
 
-# Piece values from material odds, to set beside the regressions of the other parts.
+# Piece values from material odds, beside a regression on games of the same budget.
 odds() {
-    local variant
-    for variant in russian modern chess; do
-        keep_values "$variant-odds" --variant "$variant" --games "$(shrunk 3000)" --nodes "$base_nodes"
-        cp "values/$variant-odds.work/main/run.json" "$results/values/$variant-odds.json"
-    done
+    keep_values modern-odds --variant modern --games "$(shrunk 1000)" --nodes 300
 }
 
 for part; do

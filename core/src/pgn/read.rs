@@ -132,6 +132,10 @@ impl<R: BufRead> Reader<R> {
         }
 
         let known = |result: &GameResult| *result != GameResult::Unknown;
+        let is_cut = marker.is_none() && game.status() == Status::Ongoing && !self.openings;
+        if is_cut && tagged.and_then(GameResult::parse).is_some_and(|result| known(&result)) {
+            object("no result follows the moves, so the game may be cut short".into(), false)?;
+        }
         let (marker, tagged) = (marker.filter(known), tagged.and_then(GameResult::parse).filter(known));
         if let Some((marker, tagged)) = marker.zip(tagged).filter(|(marker, tagged)| marker != tagged) {
             object(format!("the Result tag says {tagged}, but the moves end with {marker}"), !self.openings)?;
@@ -144,6 +148,13 @@ impl<R: BufRead> Reader<R> {
             let cause =
                 format!("the result is {result}, but the game ends in {status}, which is {}", game.result());
             object(cause, !self.openings)?;
+        }
+        if let GameResult::Win(winner) = result
+            && !is_final
+            && !self.openings
+            && !game.position().can_win(winner)
+        {
+            object(format!("the result is {result}, but {winner} has too little to win with"), false)?;
         }
         Ok(PgnGame { line, tags, game, result, warnings })
     }

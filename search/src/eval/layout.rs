@@ -243,7 +243,7 @@ impl Layout {
         }
         let count_at_start =
             |kind: Kind| rules.start_counts.iter().map(|side| i32::from(side[kind.index()])).sum::<i32>();
-        let best_promotion = rules.promotion.pieces.iter().max_by_key(|kind| nominal[kind.index()]);
+        let best_promotion = rules.promotion.pieces.iter().max_by_key(|kind| (nominal[kind.index()], kind.0));
         let officer =
             |kind: Kind| Officer { kind, terms: pieces[kind.index()], nominal: nominal[kind.index()] };
         let mut officers: Vec<Officer> = rules.officers().map(officer).collect();

@@ -7,16 +7,21 @@ use super::Weights;
 use crate::eval::layout::{Shape, Term};
 use crate::eval::places::half_files;
 
-pub fn shipped(variant: &Variant) -> Option<Weights> {
-    let files = symchess_data::WEIGHTS;
+/// The weights in the `files` of the variant itself, or else in those of its nearest ancestor.
+pub fn shipped(variant: &Variant, files: &[(&str, &[&str])]) -> Option<Vec<Weights>> {
     let nearest = variant.ancestors().iter().find_map(|&name| files.iter().find(|file| file.0 == name));
     // A file may restate a built-in variant without naming it as its parent.
-    let is_own = |file: &&(&str, &str)| Variant::builtin(file.0).is_ok_and(|owner| owner.same_rules(variant));
-    if let Some(&(_, text)) = nearest.into_iter().chain(files).find(is_own) {
-        return Some(Weights { made_for: variant.name().into(), ..Weights::from_toml(variant, text).ok()? });
+    let is_own =
+        |file: &&(&str, &[&str])| Variant::builtin(file.0).is_ok_and(|owner| owner.same_rules(variant));
+    if let Some(&(_, texts)) = nearest.into_iter().chain(files).find(is_own) {
+        let own = |text| {
+            Some(Weights { made_for: variant.name().into(), ..Weights::from_toml(variant, text).ok()? })
+        };
+        return texts.iter().copied().map(own).collect();
     }
-    let &(name, text) = nearest?;
-    Some(adapt(&Weights::from_toml(&Variant::builtin(name).ok()?, text).ok()?, variant))
+    let &(name, texts) = nearest?;
+    let parent = Variant::builtin(name).ok()?;
+    texts.iter().map(|text| Some(adapt(&Weights::from_toml(&parent, text).ok()?, variant))).collect()
 }
 
 /// Stretches `parent`'s tables to the board. A new piece keeps its untuned tables, and a value by

@@ -43,7 +43,17 @@ impl Weights {
     /// The best weights at hand: the variant's own shipped ones, or else its nearest ancestor's,
     /// or else [`Weights::untuned`].
     pub fn starting(variant: &Variant) -> Weights {
-        inherit::shipped(variant).unwrap_or_else(|| Weights::untuned(variant))
+        let files: Vec<_> =
+            symchess_data::WEIGHTS.iter().map(|(name, text)| (*name, std::slice::from_ref(text))).collect();
+        inherit::shipped(variant, &files)
+            .and_then(|mut sets| sets.pop())
+            .unwrap_or_else(|| Weights::untuned(variant))
+    }
+
+    /// Shipped sets that one recipe made from different games: the variant's own, or else its nearest
+    /// ancestor's, or else none. A finding that they all share is not the taste of one of them.
+    pub fn replicates(variant: &Variant) -> Vec<Weights> {
+        inherit::shipped(variant, symchess_data::REPLICATES).unwrap_or_default()
     }
 
     /// Piece values from mobility, and rules of thumb for the rest.
@@ -106,7 +116,7 @@ impl Weights {
     }
 }
 
-/// For the tuner in the `symchess` crate. These may change in any release.
+/// For the tuner in `symchess-lab`. These may change in any release.
 #[doc(hidden)]
 impl Weights {
     pub fn values(&self) -> Vec<[i32; 2]> {

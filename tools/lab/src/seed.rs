@@ -14,6 +14,11 @@ pub fn stage_seed(seed: u64, stream: u32) -> u64 {
     seed.wrapping_add(u64::from(stream) << 32)
 }
 
+/// The seed that replicate number `index`, from 0, is tuned with. Its stages share none with another's.
+pub fn replicate_seed(seed: u64, index: usize) -> u64 {
+    seed.wrapping_add((index as u64) << 56)
+}
+
 pub fn hash_text(bytes: &[u8]) -> String {
     format!("{:016x}", xxh3_64(bytes))
 }

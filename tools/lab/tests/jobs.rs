@@ -55,3 +55,24 @@ fn errors_say_what_is_at_fault() {
     fs::remove_file(out.join("games.csv")).unwrap();
     assert_eq!(report::run(&settings, &context).err().unwrap().kind(), ErrorKind::Io);
 }
+
+#[test]
+fn a_cancel_ends_a_search_that_would_never_end() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut settings = balance::Settings::default();
+    (settings.variants, settings.nodes) = (vec!["chess".into()], vec![1_000_000_000_000]);
+    settings.out = Some(folder.path().join("run"));
+    let context = Context::default().with_threads(1);
+    let flag = context.cancel_flag();
+    let context = context.with_listener(move |event| {
+        if matches!(event, symchess_lab::Event::Started { .. }) {
+            let flag = flag.clone();
+            std::thread::spawn(move || {
+                std::thread::sleep(std::time::Duration::from_millis(500));
+                flag.store(true, std::sync::atomic::Ordering::Relaxed);
+            });
+        }
+    });
+    let played = balance::run(&settings, &context).unwrap();
+    assert_eq!((played.is_complete, played.analysis.arms[0].games), (false, 0));
+}

@@ -16,13 +16,14 @@ fn files_in(path: &Path) -> Vec<PathBuf> {
     }
 }
 
-/// Each file's layer, path, and code without comments.
+/// Each file's layer, path, and code without comments and unit tests.
 fn sources() -> Vec<(usize, PathBuf, String)> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
     let read = |path: PathBuf| {
         let top = Path::new(path.strip_prefix(&root).unwrap().iter().next().unwrap()).with_extension("");
         let layer = LAYERS.iter().position(|&layer| top == Path::new(layer));
         let text = fs::read_to_string(&path).unwrap();
+        let text = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
         let code =
             text.lines().filter(|line| !line.trim_start().starts_with("//")).collect::<Vec<_>>().join("\n");
         (layer.unwrap_or_else(|| panic!("{} is in no layer", path.display())), path, code)

@@ -1,14 +1,11 @@
 //! Flags that several commands share.
 
 use std::fmt;
-use std::path::PathBuf;
 
 use anyhow::Result;
-use clap::{ValueEnum, value_parser};
+use clap::value_parser;
 use symchess_core::Game;
-use symchess_lab::settings::{
-    Adjudication, BookOrder, BookSettings, DEFAULT_SEED, EndRules, Shard, StartSettings,
-};
+use symchess_lab::settings::{Adjudication, DEFAULT_SEED, EndRules, Shard};
 use symchess_lab::{Context, Inputs};
 
 use crate::terminal;
@@ -124,39 +121,5 @@ impl EndArgs {
         let adjudication =
             Adjudication { win_score: self.win_score, draw_score: self.draw_score, ..Adjudication::USUAL };
         EndRules { max_plies: self.max_plies, adjudication: self.adjudicate.then_some(adjudication) }
-    }
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Order {
-    Random,
-    Sequential,
-}
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "Openings")]
-pub struct OpeningArgs {
-    /// An EPD or PGN file of openings
-    #[arg(long, value_name = "FILE")]
-    book: Option<PathBuf>,
-    /// The order in which the book's lines are used
-    #[arg(long, requires = "book", value_enum, default_value = "random")]
-    book_order: Order,
-    /// The most plies to take from each game of a PGN book
-    #[arg(long, requires = "book", default_value_t = BookSettings::USUAL_PLIES, value_name = "N")]
-    book_plies: usize,
-    /// Random plies to open with [default: 0 with a book, else 8 in selfplay and 4 in a match]
-    #[arg(long, value_name = "N")]
-    random_plies: Option<u32>,
-}
-
-impl OpeningArgs {
-    pub fn settings(self) -> StartSettings {
-        let order = match self.book_order {
-            Order::Random => BookOrder::Random,
-            Order::Sequential => BookOrder::Sequential,
-        };
-        let book = self.book.map(|path| BookSettings { path, order, plies: self.book_plies });
-        StartSettings { book, random_plies: self.random_plies }
     }
 }

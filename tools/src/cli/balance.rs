@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use symchess_lab::jobs::balance::{self, Settings};
-use symchess_lab::settings::{Budget, Sampling};
+use symchess_lab::settings::Budget;
 
 use super::args::{EndArgs, ShardArg, WorkArgs};
+use super::openings::{BookArgs, KindArgs};
 use crate::terminal;
 
 #[derive(clap::Args)]
@@ -29,23 +30,30 @@ pub struct Args {
     /// The run folder [default: one under runs/, named after the settings]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// A weight file, or default, untuned or material: one for all variants, or one for each in order
+    /// A weight file, a folder of them as replicates, or default, untuned or material: one for all variants, or one for each in order
     #[arg(long, value_name = "FILE")]
     weights: Vec<String>,
+    /// Sets of weights to spread each arm's games over [default: all that it has, or 4 with --tune]
+    #[arg(long, value_name = "K")]
+    replicates: Option<u32>,
+    /// The command of another UCI engine, which then plays every arm
+    #[arg(long, value_name = "CMD")]
+    engine: Option<String>,
+    /// A UCI option of that engine
+    #[arg(long, value_name = "NAME=VALUE")]
+    option: Vec<String>,
+    /// The comparisons that are to give verdicts; the rest are exploration [default: edge,drawishness]
+    #[arg(long, value_delimiter = ',', value_name = "METRIC[@NODES][,...]")]
+    primary: Vec<String>,
     #[command(flatten)]
     work: WorkArgs,
     #[command(flatten)]
     shard: ShardArg,
-    /// Plies sampled among near-best moves
-    #[arg(long, help_heading = "Openings", default_value_t = Sampling::USUAL.plies, value_name = "N")]
-    opening_plies: u32,
-    /// How many of the best moves are candidates
-    #[arg(long, help_heading = "Openings", default_value_t = Sampling::USUAL.moves, value_name = "N")]
-    opening_moves: u32,
-    /// How many centipawns worse than the best a candidate may be
-    #[arg(long, help_heading = "Openings", default_value_t = Sampling::USUAL.margin, value_name = "CP")]
-    opening_margin: i32,
-    /// First tune every variant's weights, with the same budget for each
+    #[command(flatten)]
+    kind: KindArgs,
+    #[command(flatten)]
+    book: BookArgs,
+    /// First tune every variant's replicates, with the same budget for each
     #[arg(long, help_heading = "Tuning")]
     tune: bool,
     /// Rounds of playing, fitting and testing
@@ -72,8 +80,11 @@ pub fn run(args: Args) -> Result<()> {
     settings.weights = args.weights;
     settings.seed = args.work.seed;
     settings.shard = args.shard.shard;
-    settings.sampling =
-        Sampling { plies: args.opening_plies, moves: args.opening_moves, margin: args.opening_margin };
+    settings.replicates = args.replicates;
+    settings.engine = args.engine;
+    settings.options = args.option;
+    settings.primary = args.primary.iter().map(|name| name.trim().to_lowercase()).collect();
+    settings.start = args.book.settings(args.kind.openings()?);
     settings.tune = args.tune.then(|| Budget::new(args.tune_generations, args.tune_games, args.tune_nodes));
     settings.end = args.end.rules();
     let context = args.work.context();

@@ -7,7 +7,8 @@ use anyhow::Result;
 use symchess_lab::jobs::matches::{self, Settings};
 use symchess_lab::settings::{Sprt, SprtModel, TimeControl, Timeouts};
 
-use super::args::{EndArgs, OpeningArgs, ShardArg, VariantArg, WeightsArg, WorkArgs, wrong_call};
+use super::args::{EndArgs, ShardArg, VariantArg, WeightsArg, WorkArgs, wrong_call};
+use super::openings::BookArgs;
 use crate::terminal;
 
 #[derive(clap::Args)]
@@ -67,7 +68,7 @@ pub struct Args {
     #[arg(long, help_heading = "Timeouts", default_value_t = Timeouts::default().per_move.as_secs_f64(), value_name = "S")]
     move_timeout: f64,
     #[command(flatten)]
-    openings: OpeningArgs,
+    openings: BookArgs,
     #[command(flatten)]
     end: EndArgs,
 }
@@ -102,7 +103,7 @@ pub fn run(args: Args) -> Result<()> {
     settings.sprt =
         args.sprt.map(|(elo0, elo1)| Sprt { elo0, elo1, alpha: args.alpha, beta: args.beta, model });
     settings.timeouts = Timeouts { start: seconds(args.start_timeout), per_move: seconds(args.move_timeout) };
-    settings.start = args.openings.settings();
+    settings.start = args.openings.settings(None);
     settings.end = args.end.rules();
     let context = args.work.context();
     terminal::conclude(&matches::run(&settings, &context)?, &context)

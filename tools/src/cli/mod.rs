@@ -5,6 +5,7 @@ mod balance;
 mod bench;
 mod import;
 mod matches;
+mod openings;
 mod perft;
 mod play;
 mod report;

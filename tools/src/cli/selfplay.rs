@@ -6,7 +6,8 @@ use anyhow::Result;
 use symchess_lab::jobs::selfplay::{self, Settings};
 use symchess_lab::settings::{PositionFormat, PositionOptions};
 
-use super::args::{EndArgs, OpeningArgs, ShardArg, VariantArg, WeightsArg, WorkArgs};
+use super::args::{EndArgs, ShardArg, VariantArg, WeightsArg, WorkArgs};
+use super::openings::{BookArgs, KindArgs};
 use crate::terminal;
 
 #[derive(clap::Args)]
@@ -29,7 +30,9 @@ pub struct Args {
     #[command(flatten)]
     shard: ShardArg,
     #[command(flatten)]
-    openings: OpeningArgs,
+    kind: KindArgs,
+    #[command(flatten)]
+    openings: BookArgs,
     #[command(flatten)]
     positions: DatasetArgs,
     #[command(flatten)]
@@ -69,7 +72,7 @@ pub fn run(args: Args) -> Result<()> {
     settings.weights = args.weights.weights;
     settings.seed = args.work.seed;
     settings.shard = args.shard.shard;
-    settings.start = args.openings.settings();
+    settings.start = args.openings.settings(args.kind.openings()?);
     settings.positions = PositionOptions { format, quiet, dedup, min_ply };
     settings.end = args.end.rules();
     let context = args.work.context();

@@ -28,7 +28,7 @@ pub struct Args {
     resamples: u32,
     #[command(flatten)]
     work: WorkArgs,
-    /// Games for each imbalance, and three times as many for the pawn and the minor pieces
+    /// Games for each imbalance against each number of pawns
     #[arg(long, help_heading = "With --variant", conflicts_with = "folders", default_value_t = OddsSettings::new("").games, value_name = "N")]
     games: u32,
     /// Nodes a move

@@ -1,6 +1,6 @@
 //! An analysis as tables for the terminal.
 
-use symchess_lab::{Analysis, ArmSummary, Difference, SpecialRule, Standings};
+use symchess_lab::{Analysis, ArmSummary, Difference, Metric, SpecialRule, Standings};
 
 use super::print::{note, say, table};
 
@@ -20,6 +20,8 @@ pub fn print(analysis: &Analysis) {
         ];
         say!("{}\n", table(3, &header, group.iter().map(difference_row)));
     }
+    analysis.at_equal_errors().iter().for_each(|equal| say!("{}", equal.finding()));
+    analysis.repertoires().iter().for_each(|line| say!("{line}"));
     for doubling in &analysis.doublings {
         say!(
             "In {}, doubling {} nodes is worth {} Elo",
@@ -34,6 +36,7 @@ pub fn print(analysis: &Analysis) {
         .map(String::as_str)
         .chain(analysis.unequal_care())
         .for_each(|line| say!("{line}"));
+    analysis.reach().iter().for_each(|line| say!("{line}"));
     analysis.warnings().iter().for_each(|warning| note!("warning: {warning}"));
 
     let played: u32 = analysis.arms.iter().map(|summary| summary.games).sum();
@@ -53,6 +56,9 @@ fn print_standings(standings: &Standings) {
     for (name, [time, illegal, crash]) in standings.names.iter().zip(standings.forfeits) {
         say!("Forfeits of {name}: {time} on time, {illegal} by an illegal move, {crash} by a crash");
     }
+    if standings.drawn_forfeits > 0 {
+        say!("Further forfeits, drawn since the other side could not win: {}", standings.drawn_forfeits);
+    }
     say!("{}", standings.conclusion());
 }
 
@@ -60,11 +66,12 @@ fn print_standings(standings: &Standings) {
 fn difference_row(difference: &Difference) -> Vec<String> {
     let verdict = match difference.needed_text() {
         Some(needed) => format!("this run cannot tell; {needed}"),
-        None if !difference.estimate.excludes_zero() => "this run cannot tell".into(),
+        None if !difference.estimate().excludes_zero() => "this run cannot tell".into(),
         None if difference.is_sure() => difference.verdict().into(),
         None => format!("{}, but among so many comparisons that may be chance", difference.verdict()),
     };
-    vec![difference.metric.label.into(), difference.text(), verdict]
+    let mark = if difference.is_primary { " (primary)" } else { "" };
+    vec![format!("{}{mark}", difference.metric.label()), difference.text(), verdict]
 }
 
 fn arms_table(arms: &[&ArmSummary]) -> String {
@@ -78,17 +85,26 @@ fn arms_table(arms: &[&ArmSummary]) -> String {
     row("games (distinct)", &|s| format!("{} ({})", s.games, s.distinct_games));
     row("White / draw / Black", &|s| s.results.map(|games| games.to_string()).join(" / "));
     row("unfinished", &|s| (s.games - s.finished()).to_string());
-    row("White's score", &|s| s.white_score().percent(1));
-    row("White's Elo", &|s| s.white_elo().text(0, ""));
-    row("draw rate", &|s| s.draw_rate().percent(1));
-    row("length in plies", &|s| s.plies.text(1, ""));
-    row("branching factor", &|s| s.branching.text(1, ""));
-    row("mean depth", &|s| s.depth.text(1, ""));
+    let figure = |metric: Metric| move |s: &ArmSummary| metric.text(s.estimate(metric));
+    row("replicates", &|s| s.arm.replicates.to_string());
+    row("White's score", &figure(Metric::WhiteScore));
+    row("White's Elo", &|s| s.white_elo().estimate.text(0, ""));
+    for metric in [
+        Metric::Edge,
+        Metric::DrawRate,
+        Metric::Drawishness,
+        Metric::LostLeads,
+        Metric::Plies,
+        Metric::Branching,
+        Metric::Depth,
+    ] {
+        row(metric.label(), &figure(metric));
+    }
 
     row("\nTerminations", &|_| "\nof games".into());
-    for (place, &(way, _)) in arms[0].terminations.iter().enumerate() {
+    for (place, &(way, ..)) in arms[0].terminations.iter().enumerate() {
         if arms.iter().any(|s| s.terminations[place].1 > 0) {
-            row(way.as_str(), &|s| s.share_of_games(s.terminations[place].1).percent(1));
+            row(way.as_str(), &|s| s.terminations[place].2.estimate.percent(1));
         }
     }
     row("\nSpecial rules", &|_| "\nof games, of moves".into());
@@ -97,8 +113,12 @@ fn arms_table(arms: &[&ArmSummary]) -> String {
         if !shown.contains(&rule) {
             shown.push(rule);
             row(&rule.to_string(), &|s| match s.usage.iter().find(|usage| usage.rule == rule) {
-                Some(usage) if usage.move_share.value.is_finite() => {
-                    format!("{:.1}%, {:7.2}%", 100.0 * usage.game_share.value, 100.0 * usage.move_share.value)
+                Some(usage) if usage.move_share.estimate.value.is_finite() => {
+                    format!(
+                        "{:.1}%, {:7.2}%",
+                        100.0 * usage.game_share.estimate.value,
+                        100.0 * usage.move_share.estimate.value
+                    )
                 }
                 _ => "-".into(),
             });

@@ -7,7 +7,7 @@ use std::thread;
 
 use symchess_core::{Perft, Position};
 
-use super::options::complain;
+use super::notes::complain;
 use crate::terminal;
 
 const MOST_BRIEF_PATHS: f64 = 1e10;

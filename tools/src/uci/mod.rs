@@ -2,6 +2,7 @@
 
 mod count_thread;
 mod go;
+mod notes;
 mod options;
 mod search_thread;
 mod variants;
@@ -14,7 +15,8 @@ use std::thread;
 use anyhow::{Context, Result, bail};
 use count_thread::CountThread;
 use go::Go;
-use options::{Options, Stale, complain};
+use notes::complain;
+use options::{Options, Stale};
 use search_thread::SearchThread;
 use symchess_core::Game;
 use symchess_core::text::quote;

@@ -8,6 +8,7 @@ use symchess_core::text::{quote, suggest};
 use symchess_lab::{Inputs, check_hash_fits};
 use symchess_search::{Engine, Weights};
 
+use super::notes::{complain, warn};
 use super::variants::{self, Shelf};
 use crate::terminal::print::say;
 
@@ -35,14 +36,6 @@ pub enum Stale {
     /// At once, since there may be no memory for it. This is the option, and the value to go back to.
     EngineSize(usize, usize),
     EngineAndGame,
-}
-
-pub fn complain(cause: &str) {
-    say!("info string error: {}", cause.replace('\n', " "));
-}
-
-pub fn warn(text: &str) {
-    say!("info string warning: {}", text.replace('\n', " "));
 }
 
 impl Options {

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use symchess_core::Variant;
 use symchess_lab::{Context, Inputs};
 
-use super::options::warn;
+use super::notes::warn;
 use crate::terminal::print::say;
 
 /// A GUI offers a game that it knows only if the engine lists its name for it.

@@ -205,3 +205,12 @@ fn a_book_goes_on_without_its_finished_lines() {
     desk.write("chess.pgn", text(&case("pgn-variant-standard")["input"]));
     desk.fails(0, &selfplay("torpedo", "chess.pgn"), "the Variant tag says \"Standard\"");
 }
+
+#[test]
+fn a_cut_game_and_a_lone_kings_win_are_warned_of() {
+    let desk = Desk::new();
+    desk.write("cut.pgn", "[Result \"1-0\"]\n\n1. e4 e5 2. Nf3 Nc6 3.");
+    desk.fails(0, "import cut.pgn --variant chess --out cut", "may be cut short");
+    desk.write("lone.pgn", "[FEN \"7k/8/8/8/8/8/R7/K7 w - - 0 1\"]\n\n1. Ra3 Kg8 0-1");
+    desk.fails(0, "import lone.pgn --variant chess --out lone", "Black has too little to win with");
+}

@@ -4,6 +4,7 @@ mod commands;
 mod import;
 #[cfg(unix)]
 mod matches;
+mod openings;
 mod released;
 mod report;
 #[cfg(unix)]
@@ -12,6 +13,7 @@ mod runs;
 mod safety;
 mod tuning;
 mod uci;
+mod verdicts;
 
 use std::collections::HashMap;
 use std::fs;

@@ -160,6 +160,7 @@ fn a_forfeit_is_a_draw_only_where_the_other_side_cannot_win() {
         assert_eq!(desk.column("run/games.csv", "result"), ["1-0", "1/2-1/2"]);
         assert_eq!(desk.column("run/games.csv", "termination"), [termination; 2]);
         assert!(desk.column("run/games.csv", "note")[1].starts_with("White forfeits, but Black cannot win"));
+        assert!(desk.read("run/report.html").contains("The draws include 1 forfeit"));
     }
 }
 

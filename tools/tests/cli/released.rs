@@ -34,6 +34,47 @@ fn run_folders_of_format_1_report_and_merge() {
 }
 
 #[test]
+fn a_run_folder_of_format_2_gives_its_tables_again() {
+    let desk = Desk::new();
+    lay_out(&desk, "balance-format-2", "run");
+    let tree = desk.read("run/opening_tree.csv");
+    desk.ok("merge run --out merged");
+    desk.assert_same(["run", "merged"], &["run.json", "games.csv", "preparation/games.csv"]);
+    assert_eq!(desk.read("merged/opening_tree.csv"), tree);
+    assert_eq!(desk.column("merged/replicates.csv", "games"), ["2", "2"]);
+}
+
+#[test]
+fn a_stamp_of_format_1_vouches_for_its_dataset() {
+    let desk = Desk::new();
+    lay_out(&desk, "positions-format-1", "run");
+    let dataset = desk.path("run/positions/part-00000.csv");
+    let written = || fs::metadata(&dataset).unwrap().modified().unwrap();
+    let before = written();
+    desk.ok("report run");
+    assert_eq!(written(), before);
+}
+
+#[test]
+fn a_mark_of_format_1_names_its_owner() {
+    let desk = Desk::new();
+    lay_out(&desk, "owner-format-1", "");
+    desk.fails(1, "tune --variant los-alamos --out v1.1", "v1.work belongs to");
+    desk.ok("tune --variant los-alamos --generations 1 --games 120 --test-games 2 --nodes 20 --out v1.0");
+}
+
+#[test]
+fn the_odds_games_of_format_1_still_open_and_are_kept() {
+    let desk = Desk::new();
+    lay_out(&desk, "values-format-1", "");
+    let games = desk.read("v.work/main/games.csv");
+    desk.ok("report v.work/main");
+    assert_eq!(number(&desk.rows("v.work/main/summary.csv")[0], "games") as usize, games.lines().count() - 1);
+    desk.fails(0, "values --variant los-alamos --games 4 --nodes 20 --out v.csv", "They are kept");
+    assert_eq!(desk.read("v.work/main/games.csv"), games);
+}
+
+#[test]
 fn a_finished_run_of_another_engine_takes_its_command_but_no_more_games() {
     for (sample, folder, command) in [
         ("balance-format-1", "run", "balance --nodes 50 --max-plies 20 --out run"),

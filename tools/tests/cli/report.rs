@@ -59,10 +59,9 @@ fn several_folders_make_one_page_with_any_baseline() {
     assert_eq!(desk.column("report/summary.csv", "variant"), ["los-alamos", "chess", "chess (b)"]);
     let page = desk.read("report/report.html");
     assert!(
-        page.contains("Against chess, los-alamos at 100 nodes has")
-            && page.contains("a lower branching factor")
+        page.contains("Against chess, los-alamos at 100 nodes") && page.contains("a lower branching factor")
     );
-    assert!(page.contains("all 10 comparisons") && page.contains("cannot tell"));
+    assert!(page.contains("4 primary") && page.contains("cannot tell"));
     assert!(desk.read("report/wins-draws-and-losses.svg").starts_with("<svg"));
     for row in desk.rows("report/comparison.csv") {
         assert_eq!(number(&row, "p_value") < 0.05, row["verdict"] != "cannot-tell");
@@ -92,7 +91,8 @@ fn precision_plays_until_the_margin_holds() {
     let command = "balance --variant los-alamos --nodes 40 --precision 0.05 --out run";
     desk.fails(0, command, "the rest take about");
     let summary = &desk.rows("run/summary.csv")[0];
-    let reach = (number(summary, "white_score_high") - number(summary, "white_score_low")) / 2.0;
+    let reach =
+        (number(summary, "white_score_chance_high") - number(summary, "white_score_chance_low")) / 2.0;
     assert!((0.04..=0.05).contains(&reach) && number(summary, "games") > 200.0, "{summary:?}");
     let games = desk.read("run/games.csv");
     desk.ok(command);

@@ -1,6 +1,6 @@
 //! Run folders: repeating, continuing, surviving crashes, and sharding.
 
-use std::fs::{self, File};
+use std::fs::File;
 
 use polars::prelude::{DataType, ParquetReader, SerReader};
 use rand::{RngExt, SeedableRng};
@@ -93,7 +93,7 @@ fn a_run_extends_and_refuses_other_settings() {
     desk.fails(
         1,
         "selfplay --variant los-alamos+pawn.sideways=true --nodes 200 --games 9 --out grown",
-        "sideways = true",
+        "pawn.sideways was false, and is now true",
     );
     desk.fails(1, "balance --out grown", "command was \"selfplay\"");
     desk.assert_same(["whole", "grown"], &FILES);

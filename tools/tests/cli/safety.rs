@@ -49,6 +49,18 @@ fn no_output_replaces_an_input_however_it_is_spelt() {
     ] {
         desk.fails(2, command, "would destroy");
     }
+    for command in
+        ["values run --out run/new/../games.csv", "perft --variant chess --suite s.epd --out new/../s.epd"]
+    {
+        desk.fails(1, command, "does not exist");
+    }
+    desk.fails(2, "values run --out run/positions/v.csv", "would destroy the dataset");
+    desk.fails(1, "report run --out other/report.html", "is a run folder");
+    for file in ["u.phases.csv", "u.report.html"] {
+        desk.write(file, "mine");
+        desk.fails(1, "values run --out u.csv", "is not from an earlier `values`");
+        fs::remove_file(desk.path(file)).unwrap();
+    }
     assert!(desk.typed("play --variant mine.toml", "save mine.toml\n").contains("would destroy"));
     assert_eq!(files.map(|file| desk.read(file)), before);
     assert!(!desk.path("mine.work").exists());

@@ -54,26 +54,27 @@ fn odds_deal_each_imbalance_to_both_colours() {
     desk.write("tiny.toml", "parent = 'russian'\nstart = 'b1k1b/ppppp/5/5/5/PPPPP/B1K1B'\nboard = { files = 5, ranks = 7 }\npawn.veteran_rank = 5\ncastling.king_steps = 0\n");
     let said = desk.ok("values --variant tiny.toml --games 40 --nodes 30 --resamples 39 --out values.csv");
     assert!(
-        said.contains("shifts against none")
-            && said.contains("cannot identify Q: the sides differ in it in only 0 games"),
+        said.contains("shifts against nothing") && said.contains("cannot identify Q: no start position"),
         "{said}"
     );
     assert!(desk.column("values.csv", "piece").contains(&"veteran".into()));
-    let starts = desk.column("values.work/main/games.csv", "start_fen");
+    let starts = desk.column("values.work/odds/B-against-P/games.csv", "start_fen");
     let pawns = |fen: &String| [fen.matches('P').count(), fen.matches('p').count()];
-    assert_eq!([pawns(&starts[0]), pawns(&starts[1])], [[5, 4], [4, 5]]);
+    assert_eq!([pawns(&starts[0]), pawns(&starts[1])], [[4, 5], [5, 4]]);
 }
 
 #[test]
-fn the_page_names_an_imbalance_that_is_too_one_sided() {
+fn a_piece_that_no_pawns_make_up_for_gets_no_value() {
     let desk = Desk::new();
-    // With no cheaper piece to set against it, a queen faces three pawns.
+    // With no cheaper piece to set against it, a queen faces only two pawns.
     desk.write(
         "queens.toml",
-        "parent = 'chess'\nstart = '3qk3/pppppppp/8/8/8/8/PPPPPPPP/3QK3'\ncastling.king_steps = 0\n",
+        "parent = 'chess'\nstart = '3qk3/3pp3/8/8/8/8/3PP3/3QK3'\ncastling.king_steps = 0\n",
     );
     desk.ok("values --variant queens.toml --games 40 --nodes 100 --resamples 39 --out values.csv");
-    assert!(desk.read("values.report.html").contains("The imbalance of Q against PPP is too one-sided"));
+    let queen = desk.rows("values.csv").into_iter().find(|row| row["piece"] == "Q").unwrap();
+    assert!(queen["value"].is_empty() && queen["note"].contains("nothing is extrapolated"), "{queen:?}");
+    assert!(desk.read("values.report.html").contains("nothing is extrapolated"));
 }
 
 #[test]

@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use super::Analysis;
 use super::comparison::Difference;
+use super::metric::Metric;
 use super::summary::ArmSummary;
-use crate::settings::manifest::WeightsEntry;
+use crate::settings::manifest::{Job, WeightsEntry};
 
 impl Analysis {
     /// More paragraphs or warnings of one kind than this are a wall of text.
@@ -18,7 +19,15 @@ impl Analysis {
         let compared = differences.chunk_by(|a, b| std::ptr::eq(a.of, b.of)).map(against_baseline).collect();
         let alone = self.uncompared().into_iter().map(on_its_own).collect();
         let few = [compared, alone].into_iter().filter(|kind: &Vec<_>| kind.len() <= Self::MOST_PARAGRAPHS);
-        self.matches.iter().map(|standings| standings.finding()).chain(few.flatten()).collect()
+        let equal = self.at_equal_errors().into_iter().map(|equal| equal.finding()).collect::<Vec<_>>();
+        let equal = Some(equal).filter(|all| all.len() <= Self::MOST_PARAGRAPHS).into_iter().flatten();
+        self.matches
+            .iter()
+            .map(|standings| standings.finding())
+            .chain(few.flatten())
+            .chain(equal)
+            .chain(self.repertoires())
+            .collect()
     }
 
     /// The arms of self-play that are in no comparison.
@@ -32,30 +41,81 @@ impl Analysis {
 
     /// How far the findings reach.
     pub fn limits(&self) -> Vec<String> {
-        let mut limits = vec![match self.differences().len() {
-            0 => "Each interval is 95%.".into(),
-            count => format!(
-                "A difference is stated as one only if it survives Holm's allowance for all {count} comparisons. \
+        let differences = self.differences();
+        let mut limits = vec![
+            match (differences.len(), differences.iter().filter(|d| d.is_primary).count()) {
+                (0, _) => "Each interval is 95%.".into(),
+                (count, 0) => format!(
+                    "A difference is stated as one only if it survives Holm's allowance for all {count} comparisons. \
                  Each interval is 95% on its own."
-            ),
-        }];
+                ),
+                (count, primary) => format!(
+                    "The {primary} primary comparisons were named before the run, and Holm's allowance is for those alone. \
+                 The rest is exploration, stated only where it survives an allowance for all {count} comparisons. \
+                 Each interval is 95% on its own."
+                ),
+            },
+        ];
+        limits.extend(self.reach());
         if !self.weights().is_empty() {
             limits
-                .push("These are one engine's games. Stronger or human play may come out otherwise.".into());
+                .push("These are one program's games. Stronger or human play may come out otherwise.".into());
         }
         limits.extend(self.unequal_care().map(Into::into));
         limits.extend(self.warnings().into_iter().map(|warning| format!("Warning: {warning}.")));
         limits
     }
 
+    /// Of which engines the intervals speak.
+    pub fn reach(&self) -> Vec<String> {
+        let played = || self.arms.iter().filter(|arm| !arm.is_match && arm.arm.nodes > 0);
+        let mut alone: Vec<String> =
+            played().filter(|arm| arm.replicates.len() == 1).map(|arm| arm.label.clone()).collect();
+        alone.dedup();
+        let kinds: BTreeSet<String> = played().filter_map(ArmSummary::openings).collect();
+        let mut lines: Vec<String> = kinds.iter().map(|kind| format!("Games opened with {kind}.")).collect();
+        if played().any(|arm| arm.replicates.len() > 1) {
+            lines.push("Where an arm has several replicates, its intervals cover the choice among them as well as chance.".into());
+        }
+        if !alone.is_empty() {
+            lines.push(format!(
+                "With one replicate, the intervals of {} are for this engine alone.",
+                listed(&alone)
+            ));
+        }
+        if played().any(|arm| arm.manifest.job.opening().is_some_and(|opening| opening.sampling.is_some())) {
+            lines.push("Near-best openings follow the weights' taste, which can move White's score by several points.".into());
+        }
+        lines
+    }
+
+    /// For each arm with prepared openings, the line that each replicate learnt.
+    pub fn repertoires(&self) -> Vec<String> {
+        let of_arm = |arm: &ArmSummary| {
+            let chosen = arm.trees.iter().filter_map(|tree| tree.iter().rfind(|branch| branch.is_chosen));
+            let lines: Vec<String> = chosen.map(|branch| branch.line.join(" ")).collect();
+            (!lines.is_empty() && arm.games > 0)
+                .then(|| format!("The prepared lines of {}: {}.", arm.title(), lines.join("; ")))
+        };
+        self.arms.iter().filter_map(of_arm).collect()
+    }
+
     fn weights(&self) -> Vec<(&str, &WeightsEntry)> {
         let variants = self.runs.iter().flat_map(|run| &run.manifest.variants);
-        variants.filter_map(|variant| Some((variant.name.as_str(), variant.weights.as_ref()?))).collect()
+        variants
+            .flat_map(|variant| variant.replicates().map(|weights| (variant.name.as_str(), weights)))
+            .collect()
     }
 
     /// A line for each variant's weights.
     pub fn weight_origins(&self) -> Vec<String> {
-        let mut lines = Vec::new();
+        let engines = self.runs.iter().filter_map(|run| match &run.manifest.job {
+            Job::Balance { engine: Some(engine), .. } => {
+                Some(format!("{} played the games in {}", engine.name, run.folder.display()))
+            }
+            _ => None,
+        });
+        let mut lines: Vec<String> = engines.collect();
         for (name, weights) in self.weights() {
             let owner = weights
                 .borrowed_from
@@ -73,47 +133,17 @@ impl Analysis {
         let weights = self.weights();
         let recipes: BTreeSet<_> = weights.iter().map(|(_, weights)| &weights.recipe).collect();
         let borrows = weights.iter().any(|(_, weights)| weights.borrowed_from.is_some());
-        (weights.len() > 1 && (recipes.len() > 1 || borrows)).then_some(
+        let names: BTreeSet<_> = weights.iter().map(|(name, _)| name).collect();
+        (recipes.len() > 1 || (borrows && names.len() > 1)).then_some(
             "The variants' weights did not have equal care, which can bias the comparison. --tune gives them that.",
         )
-    }
-
-    /// A warning for each arm that needs one, or one for all where many need the same.
-    pub fn warnings(&self) -> Vec<String> {
-        let repeated = self.warn_of(|arm| {
-            let is_repetitive = arm.distinct_games as f64 <= 0.99 * f64::from(arm.games) && arm.games > 0;
-            is_repetitive.then_some(arm.distinct_games as u32)
-        });
-        let unfinished =
-            self.warn_of(|arm| Some(arm.games - arm.finished()).filter(|&games| games > arm.games / 100));
-        let repeated = repeated.into_iter().map(|games| {
-            format!("only {games} are distinct, so the intervals are too narrow; vary the openings more")
-        });
-        let unfinished = unfinished
-            .into_iter()
-            .map(|games| format!("{games} have no result, and the scores leave them out"));
-        repeated.chain(unfinished).collect()
-    }
-
-    /// Such as `3 of the 40 games of chess`, for the arms that `count` picks.
-    fn warn_of(&self, count: impl Fn(&ArmSummary) -> Option<u32>) -> Vec<String> {
-        let picked: Vec<_> = self.arms.iter().filter_map(|arm| Some((count(arm)?, arm))).collect();
-        let phrase = |&(count, arm): &(u32, &ArmSummary)| {
-            format!("{count} of the {} games of {}", arm.games, arm.title())
-        };
-        if picked.len() <= Self::MOST_PARAGRAPHS {
-            return picked.iter().map(phrase).collect();
-        }
-        let (count, games) =
-            picked.iter().fold((0, 0), |sum, (count, arm)| (sum.0 + count, sum.1 + arm.games));
-        vec![format!("{count} of the {games} games of {} arms (summary.csv has each)", picked.len())]
     }
 }
 
 impl ArmSummary {
     /// The side whose advantage the games show, if they show one.
     pub(crate) fn better_side(&self) -> Option<&'static str> {
-        let lead = self.white_score().map(|score| score - 0.5);
+        let lead = self.estimate(Metric::WhiteScore).map(|score| score - 0.5);
         lead.excludes_zero().then_some(if lead.value > 0.0 { "White" } else { "Black" })
     }
 }
@@ -133,23 +163,26 @@ fn on_its_own(arm: &ArmSummary) -> String {
         "In {} games of {}, White scored {} and {} were drawn. {verdict}.",
         arm.finished(),
         arm.title(),
-        arm.white_score().percent(1),
-        arm.draw_rate().percent(1)
+        arm.estimate(Metric::WhiteScore).percent(1),
+        arm.estimate(Metric::DrawRate).percent(1)
     )
 }
 
 fn against_baseline(differences: &[Difference]) -> String {
     let Difference { of, baseline, .. } = differences[0];
-    let known = || differences.iter().filter(|d| d.estimate.value.is_finite());
-    let stated = |d: &Difference| format!("a {} {} (by {})", d.verdict(), d.metric.label, d.size_text());
-    let open = |d: &Difference| {
+    let known = differences.iter().filter(|d| d.estimate().value.is_finite());
+    let (primary, others): (Vec<&Difference>, Vec<&Difference>) = known.partition(|d| d.is_primary);
+    let (main, explored) = if primary.is_empty() { (others, primary) } else { (primary, others) };
+    let stated = |d: &&Difference| format!("a {} {} (by {})", d.verdict(), d.metric.label(), d.size_text());
+    let open = |d: &&Difference| {
         let needed = d.needed_text().map_or(String::new(), |needed| format!("; {needed}"));
-        format!("{} ({}{needed})", d.metric.label, d.text())
+        format!("{} ({}{needed})", d.metric.label(), d.text())
     };
-    let sure: Vec<String> = known().filter(|d| d.is_sure()).map(stated).collect();
+    let sure: Vec<String> = main.iter().filter(|d| d.is_sure()).map(stated).collect();
     let unsure: Vec<String> =
-        known().filter(|d| d.estimate.excludes_zero() && !d.is_sure()).map(stated).collect();
-    let unknown: Vec<String> = known().filter(|d| !d.estimate.excludes_zero()).map(open).collect();
+        main.iter().filter(|d| d.estimate().excludes_zero() && !d.is_sure()).map(stated).collect();
+    let unknown: Vec<String> = main.iter().filter(|d| !d.estimate().excludes_zero()).map(open).collect();
+    let further: Vec<String> = explored.iter().filter(|d| d.is_sure()).map(stated).collect();
 
     let mut text = format!("Against {}, {} ", baseline.label, of.title());
     text +=
@@ -162,6 +195,9 @@ fn against_baseline(differences: &[Difference]) -> String {
     }
     if !unknown.is_empty() {
         text += &format!(" This run cannot tell whether they differ in {}.", listed(&unknown));
+    }
+    if !further.is_empty() {
+        text += &format!(" Beyond the primary comparisons, it has {}.", listed(&further));
     }
     text
 }

@@ -1,74 +1,62 @@
 //! Each variant against the baseline, at each budget.
 
 use super::Analysis;
+use super::metric::Metric;
 use super::summary::ArmSummary;
+use crate::settings::manifest::Job;
+use crate::stats::design::{Contrast, Figure, Pairing};
 use crate::stats::holm;
 use crate::stats::interval::Estimate;
 
-pub struct Metric {
-    pub column: &'static str,
-    pub label: &'static str,
-    is_share: bool,
-    /// The smallest difference worth planning a run for.
-    resolution: f64,
-    of: fn(&ArmSummary) -> Estimate,
-}
-
-impl Metric {
-    /// What a difference is multiplied by to be shown, and the unit after it.
-    pub fn unit(&self) -> (f64, &'static str) {
-        if self.is_share { (100.0, " points") } else { (1.0, "") }
-    }
-}
-
-pub static METRICS: [Metric; 5] = [
-    Metric {
-        column: "white_score",
-        label: "score for White",
-        is_share: true,
-        resolution: 0.01,
-        of: ArmSummary::white_score,
-    },
-    Metric {
-        column: "draw_rate",
-        label: "draw rate",
-        is_share: true,
-        resolution: 0.01,
-        of: ArmSummary::draw_rate,
-    },
-    Metric {
-        column: "mean_plies",
-        label: "length in plies",
-        is_share: false,
-        resolution: 1.0,
-        of: |s| s.plies,
-    },
-    Metric {
-        column: "branching_factor",
-        label: "branching factor",
-        is_share: false,
-        resolution: 0.1,
-        of: |s| s.branching,
-    },
-    Metric { column: "mean_depth", label: "mean depth", is_share: false, resolution: 0.1, of: |s| s.depth },
-];
-
+/// One figure of an arm, less that of the baseline at the same budget.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
 pub struct Difference<'a> {
     pub of: &'a ArmSummary,
     pub baseline: &'a ArmSummary,
-    pub metric: &'static Metric,
-    pub estimate: Estimate,
-    /// With an allowance for all the comparisons of the analysis.
+    pub metric: Metric,
+    pub contrast: Contrast,
+    /// Whether the runs named it before they were played.
+    pub is_primary: bool,
+    /// With an allowance for the primary comparisons if it is one, and else for all.
     pub adjusted_p_value: f64,
 }
 
-impl Difference<'_> {
-    pub fn verdict(&self) -> &'static str {
-        match self.estimate {
-            estimate if !estimate.excludes_zero() => "cannot-tell",
-            estimate if estimate.value > 0.0 => "higher",
-            _ => "lower",
+/// An interval this many times as wide as that for chance is set by the replicates.
+const SPREAD_MATTERS: f64 = 1.2;
+
+/// `higher`, `lower` or `cannot-tell`.
+pub fn verdict(difference: Estimate) -> &'static str {
+    match (difference.excludes_zero(), difference.value > 0.0) {
+        (false, _) => "cannot-tell",
+        (true, true) => "higher",
+        (true, false) => "lower",
+    }
+}
+
+impl Metric {
+    /// Two shares are at most 1 apart, however few the games.
+    pub(super) fn possible(self, mut contrast: Contrast) -> Contrast {
+        for estimate in [&mut contrast.figure.estimate, &mut contrast.figure.chance] {
+            *estimate = estimate.map(|gap| if self.is_share() { gap.clamp(-1.0, 1.0) } else { gap });
         }
+        contrast
+    }
+
+    /// Such as `-3.1 points [-5.0, -1.2]`.
+    pub fn difference_text(self, difference: Estimate) -> String {
+        let (scale, unit) = self.unit();
+        difference.scaled(scale).text(self.decimals(), unit)
+    }
+}
+
+impl Difference<'_> {
+    pub fn estimate(&self) -> Estimate {
+        self.contrast.figure.estimate
+    }
+
+    pub fn verdict(&self) -> &'static str {
+        verdict(self.estimate())
     }
 
     /// Whether it survives the allowance for many comparisons.
@@ -77,50 +65,95 @@ impl Difference<'_> {
     }
 
     pub fn text(&self) -> String {
-        let (scale, unit) = self.metric.unit();
-        self.estimate.scaled(scale).text(1, unit)
+        self.metric.difference_text(self.estimate())
     }
 
     /// As `text`, without the sign.
-    pub fn size_text(&self) -> String {
-        Difference { estimate: self.estimate.scaled(self.estimate.value.signum()), ..*self }.text()
+    pub(crate) fn size_text(&self) -> String {
+        self.metric.difference_text(self.estimate().scaled(self.estimate().value.signum()))
     }
 
     pub fn needed_text(&self) -> Option<String> {
         let ((size, games), (scale, unit)) = (self.needed()?, self.metric.unit());
-        Some(format!("about {games} games each would show {:.1}{unit}", scale * size))
+        let Figure { estimate, chance } = self.contrast.figure;
+        let is_spread = estimate.high - estimate.low > SPREAD_MATTERS * (chance.high - chance.low);
+        let more = if is_spread { ", if the replicates agree or are more too" } else { "" };
+        Some(format!(
+            "about {games} games each would show {:.*}{unit}{more}",
+            self.metric.decimals(),
+            scale * size
+        ))
     }
 
     /// Where the run cannot tell: a size of difference, and the games of each that would show it.
     pub fn needed(&self) -> Option<(f64, u64)> {
-        let size = self.estimate.value.abs().max(self.metric.resolution);
+        let size = self.estimate().value.abs().max(self.metric.resolution());
         let games = f64::from(self.of.games.min(self.baseline.games));
-        let needed = self.estimate.games_to_show(size, games);
-        (!self.estimate.excludes_zero() && needed.is_finite()).then_some((size, needed.max(games) as u64))
+        let needed = self.estimate().games_to_show(size, games);
+        (!self.estimate().excludes_zero() && needed.is_finite() && needed > games)
+            .then_some((size, needed as u64))
+    }
+}
+
+impl ArmSummary {
+    /// Games of one number open alike wherever the rules let them, if their openings come from one seed
+    /// and not from the engine.
+    pub(crate) fn pairing(&self, other: &ArmSummary) -> Pairing {
+        let is_shared = |arm: &ArmSummary| {
+            arm.manifest
+                .job
+                .opening()
+                .is_some_and(|opening| opening.neutral.is_some() || opening.book.is_some())
+        };
+        Pairing {
+            blocks: is_shared(self) && is_shared(other) && self.manifest.seed == other.manifest.seed,
+            replicates: self.weights == other.weights,
+        }
+    }
+
+    fn names_as_primary(&self, metric: Metric) -> bool {
+        let Job::Balance { primary, .. } = &self.manifest.job else { return false };
+        primary
+            .iter()
+            .any(|name| name == metric.column() || *name == format!("{}@{}", metric.column(), self.arm.nodes))
     }
 }
 
 impl Analysis {
-    /// Unless one was chosen, the baseline is `chess` if there is any, and else the first variant.
+    /// Unless one was chosen, it is `chess` if there is any, and else the first variant.
+    pub(crate) fn baseline(&self) -> Option<&str> {
+        let labels = || self.arms.iter().filter(|arm| !arm.is_match).map(|arm| arm.label.as_str());
+        self.baseline.as_deref().or(labels().find(|&label| label == "chess")).or(labels().next())
+    }
+
     pub fn differences(&self) -> Vec<Difference<'_>> {
         let arms = || self.arms.iter().filter(|arm| !arm.is_match);
-        let labels = || arms().map(|arm| arm.label.as_str());
-        let base = self.baseline.as_deref().or(labels().find(|&label| label == "chess")).or(labels().next());
-        let is_base = |arm: &ArmSummary| Some(arm.label.as_str()) == base;
+        let is_base = |arm: &ArmSummary| Some(arm.label.as_str()) == self.baseline();
         let mut found = Vec::new();
         for of in arms().filter(|arm| !is_base(arm)) {
             for baseline in arms().filter(|other| is_base(other) && other.arm.nodes == of.arm.nodes) {
-                found.extend(METRICS.iter().map(|metric| {
-                    let estimate = (metric.of)(of).minus((metric.of)(baseline));
-                    Difference { of, baseline, metric, estimate, adjusted_p_value: f64::NAN }
+                found.extend(Metric::ALL.iter().map(|&metric| Difference {
+                    of,
+                    baseline,
+                    metric,
+                    contrast: metric.possible(
+                        of.linearised(metric).minus(baseline.linearised(metric), of.pairing(baseline)),
+                    ),
+                    is_primary: of.names_as_primary(metric) && baseline.names_as_primary(metric),
+                    adjusted_p_value: f64::NAN,
                 }));
             }
         }
-        let p_values: Vec<f64> = found.iter().map(|difference| difference.estimate.p_value()).collect();
-        found
-            .iter_mut()
-            .zip(holm::adjusted(&p_values))
-            .for_each(|(difference, p)| difference.adjusted_p_value = p);
+        let adjusted = |only_primary: bool| {
+            let p_value =
+                |d: &Difference| if d.is_primary || !only_primary { d.contrast.p_value } else { f64::NAN };
+            holm::adjusted(&found.iter().map(p_value).collect::<Vec<_>>())
+        };
+        let (among_all, among_primary) = (adjusted(false), adjusted(true));
+        for (index, difference) in found.iter_mut().enumerate() {
+            difference.adjusted_p_value =
+                if difference.is_primary { among_primary[index] } else { among_all[index] };
+        }
         found
     }
 }

@@ -1,11 +1,12 @@
 //! Everything that the statistics need of one game, from one pass over its moves.
 
-use symchess_core::{Color, Position, Variant};
+use symchess_core::{Color, Position};
 use symchess_search::Weights;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64_with_seed};
 
 use super::leads::Leads;
 use super::usage::SpecialRule;
+use crate::store::Arm;
 use crate::store::record::Record;
 
 pub const OPENING_PLIES: usize = 10;
@@ -21,6 +22,8 @@ pub struct Digester {
     pub rules: Vec<SpecialRule>,
     /// Each man but the king with its value by mobility, dearest first.
     men: Vec<(char, u32)>,
+    /// Where mirror twins are pooled: each first move on the right, and its twin on the left.
+    twins: Vec<[String; 2]>,
 }
 
 /// One use of a special rule.
@@ -48,14 +51,27 @@ pub struct Digest {
 }
 
 impl Digester {
-    pub fn new(variant: &Variant) -> Digester {
+    pub fn new(arm: &Arm) -> Digester {
+        let (variant, start) = (&arm.variant, arm.variant.start());
+        let pairs = start.legal_moves().into_iter().map(|mv| [mv, variant.mirror_move(mv)]);
+        let pooled = pairs.filter(|pair| arm.has_twins && start.uci(pair[0]) > start.uci(pair[1]));
+        let twins = pooled.map(|pair| pair.map(|mv| start.san(mv))).collect();
         let values = Weights::material(variant);
         let man = |letter| Some((letter, values.piece_value(letter)? as u32));
         let letters = std::iter::once('P').chain(variant.pieces().map(|piece| piece.letter));
         let mut men: Vec<(char, u32)> = letters.filter_map(man).collect();
         men.sort_by_key(|&(letter, value)| std::cmp::Reverse((value, letter != 'P', letter)));
         men.dedup();
-        Digester { rules: SpecialRule::all_of(variant), men }
+        Digester { rules: SpecialRule::all_of(variant), men, twins }
+    }
+
+    /// The first move whose games are counted under `name` too.
+    pub fn twin_of(&self, name: &str) -> Option<String> {
+        self.twins.iter().find(|pair| pair[1] == name).map(|pair| pair[0].clone())
+    }
+
+    fn pooled(&self, name: String) -> String {
+        self.twins.iter().find(|pair| pair[0] == name).map_or(name, |pair| pair[1].clone())
     }
 
     /// The letter and value of each man of `color`, dearest first.
@@ -126,7 +142,7 @@ impl Digester {
             first_move: moves
                 .first()
                 .filter(|_| start.key() == start.variant().start().key())
-                .map(|&mv| start.san(mv)),
+                .map(|&mv| self.pooled(start.san(mv))),
             material,
             ending,
             leads: Leads::of(&record.infos, record.result),

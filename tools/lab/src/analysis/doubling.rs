@@ -9,6 +9,7 @@ use crate::settings::manifest::Job;
 use crate::stats::interval::Estimate;
 use crate::store::Run;
 
+#[non_exhaustive]
 pub struct Doubling {
     pub variant: String,
     /// The smaller budget.

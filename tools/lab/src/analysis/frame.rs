@@ -1,15 +1,21 @@
 //! A few numbers about each game of one arm, as a polars frame. Memory grows with games, not with moves.
 
-use polars::prelude::{ChunkCompareEq, Column, DataFrame};
+use std::ops::RangeInclusive;
+
+use polars::prelude::{AnyValue, Column, DataFrame, DataType};
 use symchess_core::Color;
 
 use super::digest::{Digest, OPENING_PLIES};
 use crate::error::Result;
+use crate::stats::design::{Influence, Linearised};
 use crate::stats::interval::Estimate;
 use crate::store::record::{Record, Termination};
+use crate::store::{Arm, Key};
 
 #[derive(Default)]
 pub struct GameColumns {
+    block: Vec<u32>,
+    replicate: Vec<u32>,
     /// White's half points, or none for an unfinished game.
     outcome: Vec<Option<u32>>,
     termination: Vec<u32>,
@@ -23,6 +29,8 @@ pub struct GameColumns {
     ending_outcome: Vec<Option<u32>>,
     lead_changes: Vec<Option<f64>>,
     comeback: Vec<Option<u32>>,
+    /// In a finished game, how many sides ever led clearly.
+    clear_leads: Vec<Option<u32>>,
     decided_ply: Vec<Option<f64>>,
     decided_share: Vec<Option<f64>>,
     openings: [Vec<u64>; OPENING_PLIES],
@@ -43,10 +51,12 @@ impl GameColumns {
         GameColumns { uses: vec![Vec::new(); rules], ..GameColumns::default() }
     }
 
-    pub fn add(&mut self, record: &Record, digest: Digest) {
+    pub fn add(&mut self, arm: &Arm, key: Key, record: &Record, digest: Digest) {
         let half_points = |color| record.result.score(color).map(|score| (2.0 * score) as u32);
         let (plies, leads) = (record.game.moves().len() as u32, digest.leads.as_ref());
         let decided_ply = leads.and_then(|leads| leads.decided_at).map(f64::from);
+        self.block.push(key.block());
+        self.replicate.push(key.replicate(arm.replicates) as u32);
         self.outcome.push(half_points(Color::White));
         self.termination
             .push(Termination::ALL.iter().take_while(|&&known| known != record.termination).count() as u32);
@@ -56,6 +66,7 @@ impl GameColumns {
         self.depth.push(digest.depth);
         self.lead_changes.push(leads.map(|leads| leads.lead_changes.into()));
         self.comeback.push(leads.and_then(|leads| leads.comeback).map(u32::from));
+        self.clear_leads.push(half_points(Color::White).and(leads).map(|leads| leads.clear_leaders));
         self.decided_ply.push(decided_ply);
         self.decided_share.push(decided_ply.map(|ply| ply / f64::from(plies)));
         self.openings.iter_mut().zip(digest.openings).for_each(|(column, line)| column.push(line));
@@ -67,9 +78,11 @@ impl GameColumns {
         self.ending.push(digest.ending.map(|ending| ending.0));
     }
 
-    pub fn into_games(self) -> Result<Games> {
+    pub fn into_games(self, arm: &Arm) -> Result<Games> {
         let height = self.plies.len();
         let mut columns = vec![
+            Column::new("block".into(), self.block),
+            Column::new("replicate".into(), self.replicate),
             Column::new("outcome".into(), self.outcome),
             Column::new("termination".into(), self.termination),
             Column::new("plies".into(), self.plies),
@@ -81,6 +94,7 @@ impl GameColumns {
             Column::new("ending_outcome".into(), self.ending_outcome),
             Column::new("lead_changes".into(), self.lead_changes),
             Column::new("comeback".into(), self.comeback),
+            Column::new("clear_leads".into(), self.clear_leads),
             Column::new("decided_ply".into(), self.decided_ply),
             Column::new("decided_share".into(), self.decided_share),
         ];
@@ -88,50 +102,108 @@ impl GameColumns {
             (1..).zip(self.openings).map(|(plies, lines)| Column::new(opening_column(plies).into(), lines)),
         );
         columns.extend((0..).zip(self.uses).map(|(rule, uses)| Column::new(uses_column(rule).into(), uses)));
-        Ok(Games(DataFrame::new(height, columns)?))
+        Games::new(DataFrame::new(height, columns)?, arm.has_twins)
     }
 }
 
 /// A row for each game.
-pub struct Games(DataFrame);
-
-/// The results of the games that have something in common.
-pub struct Group {
-    pub name: String,
-    pub games: u32,
-    /// Wins, draws and losses.
-    pub results: [u32; 3],
+pub struct Games {
+    frame: DataFrame,
+    /// Each game's block and replicate.
+    places: Vec<(u32, usize)>,
+    has_twins: bool,
 }
 
-impl Group {
-    pub fn score(&self) -> Estimate {
-        let [wins, draws, losses] = self.results.map(f64::from);
-        Estimate::score(wins, draws, losses)
-    }
-}
+pub const SHARES: RangeInclusive<f64> = 0.0..=1.0;
+pub const SIZES: RangeInclusive<f64> = 0.0..=f64::INFINITY;
+pub const ANY: RangeInclusive<f64> = f64::NEG_INFINITY..=f64::INFINITY;
 
 impl Games {
-    pub fn total(&self) -> u32 {
-        self.0.height() as u32
+    fn new(frame: DataFrame, has_twins: bool) -> Result<Games> {
+        let numbers = |column: &str| Result::<_>::Ok(frame.column(column)?.u32()?.into_no_null_iter());
+        let places =
+            numbers("block")?.zip(numbers("replicate")?.map(|replicate| replicate as usize)).collect();
+        Ok(Games { places, frame, has_twins })
     }
 
-    pub fn count(&self, column: &str, value: u32) -> Result<u32> {
-        Ok(self.0.column(column)?.u32()?.equal(value).num_trues() as u32)
+    /// With only the column of White's half points.
+    pub fn of_outcomes(arm: &Arm, outcomes: &[(Key, Option<u32>)]) -> Result<Games> {
+        let by_key = |name: &str, of: &dyn Fn(Key) -> u32| {
+            Column::new(name.into(), Vec::from_iter(outcomes.iter().map(|game| of(game.0))))
+        };
+        let columns = vec![
+            by_key("block", &|key| key.block()),
+            by_key("replicate", &|key| key.replicate(arm.replicates) as u32),
+            Column::new("outcome".into(), Vec::from_iter(outcomes.iter().map(|game| game.1))),
+        ];
+        Games::new(DataFrame::new(outcomes.len(), columns)?, arm.has_twins)
+    }
+
+    pub fn total(&self) -> u32 {
+        self.frame.height() as u32
+    }
+
+    pub fn numbers(&self, column: &str) -> Result<Vec<Option<f64>>> {
+        Ok(self.frame.column(column)?.cast(&DataType::Float64)?.f64()?.to_vec())
     }
 
     /// The wins, draws and losses in a column of half points.
     pub fn results(&self, column: &str) -> Result<[u32; 3]> {
-        Ok([self.count(column, 2)?, self.count(column, 1)?, self.count(column, 0)?])
+        let points = self.numbers(column)?;
+        Ok([2.0, 1.0, 0.0].map(|wanted| points.iter().filter(|&&found| found == Some(wanted)).count() as u32))
     }
 
-    pub fn mean(&self, column: &str) -> Result<Estimate> {
-        let values = self.0.column(column)?.as_materialized_series();
+    /// The figure whose error is the sum of `influences`, which has one for each game that counts.
+    pub fn figure(
+        &self,
+        independent: Estimate,
+        influences: impl Iterator<Item = Option<f64>>,
+        range: RangeInclusive<f64>,
+    ) -> Linearised {
+        let placed = self.places.iter().zip(influences);
+        let counted = placed
+            .filter_map(|(&(block, replicate), value)| Some(Influence { block, replicate, value: value? }));
+        Linearised::new(independent, counted, self.has_twins, range)
+    }
+
+    /// The sum of the first parts over the sum of the second.
+    pub fn ratio(
+        &self,
+        independent: Estimate,
+        parts: impl Iterator<Item = Option<(f64, f64)>> + Clone,
+        range: RangeInclusive<f64>,
+    ) -> Linearised {
+        let whole: f64 = parts.clone().flatten().map(|part| part.1).sum();
+        let influence = |(above, below): (f64, f64)| (above - independent.value * below) / whole;
+        self.figure(independent, parts.map(|part| part.map(influence)), range)
+    }
+
+    /// Of the games with a number in `column`, how many pass `test`, and their share.
+    pub fn share(&self, column: &str, test: impl Fn(f64) -> bool) -> Result<(u32, Linearised)> {
+        let passed: Vec<Option<bool>> =
+            self.numbers(column)?.into_iter().map(|number| number.map(&test)).collect();
+        let (hits, trials) =
+            (passed.iter().filter(|&&hit| hit == Some(true)).count(), passed.iter().flatten().count());
+        let parts = passed.iter().map(|hit| hit.map(|hit| (f64::from(u8::from(hit)), 1.0)));
+        Ok((hits as u32, self.ratio(Estimate::share(hits as f64, trials as f64), parts, SHARES)))
+    }
+
+    /// The mean score in a column of half points.
+    pub fn score(&self, column: &str) -> Result<Linearised> {
+        let ([wins, draws, losses], points) = (self.results(column)?.map(f64::from), self.numbers(column)?);
+        let parts = points.iter().map(|points| points.map(|points| (points, 2.0)));
+        Ok(self.ratio(Estimate::score(wins, draws, losses), parts, SHARES))
+    }
+
+    pub fn mean(&self, column: &str) -> Result<Linearised> {
+        let values = self.frame.column(column)?.as_materialized_series();
         let (mean, deviation) = (values.mean().unwrap_or(f64::NAN), values.std(1).unwrap_or(f64::NAN));
-        Ok(Estimate::mean(mean, deviation, (values.len() - values.null_count()) as f64))
-    }
-
-    pub fn numbers(&self, column: &str) -> Result<Vec<f64>> {
-        Ok(self.0.column(column)?.u32()?.into_no_null_iter().map(f64::from).collect())
+        let independent = Estimate::mean(mean, deviation, (values.len() - values.null_count()) as f64);
+        Ok(self.ratio(
+            independent,
+            self.numbers(column)?.iter().map(|value| value.map(|value| (value, 1.0))),
+            ANY,
+        ))
     }
 
     /// How often each value of `column` occurs, rarest first.
@@ -140,28 +212,25 @@ impl Games {
             return Ok(Vec::new());
         }
         let mut counts: Vec<u32> =
-            self.0.group_by([column])?.get_groups().iter().map(|group| group.len() as u32).collect();
+            self.frame.group_by([column])?.get_groups().iter().map(|group| group.len() as u32).collect();
         counts.sort_unstable();
         Ok(counts)
     }
 
-    /// The `outcome`s for each text in `column`, commonest first.
-    pub fn groups(&self, column: &str, outcome: &str) -> Result<Vec<Group>> {
+    /// The games with each value of `column`, under that value as text. They keep only the `wanted` columns.
+    pub fn groups(&self, column: &str, wanted: &[&str]) -> Result<Vec<(String, Games)>> {
         let mut groups = Vec::new();
         if self.total() > 0 {
-            for games in
-                self.0.select([column, outcome])?.partition_by([column], true)?.into_iter().map(Games)
-            {
-                if let Some(name) = games.0.column(column)?.str()?.get(0) {
-                    groups.push(Group {
-                        name: name.into(),
-                        games: games.total(),
-                        results: games.results(outcome)?,
-                    });
+            let mut columns = [wanted, &[column, "block", "replicate"]].concat();
+            columns.sort_unstable();
+            columns.dedup();
+            for part in self.frame.select(columns)?.partition_by([column], true)? {
+                let name = part.column(column)?.get(0)?;
+                if name != AnyValue::Null {
+                    groups.push((name.str_value().into_owned(), Games::new(part.clone(), self.has_twins)?));
                 }
             }
         }
-        groups.sort_by(|a, b| b.games.cmp(&a.games).then_with(|| a.name.cmp(&b.name)));
         Ok(groups)
     }
 }

@@ -11,6 +11,8 @@ const CLEAR_LEAD: i32 = 200;
 #[derive(Debug, PartialEq, Eq)]
 pub struct Leads {
     pub lead_changes: u32,
+    /// How many of the sides ever led clearly.
+    pub clear_leaders: u32,
     /// In a won game: whether the loser once led clearly.
     pub comeback: Option<bool>,
     /// In a won game: the plies played before the winner led clearly for good.
@@ -34,10 +36,12 @@ impl Leads {
             agreed.iter().filter(|(_, score)| score.abs() >= LEAD).map(|&(_, score)| score > 0).collect();
         leaders.dedup();
         let winner = if let GameResult::Win(color) = result { Some(color.sign()) } else { None };
+        let led_clearly = |sign: i32| agreed.iter().any(|(_, score)| sign * score >= CLEAR_LEAD);
         let last_in_doubt = |sign: i32| agreed.iter().rfind(|(_, score)| sign * score < CLEAR_LEAD);
         Some(Leads {
             lead_changes: leaders.len().saturating_sub(1) as u32,
-            comeback: winner.map(|sign| agreed.iter().any(|(_, score)| sign * score <= -CLEAR_LEAD)),
+            clear_leaders: u32::from(led_clearly(1)) + u32::from(led_clearly(-1)),
+            comeback: winner.map(|sign| led_clearly(-sign)),
             decided_at: winner.map(|sign| last_in_doubt(sign).map_or(first_ply, |(ply, _)| ply + 1)),
         })
     }

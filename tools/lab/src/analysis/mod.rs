@@ -6,23 +6,31 @@ mod digest;
 pub mod doubling;
 mod export;
 mod frame;
+pub mod ladder;
 mod leads;
+pub mod metric;
 mod positions;
 pub mod summary;
 mod tables;
 pub mod timeline;
+pub mod tree;
 pub mod usage;
+mod warnings;
 
 use digest::Digester;
 use doubling::Doubling;
 use export::Exports;
+use frame::Games;
 use summary::{ArmSummary, Collector};
+use symchess_core::Color;
 use symchess_core::text::{quote, suggest};
 
 use crate::context::Context;
 use crate::error::{Result, error};
+use crate::play::preparation::Trees;
 use crate::play::standings::Standings;
 use crate::settings::Shard;
+use crate::stats::design::Figure;
 use crate::store::Run;
 
 /// What the games of one or more runs show.
@@ -37,6 +45,20 @@ pub struct Analysis {
     pub positions: Option<u64>,
     /// The label of the arms to compare with, if the user chose one.
     baseline: Option<String>,
+}
+
+/// White's score in each arm of `run`, without the cost of replaying its games.
+pub fn white_scores(run: &Run) -> Result<Vec<Figure>> {
+    let (mut rows, mut outcomes) = (run.rows()?, vec![Vec::new(); run.arms.len()]);
+    while let Some(row) = rows.next_row()? {
+        let key = run.key(&row)?;
+        outcomes[key.arm as usize].push((key, row.half_points(Color::White).map(u32::from)));
+    }
+    run.arms
+        .iter()
+        .zip(outcomes)
+        .map(|(arm, outcomes)| Ok(Games::of_outcomes(arm, &outcomes)?.score("outcome")?.figure))
+        .collect()
 }
 
 impl Analysis {
@@ -58,10 +80,10 @@ impl Analysis {
     fn of(run: Run, mut exports: Option<&mut Exports>, context: &Context) -> Result<Analysis> {
         let mut standings = Standings::new(&run);
         let (is_match, is_exported) = (standings.is_some(), exports.is_some());
-        let digesters: Vec<Digester> = run.arms.iter().map(|arm| Digester::new(&arm.variant)).collect();
+        let digesters: Vec<Digester> = run.arms.iter().map(Digester::new).collect();
         let arms = || run.arms.iter().zip(&digesters);
         let mut collectors: Vec<Collector> =
-            arms().map(|(arm, digester)| Collector::new(arm, digester, !is_match)).collect();
+            arms().map(|(arm, digester)| Collector::new(arm, digester, is_match)).collect();
         run.study_games(
             |key, record| {
                 let pgn = if is_exported { export::pgn_text(&run, key, record) } else { String::new() };
@@ -72,13 +94,21 @@ impl Analysis {
                 standings
                     .iter_mut()
                     .for_each(|standings| standings.add(key.number, record.result, record.termination));
-                collectors[key.arm as usize].add(key.number, record, digest);
+                collectors[key.arm as usize].add(key, record, digest);
                 context.check()
             },
         )?;
-        let summarise = |(games, (arm, digester)): (Collector, _)| games.summarise(arm, digester, is_match);
+        let trees = Trees::read(&run)?.map_or(Vec::new(), |trees| trees.0);
+        let summarise = |(index, games): (usize, Collector)| {
+            let (start, own) = (run.arms[index].variant.start(), trees.get(index).into_iter().flatten());
+            games.summarise(
+                &run,
+                index,
+                own.map(|tree| tree::branches(&tree.root, &start)).collect::<Result<_>>()?,
+            )
+        };
         Ok(Analysis {
-            arms: collectors.into_iter().zip(arms()).map(summarise).collect::<Result<_>>()?,
+            arms: collectors.into_iter().enumerate().map(summarise).collect::<Result<_>>()?,
             matches: standings.into_iter().collect(),
             doublings: Doubling::all_in(&run)?,
             runs: vec![run],
@@ -87,7 +117,7 @@ impl Analysis {
     }
 
     /// Puts the arms of another run beside these. They are never pooled, since their settings may differ.
-    pub(crate) fn join(&mut self, other: Analysis) {
+    pub(crate) fn join(&mut self, mut other: Analysis) {
         let place = other.runs.first().map_or(String::new(), |run| run.folder.display().to_string());
         for mut arm in other.arms {
             let clashes = |known: &ArmSummary| {
@@ -98,6 +128,15 @@ impl Analysis {
                 arm.label += &format!(" ({place})");
             }
             self.arms.push(arm);
+        }
+        for doubling in &mut other.doublings {
+            if self
+                .doublings
+                .iter()
+                .any(|known| (&known.variant, known.nodes) == (&doubling.variant, doubling.nodes))
+            {
+                doubling.variant += &format!(" ({place})");
+            }
         }
         self.runs.extend(other.runs);
         self.matches.extend(other.matches);

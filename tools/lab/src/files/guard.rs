@@ -7,7 +7,7 @@ use symchess_core::Variant;
 use symchess_search::Weights;
 
 use super::output::{PARTIAL, folder_of, replaced_file};
-use super::{GAMES, MANIFEST, input};
+use super::{GAMES, MANIFEST, POSITIONS, input};
 use crate::context::Context;
 use crate::error::{Result, bail, ensure};
 
@@ -69,6 +69,12 @@ impl Inputs {
                 run.display()
             );
         }
+        let folder = folder_of(&target).canonicalize().unwrap_or_default();
+        ensure!(
+            !(folder.ends_with(POSITIONS) && folder.with_file_name(MANIFEST).exists()),
+            Settings,
+            "writing {shown} would destroy the dataset there, whose readers take every file for positions"
+        );
         Ok(())
     }
 }

@@ -9,5 +9,7 @@ pub mod side;
 /// The two files that are a run.
 pub const MANIFEST: &str = "run.json";
 pub const GAMES: &str = "games.csv";
+/// The folder of a run's dataset.
+pub const POSITIONS: &str = "positions";
 /// The page of a run, and the ending of the page beside any other output.
 pub const PAGE: &str = "report.html";

@@ -45,6 +45,10 @@ pub fn sync_folder(folder: &Path) -> io::Result<()> {
 pub fn create_folder(folder: &Path) -> io::Result<()> {
     let new: Vec<&Path> =
         folder.ancestors().take_while(|f| !f.as_os_str().is_empty() && !f.exists()).collect();
+    // Once made, such a path names a file that no check has looked at.
+    if new.iter().any(|folder| folder.ends_with("..")) {
+        return Err(io::Error::other("its path leaves a folder that does not exist by `..`"));
+    }
     fs::create_dir_all(folder)?;
     new.into_iter().try_for_each(|made| sync_folder(folder_of(made)))
 }

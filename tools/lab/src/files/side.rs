@@ -18,33 +18,44 @@ const WORK: &str = "work";
 /// A job that has side files.
 pub struct Kind {
     pub command: &'static str,
-    /// The ending of its further table.
-    table: &'static str,
+    /// The endings of its further tables.
+    tables: &'static [&'static str],
     /// What its work folder holds from the start, and what its page's title starts with. Side files
     /// of the first release have no mark, and only these tell whose they are.
-    first_work: &'static str,
+    first_work: &'static [&'static str],
     title: &'static str,
 }
 
-pub static TUNE: Kind =
-    Kind { command: "tune", table: "loss.csv", first_work: "settings.txt", title: "<title>Weights for" };
-pub static VALUES: Kind =
-    Kind { command: "values", table: "phases.csv", first_work: "pilot", title: "<title>Piece values in" };
+pub static TUNE: Kind = Kind {
+    command: "tune",
+    tables: &["loss.csv"],
+    first_work: &["settings.txt"],
+    title: "<title>Weights for",
+};
+pub static VALUES: Kind = Kind {
+    command: "values",
+    tables: &["phases.csv", "odds.csv"],
+    first_work: &["odds", "pilot"],
+    title: "<title>Piece values in",
+};
 static KINDS: [&Kind; 2] = [&TUNE, &VALUES];
 
 pub struct SideFiles {
     kind: &'static Kind,
     out: PathBuf,
     pub page: PathBuf,
-    pub table: PathBuf,
+    pub tables: Vec<PathBuf>,
 }
 
 impl SideFiles {
     /// Fails, before any work, unless `out` and the files beside it are free to write.
     pub fn claim(kind: &'static Kind, out: &Path, inputs: &Inputs) -> Result<SideFiles> {
-        let (page, table) = (out.with_extension(PAGE), out.with_extension(kind.table));
-        let side = SideFiles { kind, out: out.into(), page, table };
-        [out, &side.page, &side.table].into_iter().try_for_each(|path| inputs.check_output(path))?;
+        let tables = kind.tables.iter().map(|ending| out.with_extension(ending)).collect();
+        let side = SideFiles { kind, out: out.into(), page: out.with_extension(PAGE), tables };
+        [&side.out, &side.page]
+            .into_iter()
+            .chain(&side.tables)
+            .try_for_each(|path| inputs.check_output(path))?;
         for other in KINDS {
             ensure!(
                 !side.is_side_file_of_another(other),
@@ -57,6 +68,17 @@ impl SideFiles {
         if let Ok(page) = input::read_settings(&side.page) {
             side.check_owner(&side.page, &page, inputs, |kind| page.contains(kind.title))?;
         }
+        // An earlier job of ours left its page, or at least its output.
+        let has_page = input::read_settings(&side.page).is_ok_and(|page| page.contains(kind.title));
+        let unclaimed = side.tables.iter().filter(|_| !out.exists()).chain([&side.page]);
+        if let Some(file) = unclaimed.filter(|_| !has_page).find(|file| file.is_file()) {
+            bail!(
+                Conflict,
+                "{} is not from an earlier `{}`; choose another name",
+                file.display(),
+                kind.command
+            );
+        }
         check_writable(out)?;
         Ok(side)
     }
@@ -64,10 +86,12 @@ impl SideFiles {
     /// Such as `--out v.phases.csv` after `--out v.csv`.
     fn is_side_file_of_another(&self, other: &Kind) -> bool {
         let name = self.out.to_string_lossy();
-        [other.table, PAGE].iter().filter_map(|ending| name.strip_suffix(&format!(".{ending}"))).any(|stem| {
-            input::read_settings(Path::new(&format!("{stem}.{PAGE}")))
-                .is_ok_and(|page| page.contains(other.title))
-        })
+        other.tables.iter().chain(&[PAGE]).filter_map(|ending| name.strip_suffix(&format!(".{ending}"))).any(
+            |stem| {
+                input::read_settings(Path::new(&format!("{stem}.{PAGE}")))
+                    .is_ok_and(|page| page.contains(other.title))
+            },
+        )
     }
 
     /// What marks a side file as this output's. The name is hashed so that it needs no escaping.
@@ -80,7 +104,7 @@ impl SideFiles {
     pub fn work_folder(&self, chosen: Option<&Path>, inputs: &Inputs) -> Result<PathBuf> {
         let folder = chosen.map_or_else(|| self.out.with_extension(WORK), Into::into);
         ensure!(folder != self.out, Settings, "{} cannot be the work folder too", folder.display());
-        let was_begun_by = |kind: &Kind| folder.join(kind.first_work).exists();
+        let was_begun_by = |kind: &Kind| kind.first_work.iter().any(|name| folder.join(name).exists());
         if chosen.is_some() {
             self.check_kind(&folder, was_begun_by)?;
         } else {

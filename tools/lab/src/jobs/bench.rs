@@ -7,6 +7,7 @@ use symchess_search::{Engine, Limits, Weights};
 
 use crate::context::Context;
 use crate::error::Result;
+use crate::play::search::search;
 use crate::seed::seeded;
 use crate::settings::Sampling;
 
@@ -24,7 +25,8 @@ pub fn run(weights: &Weights, depth: u32, context: &Context) -> Result<(u64, Dur
         Sampling { plies, moves: 2, margin: 10 }.play(&mut ongoing, &mut opener, 500, plies, rng, context)?;
         context.check()?;
         engine.new_game();
-        let report = engine.search(&ongoing.game, &Limits::depth(depth));
+        let report = search(&mut engine, &ongoing.game, &Limits::depth(depth), context);
+        context.check()?;
         (nodes, time) = (nodes + report.nodes, time + report.elapsed);
     }
     Ok((nodes, time))

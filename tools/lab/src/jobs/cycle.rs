@@ -16,7 +16,7 @@ use crate::files::input;
 use crate::files::output::{create_folder, write_file};
 use crate::learn::tune::{Verdict, check_plausible, material, piece_values, tune};
 use crate::play::referee::EngineSpec;
-use crate::play::selfplay::{RANDOM_PLIES, SelfPlay};
+use crate::play::selfplay::{Players, RANDOM_PLIES, SelfPlay};
 use crate::seed::stage_seed;
 use crate::settings::manifest::{Job, Manifest, VariantEntry};
 use crate::settings::{Budget, EndRules, FitOptions, Opening};
@@ -156,16 +156,16 @@ impl Cycle<'_> {
         let (opening, end) = (Opening::random(RANDOM_PLIES), EndRules::QUICK);
         let job = Job::Selfplay { opening: opening.clone(), end, positions: None };
         // What the weights are called changes as the loop is extended, and their hash says enough.
-        let variants = vec![VariantEntry::played_with(&unlabelled(weights), "the best so far")];
+        let variants = vec![VariantEntry::played_with(&[unlabelled(weights)], "the best so far")];
         let manifest = Manifest::new(job, variants, vec![self.budget.nodes], self.budget.games, seed);
         let mut journal = Journal::open(folder, manifest, context)?;
         SelfPlay {
             label: &format!("{label}: playing"),
-            weights: std::slice::from_ref(weights),
+            players: Players::Builtin(&[vec![weights.clone()]]),
             opening: &opening,
             end,
         }
-        .fill(&mut journal, context, |_, _, _| Ok(Game::new(weights.variant().start())))?;
+        .fill(&mut journal, context, |_, _| Ok(Game::new(weights.variant().start())))?;
         journal.close(u32::MAX, context)?;
         context.check()
     }

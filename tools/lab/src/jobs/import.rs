@@ -44,6 +44,7 @@ impl Settings {
 
 /// Imports the games, or continues to.
 pub fn run(settings: &Settings, context: &Context) -> Result<Reported> {
+    ensure!(!settings.files.is_empty(), Settings, "no file is given");
     let variant = Inputs::default().variant(&settings.variant, context)?;
     // The first pass only checks, so that a failed import leaves no folder behind.
     let (mut good, mut bad, mut files) = (0, 0, Vec::new());

@@ -62,6 +62,7 @@ impl Settings {
 
     fn validate(&self) -> Result<()> {
         within("games", self.games, GAMES)?;
+        ensure!(self.start.openings.is_none(), Settings, "a match opens with a book or random plies only");
         ensure!(
             self.time_control.is_some() != self.nodes.is_some(),
             Settings,

@@ -7,13 +7,13 @@ pub mod import;
 pub mod matches;
 pub mod merge;
 pub mod perft;
-mod precision;
 pub mod report;
 pub mod selfplay;
 mod trial;
 pub mod tune;
 pub mod values;
 
+use std::fmt;
 use std::path::PathBuf;
 
 use crate::analysis::Analysis;
@@ -26,19 +26,38 @@ use crate::store::lock::Lock;
 
 /// Games, and what they show.
 ///
-/// A job that is cancelled while it plays still gives this, for the games that it finished.
-/// [`Context::check`] tells that from a whole run.
+/// A job that is cancelled while it plays still gives this, for the games that it finished. Warnings about
+/// the figures are no events, but are in [`Analysis::warnings`].
 #[non_exhaustive]
 pub struct Reported {
     pub analysis: Analysis,
     /// The HTML page.
     pub page: PathBuf,
+    /// False if the job was cancelled before it had all its games.
+    pub is_complete: bool,
+}
+
+impl Reported {
+    fn new(analysis: Analysis, page: PathBuf) -> Reported {
+        Reported { analysis, page, is_complete: true }
+    }
+}
+
+impl fmt::Debug for Reported {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Reported { page, is_complete, .. } = self;
+        f.debug_struct("Reported")
+            .field("page", page)
+            .field("is_complete", is_complete)
+            .finish_non_exhaustive()
+    }
 }
 
 /// Writes a run's derived files.
 fn conclude((run, _lock): (Run, Lock), context: &Context) -> Result<Reported> {
-    let page = run.folder.join(PAGE);
+    let (page, wanted) = (run.folder.join(PAGE), run.wanted_games());
     let analysis = Analysis::write(run, &context.uncancellable())?;
     games_page(&analysis)?.write(&page)?;
-    Ok(Reported { analysis, page })
+    let games: usize = analysis.arms.iter().map(|arm| arm.games as usize).sum();
+    Ok(Reported { is_complete: games >= wanted || !context.is_cancelled(), ..Reported::new(analysis, page) })
 }

@@ -7,7 +7,7 @@ use crate::analysis::Analysis;
 use crate::context::Context;
 use crate::error::{Result, bail, ensure};
 use crate::files::guard::Inputs;
-use crate::files::output::check_writable;
+use crate::files::output::{check_writable, folder_of};
 use crate::files::{MANIFEST, PAGE};
 use crate::report::games_page;
 use crate::store::Run;
@@ -51,6 +51,14 @@ pub fn run(settings: &Settings, context: &Context) -> Result<Reported> {
         "{} is a run folder, whose own tables this report would replace",
         tables.display()
     );
+    let folder = folder_of(&page);
+    let is_its_own = is_plain && folder.canonicalize().ok().as_ref() == real_paths.first();
+    ensure!(
+        is_its_own || !(page.ends_with(PAGE) && folder.join(MANIFEST).exists()),
+        Conflict,
+        "{} is a run folder, whose own page this report would replace",
+        folder.display()
+    );
     let mut inputs = Inputs::default();
     inputs.add_runs(folders);
     inputs.check_output(&page)?;
@@ -69,7 +77,7 @@ pub fn run(settings: &Settings, context: &Context) -> Result<Reported> {
         joint.write_plots(&tables)?;
     }
     joint.write(&page)?;
-    Ok(Reported { analysis, page })
+    Ok(Reported::new(analysis, page))
 }
 
 /// A folder that is read-only or still being played is only read, unless the report is to go there.

@@ -6,8 +6,9 @@ use super::{Reported, conclude};
 use crate::context::Context;
 use crate::error::{Result, ensure};
 use crate::files::guard::Inputs;
-use crate::play::book::Book;
-use crate::play::selfplay::{RANDOM_PLIES, SelfPlay};
+use crate::play::opener::Opener;
+use crate::play::preparation;
+use crate::play::selfplay::{Players, RANDOM_PLIES, SelfPlay};
 use crate::settings::limits::{GAMES, NODES, within};
 use crate::settings::manifest::{Job, Manifest, VariantEntry};
 use crate::settings::{DEFAULT_SEED, EndRules, PositionOptions, Shard, StartSettings};
@@ -62,8 +63,9 @@ pub fn run(settings: &Settings, context: &Context) -> Result<Reported> {
     let Settings { games, nodes, seed, shard, end, .. } = *settings;
     let mut inputs = Inputs::default();
     let variant = inputs.variant(&settings.variant, context)?;
-    let weights = inputs.weights(&variant, &settings.weights)?;
-    let (book, opening) = Book::for_run(&variant, &settings.start, RANDOM_PLIES, seed, games, context)?;
+    let weights = [vec![inputs.weights(&variant, &settings.weights)?]];
+    let openers = [Opener::new(&variant, &settings.start, RANDOM_PLIES, seed, games, context)?];
+    let opening = &openers[0].opening;
     let first_ply = settings.positions.min_ply.max(opening.random_plies);
     ensure!(
         first_ply < end.max_plies,
@@ -72,14 +74,11 @@ pub fn run(settings: &Settings, context: &Context) -> Result<Reported> {
         end.max_plies
     );
     let job = Job::Selfplay { opening: opening.clone(), end, positions: Some(settings.positions.clone()) };
-    let variants = vec![VariantEntry::played_with(&weights, &settings.weights)];
+    let variants = vec![VariantEntry::played_with(&weights[0], &settings.weights)];
     let manifest = Manifest { shard, ..Manifest::new(job, variants, vec![nodes], games, seed) };
     let mut journal = Journal::open(&settings.out, manifest, context)?;
-    SelfPlay { label: "playing", weights: &[weights], opening: &opening, end }.fill(
-        &mut journal,
-        context,
-        |_, number, _| book.line(number - 1),
-    )?;
+    let selfplay = SelfPlay { label: "playing", players: Players::Builtin(&weights), opening, end };
+    preparation::fill(&mut journal, &selfplay, &openers, context)?;
     let reported = context.install(|| conclude(journal.close(u32::MAX, context)?, context))?;
     // A shard may be empty by chance, and its merge will tell.
     ensure!(

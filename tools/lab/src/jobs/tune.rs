@@ -111,9 +111,9 @@ fn fit_stored(
     let fitted = tune(&sources, &start, &start, &settings.fit, &recipe, context)?;
     check_plausible(&fitted.weights)?;
     write_file(&settings.out, fitted.weights.to_toml())?;
-    fitted.write_curve(&side.table)?;
+    fitted.write_curve(&side.tables[0])?;
     fit_page(&fitted)?.write_beside(&side)?;
-    let trail = Trail::Fit { summary: fitted.summary, curve: side.table };
+    let trail = Trail::Fit { summary: fitted.summary, curve: side.tables[0].clone() };
     Ok(Tuned { weights: fitted.weights, page: side.page, trail })
 }
 

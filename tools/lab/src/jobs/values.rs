@@ -1,14 +1,18 @@
 //! Measuring what the pieces are worth.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+
+use symchess_core::Variant;
 
 use crate::context::Context;
 use crate::error::Result;
+use crate::files::cells::{cell, write_csv};
 use crate::files::guard::Inputs;
 use crate::files::side::{SideFiles, VALUES};
 use crate::learn::values::odds::Odds;
 pub use crate::learn::values::odds::OddsScore;
-use crate::learn::values::{self, Value, without_veterans};
+use crate::learn::values::regression::Fits;
+use crate::learn::values::{Value, without_veterans};
 use crate::report::values_page;
 use crate::settings::DEFAULT_SEED;
 use crate::settings::limits::{NODES, within};
@@ -27,7 +31,7 @@ pub enum Method {
 pub struct OddsSettings {
     /// A name or a file, with any switches.
     pub variant: String,
-    /// For each imbalance, and three times as many for the pawn and the minor pieces.
+    /// For each imbalance against each number of pawns.
     pub games: u32,
     pub nodes: u64,
     /// A file, `default`, `untuned` or `material`.
@@ -71,9 +75,11 @@ impl Settings {
 
 #[non_exhaustive]
 pub struct Measured {
-    /// The values over whole games, and then any by phase, each under its name.
-    pub fits: Vec<(&'static str, Vec<Value>)>,
-    /// At odds, how each imbalance scored.
+    /// By the method that was asked for.
+    pub values: Vec<Value>,
+    /// By regression, under each phase's name. With odds, the first is `all` and is over whole games.
+    pub phases: Vec<(&'static str, Vec<Value>)>,
+    /// At odds, how each imbalance scored against each number of pawns.
     pub scores: Vec<OddsScore>,
     pub page: PathBuf,
 }
@@ -94,23 +100,47 @@ fn by_odds(settings: &Settings, odds: &OddsSettings, context: &Context) -> Resul
     let variant = inputs.variant(&odds.variant, context)?;
     let weights = inputs.weights(&variant, &odds.weights)?;
     let side = SideFiles::claim(&VALUES, &settings.out, &inputs)?;
-    let (found, scores) = Odds {
-        folder: &side.work_folder(odds.work_dir.as_deref(), &inputs)?,
-        weights: &weights,
-        origin: &odds.weights,
-        games: odds.games,
-        nodes: odds.nodes,
-        seed: settings.seed,
-        resamples: settings.resamples as usize,
-        context,
+    let folder = &side.work_folder(odds.work_dir.as_deref(), &inputs)?;
+    if folder.join("main").exists() {
+        context.note(format!(
+            "The games in {} extrapolated from fixed odds. They are kept, and not used.",
+            folder.join("main").display()
+        ));
     }
-    .measure()?;
-    let warnings: Vec<String> = scores.iter().filter_map(OddsScore::warning).collect();
-    warnings.iter().for_each(|warning| context.warn(warning));
-    values::write(&settings.out, &variant, "odds", &found)?;
-    let fits = vec![("odds", found)];
-    values_page(&variant, "games at material odds", &fits, &warnings)?.write_beside(&side)?;
-    Ok(Measured { fits, scores, page: side.page })
+    let OddsSettings { games, nodes, .. } = *odds;
+    let (seed, resamples) = (settings.seed, settings.resamples as usize);
+    let odds =
+        Odds { folder, weights: &weights, origin: &odds.weights, games, nodes, seed, resamples, context };
+    let ((found, scores), fits) = (odds.measure()?, odds.regress()?);
+    let values = found.values("the methods disagree", &[("by regression", fits.overall())]);
+    let rows =
+        scores.iter().map(|odds| (cell(variant.name()), &odds.imbalance, odds.results, odds.score.cells()));
+    write_csv(&side.tables[1], "variant imbalance wins draws losses score score_low score_high", rows)?;
+    save(
+        Measured { values, phases: fits.by_phase(), scores, page: side.page.clone() },
+        "odds",
+        &variant,
+        settings,
+        &side,
+    )
+}
+
+fn save(
+    measured: Measured,
+    method: &str,
+    variant: &Variant,
+    settings: &Settings,
+    side: &SideFiles,
+) -> Result<Measured> {
+    let (name, Measured { values, phases, scores, .. }) = (&cell(variant.name()), &measured);
+    let rows = values.iter().map(|value| (name, method, &value.piece, value.cells()));
+    write_csv(&settings.out, &format!("variant method piece {}", Value::COLUMNS), rows)?;
+    let rows = phases.iter().flat_map(|(phase, values)| {
+        values.iter().map(move |value| (name, "regression", phase, &value.piece, value.cells()))
+    });
+    write_csv(&side.tables[0], &format!("variant method phase piece {}", Value::COLUMNS), rows)?;
+    values_page(variant, values, phases, scores)?.write_beside(side)?;
+    Ok(measured)
 }
 
 fn by_regression(
@@ -131,12 +161,15 @@ fn by_regression(
     let sources = Sources::open(folders, variant)?;
     let mut inputs = Inputs::default();
     inputs.add_runs(folders);
-    let out: &Path = &settings.out;
-    let side = SideFiles::claim(&VALUES, out, &inputs)?;
-    let fits =
-        values::regression(&sources, control.as_ref(), settings.resamples as usize, settings.seed, context)?;
-    values::write(out, variant, "regression", &fits[0].1)?;
-    values::write_phases(&side.table, variant, &fits[1..])?;
-    values_page(variant, "a regression of results on material", &fits, &[])?.write_beside(&side)?;
-    Ok(Measured { fits, scores: Vec::new(), page: side.page })
+    let side = SideFiles::claim(&VALUES, &settings.out, &inputs)?;
+    let mut phases =
+        Fits::of(&sources, control.as_ref(), settings.resamples as usize, settings.seed, context)?.by_phase();
+    let values = phases.remove(0).1;
+    save(
+        Measured { values, phases, scores: Vec::new(), page: side.page.clone() },
+        "regression",
+        variant,
+        settings,
+        &side,
+    )
 }

@@ -2,9 +2,14 @@
 
 pub mod book;
 pub mod ending;
+pub mod neutral;
+pub mod opener;
 pub mod opening;
 pub mod opponent;
+pub mod preparation;
 pub mod referee;
+pub mod repertoire;
 pub mod schedule;
+pub mod search;
 pub mod selfplay;
 pub mod standings;

@@ -49,6 +49,9 @@ pub fn near_best<'a>(lines: &'a [Line], margin: i32, rng: &mut ChaCha8Rng) -> Op
 impl Opening {
     /// `start` and then the random plies, which never end the game.
     pub fn randomise(&self, start: &Game, rng: &mut ChaCha8Rng) -> Result<GameInProgress> {
+        if self.random_plies == 0 {
+            return Ok(start.clone().into());
+        }
         for _ in 0..TRIES {
             let mut game = start.clone();
             for _ in 0..self.random_plies {

@@ -1,9 +1,10 @@
 //! Playing a run's missing games on several threads.
 
+use std::ops::RangeInclusive;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use crate::context::Context;
+use crate::context::{Context, Progress};
 use crate::error::{Result, error};
 use crate::store::Key;
 use crate::store::journal::Journal;
@@ -17,28 +18,41 @@ pub enum Watch {
     Stop,
 }
 
-/// Plays every game that `journal` lacks, until done, cancelled or stopped by `watch`.
-///
-/// Each thread gets its own player from `new_player`. A player returns no record for a game that it gave
-/// up because it was cancelled.
+/// Some of a run's games, which are all played before any others.
+pub struct Round<'a> {
+    pub numbers: RangeInclusive<u32>,
+    pub progress: &'a Progress<'a>,
+}
+
+/// Plays every game that `journal` lacks, as one round.
 pub fn play_missing<P: FnMut(Key) -> Result<Option<Record>>>(
     journal: &mut Journal,
     label: &str,
     context: &Context,
     new_player: impl Fn() -> P + Sync,
-    watch: impl FnMut(&Row) -> Watch + Send,
+    mut watch: impl FnMut(&Row) -> Watch + Send,
+) -> Result<()> {
+    let progress = &context.progress(label, journal.done.len() as u64, journal.run.wanted_games() as u64);
+    play_round(journal, Round { numbers: 1..=u32::MAX, progress }, context, new_player, |_, row| watch(row))
+}
+
+/// Plays the games of `round` that `journal` lacked on opening, until done, cancelled or stopped by `watch`.
+///
+/// Each thread gets its own player from `new_player`. A player returns no record for a game that it gave
+/// up because it was cancelled.
+pub fn play_round<P: FnMut(Key) -> Result<Option<Record>>>(
+    journal: &mut Journal,
+    Round { numbers, progress }: Round,
+    context: &Context,
+    new_player: impl Fn() -> P + Sync,
+    watch: impl FnMut(Key, &Row) -> Watch + Send,
 ) -> Result<()> {
     journal.check_may_add()?;
-    let (arms, done) = (journal.run.arms.clone(), std::mem::take(&mut journal.done));
+    let (arms, done) = (journal.run.arms.clone(), journal.done.clone());
     let arm_count = arms.len() as u32;
-    let total = journal.run.wanted_games() as u64;
-    let keys = journal
-        .run
-        .manifest
-        .game_numbers()
-        .flat_map(|number| (0..arm_count).map(move |arm| Key { number, arm }));
+    let ours = journal.run.manifest.game_numbers().filter(|number| numbers.contains(number));
+    let keys = ours.flat_map(|number| (0..arm_count).map(move |arm| Key { number, arm }));
     let missing = Mutex::new(keys.filter(|key| done.binary_search(key).is_err()));
-    let progress = context.progress(label, done.len() as u64, total);
     let (shared, halted) = (Mutex::new((journal, watch)), AtomicBool::new(false));
 
     let work = || -> Result<()> {
@@ -54,7 +68,7 @@ pub fn play_missing<P: FnMut(Key) -> Result<Option<Record>>>(
             }
             let (journal, watch) = &mut *guard;
             journal.append(&row).inspect_err(|_| halted.store(true, Relaxed))?;
-            match watch(&row) {
+            match watch(key, &row) {
                 Watch::Continue => progress.step(""),
                 Watch::Show(message) => progress.step(&message),
                 Watch::Stop => halted.store(true, Relaxed),

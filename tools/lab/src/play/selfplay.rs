@@ -1,132 +1,145 @@
-//! The engine against itself.
+//! An engine against itself.
 
 use rand_chacha::ChaCha8Rng;
-use symchess_core::{Game, Status};
+use symchess_core::Game;
 use symchess_search::{Engine, Limits, Weights};
 
 use super::ending::Turn;
-use super::schedule::{Watch, play_missing};
+use super::referee::{EngineSpec, External, Player, Terms};
+use super::schedule::{Round, Watch, play_missing, play_round};
+use super::search::{engine_turn, hash_bytes};
 use crate::context::Context;
-use crate::error::{Result, error};
-use crate::seed::{hash_text, seeded};
-use crate::settings::manifest::{VariantEntry, WeightsEntry};
-use crate::settings::{EndRules, Opening};
-use crate::store::Key;
+use crate::error::{Result, bail};
+use crate::seed::seeded;
+use crate::settings::{EndRules, Opening, Timeouts};
 use crate::store::journal::Journal;
-use crate::store::record::{Record, SearchInfo};
+use crate::store::record::{Record, Row};
+use crate::store::{Key, Run};
 
 /// What the games of a dataset open with, unless they have a book.
 pub const RANDOM_PLIES: u32 = 8;
 const PLAYER: &str = "symchess";
 /// Building an engine costs more than clearing one, but memory must not grow with the number of arms.
-const ENGINES_A_THREAD: usize = 3;
+const ENGINES_A_THREAD: usize = 8;
+/// Beside a game at this budget, building one costs nothing worth its table's memory.
+const LONG_GAME_NODES: u64 = 20_000;
 
-/// A table that holds a few moves' nodes. Clearing a larger one would cost more than a short game.
-pub fn hash_bytes(nodes: u64) -> usize {
-    nodes.saturating_mul(64).clamp(16 << 10, 64 << 20) as usize
-}
-
-pub fn engine_turn(engine: &mut Engine, game: &Game, limits: &Limits) -> Result<Turn> {
-    let report = engine.search(game, limits);
-    let line = report
-        .lines
-        .first()
-        .ok_or_else(|| error!(Data, "the engine was asked to move in a finished game"))?;
-    Ok(Turn::Plays(line.moves[0], SearchInfo::of_line(game, line, report.depth)))
-}
-
-/// A hash of a short game. Nearly any change to the search or the evaluation changes it.
-fn behaviour(weights: &Weights) -> String {
-    let mut engine = Engine::new(weights, hash_bytes(1000), 1);
-    let (mut game, mut seen) = (Game::new(weights.variant().start()), String::new());
-    while game.status() == Status::Ongoing && game.moves().len() < 200 {
-        // The uneven budgets lead to a decided game, and the large one reaches the deep heuristics.
-        let nodes =
-            if game.moves().len() == 20 { 30_000 } else { 60 + 240 * (game.moves().len() as u64 % 2) };
-        let Ok(Turn::Plays(mv, info)) = engine_turn(&mut engine, &game, &Limits::nodes(nodes)) else {
-            break;
-        };
-        seen += &format!("{} {} {} ", game.position().uci(mv), info.score, info.depth);
-        if game.play(mv).is_err() {
-            break;
-        }
-    }
-    hash_text(seen.as_bytes())
-}
-
-impl WeightsEntry {
-    pub fn new(weights: &Weights, origin: &str) -> WeightsEntry {
-        WeightsEntry {
-            origin: origin.into(),
-            recipe: weights.recipe().into(),
-            borrowed_from: weights.borrowed_from().map(Into::into),
-            hash: hash_text(format!("{:?}", weights.values()).as_bytes()),
-            engine_behaviour: behaviour(weights),
-        }
-    }
-}
-
-impl VariantEntry {
-    pub fn played_with(weights: &Weights, origin: &str) -> VariantEntry {
-        VariantEntry {
-            weights: Some(WeightsEntry::new(weights, origin)),
-            ..VariantEntry::unplayed(weights.variant())
-        }
-    }
+/// Who plays both sides.
+#[derive(Clone, Copy)]
+pub enum Players<'a> {
+    /// For each variant of the run, the weights of its replicates.
+    Builtin(&'a [Vec<Weights>]),
+    /// Another engine, under this name. `references` has each variant as the user wrote it.
+    External { spec: &'a EngineSpec, name: &'a str, references: &'a [String] },
 }
 
 /// How a run's games are played.
 pub struct SelfPlay<'a> {
     pub label: &'a str,
-    /// For each variant of the run.
-    pub weights: &'a [Weights],
+    pub players: Players<'a>,
     pub opening: &'a Opening,
     pub end: EndRules,
 }
 
+/// Gives the start of a game. Random and near-best plies follow it, from the same generator.
+pub trait Start: Fn(Key, &mut ChaCha8Rng) -> Result<Game> + Sync {}
+
+impl<F: Fn(Key, &mut ChaCha8Rng) -> Result<Game> + Sync> Start for F {}
+
+/// The engines that one thread has at hand, each under its arm and replicate.
+struct Engines<T>(Vec<((u32, usize), T)>);
+
+impl<T> Engines<T> {
+    fn get(&mut self, run: &Run, key: Key, build: impl FnOnce() -> T) -> &mut T {
+        let arm = &run.arms[key.arm as usize];
+        let wanted = (key.arm, key.replicate(arm.replicates));
+        let place = self.0.iter().position(|held| held.0 == wanted).unwrap_or_else(|| {
+            self.0.truncate(if arm.nodes < LONG_GAME_NODES { ENGINES_A_THREAD - 1 } else { 0 });
+            self.0.push((wanted, build()));
+            self.0.len() - 1
+        });
+        &mut self.0[place].1
+    }
+}
+
 impl SelfPlay<'_> {
-    /// Plays the games that `journal` lacks, each from what `start` gives for its variant and number.
+    /// Plays the games that `journal` lacks.
     pub fn fill(
         &self,
         journal: &mut Journal,
         context: &Context,
-        start: impl Fn(usize, u32, &mut ChaCha8Rng) -> Result<Game> + Sync,
+        start: impl Fn(Key, &mut ChaCha8Rng) -> Result<Game> + Sync,
     ) -> Result<()> {
-        let (seed, budgets) = (journal.run.manifest.seed, journal.run.manifest.nodes.clone());
-        let (budgets, start) = (&budgets, &start);
-        let new_player = || {
-            let mut held: Vec<(u32, Engine)> = Vec::new();
-            move |Key { number, arm }| {
-                let (variant, nodes) = (arm as usize / budgets.len(), budgets[arm as usize % budgets.len()]);
-                let weights = &self.weights[variant];
-                let place = held.iter().position(|entry| entry.0 == arm).unwrap_or_else(|| {
-                    held.truncate(ENGINES_A_THREAD - 1);
-                    held.push((arm, Engine::new(weights, hash_bytes(nodes), 1)));
-                    held.len() - 1
-                });
-                let rng = &mut seeded(seed, format_args!("{} {nodes} {number}", weights.variant().name()));
-                self.play(&mut held[place].1, &start(variant, number, rng)?, nodes, rng, context)
-            }
-        };
-        play_missing(journal, self.label, context, new_player, |_| Watch::Continue)
+        let run = journal.run.clone();
+        play_missing(journal, self.label, context, || self.player(&run, &start, context), |_| Watch::Continue)
     }
 
-    fn play(
+    pub fn play_round(
         &self,
-        engine: &mut Engine,
-        start: &Game,
-        nodes: u64,
-        rng: &mut ChaCha8Rng,
+        journal: &mut Journal,
+        round: Round,
         context: &Context,
-    ) -> Result<Option<Record>> {
-        engine.new_game();
-        let mut ongoing = self.opening.randomise(start, rng)?;
-        if let Some(sampling) = &self.opening.sampling {
-            sampling.play(&mut ongoing, engine, nodes, self.end.max_plies, rng, context)?;
+        start: impl Start,
+        watch: impl FnMut(Key, &Row) -> Watch + Send,
+    ) -> Result<()> {
+        let run = journal.run.clone();
+        play_round(journal, round, context, || self.player(&run, &start, context), watch)
+    }
+
+    fn player<'s>(
+        &'s self,
+        run: &'s Run,
+        start: &'s impl Start,
+        context: &'s Context,
+    ) -> impl FnMut(Key) -> Result<Option<Record>> + 's {
+        let (mut ours, mut theirs) = (Engines(Vec::new()), Engines(Vec::new()));
+        move |key: Key| {
+            let (arm, variant) = (&run.arms[key.arm as usize], run.variant_of(key));
+            let (nodes, replicate) = (arm.nodes, key.replicate(arm.replicates));
+            let rng =
+                &mut seeded(run.manifest.seed, format_args!("{} {nodes} {}", arm.variant.name(), key.number));
+            let mut ongoing = self.opening.randomise(&start(key, rng)?, rng)?;
+            match self.players {
+                Players::Builtin(weights) => {
+                    let engine = ours
+                        .get(run, key, || Engine::new(&weights[variant][replicate], hash_bytes(nodes), 1));
+                    engine.new_game();
+                    if let Some(sampling) = &self.opening.sampling {
+                        sampling.play(&mut ongoing, engine, nodes, self.end.max_plies, rng, context)?;
+                    }
+                    let (names, limits) = ([PLAYER.into(), PLAYER.into()], Limits::nodes(nodes));
+                    let record = self.end.play_out(ongoing, names, context, |game| {
+                        engine_turn(engine, game, &limits, context)
+                    })?;
+                    let note = if arm.replicates > 1 {
+                        format!("replicate {}", replicate + 1)
+                    } else {
+                        String::new()
+                    };
+                    Ok(record.map(|record| Record { note, ..record }))
+                }
+                Players::External { spec, name, references } => {
+                    let (variant, reference) = (&arm.variant, &references[variant]);
+                    let terms =
+                        Terms { variant, reference, nodes: Some(nodes), timeouts: Timeouts::default() };
+                    let engine = theirs.get(run, key, || External::new(spec, terms, context));
+                    engine.new_game()?;
+                    self.end.play_out(ongoing, [name.into(), name.into()], context, |game| {
+                        match engine.turn(game, None)? {
+                            // A forfeit says nothing of the game, so it may not pass for a result.
+                            Turn::Forfeits(_, why) if !context.is_cancelled() => {
+                                bail!(
+                                    Engine,
+                                    "{name} failed in game {} of {}: {why}",
+                                    key.number,
+                                    variant.name()
+                                )
+                            }
+                            turn => Ok(turn),
+                        }
+                    })
+                }
+            }
         }
-        let limits = Limits::nodes(nodes);
-        self.end.play_out(ongoing, [PLAYER.into(), PLAYER.into()], context, |game| {
-            engine_turn(engine, game, &limits)
-        })
     }
 }

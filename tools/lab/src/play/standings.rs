@@ -21,6 +21,8 @@ pub struct Standings {
     pub unfinished: u32,
     /// For each engine, its losses on time, by an illegal move and by a crash.
     pub forfeits: [[u32; 3]; 2],
+    /// The forfeits of either engine against a side that could not win.
+    pub drawn_forfeits: u32,
     /// The half points of each game whose pair is not yet counted.
     waiting: BTreeMap<u32, Option<u8>>,
     /// The pairs counted so far, which a test takes in order.
@@ -40,20 +42,9 @@ pub(crate) fn counted(count: u32, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// An Elo with its interval. A score of all or nothing has no Elo, so an end may be open.
+/// None where the games give no Elo and no bound on one.
 fn elo_text(elo: Estimate, decimals: usize) -> Option<String> {
-    let number = |elo: f64| {
-        let scale = 10_f64.powi(decimals as i32);
-        format!("{:.decimals$}", (elo * scale).round() / scale + 0.0)
-    };
-    let bound = match (elo.low.is_finite(), elo.high.is_finite()) {
-        (true, true) => return Some(elo.text(decimals, "")),
-        (true, false) => format!("at least {}", number(elo.low)),
-        (false, true) => format!("at most {}", number(elo.high)),
-        (false, false) if elo.value.is_finite() => "too few games for an interval".into(),
-        (false, false) => return None,
-    };
-    Some(if elo.value.is_finite() { format!("{} [{bound}]", number(elo.value)) } else { bound })
+    [elo.value, elo.low, elo.high].iter().any(|number| number.is_finite()).then(|| elo.text(decimals, ""))
 }
 
 impl Standings {
@@ -66,6 +57,7 @@ impl Standings {
             games: [0; 3],
             unfinished: 0,
             forfeits: [[0; 3]; 2],
+            drawn_forfeits: 0,
             waiting: BTreeMap::new(),
             counted: 0,
             pairs: [0; 5],
@@ -87,9 +79,10 @@ impl Standings {
         let points = result.score(first_engines_color(number)).map(|score| (2.0 * score) as u8);
         *points.map_or(&mut self.unfinished, |points| &mut self.games[usize::from(points)]) += 1;
         let faults = [Termination::Time, Termination::IllegalMove, Termination::Crash];
-        // A flag that falls against a side that cannot mate loses nothing.
-        if let (Some(fault), Some(0 | 2)) = (faults.iter().position(|&fault| fault == termination), points) {
-            self.forfeits[usize::from(points == Some(2))][fault] += 1;
+        match (faults.iter().position(|&fault| fault == termination), points) {
+            (Some(fault), Some(0 | 2)) => self.forfeits[usize::from(points == Some(2))][fault] += 1,
+            (Some(_), Some(_)) => self.drawn_forfeits += 1,
+            _ => {}
         }
         self.waiting.insert(number, points);
         let Some(sprt) = self.sprt else {
@@ -163,6 +156,10 @@ impl Standings {
                 text += &format!(" {name} lost {games} by forfeit: {}.", ways.join(", "));
             }
         }
+        if self.drawn_forfeits > 0 {
+            let games = counted(self.drawn_forfeits, "forfeit");
+            text += &format!(" The draws include {games} against a side that could not win.");
+        }
         let left_out = self.counted - self.pairs.iter().sum::<u32>();
         if left_out > 0 {
             text += &format!(" The Elo leaves out {} with an unfinished game.", counted(left_out, "pair"));
@@ -194,8 +191,8 @@ impl Standings {
                     _ => (0.01, "7 Elo"),
                 };
                 let games = lead.games_to_show(size, 2.0 * outcomes.total());
-                let needed =
-                    games.is_finite().then(|| format!("; about {games} games would show a lead of {name}"));
+                let needed = (games.is_finite() && games > 2.0 * outcomes.total())
+                    .then(|| format!("; about {games} games would show a lead of {name}"));
                 format!("This match cannot tell which is stronger{}", needed.unwrap_or_default())
             }
             None => format!("{} is {}", self.names[0], self.verdict()),

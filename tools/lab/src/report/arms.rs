@@ -2,7 +2,7 @@
 
 use super::fitting::value_rows;
 use super::plot::{self, COLOURS, Line};
-use super::{Section, pieces};
+use super::{Section, pieces, tree};
 use crate::analysis::summary::ArmSummary;
 use crate::analysis::timeline::PLIES_IN_A_BIN;
 use crate::error::Result;
@@ -29,16 +29,19 @@ pub fn details(arm: &ArmSummary) -> Result<Section> {
         ),
     );
     let named = |name: &str, games: u32| format!("{name} ({})", counted(games, "game"));
-    let moves = arm
-        .first_moves
-        .iter()
-        .take(COMMONEST)
-        .map(|mv| (named(&mv.name, mv.games), mv.score().scaled(100.0)));
+    let moves = arm.first_moves.iter().take(COMMONEST).map(|mv| {
+        let names: Vec<&str> = [&mv.name].into_iter().chain(&mv.twin).map(String::as_str).collect();
+        (named(&names.join(" and "), mv.games), mv.score.estimate.scaled(100.0))
+    });
     section.plot(
         "First moves",
         "first_moves.csv",
         plot::intervals("White's score, %", 50.0, moves.collect())?,
     );
+    for (replicate, branches) in (1..).zip(&arm.trees) {
+        let title = format!("The opening tree of replicate {replicate}, with its repertoire outlined");
+        section.plot(title, "opening_tree.csv", tree::icicle(branches)?);
+    }
     let parts =
         [("the first side wins", COLOURS[1]), ("draw", COLOURS[8]), ("the second side wins", COLOURS[0])];
     let endings = arm
@@ -60,7 +63,11 @@ pub fn details(arm: &ArmSummary) -> Result<Section> {
     section.table(
         &["special rule", "of games", "of moves"],
         arm.usage.iter().map(|usage| {
-            vec![usage.rule.to_string(), usage.game_share.percent(1), usage.move_share.percent(2)]
+            vec![
+                usage.rule.to_string(),
+                usage.game_share.estimate.percent(1),
+                usage.move_share.estimate.percent(2),
+            ]
         }),
     );
     let used = || (0..arm.usage.len()).filter(|&rule| arm.usage[rule].moves >= FEWEST_USES);

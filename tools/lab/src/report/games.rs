@@ -1,9 +1,10 @@
 //! The page about the games of one or more runs.
 
 use super::plot::{self, COLOURS, Line, MOST_LINES};
-use super::{Page, Section, arms, labels, matches, overview, viewer};
+use super::{Page, Section, arms, ladder, matches, overview, viewer};
 use crate::analysis::Analysis;
-use crate::analysis::comparison::METRICS;
+use crate::analysis::ladder::LADDER_METRICS;
+use crate::analysis::metric::Metric;
 use crate::analysis::summary::ArmSummary;
 use crate::analysis::timeline::PLIES_IN_A_BIN;
 use crate::error::Result;
@@ -23,7 +24,8 @@ pub fn games_page(analysis: &Analysis) -> Result<Page> {
     }
     let baseline = analysis.differences().first().map(|difference| difference.baseline.label.as_str());
     let mut sections = vec![matches::section(analysis)?, results(arms)?, differences(analysis)?];
-    sections.extend([ladder(analysis, baseline)?, course(arms, baseline)?, drama(arms)?]);
+    sections.extend([ladder::replicates(arms)?, ladder::by_budget(analysis)?, ladder::by_errors(analysis)?]);
+    sections.extend([course(arms, baseline)?, drama(arms)?]);
     sections.retain(|section| !section.figures.is_empty() || !section.tables.is_empty());
     let games: u32 = arms.iter().map(|arm| arm.games).sum();
     Ok(Page {
@@ -46,17 +48,13 @@ pub fn games_page(analysis: &Analysis) -> Result<Page> {
 
 fn results(arms: &[ArmSummary]) -> Result<Section> {
     let mut section = Section::new("Results", "Scores and draw rates are of finished games.");
+    let metrics = [Metric::WhiteScore, Metric::Edge, Metric::DrawRate, Metric::Drawishness, Metric::Plies];
+    let row = |s: &ArmSummary| {
+        [s.title(), s.games.to_string()].into_iter().chain(metrics.map(|m| m.text(s.estimate(m)))).collect()
+    };
     section.table(
-        &["", "games", "White's score", "draw rate", "length in plies", "mean depth"],
-        arms.iter().map(|s| {
-            let figures = [
-                s.white_score().percent(1),
-                s.draw_rate().percent(1),
-                s.plies.text(0, ""),
-                s.depth.text(1, ""),
-            ];
-            [s.title(), s.games.to_string()].into_iter().chain(figures).collect()
-        }),
+        &["", "games", "White's score", "edge", "draw rate", "drawishness", "length in plies"],
+        arms.iter().map(row),
     );
     let parts = [("White wins", COLOURS[1]), ("draw", COLOURS[8]), ("Black wins", COLOURS[0])];
     let bars = arms.iter().map(|s| (s.title(), s.results.into())).collect();
@@ -81,59 +79,22 @@ fn differences(analysis: &Analysis) -> Result<Section> {
         &format!("Differences from {baseline}"),
         "Each line is a 95% interval. Where it crosses the mark at zero, the run cannot tell.",
     );
-    for metric in &METRICS[..3] {
-        let (scale, unit) = metric.unit();
-        let own = all.iter().filter(|difference| difference.metric.column == metric.column);
-        let rows = own.map(|difference| (difference.of.title(), difference.estimate.scaled(scale))).collect();
-        let axis = if unit.is_empty() {
-            "plies more than the baseline"
-        } else {
-            "percentage points above the baseline"
+    for metric in LADDER_METRICS {
+        let own = all.iter().filter(|difference| difference.metric == metric);
+        let rows = own
+            .map(|difference| (difference.of.title(), difference.estimate().scaled(metric.unit().0)))
+            .collect();
+        let axis = match metric {
+            Metric::Plies => "plies more than the baseline",
+            _ if metric.is_share() => "percentage points above the baseline",
+            _ => "more than the baseline",
         };
         section.plot(
-            format!("Difference in {}", metric.label),
+            format!("Difference in {}", metric.label()),
             "comparison.csv",
             plot::intervals(axis, 0.0, rows)?,
         );
     }
-    Ok(section)
-}
-
-fn ladder(analysis: &Analysis, baseline: Option<&str>) -> Result<Section> {
-    let mut section = Section::new(
-        "As play gets stronger",
-        "A finding that holds along the ladder of budgets is more likely the game's than the engine's.",
-    );
-    let arms = || analysis.arms.iter().filter(|s| s.arm.nodes > 0 && !s.is_match);
-    let mut budgets: Vec<u64> = arms().map(|s| s.arm.nodes).collect();
-    budgets.sort_unstable();
-    budgets.dedup();
-    let steps: Vec<String> = budgets.iter().copied().map(labels::compact).collect();
-    let measures = [
-        ("White's score", ArmSummary::white_score as fn(&ArmSummary) -> Estimate),
-        ("Draw rate", ArmSummary::draw_rate),
-    ];
-    for (title, measure) in measures {
-        let mut lines: Vec<Line> = Vec::new();
-        for name in arms().map(|s| &s.label) {
-            let at = |(step, &nodes): (u32, &u64)| {
-                Some((
-                    f64::from(step),
-                    measure(arms().find(|s| (&s.label, s.arm.nodes) == (name, nodes))?).scaled(100.0),
-                ))
-            };
-            let points: Vec<_> = (0..).zip(&budgets).filter_map(at).collect();
-            if points.len() > 1 && lines.iter().all(|line| line.name != *name) {
-                lines.push(Line { name: name.clone(), points });
-            }
-        }
-        let axes = ["nodes a move", &format!("{title}, %")];
-        let baseline = lines.iter().position(|line| Some(line.name.as_str()) == baseline);
-        section.plot_lines(&format!("{title} by budget"), "summary.csv", (axes, &steps), lines, baseline)?;
-    }
-    let gains =
-        analysis.doublings.iter().map(|d| (format!("{} from {} nodes", d.variant, d.nodes), d.elo)).collect();
-    section.plot("What a doubled budget buys", "doubling.csv", plot::intervals("Elo", 0.0, gains)?);
     Ok(section)
 }
 
@@ -185,20 +146,20 @@ fn drama(arms: &[ArmSummary]) -> Result<Section> {
         "A side leads when both players' evaluations give it a pawn, and clearly at two. A comeback is a win after \
          the loser led clearly. A won game is decided once the winner leads clearly for good.",
     );
-    let scored = || arms.iter().filter(|s| s.drama.lead_changes.value.is_finite());
+    let scored = || arms.iter().filter(|s| s.drama.lead_changes.estimate.value.is_finite());
     let rows =
         |measure: &dyn Fn(&ArmSummary) -> Estimate| scored().map(|s| (s.title(), measure(s))).collect();
     section.plot(
         "Lead changes",
         "drama.csv",
-        plot::intervals("changes in a game", 0.0, rows(&|s| s.drama.lead_changes))?,
+        plot::intervals("changes in a game", 0.0, rows(&|s| s.drama.lead_changes.estimate))?,
     );
     section.plot(
         "Comebacks",
         "drama.csv",
-        plot::intervals("% of wins", 0.0, rows(&|s| s.drama.comebacks.scaled(100.0)))?,
+        plot::intervals("% of wins", 0.0, rows(&|s| s.drama.comebacks.estimate.scaled(100.0)))?,
     );
-    let decided = rows(&|s| s.drama.decided_share.scaled(100.0));
+    let decided = rows(&|s| s.drama.decided_share.estimate.scaled(100.0));
     section.plot(
         "When wins are decided",
         "drama.csv",

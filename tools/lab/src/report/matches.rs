@@ -10,7 +10,7 @@ pub fn section(analysis: &Analysis) -> Result<Section> {
     let mut section = Section::new(
         "Matches",
         "Results are for the engine that is named first. The Elo and any test rest on pairs, and a pair with \
-         an unfinished game is left out. A forfeit counts as a loss.",
+         an unfinished game is left out. A forfeit counts as a loss, or as a draw if the other side could not win.",
     );
     let runs = analysis.runs.iter().filter(|run| matches!(run.manifest.job, Job::Match { .. }));
     // The same engines may have met in several folders.

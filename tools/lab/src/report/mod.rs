@@ -5,10 +5,12 @@ mod fitting;
 mod games;
 mod glossary;
 mod labels;
+mod ladder;
 mod matches;
 mod overview;
 mod pieces;
 mod plot;
+mod tree;
 mod viewer;
 
 use std::path::Path;

@@ -13,7 +13,7 @@ use super::labels::{stride, wrapped};
 use crate::error::Result;
 use crate::stats::interval::Estimate;
 
-const WIDTH: u32 = 380;
+pub const WIDTH: u32 = 380;
 /// A row's bar or interval, without its name.
 const ROW_HEIGHT: u32 = 21;
 const TEXT_LINE: u32 = 15;
@@ -22,7 +22,7 @@ const LEGEND_GAP: u32 = 8;
 /// The pixels across a plot that a name may take, and that a line's points take.
 const NAME_ROOM: f64 = 345.0;
 const LINE_ROOM: f64 = 300.0;
-const INK: RGBColor = RGBColor(34, 34, 34);
+pub const INK: RGBColor = RGBColor(34, 34, 34);
 const GRID: RGBColor = RGBColor(228, 228, 228);
 
 /// Okabe and Ito's colours, which the colour-blind can tell apart, and two greys.
@@ -40,7 +40,7 @@ pub const COLOURS: [RGBColor; 9] = [
 /// More lines than this go in a further plot.
 pub const MOST_LINES: usize = 6;
 
-type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
+pub type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 type Chart<'a, 'b> = ChartContext<'a, SVGBackend<'b>, Cartesian2d<RangedCoordf64, RangedCoordf64>>;
 
 #[derive(Clone)]
@@ -49,7 +49,7 @@ pub struct Line {
     pub points: Vec<(f64, Estimate)>,
 }
 
-fn font(colour: RGBColor, across: HPos) -> TextStyle<'static> {
+pub fn font(colour: RGBColor, across: HPos) -> TextStyle<'static> {
     ("sans-serif", 15).into_font().color(&colour).pos(Pos::new(across, VPos::Center))
 }
 
@@ -67,7 +67,7 @@ fn span(values: impl Iterator<Item = f64>) -> Range<f64> {
 }
 
 /// Draws a plot of `height` with its legend below.
-fn canvas(
+pub fn canvas(
     height: u32,
     legend: &[(&str, RGBColor)],
     draw: impl FnOnce(&Area) -> Result<()>,

@@ -9,6 +9,7 @@ use crate::error::{Result, bail, ensure};
 
 pub const GAMES: RangeInclusive<u32> = 1..=100_000_000;
 pub const NODES: RangeInclusive<u64> = 1..=1_000_000_000_000;
+pub const REPLICATES: RangeInclusive<u32> = 1..=64;
 pub const OPENING_PLIES: RangeInclusive<u32> = 0..=200;
 
 pub fn within<T: PartialOrd + Display>(flag: &str, value: T, range: RangeInclusive<T>) -> Result<()> {

@@ -10,7 +10,9 @@ use super::positions::PositionOptions;
 use super::shard::Shard;
 use crate::stats::sprt::Sprt;
 
-pub const FORMAT: u64 = 1;
+/// Format 2 adds replicates, neutral and prepared openings, primary comparisons and another engine.
+/// A run that has none of those is written as format 1.
+pub const FORMAT: u64 = 2;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Manifest {
@@ -29,11 +31,39 @@ pub struct Manifest {
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(tag = "command", rename_all = "lowercase")]
 pub enum Job {
-    Balance { opening: Opening, end: EndRules, tuning: Option<String> },
-    Selfplay { opening: Opening, end: EndRules, positions: Option<PositionOptions> },
-    Match { opening: Opening, end: EndRules, rules: Box<MatchRules> },
-    Odds { opening: Opening, end: EndRules, imbalances: Vec<String> },
-    Import { files: Vec<String> },
+    Balance {
+        opening: Opening,
+        end: EndRules,
+        tuning: Option<String>,
+        /// The comparisons that were named before the run.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        primary: Vec<String>,
+        /// The other engine that plays, if ours does not.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        engine: Option<Box<EngineEntry>>,
+    },
+    Preparation {
+        opening: Opening,
+        end: EndRules,
+    },
+    Selfplay {
+        opening: Opening,
+        end: EndRules,
+        positions: Option<PositionOptions>,
+    },
+    Match {
+        opening: Opening,
+        end: EndRules,
+        rules: Box<MatchRules>,
+    },
+    Odds {
+        opening: Opening,
+        end: EndRules,
+        imbalances: Vec<String>,
+    },
+    Import {
+        files: Vec<String>,
+    },
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -42,6 +72,9 @@ pub struct VariantEntry {
     /// The resolved variant file.
     pub rules: String,
     pub weights: Option<WeightsEntry>,
+    /// The replicates after the first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub more_weights: Vec<WeightsEntry>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -75,16 +108,50 @@ pub struct EngineEntry {
     pub weights: Option<WeightsEntry>,
 }
 
+impl Job {
+    pub fn opening(&self) -> Option<&Opening> {
+        match self {
+            Job::Balance { opening, .. }
+            | Job::Preparation { opening, .. }
+            | Job::Selfplay { opening, .. }
+            | Job::Match { opening, .. }
+            | Job::Odds { opening, .. } => Some(opening),
+            Job::Import { .. } => None,
+        }
+    }
+}
+
 impl VariantEntry {
     pub fn unplayed(variant: &Variant) -> VariantEntry {
-        VariantEntry { name: variant.name().into(), rules: variant.to_toml(), weights: None }
+        VariantEntry {
+            name: variant.name().into(),
+            rules: variant.to_toml(),
+            weights: None,
+            more_weights: Vec::new(),
+        }
+    }
+
+    pub fn replicates(&self) -> impl Iterator<Item = &WeightsEntry> {
+        self.weights.iter().chain(&self.more_weights)
     }
 }
 
 impl Manifest {
     pub fn new(job: Job, variants: Vec<VariantEntry>, nodes: Vec<u64>, games: u32, seed: u64) -> Manifest {
         let program = env!("CARGO_PKG_VERSION").into();
-        Manifest { format: FORMAT, program, seed, games, shard: Shard::WHOLE, nodes, variants, job }
+        let is_new = variants.iter().any(|variant| !variant.more_weights.is_empty())
+            || job.opening().is_some_and(|opening| opening.neutral.is_some())
+            || matches!(&job, Job::Balance { primary, engine, .. } if !primary.is_empty() || engine.is_some());
+        Manifest {
+            format: if is_new { FORMAT } else { 1 },
+            program,
+            seed,
+            games,
+            shard: Shard::WHOLE,
+            nodes,
+            variants,
+            job,
+        }
     }
 
     /// The same run with at least `games`.

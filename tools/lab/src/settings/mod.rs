@@ -12,7 +12,7 @@ mod tuning;
 pub use ending::{Adjudication, EndRules};
 pub use matches::{TimeControl, Timeouts};
 pub(crate) use opening::{BookEntry, Opening};
-pub use opening::{BookOrder, BookSettings, Sampling, StartSettings};
+pub use opening::{BookOrder, BookSettings, Neutral, Openings, Preparation, Sampling, StartSettings};
 pub use positions::{PositionFormat, PositionOptions};
 pub use shard::Shard;
 pub use tuning::{Budget, FitOptions};

@@ -3,21 +3,84 @@
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
+use symchess_core::Variant;
 
 use super::limits::{OPENING_PLIES, within};
-use crate::error::Result;
+use crate::error::{Result, ensure};
 
-/// Where the games of a dataset or a match start.
+/// Where a run's games start.
 #[derive(Clone, Debug, Default)]
 pub struct StartSettings {
     pub book: Option<BookSettings>,
-    /// Without a number there are none after a book's line, and else the job's usual number.
+    /// Without a number there are none with a book or `openings`, and else the job's usual number.
     pub random_plies: Option<u32>,
+    /// What follows any book line. A match takes none.
+    pub openings: Option<Openings>,
+}
+
+/// How self-play games are made to differ.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Openings {
+    Neutral(Neutral),
+    /// The learnt line, and then neutral plies.
+    Prepared(Preparation, Neutral),
+    NearBest(Sampling),
+}
+
+/// Plies drawn evenly from the moves that lose no material.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Neutral {
+    pub plies: u32,
+    /// How many centipawns worse than the best a move may be.
+    pub margin: i32,
+}
+
+impl Neutral {
+    pub const USUAL: Neutral = Neutral { plies: 4, margin: 50 };
+}
+
+/// First plies that both sides learn from results.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Preparation {
+    pub plies: u32,
+    /// From how many games each replicate learns them.
+    pub games: u32,
+}
+
+impl Preparation {
+    pub const USUAL: Preparation = Preparation { plies: 2, games: 2000 };
 }
 
 impl StartSettings {
     pub(crate) fn validate(&self) -> Result<()> {
-        within("random-plies", self.random_plies.unwrap_or(0), OPENING_PLIES)
+        within("random-plies", self.random_plies.unwrap_or(0), OPENING_PLIES)?;
+        let (plies, margin) = match self.openings {
+            None => return Ok(()),
+            Some(Openings::NearBest(Sampling { plies, moves, margin })) => {
+                within("opening-moves", moves, 1..=64)?;
+                (plies, margin)
+            }
+            Some(Openings::Neutral(neutral) | Openings::Prepared(_, neutral)) => {
+                ensure!(
+                    self.random_plies.is_none(),
+                    Settings,
+                    "neutral and prepared openings take no --random-plies"
+                );
+                (neutral.plies, neutral.margin)
+            }
+        };
+        if let Some(Openings::Prepared(preparation, _)) = self.openings {
+            ensure!(
+                self.book.is_none(),
+                Settings,
+                "prepared openings are learnt from the start, and take no --book"
+            );
+            within("prepared-plies", preparation.plies, 1..=8)?;
+            within("prepared-games", preparation.games, 2..=1_000_000)?;
+        }
+        within("opening-plies", plies, OPENING_PLIES)?;
+        within("opening-margin", margin, 0..=100_000)
     }
 }
 
@@ -50,12 +113,16 @@ pub struct BookEntry {
     pub order: BookOrder,
 }
 
-/// A book line if there is a book, then random plies, then plies sampled among near-best moves.
+/// A book line or a prepared one, then neutral plies or else random and near-best ones.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Opening {
     pub book: Option<BookEntry>,
     pub random_plies: u32,
     pub sampling: Option<Sampling>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub prepared: Option<Preparation>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub neutral: Option<Neutral>,
 }
 
 /// Plies drawn from among the best moves of the engine.
@@ -70,20 +137,26 @@ pub struct Sampling {
 
 impl Sampling {
     pub const USUAL: Sampling = Sampling { plies: 10, moves: 4, margin: 30 };
-
-    pub(crate) fn validate(&self) -> Result<()> {
-        within("opening-plies", self.plies, OPENING_PLIES)?;
-        within("opening-moves", self.moves, 1..=64)?;
-        within("opening-margin", self.margin, 0..=100_000)
-    }
 }
 
 impl Opening {
     pub fn random(plies: u32) -> Opening {
-        Opening { book: None, random_plies: plies, sampling: None }
+        Opening { book: None, random_plies: plies, sampling: None, prepared: None, neutral: None }
     }
 
-    pub fn sampled(sampling: Sampling) -> Opening {
-        Opening { book: None, random_plies: 0, sampling: Some(sampling) }
+    pub fn followed_by(self, openings: Option<Openings>) -> Opening {
+        match openings {
+            None => self,
+            Some(Openings::Neutral(neutral)) => Opening { neutral: Some(neutral), ..self },
+            Some(Openings::Prepared(learnt, neutral)) => {
+                Opening { prepared: Some(learnt), neutral: Some(neutral), ..self }
+            }
+            Some(Openings::NearBest(sampling)) => Opening { sampling: Some(sampling), ..self },
+        }
+    }
+
+    /// Whether each second game opens as the mirror image of the one before it.
+    pub fn has_twins(&self, variant: &Variant) -> bool {
+        self.neutral.is_some() && self.book.is_none() && variant.start().is_own_mirror_image()
     }
 }

@@ -74,13 +74,21 @@ impl Estimate {
         Estimate::share(share * trials, trials)
     }
 
-    /// The difference of two independent estimates, by Newcombe's method.
+    /// The difference of two independent estimates.
     pub fn minus(self, other: Estimate) -> Estimate {
+        self.minus_correlated(other, 0.0)
+    }
+
+    /// The difference of two estimates whose errors have this correlation, by Newcombe's method.
+    pub(crate) fn minus_correlated(self, other: Estimate, correlation: f64) -> Estimate {
         let value = self.value - other.value;
+        let reach = |ours: f64, theirs: f64| {
+            (ours * ours + theirs * theirs - 2.0 * correlation * ours * theirs).sqrt()
+        };
         Estimate {
             value,
-            low: value - (self.value - self.low).hypot(other.high - other.value),
-            high: value + (self.high - self.value).hypot(other.value - other.low),
+            low: value - reach(self.value - self.low, other.high - other.value),
+            high: value + reach(self.high - self.value, other.value - other.low),
         }
     }
 
@@ -121,20 +129,23 @@ impl Estimate {
         [self.value, self.low, self.high].map(rounded)
     }
 
-    /// Such as `51.2% [48.0, 54.4]`.
+    /// Such as `51.2% [48.0, 54.4]`. A score of all or nothing has no Elo, so an end may be open.
     pub fn text(self, decimals: usize, unit: &str) -> String {
-        let number = |value: f64| match value {
-            f64::INFINITY => "unbounded".into(),
-            f64::NEG_INFINITY => "-unbounded".into(),
-            _ if value.is_nan() => "?".into(),
-            _ if (value * 10_f64.powi(decimals as i32)).abs() < 0.5 => format!("{:.decimals$}", 0.0),
-            _ => format!("{value:.decimals$}"),
+        let number = |value: f64| {
+            let rounds_to_zero = (value * 10_f64.powi(decimals as i32)).abs() < 0.5;
+            format!("{:.decimals$}", if rounds_to_zero { 0.0 } else { value })
         };
-        match (self.value.is_nan(), self.value.is_infinite()) {
-            (true, _) => "-".into(),
-            (_, true) if self.value > 0.0 => format!("above {}", number(self.low)),
-            (_, true) => format!("below {}", number(self.high)),
-            _ => format!("{}{unit} [{}, {}]", number(self.value), number(self.low), number(self.high)),
+        let range = match (self.low.is_finite(), self.high.is_finite()) {
+            (true, true) => format!("{}, {}", number(self.low), number(self.high)),
+            (true, false) => format!("at least {}", number(self.low)),
+            (false, true) => format!("at most {}", number(self.high)),
+            (false, false) if self.value.is_finite() => "too few games for an interval".into(),
+            (false, false) => "-".into(),
+        };
+        match self.value {
+            value if value.is_finite() => format!("{}{unit} [{range}]", number(value)),
+            value if value.is_nan() => "-".into(),
+            _ => range,
         }
     }
 

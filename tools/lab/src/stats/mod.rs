@@ -1,8 +1,10 @@
 //! Statistics, as pure functions of counts.
 
+pub mod design;
 pub mod elo;
 pub mod holm;
 pub mod interval;
+pub mod resampled;
 pub mod sprt;
 
 /// The root of `decreasing` between `low` and `high`, or the end that is nearest to one.

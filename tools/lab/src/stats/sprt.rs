@@ -126,7 +126,7 @@ mod tests {
             let llr = test.llr(Outcomes(pairs.map(f64::from)));
             assert!(llr.is_finite() && test.decision(llr) == decision, "{llr} for {pairs:?}");
         }
-        assert!(Outcomes([0.0, 0.0, 0.0, 0.0, 2.0]).elo().text(1, "").starts_with("above "));
+        assert!(Outcomes([0.0, 0.0, 0.0, 0.0, 2.0]).elo().text(1, "").starts_with("at least "));
         assert!(Outcomes([1.0, 2.0, 3.0, 4.0, 2.0]).elo().text(2, "").starts_with("58.45 "));
     }
 }

@@ -8,7 +8,7 @@ use crate::files::input::NAMED_WEIGHTS;
 use crate::settings::manifest::Manifest;
 
 /// Keys that may differ between a run and its continuation.
-pub const MAY_CHANGE: &[&str] = &["program", "games", "origin"];
+pub const MAY_CHANGE: &[&str] = &["format", "program", "games", "origin"];
 
 /// How two runs differ, in words.
 #[derive(Default)]
@@ -42,8 +42,10 @@ impl Differences {
                 let is_named =
                     |origin: &Value| origin.as_str().is_some_and(|name| NAMED_WEIGHTS.contains(&name));
                 let shipped = old["origin"] == new["origin"] && is_named(&old["origin"]);
+                // A book and a preparation have a `hash` and `games` of their own, which always count.
+                let is_ignorable = |key: &str| !path.starts_with("opening") || key == "origin";
                 let keys = old_keys.keys().chain(new_keys.keys().filter(|key| !old_keys.contains_key(*key)));
-                for key in keys.filter(|key| !ignored.contains(&key.as_str())) {
+                for key in keys.filter(|key| !(ignored.contains(&key.as_str()) && is_ignorable(key))) {
                     let (path, before) = (
                         if path.is_empty() { key.clone() } else { format!("{path}.{key}") },
                         self.settings.len(),
@@ -65,9 +67,7 @@ impl Differences {
                     && let [Ok(old), Ok(new)] =
                         [old, new].map(|rules| Variant::from_toml("rules", rules)) =>
             {
-                let (old, new) = (old.to_toml(), new.to_toml());
-                let changed = new.lines().filter(|line| old.lines().all(|known| known != *line));
-                self.settings.extend(changed.map(|line| format!("{path}: now {line}")));
+                self.settings.extend(old.differences(&new).iter().map(|change| format!("{path}: {change}")));
             }
             _ => self.settings.push(format!("{path} was {}, and is now {}", brief(old), brief(new))),
         }
@@ -79,6 +79,7 @@ fn brief(value: &Value) -> String {
         Some(items) if items.iter().any(|item| item.get("name").is_some()) => {
             items.iter().map(|item| item["name"].to_string()).collect::<Vec<_>>().join(", ")
         }
+        Some(items) if items.iter().any(Value::is_object) => format!("a list of {}", items.len()),
         _ if value.is_null() => "not set".into(),
         _ => value.to_string(),
     }

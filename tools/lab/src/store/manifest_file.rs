@@ -17,10 +17,10 @@ impl Manifest {
         let text = input::read_settings(&path).at(|| input::cannot_read(&path))?;
         let damaged = |error| error!(Data, "{} is damaged: {error}", path.display());
         let format = &serde_json::from_str::<Value>(&text).map_err(damaged)?["format"];
-        if *format != FORMAT {
+        if !format.as_u64().is_some_and(|format| (1..=FORMAT).contains(&format)) {
             bail!(
                 Data,
-                "{} has format {format}, but this version of symchess reads only {FORMAT}",
+                "{} has format {format}, but this version of symchess reads only 1 to {FORMAT}",
                 path.display()
             );
         }

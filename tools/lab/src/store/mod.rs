@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 
 use crate::error::{At, Result, bail, ensure, error};
 use crate::files::{GAMES, MANIFEST};
-use crate::settings::manifest::Manifest;
+use crate::settings::manifest::{Job, Manifest};
 use rayon::prelude::*;
 use reader::RowReader;
 use record::{Record, Row};
@@ -31,12 +31,33 @@ pub struct Key {
     pub arm: u32,
 }
 
+impl Key {
+    /// Games come in blocks of two, which are mirror twins where a variant has such.
+    pub fn block(self) -> u32 {
+        (self.number - 1) / 2
+    }
+
+    pub fn is_second(self) -> bool {
+        self.number.is_multiple_of(2)
+    }
+
+    /// Which of `count` replicates plays it, from 0. They take the blocks in turn.
+    pub fn replicate(self, count: u32) -> usize {
+        (self.block() % count) as usize
+    }
+}
+
 /// One variant at one budget.
 #[derive(Clone)]
+#[non_exhaustive]
 pub struct Arm {
     pub variant: Variant,
     /// 0 where the games had no budget of nodes.
     pub nodes: u64,
+    /// Over how many sets of weights its games are spread.
+    pub replicates: u32,
+    /// Whether each second game opens as the mirror image of the one before it.
+    pub has_twins: bool,
 }
 
 #[derive(Clone)]
@@ -54,7 +75,16 @@ impl Run {
         for entry in &manifest.variants {
             let variant = Variant::from_toml("its rules", &entry.rules)
                 .at(|| folder.join(MANIFEST).display().to_string())?;
-            arms.extend(manifest.nodes.iter().map(|&nodes| Arm { variant: variant.clone(), nodes }));
+            let replicates = 1 + entry.more_weights.len() as u32;
+            // Games at odds start from positions of their own.
+            let opening = manifest.job.opening().filter(|_| !matches!(manifest.job, Job::Odds { .. }));
+            let has_twins = opening.is_some_and(|opening| opening.has_twins(&variant));
+            arms.extend(manifest.nodes.iter().map(|&nodes| Arm {
+                variant: variant.clone(),
+                nodes,
+                replicates,
+                has_twins,
+            }));
         }
         Ok(Run { folder: folder.into(), manifest, arms, is_live: false })
     }
@@ -82,6 +112,11 @@ impl Run {
     pub fn played_games(&self) -> Result<usize> {
         let mut rows = self.rows()?;
         std::iter::from_fn(|| rows.next_row().transpose()).try_fold(0, |count, row| row.map(|_| count + 1))
+    }
+
+    /// The place of a game's variant in the manifest.
+    pub fn variant_of(&self, key: Key) -> usize {
+        key.arm as usize / self.manifest.nodes.len()
     }
 
     pub fn key(&self, row: &Row) -> Result<Key> {

@@ -11,10 +11,10 @@ use xxhash_rust::xxh3::Xxh3;
 use crate::context::Context;
 use crate::error::{At, Result};
 use crate::files::output::write_file;
-use crate::files::{GAMES, input};
+use crate::files::{GAMES, POSITIONS, input};
 use crate::store::Run;
 
-pub const FOLDER: &str = "positions";
+pub const FOLDER: &str = POSITIONS;
 /// Beside the folder, since some readers take every file within it for data.
 const FILE: &str = "positions.json";
 const FORMAT: u32 = 1;

@@ -36,7 +36,7 @@ impl Feature {
 #[derive(Clone, Copy)]
 pub struct Sample {
     first: usize,
-    /// How many features it has that count for the lead, for White's menace, and for Black's.
+    /// How many features it has that count for the lead, for White's attack on the king, and for Black's.
     lengths: (u16, u8, u8),
     /// The outlook for White, if there was a search.
     pub score: Option<i16>,
@@ -142,7 +142,7 @@ impl Dataset {
         self.features.len() - before
     }
 
-    /// Those of the lead, of White's menace and of Black's.
+    /// Those of the lead, of White's attack on the king and of Black's.
     #[inline]
     pub fn features(&self, sample: &Sample) -> [&[Feature]; 3] {
         let (lead, rest) = self.features[sample.first..].split_at(sample.lengths.0.into());

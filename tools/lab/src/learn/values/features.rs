@@ -22,6 +22,8 @@ pub type Counts = Vec<i8>;
 pub struct Features {
     /// The pawn comes first.
     pub assets: Vec<Asset>,
+    /// The letter of the piece that moves as a knight.
+    pub knight: Option<char>,
     /// The letters of the pieces that move as a bishop.
     bishops: Vec<char>,
     veteran_rank: u8,
@@ -39,7 +41,8 @@ impl Features {
         assets.extend((!bishops.is_empty()).then_some(Asset::BishopPair));
         assets.extend((veteran_rank != 0).then_some(Asset::AdvancedPawn));
         assets.extend([Asset::White, Asset::Move]);
-        Features { assets, bishops, veteran_rank, officers_at_start: officers(&start) }
+        let knight = variant.pieces().find(|piece| piece.moves == "N").map(|piece| piece.letter);
+        Features { assets, knight, bishops, veteran_rank, officers_at_start: officers(&start) }
     }
 
     pub fn count(&self, position: &Position) -> Counts {

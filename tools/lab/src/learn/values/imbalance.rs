@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::ops::RangeInclusive;
 
 use rand::seq::{IteratorRandom, SliceRandom};
 use rand_chacha::ChaCha8Rng;
@@ -9,12 +10,10 @@ use symchess_core::{Color, Position, Square, Status, Variant};
 
 use super::features::{Asset, Features};
 use crate::error::{Result, bail};
+use crate::seed::seeded;
 
-/// A side that lacks more pawns than this has a different game, not a handicap.
-const MOST_PAWNS: usize = 3;
-/// The pawn and the minor pieces get this many shares of the games, since every other value rests on them.
-const FOUNDATION_SHARES: usize = 3;
-const DEAREST_MINOR: f64 = 4.6;
+/// A piece is set against the cheaper ones that leave about this many pawns or fewer to find.
+const USUAL_PAWNS: f64 = 2.0;
 const TRIES: usize = 500;
 
 /// What the favoured side has.
@@ -30,34 +29,47 @@ pub enum Imbalance {
     AdvancedPawn(u8),
 }
 
+/// An imbalance, for which the favoured side gives this many pawns, or gets them if it is negative.
+#[derive(Clone)]
+pub struct Dealt {
+    pub imbalance: Imbalance,
+    pub pawns: i32,
+}
+
 impl fmt::Display for Imbalance {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Imbalance::Trade(ours, theirs) if theirs.is_empty() => {
-                write!(f, "{} against nothing", String::from_iter(ours))
-            }
-            Imbalance::Trade(ours, theirs) => {
-                write!(f, "{} against {}", String::from_iter(ours), String::from_iter(theirs))
-            }
-            Imbalance::Shift => f.write_str("shifts against none"),
-            Imbalance::BishopPair => f.write_str("bishops on both colours against one"),
-            Imbalance::AdvancedPawn(rank) => write!(f, "a pawn on rank {rank} against one at home"),
-        }
+        Dealt { imbalance: self.clone(), pawns: 0 }.fmt(f)
     }
 }
 
-/// Sets each piece against the cheaper men that come nearest to its worth, so that a chain of near
-/// balances leads from every piece down to the pawn. `worth` is a guess, in pawns.
-/// An imbalance is listed once for each share of the games that it gets.
-pub fn design(variant: &Variant, features: &Features, worth: &dyn Fn(char) -> f64) -> Result<Vec<Imbalance>> {
+/// Such as `R against NPP`.
+impl fmt::Display for Dealt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [gets, gives] = [-self.pawns, self.pawns].map(|pawns| "P".repeat(pawns.max(0) as usize));
+        let and_pawns =
+            |thing: &str| if gets.is_empty() { thing.into() } else { format!("{thing} and {gets}") };
+        let (ours, theirs) = match &self.imbalance {
+            Imbalance::Trade(ours, theirs) => {
+                (String::from_iter(ours) + &gets, String::from_iter(theirs) + &gives)
+            }
+            Imbalance::Shift => (and_pawns("shifts"), gives),
+            Imbalance::BishopPair => (and_pawns("bishops on both colours"), gives),
+            Imbalance::AdvancedPawn(rank) => (and_pawns(&format!("a pawn on rank {rank}")), gives),
+        };
+        let or_nothing = |men: String| if men.is_empty() { "nothing".into() } else { men };
+        write!(f, "{} against {}", or_nothing(ours), or_nothing(theirs))
+    }
+}
+
+/// What to value, each with the odds that `worth` guesses are level. Besides its own asset, an imbalance
+/// holds only earlier ones: a piece meets the cheaper men that come nearest to it, and the cheapest meets pawns.
+pub fn design(
+    variant: &Variant,
+    features: &Features,
+    worth: &dyn Fn(char) -> f64,
+) -> Result<Vec<(Asset, Dealt)>> {
     let start = variant.start();
-    let at_start = |letter| {
-        Color::BOTH
-            .map(|color| features.held(&start, Asset::Piece(letter), color))
-            .into_iter()
-            .min()
-            .unwrap_or(0) as usize
-    };
+    let at_start = |letter| start.count(Color::White, letter).min(start.count(Color::Black, letter)) as usize;
     if at_start('P') == 0 {
         bail!(
             Data,
@@ -65,59 +77,75 @@ pub fn design(variant: &Variant, features: &Features, worth: &dyn Fn(char) -> f6
             variant.name()
         );
     }
+    let small = [
+        (Asset::Shift, Imbalance::Shift, 1),
+        (Asset::BishopPair, Imbalance::BishopPair, 2),
+        (Asset::AdvancedPawn, Imbalance::AdvancedPawn(variant.pawn_rules().veteran_rank), 0),
+    ];
+    let small = small
+        .into_iter()
+        .filter(|(asset, _, bishops)| features.assets.contains(asset) && at_start('B') >= *bishops);
+    let mut found: Vec<_> =
+        small.map(|(asset, imbalance, _)| (asset, Dealt { imbalance, pawns: 0 })).collect();
     let mut pieces: Vec<char> =
         variant.pieces().skip(1).map(|piece| piece.letter).filter(|&letter| at_start(letter) > 0).collect();
     pieces.sort_by(|&a, &b| worth(a).total_cmp(&worth(b)));
-    let mut found = vec![Imbalance::Trade(vec!['P'], Vec::new()); FOUNDATION_SHARES];
     for (place, &piece) in pieces.iter().enumerate() {
         let cheaper: Vec<char> =
-            pieces[..place].iter().flat_map(|&letter| vec![letter; at_start(letter).min(2)]).collect();
-        let mut best = (f64::INFINITY, Vec::new());
-        for chosen in (0..1_u32 << cheaper.len()).filter(|chosen| chosen.count_ones() <= 3) {
-            for pawns in 0..=MOST_PAWNS.min(at_start('P')) {
-                let mut men: Vec<char> =
-                    (0..cheaper.len()).rev().filter(|i| chosen >> i & 1 == 1).map(|i| cheaper[i]).collect();
-                men.extend(vec!['P'; pawns]);
-                // Every further piece adds its own error to this one's.
-                let cost = (worth(piece) - men.iter().map(|&man| worth(man)).sum::<f64>()).abs()
-                    + 0.4 * f64::from(chosen.count_ones());
-                if cost < best.0 {
-                    best = (cost, men);
-                }
-            }
-        }
-        let shares = if worth(piece) <= DEAREST_MINOR { FOUNDATION_SHARES } else { 1 };
-        found.extend(vec![Imbalance::Trade(vec![piece], best.1); shares]);
+            pieces[..place].iter().rev().flat_map(|&letter| vec![letter; at_start(letter).min(2)]).collect();
+        let choices = (1..1_u32 << cheaper.len()).filter(|chosen| chosen.count_ones() <= 3);
+        let men = choices.map(|chosen| {
+            (0..cheaper.len()).filter(|i| chosen >> i & 1 == 1).map(|i| cheaper[i]).collect::<Vec<_>>()
+        });
+        let rest = |men: &[char]| worth(piece) - men.iter().map(|&man| worth(man)).sum::<f64>();
+        // Every further piece adds its own error to this one's.
+        let cost = |men: &Vec<char>| {
+            rest(men).abs().max(USUAL_PAWNS) + 0.4 * men.len() as f64 + 0.01 * rest(men).abs()
+        };
+        let men = men.min_by(|a, b| cost(a).total_cmp(&cost(b))).unwrap_or_default();
+        found.push((
+            Asset::Piece(piece),
+            Dealt { pawns: rest(&men).round() as i32, imbalance: Imbalance::Trade(vec![piece], men) },
+        ));
     }
-    let has = |asset| features.assets.contains(&asset);
-    found.extend((has(Asset::Shift) && at_start('B') > 0).then_some(Imbalance::Shift));
-    found.extend((has(Asset::BishopPair) && at_start('B') >= 2).then_some(Imbalance::BishopPair));
-    found.extend(
-        has(Asset::AdvancedPawn).then_some(Imbalance::AdvancedPawn(variant.pawn_rules().veteran_rank)),
-    );
-    let rng = &mut crate::seed::seeded(0, format_args!("design"));
-    found.retain(|imbalance| Color::BOTH.iter().all(|&color| imbalance.deal(variant, color, rng).is_ok()));
+    found.retain(|(_, odds)| odds.imbalance.can_be_dealt(variant, 0));
     Ok(found)
 }
 
 /// A man's side, capital letter, and whether it is a bishop without its shift.
 type Men = BTreeMap<Square, (Color, char, bool)>;
 
-impl Imbalance {
-    /// A start position with this imbalance in favour of `color`.
+impl Dealt {
+    /// A start position with these odds, in favour of `color`.
     pub fn deal(&self, variant: &Variant, color: Color, rng: &mut ChaCha8Rng) -> Result<Position> {
         let start = variant.start();
         let man_at =
             |square| start.piece_at(square).map(|man| (square, (man.color, man.letter, !man.can_shift)));
+        let pawns = Imbalance::Trade(vec!['P'; self.pawns.unsigned_abs() as usize], Vec::new());
         for _ in 0..TRIES {
             let mut men: Men = variant.squares().filter_map(man_at).collect();
-            if self.apply(variant, &mut men, color, rng).is_some()
+            if pawns.apply(variant, &mut men, if self.pawns > 0 { !color } else { color }, rng).is_some()
+                && self.imbalance.apply(variant, &mut men, color, rng).is_some()
                 && let Some(position) = set_up(variant, &men)
             {
                 return Ok(position);
             }
         }
         bail!(Data, "no start position of {} has {self}", variant.name())
+    }
+}
+
+impl Imbalance {
+    fn can_be_dealt(&self, variant: &Variant, pawns: i32) -> bool {
+        let (odds, rng) = (Dealt { imbalance: self.clone(), pawns }, &mut seeded(0, format_args!("design")));
+        Color::BOTH.iter().all(|&color| odds.deal(variant, color, rng).is_ok())
+    }
+
+    /// The pawns that can be given for it.
+    pub fn pawn_range(&self, variant: &Variant) -> RangeInclusive<i32> {
+        let most =
+            |sign: i32| (1..).take_while(|&pawns| self.can_be_dealt(variant, sign * pawns)).count() as i32;
+        -most(-1)..=most(1)
     }
 
     fn apply(&self, variant: &Variant, men: &mut Men, us: Color, rng: &mut ChaCha8Rng) -> Option<()> {

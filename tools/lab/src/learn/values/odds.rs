@@ -1,34 +1,39 @@
-//! Values from games at material odds. A short pilot finds imbalances that are nearly level, and
-//! the main run measures what is left of each against pawn odds.
+//! Values from games at material odds. Each imbalance meets more or fewer pawns until it is level.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use rand::RngExt;
 use symchess_core::{Color, Game};
 use symchess_search::Weights;
+use xxhash_rust::xxh3::xxh3_64;
 
+use super::bracket::{Bracket, Effort, Results, score};
 use super::features::{Asset, Features};
-use super::imbalance::{Imbalance, design};
-use super::solve::{Observations, Solution};
-use super::{Value, list, without_veterans};
+use super::imbalance::{Dealt, Imbalance, design};
+use super::regression::Fits;
+use super::value::{Valuation, Worth};
+use super::without_veterans;
 use crate::context::Context;
 use crate::error::Result;
-use crate::play::selfplay::SelfPlay;
-use crate::seed::stage_seed;
+use crate::play::neutral::MaterialSearch;
+use crate::play::selfplay::{Players, SelfPlay};
+use crate::seed::{seeded, stage_seed};
 use crate::settings::manifest::{Job, Manifest, VariantEntry};
-use crate::settings::{EndRules, Opening, Sampling};
+use crate::settings::{EndRules, Neutral, Opening, Openings};
 use crate::stats::interval::Estimate;
+use crate::stats::resampled::Resampled;
 use crate::store::journal::Journal;
+use crate::store::sources::Sources;
+use crate::store::{Key, Run};
 
-/// Fixed, so that a longer main run keeps the same imbalances and only adds games.
-const PILOT_GAMES: u32 = 100;
-/// Beyond about this many pawns, results are too one-sided to measure by.
-const WIDEST_IMBALANCE: f64 = 1.5;
+/// The games that show on which side of level some odds lie.
+const SCOUTING_GAMES: u32 = 200;
 
 pub struct Odds<'a> {
     pub folder: &'a Path,
     pub weights: &'a Weights,
     pub origin: &'a str,
-    /// For each share.
+    /// For each imbalance against each number of pawns.
     pub games: u32,
     pub nodes: u64,
     pub seed: u64,
@@ -36,136 +41,146 @@ pub struct Odds<'a> {
     pub context: &'a Context,
 }
 
-/// How the favoured side of one imbalance did.
+/// How the favoured side did at some odds.
 #[non_exhaustive]
 pub struct OddsScore {
     pub imbalance: String,
+    /// Its wins, draws and losses.
+    pub results: [u32; 3],
     pub score: Estimate,
-    /// How many pawns that is from level, where the games can tell.
-    pub pawns: Option<f64>,
 }
 
-impl OddsScore {
-    pub(crate) fn warning(&self) -> Option<String> {
-        let size = match self.pawns {
-            Some(pawns) if pawns.abs() <= WIDEST_IMBALANCE => return None,
-            Some(pawns) => format!("about {pawns:.1} pawns from level"),
-            None => "too one-sided to measure in pawns".into(),
-        };
-        Some(format!("{} is {size}, which makes that value less sure", self.imbalance))
-    }
-}
-
-/// A run folder within the work folder.
-struct Stage {
-    name: &'static str,
-    seed_stream: u32,
-}
-
-const PILOT: Stage = Stage { name: "pilot", seed_stream: 5 };
-const MAIN: Stage = Stage { name: "main", seed_stream: 4 };
-const CONTROL: Stage = Stage { name: "without-veterans", seed_stream: 16 };
-
-/// The losses, draws and wins of the favoured side, at the first share of each imbalance.
-type Scores = Vec<[f64; 3]>;
-
-/// The imbalance of a game, and whom it favours. Colours alternate.
-fn dealt(number: u32, imbalances: usize) -> (usize, Color) {
-    ((number as usize - 1) / 2 % imbalances, Color::BOTH[(number as usize - 1) % 2])
+/// The colours take turns to be favoured.
+fn favoured(key: Key) -> Color {
+    Color::BOTH[usize::from(key.is_second())]
 }
 
 impl Odds<'_> {
-    pub fn measure(&self) -> Result<(Vec<Value>, Vec<OddsScore>)> {
+    pub fn measure(&self) -> Result<(Valuation, Vec<OddsScore>)> {
         let variant = self.weights.variant();
         let features = Features::of(variant);
-        let estimate = |solution: &Solution, letter| {
-            solution.worth(features.assets.iter().position(|&asset| asset == Asset::Piece(letter))?).ok()
-        };
         // Not the weights that play, since odds are the check on those and they may be far wrong.
         let usual = Weights::starting(variant);
-        let guess = |letter| f64::from(usual.piece_value(letter).unwrap_or(0)) / 100.0;
-        let (pilot, _) =
-            self.play(PILOT, self.weights, &features, &design(variant, &features, &guess)?, PILOT_GAMES)?;
-        // The pilot is noisy, so it moves a guess only as far as its interval demands.
-        let better_guess = |letter| {
-            estimate(&pilot, letter).map_or(guess(letter), |e| {
-                guess(letter)
-                    .clamp(e.value - (e.value - e.low).abs() / 2.0, e.value + (e.high - e.value).abs() / 2.0)
-            })
-        };
-        let imbalances = design(variant, &features, &better_guess)?;
-        let (main, scores) = self.play(MAIN, self.weights, &features, &imbalances, self.games)?;
-
-        let mut control = None;
-        if let Some(plain) = without_veterans(variant)? {
-            // These weights' veteran terms go unused there, and the rest fit.
-            let weights = Weights::from_toml(&plain, &self.weights.to_toml())?;
-            let needed = |imbalance: &&Imbalance| {
-                **imbalance == imbalances[0] || matches!(imbalance, Imbalance::AdvancedPawn(_))
-            };
-            let mut few: Vec<Imbalance> = imbalances.iter().filter(needed).cloned().collect();
-            few.dedup();
-            control = Some(self.play(CONTROL, &weights, &features, &few, self.games)?.0);
+        let designs =
+            design(variant, &features, &|letter| f64::from(usual.piece_value(letter).unwrap_or(0)) / 100.0)?;
+        let mut known: Vec<(Asset, Worth)> =
+            vec![(Asset::Piece('P'), Ok(Resampled::exact(1.0, self.resamples)))];
+        let (mut scores, mut control) = (Vec::new(), None);
+        for (asset, guess) in designs {
+            let level = self.level(self.weights, "", &guess, &mut scores)?;
+            let worth =
+                level.and_then(|level| self.share_of(level, asset, &guess.imbalance, &features, &known));
+            known.push((asset, worth));
+            if let Some(plain) = without_veterans(variant)?.filter(|_| asset == Asset::AdvancedPawn) {
+                // These weights' veteran terms go unused there, and the rest fit.
+                let weights = Weights::from_toml(&plain, &self.weights.to_toml())?;
+                control = Some(self.level(&weights, "without veterans, ", &guess, &mut scores)?);
+            }
         }
-
-        let as_score = |&[losses, draws, wins]: &[f64; 3]| Estimate::score(wins, draws, losses);
-        let log_odds = |counts: &[f64; 3]| (2.0 * as_score(counts).value - 1.0).atanh();
-        let played = imbalances.iter().zip(&scores).filter(|(_, counts)| **counts != [0.0; 3]);
-        let rows = played.map(|(imbalance, counts)| OddsScore {
-            imbalance: imbalance.to_string(),
-            score: as_score(counts),
-            pawns: Some(log_odds(counts) / log_odds(&scores[0])).filter(|pawns| pawns.is_finite()),
-        });
-        Ok((list(&features, &main, control.as_ref()), rows.collect()))
+        Ok((Valuation::new(&features, |asset| worth_of(&known, asset), control), scores))
     }
 
-    fn play(
+    /// A regression on games from the usual start, to set beside the odds.
+    pub fn regress(&self) -> Result<Fits> {
+        let level = Dealt { imbalance: Imbalance::Trade(Vec::new(), Vec::new()), pawns: 0 };
+        let run = self.play(self.weights, "level", &level, 2 * self.games)?;
+        let sources = Sources::open(&[run.folder], self.weights.variant())?;
+        Fits::of(&sources, None, self.resamples, self.seed, self.context)
+    }
+
+    /// The pawns that the imbalance of `guess` is level with.
+    fn level(
         &self,
-        stage: Stage,
         weights: &Weights,
+        prefix: &str,
+        guess: &Dealt,
+        scores: &mut Vec<OddsScore>,
+    ) -> Result<Worth> {
+        let odds = |pawns| Dealt { pawns, ..guess.clone() };
+        let name = |pawns| format!("{prefix}{}", odds(pawns));
+        let bracket =
+            Bracket::find(guess.pawns, guess.imbalance.pawn_range(weights.variant()), |pawns, effort| {
+                let games = if effort == Effort::Scout { self.games.min(SCOUTING_GAMES) } else { self.games };
+                let (run, mut results) =
+                    (self.play(weights, &name(pawns), &odds(pawns), games)?, Results::default());
+                let mut rows = run.rows()?;
+                // Scouting must come out the same when its folder has since grown.
+                while let Some(row) = rows
+                    .next_row()?
+                    .filter(|row| effort == Effort::Measure || row.game <= games.next_multiple_of(2))
+                {
+                    if let Some(points) = row.half_points(favoured(run.key(&row)?)) {
+                        results[2 - usize::from(points)] += 1;
+                    }
+                }
+                Ok(results)
+            })?;
+        scores.extend(bracket.0.iter().map(|(&pawns, &results)| OddsScore {
+            imbalance: name(pawns),
+            results,
+            score: score(results),
+        }));
+        Ok(bracket.level(self.resamples, &mut seeded(self.seed, format_args!("resample {}", name(0)))))
+    }
+
+    /// What one `asset` is worth, if `imbalance` is worth `level` and all else in it is `known`.
+    fn share_of(
+        &self,
+        mut level: Resampled,
+        asset: Asset,
+        imbalance: &Imbalance,
         features: &Features,
-        imbalances: &[Imbalance],
-        games: u32,
-    ) -> Result<(Solution, Scores)> {
-        let (opening, end) = (Opening::sampled(Sampling { plies: 6, ..Sampling::USUAL }), EndRules::QUICK);
-        let job = Job::Odds {
-            opening: opening.clone(),
-            end,
-            imbalances: imbalances.iter().map(ToString::to_string).collect(),
-        };
-        let (variants, total) = (
-            vec![VariantEntry::played_with(weights, self.origin)],
-            games.next_multiple_of(2) * imbalances.len() as u32,
-        );
-        let seed = stage_seed(self.seed, stage.seed_stream);
-        let mut journal = Journal::open(
-            &self.folder.join(stage.name),
-            Manifest::new(job, variants, vec![self.nodes], total, seed),
-            self.context,
-        )?;
-        let label = &format!("odds, {}", stage.name);
-        SelfPlay { label, weights: std::slice::from_ref(weights), opening: &opening, end }.fill(
+        known: &[(Asset, Worth)],
+    ) -> Worth {
+        let odds = Dealt { imbalance: imbalance.clone(), pawns: 0 };
+        let start = odds.deal(self.weights.variant(), Color::White, &mut seeded(0, format_args!("design")));
+        let counts = features.count(&start.map_err(|error| error.to_string())?);
+        let mut own = 1.0;
+        for (&other, count) in features.assets.iter().zip(counts.into_iter().map(f64::from)) {
+            if other == asset {
+                own = count;
+            } else if count != 0.0 && ![Asset::White, Asset::Move].contains(&other) {
+                let worth = worth_of(known, other).map_err(|_| {
+                    format!("it is measured as {imbalance}, whose other men have no value; give more --games")
+                })?;
+                level = level.with(&worth, |level, worth| level - count * worth);
+            }
+        }
+        Ok(level.with(&level, |level, _| level / own))
+    }
+
+    fn folder_of(&self, name: &str) -> PathBuf {
+        let words: Vec<&str> = name.split([' ', ',']).filter(|word| !word.is_empty()).collect();
+        self.folder.join("odds").join(words.join("-"))
+    }
+
+    /// Brings the run of this name to at least `games`.
+    fn play(&self, weights: &Weights, name: &str, odds: &Dealt, games: u32) -> Result<Run> {
+        let (opening, end) =
+            (Opening::random(0).followed_by(Some(Openings::Neutral(Neutral::USUAL))), EndRules::QUICK);
+        let job = Job::Odds { opening: opening.clone(), end, imbalances: vec![odds.to_string()] };
+        let (players, variant) = ([vec![weights.clone()]], weights.variant());
+        let variants = vec![VariantEntry::played_with(&players[0], self.origin)];
+        let seed = stage_seed(self.seed, xxh3_64(name.as_bytes()) as u32);
+        let manifest = Manifest::new(job, variants, vec![self.nodes], games.next_multiple_of(2), seed);
+        let mut journal = Journal::open(&self.folder_of(name), manifest, self.context)?;
+        let search = MaterialSearch::new(variant);
+        SelfPlay { label: name, players: Players::Builtin(&players), opening: &opening, end }.fill(
             &mut journal,
             self.context,
-            |_, number, rng| {
-                let (index, color) = dealt(number, imbalances.len());
-                imbalances[index].deal(weights.variant(), color, rng).map(Game::new)
+            |key, rng| {
+                let mut game = Game::new(odds.deal(variant, favoured(key), rng)?);
+                Neutral::USUAL.extend(&mut game, &search, rng.random()).map(|()| game)
             },
         )?;
         let (run, _lock) = journal.close(u32::MAX, self.context)?;
-        self.context.check()?;
-
-        let (mut observations, mut scores) = (Observations::default(), vec![[0.0; 3]; imbalances.len()]);
-        run.for_each_game(|key, record| {
-            let (index, color) = dealt(key.number, imbalances.len());
-            if let Some((white, favoured)) = record.result.score(Color::White).zip(record.result.score(color))
-            {
-                observations.add_game(white, [&features.count(record.game.start())]);
-                let first = imbalances.iter().take_while(|&other| *other != imbalances[index]).count();
-                scores[first][(2.0 * favoured) as usize] += 1.0;
-            }
-            Ok(())
-        })?;
-        Ok((observations.solve(features.assets.len(), self.resamples, seed), scores))
+        self.context.check().map(|()| run)
     }
+}
+
+fn worth_of(known: &[(Asset, Worth)], asset: Asset) -> Worth {
+    known
+        .iter()
+        .find(|found| found.0 == asset)
+        .map_or_else(|| Err("no start position can be dealt with it".into()), |found| found.1.clone())
 }

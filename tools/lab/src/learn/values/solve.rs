@@ -7,23 +7,18 @@ use rand::RngExt;
 use rayon::prelude::*;
 
 use super::features::Counts;
-use crate::error::Result;
+use super::value::Worth;
 use crate::seed::seeded;
-use crate::stats::interval::Estimate;
+use crate::stats::resampled::Resampled;
 
 /// An asset that differs in fewer games than this gets no value.
 const FEWEST_GAMES: usize = 20;
-/// Nor does one whose interval is wider than this many pawns.
-const WIDEST_INTERVAL: f64 = 20.0;
-
-/// A value, or why the data cannot identify it.
-pub type Worth = Result<Estimate, String>;
 
 struct Game {
     /// 1, 0 or -1 for White.
     outcome: f64,
-    /// Each pattern that occurred, and how often.
-    patterns: Vec<(u32, u32)>,
+    /// Each pattern that occurred, and its share of the positions. So a long game weighs as a short one.
+    patterns: Vec<(u32, f64)>,
 }
 
 /// Positions with equal counts are one pattern, and there are few of those.
@@ -35,7 +30,7 @@ pub struct Observations {
     games: Vec<Game>,
 }
 
-/// For each pattern, its positions and the sum of their outcomes.
+/// For each pattern, its weight and the weighted sum of their outcomes.
 type Totals = Vec<(f64, f64)>;
 
 pub struct Solution {
@@ -61,18 +56,18 @@ impl Observations {
             });
             *patterns.entry(id).or_insert(0) += 1;
         }
-        if !patterns.is_empty() {
-            self.games
-                .push(Game { outcome: 2.0 * white_score - 1.0, patterns: patterns.into_iter().collect() });
-        }
+        // A game with no position is kept too, so that fits to parts of the same games resample alike.
+        let positions = f64::from(patterns.values().sum::<u32>());
+        let patterns = patterns.into_iter().map(|(id, count)| (id, f64::from(count) / positions)).collect();
+        self.games.push(Game { outcome: 2.0 * white_score - 1.0, patterns });
     }
 
     fn totals(&self, games: impl Iterator<Item = usize>) -> Totals {
         let mut totals = vec![(0.0, 0.0); self.patterns.len()];
         for game in games.map(|index| &self.games[index]) {
             for &(id, positions) in &game.patterns {
-                totals[id as usize].0 += f64::from(positions);
-                totals[id as usize].1 += f64::from(positions) * game.outcome;
+                totals[id as usize].0 += positions;
+                totals[id as usize].1 += positions * game.outcome;
             }
         }
         totals
@@ -116,7 +111,7 @@ impl Observations {
         let eigen = self.normal_equations(totals, &DVector::zeros(assets)).0.symmetric_eigen();
         let doubt = |asset: usize| {
             let differs =
-                |&(id, _): &(u32, u32)| self.patterns[id as usize].iter().any(|term| term.0 == asset);
+                |&(id, _): &(u32, f64)| self.patterns[id as usize].iter().any(|term| term.0 == asset);
             let games = self.games.iter().filter(|game| game.patterns.iter().any(differs)).count();
             let flat = |axis: usize| {
                 eigen.eigenvalues[axis] < 1e-9 * eigen.eigenvalues.max()
@@ -142,51 +137,22 @@ impl Observations {
     }
 }
 
-fn percentiles(value: f64, resampled: impl Iterator<Item = f64>) -> Estimate {
-    let mut sorted: Vec<f64> = resampled.collect();
-    sorted.sort_by(f64::total_cmp);
-    let tail = ((sorted.len() + 1) / 40).saturating_sub(1);
-    Estimate { value, low: sorted[tail], high: sorted[sorted.len() - 1 - tail] }
-}
-
-fn if_narrow(estimate: Estimate) -> Worth {
-    Some(estimate)
-        .filter(|e| e.high - e.low <= WIDEST_INTERVAL)
-        .ok_or_else(|| "resampling the games gives almost any value".into())
-}
-
 impl Solution {
-    fn check(&self, asset: usize) -> Result<(), String> {
-        self.doubts[asset].clone().map_or(Ok(()), Err)?;
-        let pawn = percentiles(self.weights[0], self.resampled.iter().map(|weights| weights[0]));
-        if self.doubts[0].is_some() || pawn.low <= 0.0 {
-            return Err("the games do not show what a pawn is worth".into());
+    fn weight(&self, asset: usize) -> Resampled {
+        Resampled {
+            value: self.weights[asset],
+            draws: self.resampled.iter().map(|weights| weights[asset]).collect(),
         }
-        Ok(())
     }
 
     /// An asset's weight over the pawn's.
     pub fn worth(&self, asset: usize) -> Worth {
-        self.check(asset)?;
-        if_narrow(percentiles(
-            in_pawns(&self.weights, asset),
-            self.resampled.iter().map(|weights| in_pawns(weights, asset)),
-        ))
+        self.doubts[asset].clone().map_or(Ok(()), Err)?;
+        if self.doubts[0].is_some() || self.weight(0).estimate().low <= 0.0 {
+            return Err("the games do not show what a pawn is worth".into());
+        }
+        Ok(self.weight(asset).with(&self.weight(0), |weight, pawn| weight / pawn))
     }
-
-    /// How much more an asset is worth here than in the independent games of `other`.
-    pub fn worth_over(&self, other: &Solution, asset: usize) -> Worth {
-        self.check(asset).and(other.check(asset))?;
-        let gap = |(ours, theirs)| in_pawns(ours, asset) - in_pawns(theirs, asset);
-        if_narrow(percentiles(
-            gap((&self.weights, &other.weights)),
-            self.resampled.iter().zip(&other.resampled).map(gap),
-        ))
-    }
-}
-
-fn in_pawns(weights: &DVector<f64>, asset: usize) -> f64 {
-    weights[asset] / weights[0]
 }
 
 #[cfg(test)]
@@ -208,9 +174,22 @@ mod tests {
 
     #[test]
     fn intervals_hold_the_true_value_and_are_not_idly_wide() {
-        let knights: Vec<Estimate> = (0..40).map(|seed| simulate(seed).worth(1).unwrap()).collect();
+        let knights: Vec<_> = (0..40).map(|seed| simulate(seed).worth(1).unwrap().estimate()).collect();
         assert!(knights.iter().filter(|knight| knight.low <= 3.0 && 3.0 <= knight.high).count() >= 34);
         assert!(knights.iter().map(|knight| knight.high - knight.low).sum::<f64>() / 40.0 < 2.5);
+    }
+
+    #[test]
+    fn a_long_game_weighs_as_a_short_one() {
+        let mut observations = Observations::default();
+        // A pawn more wins three games in four, and the losses are the long ones.
+        (0..400).for_each(|game| {
+            observations.add_game(
+                f64::from(u8::from(game % 4 > 0)),
+                &vec![vec![1]; if game % 4 > 0 { 1 } else { 50 }],
+            )
+        });
+        assert!((observations.solve(1, 39, 0).weights[0].tanh() - 0.5).abs() < 1e-3);
     }
 
     #[test]

@@ -7,9 +7,10 @@ use symchess_search::{Clock, Engine, Limits, Weights};
 
 use super::player::{Clocks, Player};
 use super::spec::EngineSpec;
+use crate::context::Context;
 use crate::error::{Result, ensure, error};
 use crate::play::ending::Turn;
-use crate::play::selfplay::{engine_turn, hash_bytes};
+use crate::play::search::{engine_turn, hash_bytes};
 use crate::settings::limits::check_hash_fits;
 
 const OVERHEAD: Duration = Duration::from_millis(10);
@@ -17,13 +18,19 @@ const OVERHEAD: Duration = Duration::from_millis(10);
 pub struct Builtin {
     engine: Engine,
     nodes: Option<u64>,
+    context: Context,
 }
 
 impl Builtin {
-    pub fn new(weights: &Weights, spec: &EngineSpec, nodes: Option<u64>) -> Result<Builtin> {
+    pub fn new(
+        weights: &Weights,
+        spec: &EngineSpec,
+        nodes: Option<u64>,
+        context: &Context,
+    ) -> Result<Builtin> {
         let bytes = spec.hash_megabytes.map(|size| size << 20).or(nodes.map(hash_bytes)).unwrap_or(16 << 20);
         let engine = Engine::try_new(weights, bytes, spec.threads).map_err(|cause| error!(Io, "{cause}"))?;
-        Ok(Builtin { engine, nodes })
+        Ok(Builtin { engine, nodes, context: context.clone() })
     }
 }
 
@@ -53,6 +60,6 @@ impl Player for Builtin {
             increment: clocks.control.increment(),
             moves_to_go: clocks.moves_to_go(color),
         });
-        engine_turn(&mut self.engine, game, &limits)
+        engine_turn(&mut self.engine, game, &limits, &self.context)
     }
 }

@@ -118,7 +118,7 @@ impl Match {
 
     fn player<'a>(&'a self, spec: &'a EngineSpec, context: &'a Context) -> Result<Box<dyn Player + 'a>> {
         Ok(match spec.weights() {
-            Some(weights) => Box::new(Builtin::new(weights, spec, spec.nodes.or(self.nodes))?),
+            Some(weights) => Box::new(Builtin::new(weights, spec, spec.nodes.or(self.nodes), context)?),
             None => Box::new(self.external(spec, context)),
         })
     }

@@ -1,0 +1,238 @@
+//! Playing variants against themselves, to compare their balance.
+
+mod precision;
+mod replicates;
+mod settings;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use replicates::Tuning;
+pub use settings::Settings;
+use symchess_core::Variant;
+use symchess_search::Weights;
+
+use super::trial::Trial;
+use super::{Reported, conclude};
+use crate::analysis::doubling;
+use crate::context::Context;
+use crate::error::{ErrorKind, Result, ensure};
+use crate::files::guard::Inputs;
+use crate::play::opener::Opener;
+use crate::play::preparation;
+use crate::play::referee::{EngineSpec, External, Terms};
+use crate::play::selfplay::{Players, SelfPlay};
+use crate::seed::hash_text;
+use crate::settings::limits::refuse_repeats;
+use crate::settings::manifest::{EngineEntry, Job, Manifest, VariantEntry};
+use crate::settings::{FitOptions, Timeouts};
+use crate::store::Run;
+use crate::store::journal::{Journal, check_continues};
+use crate::store::lock::Lock;
+
+const RUNS: &str = "runs";
+
+/// Plays the run, or continues it.
+pub fn run(settings: &Settings, context: &Context) -> Result<Reported> {
+    settings.validate()?;
+    let mut inputs = Inputs::default();
+    let variants =
+        settings.variants.iter().map(|v| inputs.variant(v, context)).collect::<Result<Vec<_>>>()?;
+    refuse_repeats("variant", &variants.iter().map(Variant::name).collect::<Vec<_>>())?;
+    context.install(|| {
+        let saved = settings.out.as_deref().and_then(|folder| Manifest::read(folder).ok());
+        let plan = Plan::new(settings.completed(saved.as_ref()), &variants, &mut inputs, context)?;
+        let (plan, folder) = match &settings.out {
+            Some(folder) => (plan, folder.clone()),
+            None => find_folder(plan, settings, &variants, context)?,
+        };
+        plan.run(&folder, &inputs, context)
+    })
+}
+
+/// Completed settings, with all that they name.
+struct Plan {
+    settings: Settings,
+    variants: Vec<Variant>,
+    openers: Vec<Opener>,
+    /// For each variant, its replicates. None at all where another engine plays.
+    weights: Vec<Vec<Weights>>,
+    engine: Option<(EngineSpec, EngineEntry)>,
+}
+
+/// What names each variant's weights. Tuning starts all of them from the same nothing.
+fn origins(settings: &Settings) -> Vec<&str> {
+    let usual = if settings.tune.is_some() { "untuned" } else { "default" };
+    let origin =
+        |variant| settings.weights.get(variant).or(settings.weights.first()).map_or(usual, String::as_str);
+    (0..settings.variants.len()).map(origin).collect()
+}
+
+impl Plan {
+    fn new(settings: Settings, variants: &[Variant], inputs: &mut Inputs, context: &Context) -> Result<Plan> {
+        let opener =
+            |variant| Opener::new(variant, &settings.start, 0, settings.seed, settings.games, context);
+        let openers = variants.iter().map(opener).collect::<Result<_>>()?;
+        let mut weights = Vec::new();
+        for (variant, origin) in variants.iter().zip(origins(&settings)).filter(|_| settings.engine.is_none())
+        {
+            weights.push(match settings.tune {
+                Some(_) => vec![
+                    inputs.weights(variant, origin)?;
+                    settings.replicates.unwrap_or(replicates::USUAL_TUNED) as usize
+                ],
+                None => replicates::load(variant, origin, settings.replicates, inputs)?,
+            });
+        }
+        let engine = settings
+            .engine
+            .as_deref()
+            .map(|command| probe(command, &settings, variants, context))
+            .transpose()?;
+        Ok(Plan { settings, variants: variants.into(), openers, weights, engine })
+    }
+
+    fn manifest(&self) -> Manifest {
+        let Settings { end, games, seed, shard, tune, .. } = self.settings;
+        let job = Job::Balance {
+            opening: self.openers[0].opening.clone(),
+            end,
+            tuning: tune.map(|budget| budget.recipe("the given", &FitOptions::USUAL)),
+            primary: self.settings.primary.clone(),
+            engine: self.engine.as_ref().map(|engine| Box::new(engine.1.clone())),
+        };
+        let entry = |((index, variant), origin): ((usize, &Variant), &str)| match self.weights.get(index) {
+            Some(replicates) => VariantEntry::played_with(replicates, origin),
+            None => VariantEntry::unplayed(variant),
+        };
+        let variants = self.variants.iter().enumerate().zip(origins(&self.settings)).map(entry).collect();
+        Manifest { shard, ..Manifest::new(job, variants, self.settings.nodes.clone(), games, seed) }
+    }
+
+    /// What of its manifest is not known until it has tuned.
+    fn unknown_keys(&self) -> &'static [&'static str] {
+        if self.settings.tune.is_some() {
+            &["recipe", "hash", "borrowed_from", "engine_behaviour"]
+        } else {
+            &[]
+        }
+    }
+
+    fn run(mut self, folder: &Path, inputs: &Inputs, context: &Context) -> Result<Reported> {
+        if let Some(budget) = self.settings.tune {
+            check_continues(folder, &self.manifest(), self.unknown_keys())?;
+            let tuning = Tuning { run_folder: folder, budget, seed: self.settings.seed };
+            tuning.run(&mut self.weights, &origins(&self.settings), inputs, context)?;
+        }
+        let manifest = self.manifest();
+        let play = |games| self.play(folder, Manifest { games, ..manifest.clone() }, context);
+        let (run, lock) = match self.settings.precision {
+            Some(margin) => precision::reach(margin, context, play)?,
+            None => play(self.settings.games).map(|(run, lock, _)| (run, lock))?,
+        };
+        // The run's own tables are written even if its further matches are cut short.
+        let doubled = self.play_doublings(&run, context);
+        let reported = conclude((run, lock), context)?;
+        match doubled {
+            Err(error) if error.kind() != ErrorKind::Cancelled => Err(error),
+            _ => Ok(reported),
+        }
+    }
+
+    /// Also returns how many games it set out to play.
+    fn play(&self, folder: &Path, manifest: Manifest, context: &Context) -> Result<(Run, Lock, u32)> {
+        let mut journal = Journal::open(folder, manifest, context)?;
+        let missing = journal.missing();
+        if !journal.done.is_empty() && self.settings.precision.is_none() {
+            context.note(format!(
+                "{} already holds {} games of this run",
+                folder.display(),
+                journal.done.len()
+            ));
+        }
+        let players = match &self.engine {
+            Some((spec, entry)) => {
+                Players::External { spec, name: &entry.name, references: &self.settings.variants }
+            }
+            None => Players::Builtin(&self.weights),
+        };
+        let selfplay =
+            SelfPlay { label: "playing", players, opening: &self.openers[0].opening, end: self.settings.end };
+        preparation::fill(&mut journal, &selfplay, &self.openers, context)?;
+        journal.close(u32::MAX, context).map(|(run, lock)| (run, lock, missing as u32))
+    }
+
+    fn play_doublings(&self, run: &Run, context: &Context) -> Result<()> {
+        let Settings { doubling: Some(games), end, seed, .. } = self.settings else { return Ok(()) };
+        for (index, arm) in run.arms.iter().enumerate() {
+            context.check()?;
+            let weights = &self.weights[index / self.settings.nodes.len()][0];
+            let mut engines = ["doubled", "usual"].map(|name| EngineSpec::builtin(weights, name));
+            engines[0].nodes = Some(2 * arm.nodes);
+            let label = format!("{}, doubling {} nodes", arm.variant.name(), arm.nodes);
+            let trial = Trial { engines, nodes: arm.nodes, end, games: games.next_multiple_of(2), seed };
+            trial.play(&arm.variant, &doubling::folder(run, index), &label, context)?;
+        }
+        Ok(())
+    }
+
+    /// Whether `folder` holds this run, and either needs no games or may take this engine's.
+    fn continues(&self, manifest: &Manifest, folder: &Path) -> bool {
+        let is_whole = || {
+            Run::open(folder).and_then(|run| Ok(run.played_games()? == run.wanted_games())).unwrap_or(false)
+        };
+        check_continues(folder, manifest, self.unknown_keys()).ok().flatten().is_some_and(|saved| {
+            saved.engine_changes.is_empty() || (saved.manifest.games >= manifest.games && is_whole())
+        })
+    }
+}
+
+/// Starts the engine for each variant, to learn its name and make sure that it plays them all.
+fn probe(
+    command: &str,
+    settings: &Settings,
+    variants: &[Variant],
+    context: &Context,
+) -> Result<(EngineSpec, EngineEntry)> {
+    let options: Vec<&str> = settings.options.iter().map(String::as_str).collect();
+    let (spec, mut id) = (EngineSpec::parse(&variants[0], command, &options, "default")?, String::new());
+    ensure!(spec.weights().is_none(), Settings, "the built-in engine plays unless --engine names another");
+    ensure!(spec.nodes.is_none(), Settings, "give the engine's nodes with --nodes");
+    for (variant, reference) in variants.iter().zip(&settings.variants) {
+        let terms = Terms { variant, reference, nodes: None, timeouts: Timeouts::default() };
+        id = External::new(&spec, terms, context).probe()?;
+    }
+    let entry = spec.entry(&id);
+    Ok((spec, entry))
+}
+
+/// The same settings find the same folder, and so continue its run. That goes by what a folder holds,
+/// since another release would have named it otherwise, and had other defaults.
+fn find_folder(
+    plan: Plan,
+    given: &Settings,
+    variants: &[Variant],
+    context: &Context,
+) -> Result<(Plan, PathBuf)> {
+    let manifest = plan.manifest();
+    let text = serde_json::to_vec(&Manifest { games: 0, program: String::new(), ..manifest.clone() })?;
+    let named = Path::new(RUNS).join(format!("balance-{}", &hash_text(&text)[..8]));
+    let entries = fs::read_dir(RUNS).into_iter().flatten().flatten().filter(|_| !named.exists());
+    let ours = entries.filter(|entry| entry.file_name().to_string_lossy().starts_with("balance-"));
+    let mut folders: Vec<PathBuf> = ours.map(|entry| entry.path()).collect();
+    folders.sort();
+    for folder in folders {
+        let Ok(saved) = Manifest::read(&folder) else { continue };
+        if saved.format > 1 {
+            if plan.continues(&manifest, &folder) {
+                return Ok((plan, folder));
+            }
+        } else if given.engine.is_none() && given.start.book.is_none() {
+            let older = Plan::new(given.completed(Some(&saved)), variants, &mut Inputs::default(), context)?;
+            if older.continues(&older.manifest(), &folder) {
+                return Ok((older, folder));
+            }
+        }
+    }
+    Ok((plan, named))
+}

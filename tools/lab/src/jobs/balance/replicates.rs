@@ -1,0 +1,118 @@
+//! The sets of weights that an arm's games are spread over.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use symchess_core::Variant;
+use symchess_search::Weights;
+
+use crate::context::Context;
+use crate::error::{At, Result, ensure};
+use crate::files::guard::Inputs;
+use crate::files::input::cannot_read;
+use crate::files::output::write_file;
+use crate::jobs::cycle::Cycle;
+use crate::seed::replicate_seed;
+use crate::settings::limits::REPLICATES;
+use crate::settings::{Budget, FitOptions};
+use crate::store::journal::TUNING;
+
+/// As many as are shipped, so that a tuned variant is as sure as a shipped one.
+pub const USUAL_TUNED: u32 = 4;
+
+/// The sets that `origin` names: `wanted` of them, or all that there are.
+pub fn load(
+    variant: &Variant,
+    origin: &str,
+    wanted: Option<u32>,
+    inputs: &mut Inputs,
+) -> Result<Vec<Weights>> {
+    let mut sets = match origin {
+        "default" if wanted != Some(1) => Weights::replicates(variant),
+        "default" | "untuned" | "material" => Vec::new(),
+        folder if Path::new(folder).is_dir() => {
+            let files =
+                weight_files(Path::new(folder))?.into_iter().take(wanted.unwrap_or(u32::MAX) as usize);
+            files.map(|file| inputs.weights(variant, &file.to_string_lossy())).collect::<Result<_>>()?
+        }
+        _ => Vec::new(),
+    };
+    if sets.is_empty() {
+        sets.push(inputs.weights(variant, origin)?);
+    }
+    let wanted = wanted.map_or(sets.len(), |wanted| wanted as usize);
+    ensure!(
+        wanted <= sets.len(),
+        Settings,
+        "--replicates is {wanted}, but the {origin} weights of {} come to {}; --tune makes any number",
+        variant.name(),
+        sets.len()
+    );
+    sets.truncate(wanted);
+    // Copies would agree, and so vouch for each other.
+    let is_copy = |place: usize| sets[..place].iter().any(|earlier| earlier.values() == sets[place].values());
+    ensure!(!(0..sets.len()).any(is_copy), Data, "two of the weight files in {origin} hold the same weights");
+    Ok(sets)
+}
+
+/// In the order of their names.
+fn weight_files(folder: &Path) -> Result<Vec<PathBuf>> {
+    let paths = fs::read_dir(folder).at(|| cannot_read(folder))?.flatten().map(|entry| entry.path());
+    let mut files: Vec<_> =
+        paths.filter(|path| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("toml"))).collect();
+    files.sort();
+    ensure!(
+        REPLICATES.contains(&(files.len() as u32)),
+        Data,
+        "{} must hold from 1 to {} weight files, each ending in .toml",
+        folder.display(),
+        REPLICATES.end()
+    );
+    Ok(files)
+}
+
+/// Tuning within a run folder.
+pub struct Tuning<'a> {
+    pub run_folder: &'a Path,
+    pub budget: Budget,
+    pub seed: u64,
+}
+
+impl Tuning<'_> {
+    fn file(&self, variant: usize, replicate: usize) -> PathBuf {
+        let suffix = if replicate == 0 { String::new() } else { format!("-{}", replicate + 1) };
+        self.run_folder.join(TUNING).join(format!("{}{suffix}.toml", variant + 1))
+    }
+
+    /// Tunes each variant's replicates from what they are now, each on games of its own.
+    pub fn run(
+        &self,
+        weights: &mut [Vec<Weights>],
+        origins: &[&str],
+        inputs: &Inputs,
+        context: &Context,
+    ) -> Result<()> {
+        let places: Vec<_> =
+            (0..weights.len()).flat_map(|v| (0..weights[v].len()).map(move |r| (v, r))).collect();
+        places
+            .iter()
+            .try_for_each(|&(variant, replicate)| inputs.check_output(&self.file(variant, replicate)))?;
+        for (variant, replicate) in places {
+            let (file, sets) = (self.file(variant, replicate), &mut weights[variant]);
+            if sets.len() > 1 {
+                context.note(format!(
+                    "Tuning replicate {} of {} for {}",
+                    replicate + 1,
+                    sets.len(),
+                    sets[0].variant().name()
+                ));
+            }
+            let seed = replicate_seed(self.seed, replicate);
+            let cycle =
+                Cycle { folder: &file.with_extension(""), budget: self.budget, fit: FitOptions::USUAL, seed };
+            sets[replicate] = cycle.run(&sets[replicate], origins[variant], context, |_, _| Ok(()))?;
+            write_file(&file, sets[replicate].to_toml())?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,148 @@
+//! Openings in which no weights take part: any move that loses no material, with equal chances.
+//!
+//! The search here is not the engine's, so that no change to the engine changes the openings. It prunes
+//! only by alpha-beta, so its values favour no colour and no wing.
+
+use symchess_core::{Game, Move, Position, Status, Variant};
+use symchess_search::Weights;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::error::Result;
+use crate::settings::Neutral;
+
+const DEPTH: i32 = 2;
+/// Captures are played out for this many more plies.
+const QUIESCENCE_PLIES: i32 = 6;
+const WON: i32 = 1_000_000;
+
+/// Each man's value by its mobility, by its letter.
+pub struct MaterialSearch([i32; 26]);
+
+impl MaterialSearch {
+    pub fn new(variant: &Variant) -> MaterialSearch {
+        let weights = Weights::material(variant);
+        MaterialSearch(std::array::from_fn(|index| {
+            weights.piece_value(char::from(b'A' + index as u8)).unwrap_or(0)
+        }))
+    }
+
+    fn value(&self, letter: char) -> i32 {
+        self.0[letter as usize - 'A' as usize]
+    }
+
+    /// The material that `mv` wins at once.
+    fn gain(&self, position: &Position, mv: Move) -> i32 {
+        position.facts(mv).map_or(0, |facts| {
+            let taken = facts.captured.map_or(
+                0,
+                |man| if man.color == facts.mover.color { -1 } else { 1 } * self.value(man.letter),
+            );
+            taken + facts.promotion.map_or(0, |letter| self.value(letter) - self.value('P'))
+        })
+    }
+
+    /// What `mv` wins in all, held within `alpha..=beta`.
+    fn after(&self, position: &Position, mv: Move, gain: i32, depth: i32, (alpha, beta): (i32, i32)) -> i32 {
+        let mut child = position.clone();
+        child.play(mv).map_or(alpha, |()| gain - self.best(&child, depth - 1, (gain - beta, gain - alpha)))
+    }
+
+    /// What the side to move can win from here, held within `alpha..=beta`.
+    fn best(&self, position: &Position, depth: i32, (mut alpha, beta): (i32, i32)) -> i32 {
+        let may_stand = depth <= 0 && (!position.in_check() || depth <= -QUIESCENCE_PLIES);
+        if may_stand {
+            alpha = alpha.max(0);
+            if alpha >= beta || depth <= -QUIESCENCE_PLIES {
+                return alpha.min(beta);
+            }
+        }
+        let mut moves: Vec<(i32, Move)> =
+            position.legal_moves().into_iter().map(|mv| (self.gain(position, mv), mv)).collect();
+        if moves.is_empty() && !may_stand {
+            let score = Game::new(position.clone()).result().score(position.turn()).unwrap_or(0.5);
+            return ((2.0 * score - 1.0) as i32 * WON).clamp(alpha, beta);
+        }
+        moves.retain(|&(gain, _)| !may_stand || gain > 0);
+        moves.sort_by_key(|&(gain, _)| -gain);
+        for (gain, mv) in moves {
+            alpha = alpha.max(self.after(position, mv, gain, depth, (alpha, beta)));
+            if alpha >= beta {
+                break;
+            }
+        }
+        alpha
+    }
+
+    /// The first of `moves` that is within `margin` of the best move.
+    fn first_sound(&self, position: &Position, moves: Vec<Move>, margin: i32) -> Option<Move> {
+        let bar = self.best(position, DEPTH, (-2 * WON, 2 * WON)) - margin;
+        moves
+            .into_iter()
+            .find(|&mv| self.after(position, mv, self.gain(position, mv), DEPTH, (bar - 1, bar)) >= bar)
+    }
+}
+
+/// The legal moves in a random order that depends only on `seed` and their names. So two variants
+/// put the moves that they share in the same order.
+pub fn shuffled_moves(position: &Position, seed: u64) -> Vec<Move> {
+    let mut moves = position.legal_moves();
+    moves.sort_by_cached_key(|&mv| xxh3_64_with_seed(position.uci(mv).as_bytes(), seed));
+    moves
+}
+
+impl Neutral {
+    /// Plays the neutral plies that `draw` stands for.
+    pub(crate) fn extend(&self, game: &mut Game, search: &MaterialSearch, draw: u64) -> Result<()> {
+        for ply in 0..self.plies {
+            let moves = shuffled_moves(game.position(), xxh3_64_with_seed(&ply.to_le_bytes(), draw));
+            match search.first_sound(game.position(), moves, self.margin) {
+                Some(mv) if game.status() == Status::Ongoing => game.play(mv)?,
+                _ => break,
+            }
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use super::*;
+
+    /// How often each move is drawn.
+    fn drawn(variant: &str, moves: &str, draws: u64) -> BTreeMap<String, u32> {
+        let variant = Variant::builtin(variant).unwrap();
+        let (mut start, search, mut counts) =
+            (Game::new(variant.start()), MaterialSearch::new(&variant), BTreeMap::new());
+        for text in moves.split_whitespace() {
+            start.play_text(text).unwrap();
+        }
+        for draw in 0..draws {
+            let mut game = start.clone();
+            Neutral { plies: 1, ..Neutral::USUAL }.extend(&mut game, &search, draw).unwrap();
+            *counts.entry(start.position().san(*game.moves().last().unwrap())).or_default() += 1;
+        }
+        counts
+    }
+
+    #[test]
+    fn every_first_move_has_the_same_chance() {
+        let counts = drawn("russian", "", 2200);
+        let chi_square: f64 = counts.values().map(|&count| (f64::from(count) - 100.0).powi(2) / 100.0).sum();
+        // The 99.9th percentile for 21 degrees of freedom.
+        assert!(counts.len() == 22 && chi_square < 46.8, "{counts:?}");
+    }
+
+    #[test]
+    fn material_is_neither_given_nor_left() {
+        let replies = drawn("chess", "e4", 300);
+        // These two drop a pawn, while the queen guards one on d5.
+        assert!(
+            replies.len() == 18 && ["b5", "f5"].iter().all(|mv| !replies.contains_key(*mv)),
+            "{replies:?}"
+        );
+        assert_eq!(Vec::from_iter(drawn("chess", "d4 g5", 20).into_keys()), ["Bxg5"]);
+        assert_eq!(Vec::from_iter(drawn("chess", "f3 e5 g4", 20).into_keys()), ["Qh4#"]);
+    }
+}
