@@ -1,5 +1,9 @@
 //! The files that symchess carries inside its binary.
 
+mod networks;
+
+pub use networks::NETWORKS;
+
 macro_rules! embed {
     ($folder:literal: $($name:literal),* $(,)?) => {
         &[$(($name, include_str!(concat!("../", $folder, "/", $name, ".toml")))),*]

@@ -57,7 +57,7 @@ impl Engine {
         let (tt, mut thread_data) = (TranspositionTable::new(hash_bytes)?, Vec::new());
         thread_data.try_reserve_exact(threads)?;
         for _ in 0..threads {
-            thread_data.push(ThreadData::new(weights.variant().rules())?);
+            thread_data.push(ThreadData::new(&weights)?);
         }
         Ok(Engine { weights, see, tt, parameters: Parameters::DEFAULT, thread_data })
     }

@@ -19,12 +19,14 @@ mod eval;
 mod history;
 mod limits;
 mod memory;
+mod network;
 mod ordering;
 mod parameters;
 mod perspective;
 mod picker;
 mod report;
 mod score;
+mod scratch;
 mod see;
 mod tree;
 mod tt;
@@ -34,6 +36,9 @@ pub use engine::{Engine, MemoryError};
 #[doc(hidden)]
 pub use eval::trace::Trace;
 pub use limits::{Clock, Limits, Signals};
+pub use network::NetworkError;
+#[doc(hidden)]
+pub use network::training;
 pub use parameters::{Parameter, ParameterError};
 pub use report::{Line, Report};
 pub use score::Score;

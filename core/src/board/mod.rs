@@ -9,6 +9,7 @@ mod ending;
 mod geometry;
 mod make;
 mod movegen;
+mod packed;
 mod tables;
 mod zobrist;
 

@@ -5,6 +5,7 @@
 //! how often each counts, so the two cannot drift apart.
 
 mod endings;
+pub mod inputs;
 pub mod layout;
 mod mating;
 mod pawns;
@@ -16,8 +17,8 @@ pub mod worth;
 
 use std::collections::TryReserveError;
 
+use inputs::PawnTerms;
 use layout::Layout;
-use pawns::PawnStructure;
 use symchess_core::Color;
 use symchess_core::board::{Board, Geometry, Tables};
 
@@ -28,7 +29,7 @@ use crate::score::LARGEST_EVAL;
 pub const WHOLE: i32 = 128;
 /// More than any variant's terms. A power of two, so that a mask replaces the bounds check.
 pub const MOST_TERMS: usize = 4096;
-const PAWN_CACHE_SLOTS: usize = 2048;
+pub const PAWN_CACHE_SLOTS: usize = 2048;
 /// An attack on a king is worth the square of its danger, up to the first of these, over the second.
 const GREATEST_DANGER: i32 = 1200;
 const DANGER_DIVISOR: i32 = 512;
@@ -125,19 +126,12 @@ impl Scaling {
     }
 }
 
-#[derive(Clone, Copy, Default)]
-struct PawnEntry {
-    key: u64,
-    totals: Totals,
-    structure: PawnStructure,
-}
-
 /// The terms that depend only on the pawns and kings, which change seldom.
-pub struct PawnCache(Vec<PawnEntry>);
+pub struct PawnCache(Vec<PawnTerms>);
 
 impl PawnCache {
     pub fn new() -> Result<PawnCache, TryReserveError> {
-        filled(PawnEntry::default(), PAWN_CACHE_SLOTS).map(PawnCache)
+        filled(PawnTerms::default(), PAWN_CACHE_SLOTS).map(PawnCache)
     }
 }
 
@@ -149,16 +143,23 @@ impl<G: Geometry> Evaluator<'_, G> {
         self.pieces(&structure, &mut sum).apply(sum.totals.halves())
     }
 
-    /// The same, and faster along a search.
+    /// A hash of the pawns and kings, and its slot in a cache.
     #[inline(always)]
-    pub fn evaluate_cached(&self, weights: &[Pair; MOST_TERMS], cache: &mut PawnCache) -> i32 {
+    pub fn pawn_key(&self) -> (u64, usize) {
         let kings = 1 + self.board.king(Color::White).index() * 128 + self.board.king(Color::Black).index();
         let key = self.board.pawn_hash() ^ (kings as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        let entry = &mut cache.0[(key >> 40) as usize % PAWN_CACHE_SLOTS];
+        (key, (key >> 40) as usize % PAWN_CACHE_SLOTS)
+    }
+
+    /// As `evaluate`, and faster along a search.
+    #[inline(always)]
+    pub fn evaluate_cached(&self, weights: &[Pair; MOST_TERMS], cache: &mut PawnCache) -> i32 {
+        let (key, slot) = self.pawn_key();
+        let entry = &mut cache.0[slot];
         if entry.key != key {
             let mut sum = Sum { weights, totals: Totals::default() };
             let structure = self.pawn_structure(&mut sum);
-            *entry = PawnEntry { key, totals: sum.totals, structure };
+            *entry = PawnTerms { key, totals: sum.totals, structure };
         }
         let mut sum = Sum { weights, totals: entry.totals };
         let scaling = self.pieces(&entry.structure, &mut sum);

@@ -10,17 +10,17 @@ use std::collections::TryReserveError;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use symchess_core::board::{Bits, Board, Cpu, Ending, Geometry, Kind, Past, Rules, Tables};
+use symchess_core::board::{Bits, Board, Cpu, Ending, Geometry, Kind, Past, Tables};
 use symchess_core::{Color, Game, Move};
 
 use crate::correction::CorrectionHistory;
-use crate::eval::{Evaluator, PawnCache};
 use crate::history::{FromTo, History, PieceTo};
 use crate::memory::filled;
 use crate::ordering::{MoveScorer, MoveStack};
 use crate::parameters::Parameters;
 use crate::picker::MovePicker;
 use crate::score::{LARGEST_EVAL, MATE, MAX_PLY};
+use crate::scratch::Scratch;
 use crate::see::See;
 use crate::tt::{Entry, TranspositionTable};
 use crate::{Limits, Signals, Weights};
@@ -50,18 +50,18 @@ pub struct Shared<'a> {
 pub struct ThreadData {
     history: History,
     correction: CorrectionHistory,
-    pawns: PawnCache,
+    scratch: Scratch,
     stack: MoveStack,
     /// The principal variation from each ply.
     pv: Vec<Vec<Move>>,
 }
 
 impl ThreadData {
-    pub fn new(rules: &Rules) -> Result<ThreadData, TryReserveError> {
+    pub fn new(weights: &Weights) -> Result<ThreadData, TryReserveError> {
         Ok(ThreadData {
-            history: History::new(rules)?,
+            history: History::new(weights.variant().rules())?,
             correction: CorrectionHistory::new()?,
-            pawns: PawnCache::new()?,
+            scratch: Scratch::new(weights)?,
             stack: MoveStack::default(),
             pv: filled(Vec::new(), MAX_PLY + 2)?,
         })
@@ -254,14 +254,7 @@ impl<'a, G: Geometry, C: Cpu> Worker<'a, G, C> {
     /// The evaluation for the side to move, as the table stores it.
     #[inline(always)]
     fn raw_eval(&mut self, board: &Board<G>) -> i32 {
-        self.cpu.run(
-            #[inline(always)]
-            || {
-                let Weights { layout, pairs, .. } = self.shared.weights;
-                board.turn().sign()
-                    * Evaluator { t: self.tables, layout, board }.evaluate_cached(pairs, &mut self.data.pawns)
-            },
-        )
+        board.turn().sign() * self.data.scratch.evaluate(self.cpu, self.tables, self.shared.weights, board)
     }
 
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! Weights as a TOML file.
 
 use std::collections::BTreeMap;
-use std::fmt::Write;
+use std::fmt::{self, Write};
 use std::sync::Arc;
 
 use serde::Deserialize;
@@ -50,7 +50,7 @@ struct Table {
     end: Vec<i32>,
 }
 
-fn full_name(rules: &Rules, term: &Term) -> String {
+pub fn full_name(rules: &Rules, term: &Term) -> String {
     term.piece.map_or(term.name.clone(), |kind| format!("{}_{}", rules.letter(kind), term.name))
 }
 
@@ -73,7 +73,9 @@ impl Weights {
             ));
         }
         let file: File = toml::from_str(text).map_err(malformed)?;
-        if let Some((offset, why)) = misfit(variant, &file) {
+        if let Some(why) = misfit(variant, *file.board.get_ref(), file.pieces.get_ref()) {
+            let offset =
+                if let Misfit::Board(_) = why { file.board.span() } else { file.pieces.span() }.start;
             let cause = format!(
                 "these weights are for {} and do not fit {}: {why}",
                 quote(&file.variant),
@@ -113,23 +115,29 @@ impl Weights {
         Ok(Weights { made_for: file.variant, ..Weights::new(variant, layout, &values, &file.recipe) })
     }
 
-    /// The weights as a file that [`Weights::from_toml`] reads.
-    pub fn to_toml(&self) -> String {
-        let (rules, values) = (self.variant.rules(), self.values());
+    /// The lines of TOML that say what the weights are for, and how they were made.
+    pub(crate) fn heading(&self) -> String {
+        let rules = self.variant.rules();
         let pieces: Vec<String> = self
             .variant
             .pieces()
             .skip(1)
             .map(|piece| format!("{} = \"{}\"", piece.letter, piece.moves))
             .collect();
-        let mut out = format!(
-            "format = {FORMAT}\nvariant = {}\nrecipe = {}\nboard = [{}, {}]\npieces = {{ {} }}\n",
+        format!(
+            "variant = {}\nrecipe = {}\nboard = [{}, {}]\npieces = {{ {} }}\n",
             toml::Value::from(self.made_for.as_str()),
             toml::Value::from(self.recipe.as_str()),
             rules.size.files,
             rules.size.ranks,
             pieces.join(", ")
-        );
+        )
+    }
+
+    /// The linear weights as a file that [`Weights::from_toml`] reads. It holds no network.
+    pub fn to_toml(&self) -> String {
+        let (rules, values) = (self.variant.rules(), self.values());
+        let mut out = format!("format = {FORMAT}\n{}", self.heading());
         let mut terms: Vec<&Term> = self.layout.terms.iter().collect();
         terms.sort_by_key(|term| term.name != "material");
         for term in terms {
@@ -155,19 +163,30 @@ impl Weights {
     }
 }
 
-/// Where and why `file` does not fit `variant`.
-fn misfit(variant: &Variant, file: &File) -> Option<(usize, String)> {
-    let [files, ranks] = *file.board.get_ref();
-    if (files, ranks) != (variant.files(), variant.ranks()) {
-        return Some((file.board.span().start, format!("their board is {files}x{ranks}")));
+/// How a file's board or pieces differ from a variant's.
+pub enum Misfit {
+    Board([u8; 2]),
+    Piece(char),
+}
+
+impl fmt::Display for Misfit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Misfit::Board([files, ranks]) => write!(f, "their board is {files}x{ranks}"),
+            Misfit::Piece(letter) => write!(f, "piece {letter} is missing from one, or moves differently"),
+        }
     }
-    let theirs = file.pieces.get_ref();
+}
+
+pub fn misfit(variant: &Variant, board: [u8; 2], theirs: &BTreeMap<char, String>) -> Option<Misfit> {
+    if board != [variant.files(), variant.ranks()] {
+        return Some(Misfit::Board(board));
+    }
     let ours: BTreeMap<char, &str> =
         variant.pieces().skip(1).map(|piece| (piece.letter, piece.moves)).collect();
     let differs = |letter: &&char| {
         theirs.get(letter).map(|moves| Movement::parse(moves))
             != ours.get(letter).map(|moves| Movement::parse(moves))
     };
-    let letter = ours.keys().chain(theirs.keys()).find(differs)?;
-    Some((file.pieces.span().start, format!("piece {letter} is missing from one, or moves differently")))
+    ours.keys().chain(theirs.keys()).find(differs).copied().map(Misfit::Piece)
 }

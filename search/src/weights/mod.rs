@@ -1,7 +1,7 @@
 //! The evaluation's weights for one variant, and where they came from.
 
 mod defaults;
-mod file;
+pub mod file;
 mod inherit;
 
 use std::ops::Range;
@@ -14,33 +14,40 @@ use symchess_core::{Position, Variant};
 use crate::eval::layout::Layout;
 use crate::eval::trace::Trace;
 use crate::eval::{Evaluator, MOST_TERMS, Pair};
+use crate::network::{Layers, Network};
 use crate::see::See;
 
 /// No weight may be further from zero than this many centipawns.
 const LARGEST_WEIGHT: i32 = 10_000;
 
-/// A middlegame and an endgame weight for each term of one variant's evaluation. Clones are cheap.
+/// One variant's evaluation: a middlegame and an endgame weight for each linear term, and perhaps a
+/// network that adds to those. Clones are cheap.
 #[derive(Clone)]
 pub struct Weights {
     variant: Variant,
     pub(crate) layout: Arc<Layout>,
     pub(crate) pairs: Arc<[Pair; MOST_TERMS]>,
+    pub(crate) network: Option<Arc<Network>>,
     recipe: String,
     /// The variant that they were made for.
     made_for: String,
 }
 
 impl Weights {
-    fn new(variant: &Variant, layout: Arc<Layout>, values: &[[i32; 2]], recipe: &str) -> Weights {
+    pub(crate) fn new(variant: &Variant, layout: Arc<Layout>, values: &[[i32; 2]], recipe: &str) -> Weights {
         let mut pairs = [Pair::default(); MOST_TERMS];
         for (pair, value) in pairs[..layout.len()].iter_mut().zip(values) {
             *pair = Pair::new(value.map(|weight| weight.clamp(-LARGEST_WEIGHT, LARGEST_WEIGHT)));
         }
         let (recipe, made_for) = (recipe.into(), variant.name().into());
-        Weights { variant: variant.clone(), layout, pairs: Arc::new(pairs), recipe, made_for }
+        Weights { variant: variant.clone(), layout, pairs: Arc::new(pairs), network: None, recipe, made_for }
     }
 
-    /// The best weights at hand: the variant's own shipped ones, or else its nearest ancestor's,
+    pub(crate) fn made_for(self, name: &str) -> Weights {
+        Weights { made_for: name.into(), ..self }
+    }
+
+    /// The best linear weights at hand: the variant's own shipped ones, or else its nearest ancestor's,
     /// or else [`Weights::untuned`].
     pub fn starting(variant: &Variant) -> Weights {
         let files: Vec<_> =
@@ -54,6 +61,36 @@ impl Weights {
     /// ancestor's, or else none. A finding that they all share is not the taste of one of them.
     pub fn replicates(variant: &Variant) -> Vec<Weights> {
         inherit::shipped(variant, symchess_data::REPLICATES).unwrap_or_default()
+    }
+
+    /// The first of [`Weights::networks`], or else [`Weights::starting`].
+    pub fn strongest(variant: &Variant) -> Weights {
+        let linear = Weights::starting(variant);
+        linear.shipped_networks().next().unwrap_or_else(|| linear.clone())
+    }
+
+    /// Shipped networks that one recipe made from different seeds. They are those of the variant whose
+    /// linear weights this one starts with, if it has any and the two have the same inputs.
+    pub fn networks(variant: &Variant) -> Vec<Weights> {
+        Weights::starting(variant).shipped_networks().collect()
+    }
+
+    fn shipped_networks(&self) -> impl Iterator<Item = Weights> {
+        let is_owner = |name: &str| {
+            Variant::builtin(name).is_ok_and(|owner| match self.borrowed_from() {
+                Some(lender) => lender == name && Layout::new(&owner).len() == self.layout.len(),
+                None => owner.same_rules(&self.variant),
+            })
+        };
+        let files =
+            symchess_data::NETWORKS.iter().find(|(name, _)| is_owner(name)).map_or(&[][..], |own| own.1);
+        let networks = files.iter().flat_map(|bytes| Weights::from_safetensors(&self.variant, bytes));
+        networks.map(|network| network.made_for(&self.made_for))
+    }
+
+    /// Whether a network adds to the linear weights.
+    pub fn has_network(&self) -> bool {
+        self.network.is_some()
     }
 
     /// Piece values from mobility, and rules of thumb for the rest.
@@ -89,6 +126,9 @@ impl Weights {
     /// If the position is of a variant with other rules.
     pub fn evaluate(&self, position: &Position) -> i32 {
         assert!(position.variant().same_rules(&self.variant), "the position is of another variant");
+        if let Some(network) = &self.network {
+            return network.evaluate_plainly(self, position);
+        }
         Evaluator { t: self.variant.tables(), layout: &self.layout, board: position.board() }
             .evaluate(&self.pairs)
     }
@@ -116,13 +156,37 @@ impl Weights {
     }
 }
 
-/// For the tuner in `symchess-lab`. These may change in any release.
+/// For the tuner and the trainer in `symchess-lab`. These may change in any release.
 #[doc(hidden)]
 impl Weights {
     pub fn values(&self) -> Vec<[i32; 2]> {
         self.pairs[..self.layout.len()].iter().map(|pair| pair.split()).collect()
     }
 
+    pub fn layers(&self) -> Option<&Layers> {
+        self.network.as_ref().map(|network| &network.layers)
+    }
+
+    /// The same linear weights under this network, which is the variant's own.
+    pub fn with_layers(&self, layers: Layers) -> Weights {
+        let network = Network::new(self.variant.rules(), &self.layout, &self.values(), layers);
+        Weights { network: Some(Arc::new(network)), ..self.with_recipe(&self.recipe) }
+    }
+
+    /// The same evaluation for another variant, if that has the same board and pieces.
+    pub fn lent_to(&self, variant: &Variant) -> Option<Weights> {
+        match self.to_safetensors() {
+            Some(bytes) => Weights::from_safetensors(variant, &bytes).ok(),
+            None => Weights::from_toml(variant, &self.to_toml()).ok(),
+        }
+    }
+
+    /// The same evaluation, as the variant's own.
+    pub fn with_recipe(&self, recipe: &str) -> Weights {
+        Weights { recipe: recipe.into(), ..self.clone() }.made_for(self.variant.name())
+    }
+
+    /// Linear weights, with no network.
     pub fn with_values(&self, values: &[[i32; 2]], recipe: &str) -> Weights {
         Weights::new(&self.variant, self.layout.clone(), values, recipe)
     }

@@ -30,7 +30,7 @@ pub struct Args {
     /// The run folder [default: one under runs/, named after the settings]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// A weight file, a folder of them as replicates, or default, untuned or material: one for all variants, or one for each in order
+    /// A weight file or a network, a folder of them as replicates, or default, network, linear, untuned or material: one for all variants, or one for each in order
     #[arg(long, value_name = "FILE")]
     weights: Vec<String>,
     /// Sets of weights to spread each arm's games over [default: all that it has, or 4 with --tune]

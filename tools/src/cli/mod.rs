@@ -11,6 +11,7 @@ mod play;
 mod report;
 mod selfplay;
 mod show;
+mod train;
 mod tune;
 mod values;
 mod variants;
@@ -67,6 +68,8 @@ enum Command {
     Report(report::Args),
     /// Fit the evaluation to games
     Tune(tune::Args),
+    /// Train a network on games
+    Train(train::Args),
     /// Measure what the pieces are worth
     Values(values::Args),
     /// Count move paths, to check or time the move generator
@@ -126,6 +129,7 @@ fn run(command: Option<Command>) -> Result<()> {
         Command::Import(args) => import::run(args),
         Command::Report(args) => report::run(args),
         Command::Tune(args) => tune::run(args),
+        Command::Train(args) => train::run(args),
         Command::Values(args) => values::run(args),
         Command::Perft(args) => perft::run(args),
         Command::Uci { variant, weights } => uci::serve(&variant, &weights.weights),

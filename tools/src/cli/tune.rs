@@ -82,13 +82,17 @@ pub fn run(args: Args) -> Result<()> {
     settings.seed = args.work.seed;
     settings.fit = FitOptions { result_weight, horizon, regularisation, learning_rate, epochs };
     let tuned = tune::run(&settings, &args.work.context())?;
-    match &tuned.trail {
+    show_trail(&tuned.trail);
+    say!("The weights are in {}: {}", settings.out.display(), piece_values(&tuned.weights));
+    say!("The report is {}", tuned.page.display());
+    Ok(())
+}
+
+pub fn show_trail(trail: &Trail) {
+    match trail {
         Trail::Fit { summary, curve } => say!("{summary}\nThe loss curve is in {}", curve.display()),
         Trail::Generations(folder) => {
             say!("Each generation's games, loss curve and test are in {}", folder.display())
         }
     }
-    say!("The weights are in {}: {}", settings.out.display(), piece_values(&tuned.weights));
-    say!("The report is {}", tuned.page.display());
-    Ok(())
 }

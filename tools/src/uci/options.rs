@@ -113,7 +113,7 @@ impl Options {
                 variants::describe(if is_built_in { value } else { variant.name() }, &variant);
                 self.weights = Inputs::default().weights(&variant, &self.eval_file).unwrap_or_else(|error| {
                     complain(&format!("{error:#}; the default weights are used"));
-                    Weights::starting(&variant)
+                    Weights::strongest(&variant)
                 });
                 Stale::EngineAndGame
             }

@@ -121,7 +121,8 @@ impl Analysis {
                 .borrowed_from
                 .as_ref()
                 .map_or(String::new(), |other| format!("borrowed from {other}; "));
-            let line = format!("Weights of {name}: {owner}{}", weights.recipe);
+            let kind = if weights.network { "a network" } else { "linear" };
+            let line = format!("Weights of {name}: {owner}{} ({kind})", weights.recipe);
             if !lines.contains(&line) {
                 lines.push(line);
             }
@@ -131,6 +132,11 @@ impl Analysis {
 
     pub fn unequal_care(&self) -> Option<&'static str> {
         let weights = self.weights();
+        if weights.iter().any(|(_, ours)| ours.network != weights[0].1.network) {
+            return Some(
+                "Only some of the variants were played by a network, which can fake a difference. --weights linear gives them equal care.",
+            );
+        }
         let recipes: BTreeSet<_> = weights.iter().map(|(_, weights)| &weights.recipe).collect();
         let borrows = weights.iter().any(|(_, weights)| weights.borrowed_from.is_some());
         let names: BTreeSet<_> = weights.iter().map(|(name, _)| name).collect();

@@ -7,7 +7,7 @@ use symchess_core::Variant;
 use symchess_search::Weights;
 
 use super::output::{PARTIAL, folder_of, replaced_file};
-use super::{GAMES, MANIFEST, POSITIONS, input};
+use super::{GAMES, MANIFEST, POSITIONS, input, weights};
 use crate::context::Context;
 use crate::error::{Result, bail, ensure};
 
@@ -29,12 +29,12 @@ impl Inputs {
         input::variant(reference, |path| files.borrow_mut().push(path.into()), context)
     }
 
-    /// The weights that `choice` names: a file, `default`, `untuned` or `material`.
+    /// The weights that `choice` names: a file, `default`, `network`, `linear`, `untuned` or `material`.
     pub fn weights(&mut self, variant: &Variant, choice: &str) -> Result<Weights> {
-        if !input::NAMED_WEIGHTS.contains(&choice) {
+        if !weights::is_named(choice) {
             self.add(Path::new(choice));
         }
-        input::weights(variant, choice)
+        weights::load(variant, choice)
     }
 
     pub(crate) fn add(&mut self, file: &Path) {

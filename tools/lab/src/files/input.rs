@@ -10,7 +10,6 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use symchess_core::pgn::{self, PgnError, PgnGame};
 use symchess_core::text::decode_naming;
 use symchess_core::{Epd, Variant};
-use symchess_search::Weights;
 
 use crate::context::Context;
 use crate::error::{At, Result, bail, ensure, error};
@@ -19,9 +18,6 @@ const LARGEST_SETTINGS_FILE: u64 = 4 << 20;
 const LARGEST_POSITION_FILE: u64 = 256 << 20;
 /// Different warnings about one PGN file. Further ones are only counted.
 const MOST_WARNINGS: usize = 100;
-
-/// The weights that need no file.
-pub const NAMED_WEIGHTS: [&str; 3] = ["default", "untuned", "material"];
 
 pub type Text = BufReader<Box<dyn Read>>;
 
@@ -101,19 +97,6 @@ pub fn variant(reference: &str, opened: impl Fn(&Path), context: &Context) -> Re
 /// `variant` with one more switch.
 pub fn switched(variant: &Variant, switch: &str) -> Result<Variant> {
     Ok(Variant::load(&format!("resolved.toml+{switch}"), |_| Ok(variant.to_toml()))?)
-}
-
-/// The weights that `choice` names: a file, `default`, `untuned` or `material`.
-pub fn weights(variant: &Variant, choice: &str) -> Result<Weights> {
-    Ok(match choice {
-        "default" => Weights::starting(variant),
-        "untuned" => Weights::untuned(variant),
-        "material" => Weights::material(variant),
-        path => {
-            let text = read_settings(Path::new(path)).at(|| cannot_read(Path::new(path)))?;
-            Weights::from_toml(variant, &text).map_err(|error| error!(Data, "{path}, {error}"))?
-        }
-    })
 }
 
 /// Calls `visit` with the line number and content of each position of an EPD file.

@@ -1,4 +1,4 @@
-//! The files that `tune` and `values` put beside their output. They are named after its stem, so
+//! The files that `tune`, `train` and `values` put beside their output. They are named after its stem, so
 //! `w.toml` and `w.csv` would share them. Each says whose it is, and another's are refused.
 
 use std::fs;
@@ -14,6 +14,9 @@ use crate::seed::hash_text;
 const OWNER_FILE: &str = "owner.txt";
 const MARK: &str = "symchess side file, format 1, of ";
 const WORK: &str = "work";
+/// What a work folder was begun with.
+pub const TUNING_SETTINGS: &str = "settings.txt";
+pub const TRAINING_SETTINGS: &str = "training.txt";
 
 /// A job that has side files.
 pub struct Kind {
@@ -29,7 +32,7 @@ pub struct Kind {
 pub static TUNE: Kind = Kind {
     command: "tune",
     tables: &["loss.csv"],
-    first_work: &["settings.txt"],
+    first_work: &[TUNING_SETTINGS],
     title: "<title>Weights for",
 };
 pub static VALUES: Kind = Kind {
@@ -38,7 +41,13 @@ pub static VALUES: Kind = Kind {
     first_work: &["odds", "pilot"],
     title: "<title>Piece values in",
 };
-static KINDS: [&Kind; 2] = [&TUNE, &VALUES];
+pub static TRAIN: Kind = Kind {
+    command: "train",
+    tables: &["loss.csv"],
+    first_work: &[TRAINING_SETTINGS],
+    title: "<title>A network for",
+};
+static KINDS: [&Kind; 3] = [&TUNE, &TRAIN, &VALUES];
 
 pub struct SideFiles {
     kind: &'static Kind,

@@ -8,33 +8,31 @@ use std::path::{Path, PathBuf};
 use symchess_core::Game;
 use symchess_search::Weights;
 
+use super::learner::Learner;
 use super::trial::Trial;
 use crate::context::Context;
 use crate::error::{At, Result, ensure};
 use crate::files::cells::write_csv;
-use crate::files::input;
 use crate::files::output::{create_folder, write_file};
-use crate::learn::tune::{Verdict, check_plausible, material, piece_values, tune};
+use crate::files::{input, weights};
+use crate::learn::fitted::{Verdict, write_curve};
 use crate::play::referee::EngineSpec;
 use crate::play::selfplay::{Players, RANDOM_PLIES, SelfPlay};
 use crate::seed::stage_seed;
 use crate::settings::manifest::{Job, Manifest, VariantEntry};
-use crate::settings::{Budget, EndRules, FitOptions, Opening};
+use crate::settings::{Budget, EndRules, Opening};
 use crate::stats::rounded;
 use crate::store::journal::Journal;
 use crate::store::lock::Lock;
 use crate::store::sources::Sources;
 
-/// Older games were played with weights that have since been beaten.
-const GENERATIONS_IN_A_FIT: usize = 4;
 /// How likely a gain must be for a candidate to be kept.
 const REQUIRED_SUPERIORITY: f64 = 0.75;
-const CANDIDATE: &str = "candidate.toml";
 
 pub struct Cycle<'a> {
     pub folder: &'a Path,
     pub budget: Budget,
-    pub fit: FitOptions,
+    pub learner: Learner<'a>,
     pub seed: u64,
 }
 
@@ -45,9 +43,20 @@ impl Cycle<'_> {
         start: &Weights,
         origin: &str,
         context: &Context,
+        save: impl FnMut(&Weights, &[Verdict]) -> Result<()>,
+    ) -> Result<Weights> {
+        self.run_in(&self.claim_folder()?, start, origin, context, save)
+    }
+
+    /// As `run`, in the folder that is already claimed.
+    pub fn run_in(
+        &self,
+        _claim: &Lock,
+        start: &Weights,
+        origin: &str,
+        context: &Context,
         mut save: impl FnMut(&Weights, &[Verdict]) -> Result<()>,
     ) -> Result<Weights> {
-        let _lock = self.claim_folder()?;
         let (name, finished) = (start.variant().name(), self.finished_generations());
         if finished > self.budget.generations {
             context.note(format!(
@@ -61,12 +70,8 @@ impl Cycle<'_> {
             let seed = stage_seed(self.seed, generation);
             data.push((folder.join("games"), best.clone()));
             self.play(&folder.join("games"), &best, &label, seed, context)?;
-            let recent = data[data.len().saturating_sub(GENERATIONS_IN_A_FIT)..].iter();
-            let usable: Vec<PathBuf> = recent
-                .filter(|(_, player)| value_alike(player, &best))
-                .map(|(games, _)| games.clone())
-                .collect();
-            let candidate = self.candidate(&folder, &usable, &best, start, context)?;
+            let candidate =
+                self.candidate(generation, &self.learner.folders(&data, &best), &best, start, context)?;
             let engines = [
                 EngineSpec::builtin(&candidate, "candidate"),
                 EngineSpec::builtin(&unlabelled(&best), "previous"),
@@ -75,15 +80,16 @@ impl Cycle<'_> {
             let outcomes = Trial { engines, nodes, end: EndRules::QUICK, games: test_games, seed }
                 .play(start.variant(), &folder.join("test"), &format!("{label}: testing"), context)?
                 .outcomes();
-            let kept = outcomes.superiority() >= REQUIRED_SUPERIORITY && check_plausible(&candidate).is_ok();
+            let (is_plausible, remark) = self.learner.appraise(&candidate);
+            let kept = outcomes.superiority() >= REQUIRED_SUPERIORITY && is_plausible;
             let (elo, fate) = (outcomes.elo(), if kept { "kept" } else { "dropped" });
-            context.note(format!("{label}: Elo {}, {fate}; {}", elo.text(0, ""), piece_values(&candidate)));
+            context.note(format!("{label}: Elo {}, {fate}{remark}", elo.text(0, "")));
             if kept {
                 best = candidate;
             }
             log.push(Verdict { elo, superiority: outcomes.superiority(), kept });
-            let recipe = Budget { generations: generation, ..self.budget }.recipe(origin, &self.fit);
-            best = best.with_values(&best.values(), &recipe);
+            let spent = Budget { generations: generation, ..self.budget };
+            best = best.with_recipe(&self.learner.recipe(spent, start, origin));
             // While it only retraces its steps, what is saved already is better.
             if generation >= finished {
                 write_csv(
@@ -102,19 +108,26 @@ impl Cycle<'_> {
     /// Where the loop began, if its output has since replaced the file that `given` came from.
     pub fn start_behind(&self, given: Weights) -> Result<Weights> {
         let path = self.folder.join("start.toml");
-        let read = |path: &Path| input::weights(given.variant(), &path.to_string_lossy());
+        let read = |path: &Path| weights::read(given.variant(), path);
         if !self.generation(1).exists() {
             create_folder(self.folder).at(|| self.folder.display())?;
             write_file(&path, given.to_toml())?;
         }
-        let candidates =
-            (1..).map_while(|generation| read(&self.generation(generation).join(CANDIDATE)).ok());
+        let candidates = (1..).map_while(|generation| read(&self.candidate_file(generation)).ok());
         let is_ours = read(&path).into_iter().chain(candidates).any(|ours| ours.values() == given.values());
         if is_ours && path.exists() { read(&path) } else { Ok(given) }
     }
 
     fn generation(&self, number: u32) -> PathBuf {
         self.folder.join(format!("generation-{number}"))
+    }
+
+    fn candidate_file(&self, generation: u32) -> PathBuf {
+        self.generation(generation).join(self.learner.candidate_file())
+    }
+
+    pub fn curve(&self, generation: u32) -> PathBuf {
+        self.generation(generation).join("loss.csv")
     }
 
     /// A test's table is the last thing that a generation writes.
@@ -124,13 +137,12 @@ impl Cycle<'_> {
     }
 
     /// The run folders inside refuse other settings themselves, but the fit's and the sizes are not in them.
-    fn claim_folder(&self) -> Result<Lock> {
+    pub fn claim_folder(&self) -> Result<Lock> {
         let lock = Lock::take(self.folder)?;
         let Budget { games, test_games, .. } = self.budget;
-        let (path, settings) = (
-            self.folder.join("settings.txt"),
-            format!("format 1, {games} games, {test_games} test games, {}", self.fit),
-        );
+        let (file, options) = self.learner.settings();
+        let (path, settings) =
+            (self.folder.join(file), format!("format 1, {games} games, {test_games} test games, {options}"));
         if path.exists() {
             let saved = input::read_settings(&path).at(|| input::cannot_read(&path))?;
             ensure!(
@@ -172,30 +184,24 @@ impl Cycle<'_> {
 
     fn candidate(
         &self,
-        folder: &Path,
+        generation: u32,
         data: &[PathBuf],
         best: &Weights,
         prior: &Weights,
         context: &Context,
     ) -> Result<Weights> {
-        let path = folder.join(CANDIDATE);
+        let path = self.candidate_file(generation);
         if !path.exists() {
-            let fitted =
-                tune(&Sources::open(data, best.variant())?, best, prior, &self.fit, "a candidate", context)?;
+            let (sources, seed) = (Sources::open(data, best.variant())?, stage_seed(self.seed, generation));
+            let fitted = self.learner.fit(&sources, best, prior, seed, context)?;
             context.note(&fitted.summary);
-            fitted.write_curve(&folder.join("loss.csv"))?;
-            write_file(&path, fitted.weights.to_toml())?;
+            write_curve(&self.curve(generation), &fitted.curve)?;
+            weights::write(&path, &fitted.weights)?;
         }
-        input::weights(best.variant(), &path.to_string_lossy())
+        weights::read(best.variant(), &path)
     }
 }
 
-/// Whether no piece's value differs by a fifth. The scores of a player that differs more would undo
-/// what has been learnt since.
-fn value_alike(old: &Weights, new: &Weights) -> bool {
-    material(old).iter().zip(material(new)).all(|(old, new)| 5 * (old.1 - new.1).abs() <= new.1.abs())
-}
-
 fn unlabelled(weights: &Weights) -> Weights {
-    weights.with_values(&weights.values(), "in tuning")
+    weights.with_recipe("in tuning")
 }

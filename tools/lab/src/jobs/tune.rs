@@ -6,12 +6,14 @@ use symchess_core::Variant;
 use symchess_search::Weights;
 
 use super::cycle::Cycle;
+use super::learner::{Learner, linear_start};
 use crate::context::Context;
-use crate::error::Result;
+use crate::error::{Result, ensure};
 use crate::files::guard::{Inputs, is_same_file};
-use crate::files::input;
 use crate::files::output::write_file;
 use crate::files::side::{SideFiles, TUNE};
+use crate::files::weights::{self, NETWORK_ENDING};
+use crate::learn::fitted::write_curve;
 use crate::learn::tune::{check_plausible, tune};
 use crate::report::{fit_page, loop_page};
 use crate::settings::{Budget, DEFAULT_SEED, FitOptions};
@@ -32,7 +34,8 @@ pub struct Settings {
     pub games: Games,
     /// The weight file to write.
     pub out: PathBuf,
-    /// Where to start: a file, which may be `out`, or `default`, `untuned` or `material`.
+    /// Where to start: a file, which may be `out`, or `default`, `untuned` or `material`. Of a network, the linear
+    /// weights under it are taken.
     pub weights: String,
     pub seed: u64,
     pub fit: FitOptions,
@@ -69,6 +72,12 @@ pub enum Trail {
 /// Tunes the weights, or continues to.
 pub fn run(settings: &Settings, context: &Context) -> Result<Tuned> {
     settings.fit.validate()?;
+    ensure!(
+        !weights::has_ending(&settings.out, NETWORK_ENDING),
+        Settings,
+        "{} would be taken for a network, which `symchess train` makes",
+        settings.out.display()
+    );
     context.install(|| match &settings.games {
         Games::Stored { folders, only } => fit_stored(settings, folders, only.as_deref(), context),
         Games::Played { variant, budget, work_dir } => {
@@ -86,11 +95,8 @@ impl Settings {
 
     /// The weights to start from are the one input that the output may replace.
     fn start(&self, variant: &Variant, inputs: &mut Inputs) -> Result<Weights> {
-        if self.is_in_place() {
-            input::weights(variant, &self.weights)
-        } else {
-            inputs.weights(variant, &self.weights)
-        }
+        let unguarded = &mut Inputs::default();
+        linear_start(variant, &self.weights, if self.is_in_place() { unguarded } else { inputs })
     }
 }
 
@@ -111,7 +117,7 @@ fn fit_stored(
     let fitted = tune(&sources, &start, &start, &settings.fit, &recipe, context)?;
     check_plausible(&fitted.weights)?;
     write_file(&settings.out, fitted.weights.to_toml())?;
-    fitted.write_curve(&side.tables[0])?;
+    write_curve(&side.tables[0], &fitted.curve)?;
     fit_page(&fitted)?.write_beside(&side)?;
     let trail = Trail::Fit { summary: fitted.summary, curve: side.tables[0].clone() };
     Ok(Tuned { weights: fitted.weights, page: side.page, trail })
@@ -128,13 +134,14 @@ fn play_and_fit(
     let mut start = settings.start(&inputs.variant(reference, context)?, &mut inputs)?;
     let side = SideFiles::claim(&TUNE, &settings.out, &inputs)?;
     let folder = side.work_folder(work_dir, &inputs)?;
-    let cycle = Cycle { folder: &folder, budget, fit: settings.fit, seed: settings.seed };
+    let cycle =
+        Cycle { folder: &folder, budget, learner: Learner::Linear(settings.fit), seed: settings.seed };
     if settings.is_in_place() {
         start = cycle.start_behind(start)?;
     }
     let weights = cycle.run(&start, &settings.weights, context, |best, verdicts| {
         write_file(&settings.out, best.to_toml())?;
-        loop_page(best, verdicts)?.write_beside(&side)
+        loop_page(best, verdicts, &[])?.write_beside(&side)
     })?;
     Ok(Tuned { weights, page: side.page, trail: Trail::Generations(folder) })
 }

@@ -10,6 +10,7 @@ use symchess_search::{Engine, Limits, Report, Signals, Weights};
 use super::ending::Turn;
 use crate::context::Context;
 use crate::error::{Result, error};
+use crate::files::weights::fingerprint;
 use crate::seed::hash_text;
 use crate::settings::manifest::{VariantEntry, WeightsEntry};
 use crate::store::record::SearchInfo;
@@ -77,7 +78,8 @@ impl WeightsEntry {
             origin: origin.into(),
             recipe: weights.recipe().into(),
             borrowed_from: weights.borrowed_from().map(Into::into),
-            hash: hash_text(format!("{:?}", weights.values()).as_bytes()),
+            network: weights.has_network(),
+            hash: fingerprint(weights),
             engine_behaviour: behaviour(weights),
         }
     }

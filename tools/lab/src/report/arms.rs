@@ -1,7 +1,7 @@
 //! The section of a page that looks closely at one arm.
 
-use super::fitting::value_rows;
 use super::plot::{self, COLOURS, Line};
+use super::values::value_rows;
 use super::{Section, pieces, tree};
 use crate::analysis::summary::ArmSummary;
 use crate::analysis::timeline::PLIES_IN_A_BIN;

@@ -1,119 +1,63 @@
-//! The pages of `tune` and `values`.
+//! The pages of `tune` and `train`.
 
-use symchess_core::Variant;
 use symchess_search::Weights;
 
 use super::plot::{self, Line};
 use super::{Page, Section, pieces};
 use crate::error::Result;
-use crate::learn::tune::{Tuned, Verdict, material};
-use crate::learn::values::Value;
-use crate::learn::values::odds::OddsScore;
+use crate::learn::fitted::{Fit, Verdict};
+use crate::learn::tune::material;
 use crate::stats::interval::Estimate;
 
-pub(super) fn value_rows(values: &[Value]) -> Vec<(String, Estimate)> {
-    let row = |value: &Value| {
-        let worth = *value.worth.as_ref().ok()?;
-        Some((format!("{}: {:.2}", value.piece, worth.value), worth))
-    };
-    values.iter().filter_map(row).collect()
-}
-
-fn knight_rows(values: &[Value]) -> Vec<(String, Estimate)> {
-    values
-        .iter()
-        .filter_map(|value| {
-            value.knights.map(|worth| (format!("{}: {:.2}", value.piece, worth.value), worth))
-        })
-        .collect()
-}
-
-/// `values` are by odds if there are `scores`, and else by regression, as `phases` always are.
-pub fn values_page(
-    variant: &Variant,
-    values: &[Value],
-    phases: &[(&str, Vec<Value>)],
-    scores: &[OddsScore],
-) -> Result<Page> {
-    let text = format!("{} Each line is a 95% interval, from resampling whole games.", pieces::key(variant));
-    let mut section = Section::new("Values", &text);
-    let by_phase = phases.iter().map(|(phase, values)| {
-        let title =
-            if *phase == "all" { "By regression".into() } else { format!("By regression, in the {phase}") };
-        (title, "the phases file", values.as_slice())
-    });
-    for (title, source, values) in
-        [("Piece values".to_owned(), "the values file", values)].into_iter().chain(by_phase)
-    {
-        section.plot(&title, source, plot::intervals("pawns", 0.0, value_rows(values))?);
-        section.plot(
-            format!("{title}, in knights"),
-            source,
-            plot::intervals("knights", 0.0, knight_rows(values))?,
-        );
-    }
-    let rows = scores.iter().map(|odds| (odds.imbalance.clone(), odds.score.scaled(100.0))).collect();
-    section.plot(
-        "The odds that were played",
-        "the odds file",
-        plot::intervals("the first side's score, %", 50.0, rows)?,
-    );
-
-    let method =
-        if scores.is_empty() { "a regression of results on material" } else { "games at material odds" };
-    let listed = |unit: &str, estimate: fn(&Value) -> Option<Estimate>| {
-        let found = values.iter().filter_map(|value| {
-            Some(format!("{} {}", value.piece, estimate(value).filter(|e| e.low < e.high)?.text(2, "")))
-        });
-        Some(found.collect::<Vec<_>>())
-            .filter(|found| !found.is_empty())
-            .map(|found| format!("in {unit}: {}.", found.join(", ")))
-    };
-    let in_pawns =
-        listed("pawns", |value| value.worth.clone().ok()).unwrap_or("nothing could be valued.".into());
-    let in_knights = listed("knights", |value| value.knights).map(|found| format!("The same {found}"));
-    let limit = "The values hold for the engine and the strength of play in these games.".to_owned();
-    Ok(Page {
-        title: format!("Piece values in {}", variant.name()),
-        findings: [format!("By {method}, {in_pawns}")].into_iter().chain(in_knights).collect(),
-        limits: values.iter().filter_map(Value::caveat).chain([limit]).collect(),
-        sections: vec![section],
-        ..Page::default()
-    })
-}
-
 fn weights_page(weights: &Weights, finding: String, limit: &str, mut section: Section) -> Result<Page> {
-    let row = |(letter, value): (char, i32)| (format!("{letter}: {value}"), Estimate::exact(value.into()));
-    let rows = material(weights).into_iter().map(row).collect();
-    section.text += &format!(" {}", pieces::key(weights.variant()));
-    section.plot("Material weights", "the weight file", plot::intervals("centipawns", 0.0, rows)?);
+    let (name, mut limits) = (weights.variant().name(), vec![limit.to_owned()]);
+    let title = if weights.has_network() {
+        limits.push(
+            "A network searches fewer nodes a second than linear weights, and so gains less on a clock."
+                .into(),
+        );
+        format!("A network for {name}")
+    } else {
+        let row =
+            |(letter, value): (char, i32)| (format!("{letter}: {value}"), Estimate::exact(value.into()));
+        let rows = material(weights).into_iter().map(row).collect();
+        section.text += &format!(" {}", pieces::key(weights.variant()));
+        section.plot("Material weights", "the weight file", plot::intervals("centipawns", 0.0, rows)?);
+        format!("Weights for {name}")
+    };
     Ok(Page {
-        title: format!("Weights for {}", weights.variant().name()),
+        title,
         findings: vec![finding],
-        limits: vec![limit.into()],
+        limits,
         sections: vec![section],
         origins: vec![format!("Recipe: {}", weights.recipe())],
         ..Page::default()
     })
 }
 
-pub fn fit_page(tuned: &Tuned) -> Result<Page> {
-    let mut section =
-        Section::new("The fit", "The weights are those of the pass with the least validation loss.");
+fn plot_loss(section: &mut Section, title: &str, source: &'static str, curve: &[[f64; 2]]) -> Result<()> {
     let line = |(part, name): (usize, &str)| Line {
         name: name.into(),
         points: (0..)
-            .zip(&tuned.curve)
+            .zip(curve)
             .map(|(pass, losses)| (f64::from(pass), Estimate::exact(losses[part])))
             .collect(),
     };
     let lines = [(0, "training"), (1, "validation")].map(line);
-    section.plot("Loss", "the loss file", plot::lines(["passes", "logistic loss"], &[], &lines)?);
-    let limit = "A lower loss does not prove stronger play. Only a match can.";
-    weights_page(&tuned.weights, format!("Fitted to {}.", tuned.summary), limit, section)
+    section.plot(title, source, plot::lines(["passes", "logistic loss"], &[], &lines)?);
+    Ok(())
 }
 
-pub fn loop_page(best: &Weights, verdicts: &[Verdict]) -> Result<Page> {
+pub fn fit_page(fit: &Fit) -> Result<Page> {
+    let mut section =
+        Section::new("The fit", "The weights are those of the pass with the least validation loss.");
+    plot_loss(&mut section, "Loss", "the loss file", &fit.curve)?;
+    let limit = "A lower loss does not prove stronger play. Only a match can.";
+    weights_page(&fit.weights, format!("Fitted to {}.", fit.summary), limit, section)
+}
+
+/// `curves` has each generation's, or none.
+pub fn loop_page(best: &Weights, verdicts: &[Verdict], curves: &[Vec<[f64; 2]>]) -> Result<Page> {
     let mut section =
         Section::new("Generations", "Each candidate played a match against the best weights before it.");
     let row = |(number, verdict): (u32, &Verdict)| {
@@ -124,6 +68,9 @@ pub fn loop_page(best: &Weights, verdicts: &[Verdict]) -> Result<Page> {
         "generations.csv",
         plot::intervals("Elo", 0.0, (1..).zip(verdicts).map(row).collect())?,
     );
+    for (number, curve) in (1..).zip(curves) {
+        plot_loss(&mut section, &format!("Loss in generation {number}"), "its loss.csv", curve)?;
+    }
     let gains: Vec<String> =
         verdicts.iter().filter(|verdict| verdict.kept).map(|verdict| verdict.elo.text(0, "")).collect();
     let finding = match gains.len() {

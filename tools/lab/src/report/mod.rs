@@ -11,6 +11,7 @@ mod overview;
 mod pieces;
 mod plot;
 mod tree;
+mod values;
 mod viewer;
 
 use std::path::Path;
@@ -19,9 +20,10 @@ use crate::error::Result;
 use crate::files::output::write_file;
 use crate::files::side::SideFiles;
 use askama::Template;
-pub use fitting::{fit_page, loop_page, values_page};
+pub use fitting::{fit_page, loop_page};
 pub use games::games_page;
 use plot::{Line, MOST_LINES};
+pub use values::values_page;
 pub use viewer::symbol;
 
 const STYLE: &str = include_str!("../../templates/report.css");

@@ -83,6 +83,8 @@ pub struct WeightsEntry {
     pub origin: String,
     pub recipe: String,
     pub borrowed_from: Option<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub network: bool,
     pub hash: String,
     /// A hash of how the engine plays with them.
     pub engine_behaviour: String,

@@ -7,6 +7,7 @@ mod matches;
 mod opening;
 mod positions;
 mod shard;
+mod training;
 mod tuning;
 
 pub use ending::{Adjudication, EndRules};
@@ -15,6 +16,7 @@ pub(crate) use opening::{BookEntry, Opening};
 pub use opening::{BookOrder, BookSettings, Neutral, Openings, Preparation, Sampling, StartSettings};
 pub use positions::{PositionFormat, PositionOptions};
 pub use shard::Shard;
+pub use training::TrainOptions;
 pub use tuning::{Budget, FitOptions};
 
 pub use crate::stats::sprt::{Sprt, SprtModel};

@@ -4,7 +4,7 @@ use serde_json::Value;
 use symchess_core::Variant;
 
 use crate::error::Result;
-use crate::files::input::NAMED_WEIGHTS;
+use crate::files::weights::is_named;
 use crate::settings::manifest::Manifest;
 
 /// Keys that may differ between a run and its continuation.
@@ -39,9 +39,7 @@ impl Differences {
         match (old, new) {
             _ if old == new => {}
             (Value::Object(old_keys), Value::Object(new_keys)) => {
-                let is_named =
-                    |origin: &Value| origin.as_str().is_some_and(|name| NAMED_WEIGHTS.contains(&name));
-                let shipped = old["origin"] == new["origin"] && is_named(&old["origin"]);
+                let shipped = old["origin"] == new["origin"] && old["origin"].as_str().is_some_and(is_named);
                 // A book and a preparation have a `hash` and `games` of their own, which always count.
                 let is_ignorable = |key: &str| !path.starts_with("opening") || key == "origin";
                 let keys = old_keys.keys().chain(new_keys.keys().filter(|key| !old_keys.contains_key(*key)));

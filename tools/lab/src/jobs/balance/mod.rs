@@ -12,6 +12,7 @@ pub use settings::Settings;
 use symchess_core::Variant;
 use symchess_search::Weights;
 
+use super::learner::linear_start;
 use super::trial::Trial;
 use super::{Reported, conclude};
 use crate::analysis::doubling;
@@ -73,17 +74,23 @@ impl Plan {
         let opener =
             |variant| Opener::new(variant, &settings.start, 0, settings.seed, settings.games, context);
         let openers = variants.iter().map(opener).collect::<Result<_>>()?;
-        let mut weights = Vec::new();
-        for (variant, origin) in variants.iter().zip(origins(&settings)).filter(|_| settings.engine.is_none())
-        {
-            weights.push(match settings.tune {
-                Some(_) => vec![
-                    inputs.weights(variant, origin)?;
-                    settings.replicates.unwrap_or(replicates::USUAL_TUNED) as usize
-                ],
-                None => replicates::load(variant, origin, settings.replicates, inputs)?,
-            });
-        }
+        let origins = origins(&settings);
+        let weights = if settings.engine.is_some() {
+            Vec::new()
+        } else if settings.tune.is_some() {
+            let count = settings.replicates.unwrap_or(replicates::USUAL_TUNED) as usize;
+            let starts =
+                variants.iter().zip(&origins).map(|(variant, origin)| linear_start(variant, origin, inputs));
+            starts.map(|start| Ok(vec![start?; count])).collect::<Result<_>>()?
+        } else {
+            replicates::load_all(
+                variants,
+                &origins,
+                settings.replicates,
+                !settings.predates_networks,
+                inputs,
+            )?
+        };
         let engine = settings
             .engine
             .as_deref()

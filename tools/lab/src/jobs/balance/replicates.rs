@@ -1,5 +1,6 @@
 //! The sets of weights that an arm's games are spread over.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -11,7 +12,9 @@ use crate::error::{At, Result, ensure};
 use crate::files::guard::Inputs;
 use crate::files::input::cannot_read;
 use crate::files::output::write_file;
+use crate::files::weights::{self, NETWORK_ENDING, has_ending};
 use crate::jobs::cycle::Cycle;
+use crate::jobs::learner::Learner;
 use crate::seed::replicate_seed;
 use crate::settings::limits::REPLICATES;
 use crate::settings::{Budget, FitOptions};
@@ -20,17 +23,43 @@ use crate::store::journal::TUNING;
 /// As many as are shipped, so that a tuned variant is as sure as a shipped one.
 pub const USUAL_TUNED: u32 = 4;
 
+/// Each variant's sets, by its origin. `default` means networks only if every variant then has them,
+/// since a network on one side alone would fake a difference.
+pub fn load_all(
+    variants: &[Variant],
+    origins: &[&str],
+    wanted: Option<u32>,
+    may_use_networks: bool,
+    inputs: &mut Inputs,
+) -> Result<Vec<Vec<Weights>>> {
+    let mut load_all = |networks| {
+        let each = variants.iter().zip(origins);
+        each.map(|(variant, origin)| load(variant, origin, networks, wanted, inputs))
+            .collect::<Result<Vec<_>>>()
+    };
+    let strongest = load_all(may_use_networks)?;
+    if strongest.iter().flatten().all(Weights::has_network) { Ok(strongest) } else { load_all(false) }
+}
+
 /// The sets that `origin` names: `wanted` of them, or all that there are.
-pub fn load(
+fn load(
     variant: &Variant,
     origin: &str,
+    prefers_networks: bool,
     wanted: Option<u32>,
     inputs: &mut Inputs,
 ) -> Result<Vec<Weights>> {
+    let linear = || {
+        let sets = if wanted == Some(1) { Vec::new() } else { Weights::replicates(variant) };
+        if sets.is_empty() { vec![Weights::starting(variant)] } else { sets }
+    };
     let mut sets = match origin {
-        "default" if wanted != Some(1) => Weights::replicates(variant),
-        "default" | "untuned" | "material" => Vec::new(),
-        folder if Path::new(folder).is_dir() => {
+        "default" => (prefers_networks.then(|| Weights::networks(variant)))
+            .filter(|networks| networks.len() >= wanted.unwrap_or(1) as usize)
+            .unwrap_or_else(linear),
+        "linear" if weights::is_named(origin) => linear(),
+        "network" if weights::is_named(origin) => Weights::networks(variant),
+        folder if !weights::is_named(folder) && Path::new(folder).is_dir() => {
             let files =
                 weight_files(Path::new(folder))?.into_iter().take(wanted.unwrap_or(u32::MAX) as usize);
             files.map(|file| inputs.weights(variant, &file.to_string_lossy())).collect::<Result<_>>()?
@@ -50,8 +79,8 @@ pub fn load(
     );
     sets.truncate(wanted);
     // Copies would agree, and so vouch for each other.
-    let is_copy = |place: usize| sets[..place].iter().any(|earlier| earlier.values() == sets[place].values());
-    ensure!(!(0..sets.len()).any(is_copy), Data, "two of the weight files in {origin} hold the same weights");
+    let distinct: HashSet<String> = sets.iter().map(weights::fingerprint).collect();
+    ensure!(distinct.len() == sets.len(), Data, "two of the weight files in {origin} hold the same weights");
     Ok(sets)
 }
 
@@ -59,12 +88,12 @@ pub fn load(
 fn weight_files(folder: &Path) -> Result<Vec<PathBuf>> {
     let paths = fs::read_dir(folder).at(|| cannot_read(folder))?.flatten().map(|entry| entry.path());
     let mut files: Vec<_> =
-        paths.filter(|path| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("toml"))).collect();
+        paths.filter(|path| has_ending(path, "toml") || has_ending(path, NETWORK_ENDING)).collect();
     files.sort();
     ensure!(
         REPLICATES.contains(&(files.len() as u32)),
         Data,
-        "{} must hold from 1 to {} weight files, each ending in .toml",
+        "{} must hold from 1 to {} weight files, each ending in .toml or .{NETWORK_ENDING}",
         folder.display(),
         REPLICATES.end()
     );
@@ -108,8 +137,12 @@ impl Tuning<'_> {
                 ));
             }
             let seed = replicate_seed(self.seed, replicate);
-            let cycle =
-                Cycle { folder: &file.with_extension(""), budget: self.budget, fit: FitOptions::USUAL, seed };
+            let cycle = Cycle {
+                folder: &file.with_extension(""),
+                budget: self.budget,
+                learner: Learner::Linear(FitOptions::USUAL),
+                seed,
+            };
             sets[replicate] = cycle.run(&sets[replicate], origins[variant], context, |_, _| Ok(()))?;
             write_file(&file, sets[replicate].to_toml())?;
         }

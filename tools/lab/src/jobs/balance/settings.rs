@@ -45,6 +45,8 @@ pub struct Settings {
     /// First tune every variant's replicates with this budget.
     pub tune: Option<Budget>,
     pub end: EndRules,
+    /// Whether it continues a run that was begun when `default` weights were always linear.
+    pub(super) predates_networks: bool,
 }
 
 impl Default for Settings {
@@ -66,6 +68,7 @@ impl Default for Settings {
             start: StartSettings::default(),
             tune: None,
             end: EndRules::USUAL,
+            predates_networks: false,
         }
     }
 }
@@ -138,6 +141,7 @@ impl Settings {
         if let Some(Manifest { format: 1, job: Job::Balance { opening, .. }, .. }) = saved {
             settings.start.openings = self.start.openings.or(opening.sampling.map(Openings::NearBest));
             settings.replicates.get_or_insert(1);
+            settings.predates_networks = true;
             return settings;
         }
         if self.start.book.is_none() && self.start.random_plies.is_none() {

@@ -1,19 +1,15 @@
 //! Quiet positions as coefficients of the evaluation, packed small.
 
 use rayon::prelude::*;
-use symchess_core::Color;
 use symchess_search::{Trace, Weights};
 
 use crate::context::Context;
 use crate::error::{Result, ensure};
+use crate::learn::target::{self, for_each_lesson};
 use crate::store::is_validation;
-use crate::store::record::{Record, SearchInfo};
+use crate::store::record::Record;
 use crate::store::sources::Sources;
 
-/// A position that a search scores beyond this teaches nothing about small differences.
-const LARGEST_SCORE: u16 = 2000;
-/// Scores are averaged as chances of winning, with about this many centipawns to a unit of log odds.
-const USUAL_SCALE: f64 = 200.0;
 const GAMES_AT_ONCE: usize = 256;
 const FEWEST_POSITIONS: usize = 100;
 
@@ -55,24 +51,6 @@ pub struct Dataset {
     pub games: usize,
 }
 
-/// For each ply, its score averaged with the later ones, which fade over about `horizon` plies.
-/// That sees further than one search does, and is far less noisy than the result.
-fn outlooks(infos: &[SearchInfo], result: f64, horizon: u32) -> Vec<i16> {
-    let mut chance = result;
-    let backward = infos.iter().rev().map(|info| {
-        if info.depth > 0 {
-            let own = 1.0 / (1.0 + (-f64::from(info.score) / USUAL_SCALE).exp());
-            chance += (own - chance) / f64::from(horizon);
-        }
-        (USUAL_SCALE * (chance / (1.0 - chance)).ln())
-            .round()
-            .clamp(-f64::from(LARGEST_SCORE), LARGEST_SCORE.into()) as i16
-    });
-    let mut outlooks: Vec<i16> = backward.collect();
-    outlooks.reverse();
-    outlooks
-}
-
 impl Dataset {
     pub fn load(sources: &Sources, weights: &Weights, horizon: u32, context: &Context) -> Result<Dataset> {
         let (mut data, mut games) = (Dataset::default(), Vec::new());
@@ -98,20 +76,14 @@ impl Dataset {
 
     fn add_games(&mut self, games: &[(u32, Record)], weights: &Weights, horizon: u32) {
         let traces = |(_, record): &(u32, Record)| {
-            let (mut traces, has_scores) = (Vec::new(), record.infos.iter().any(|info| info.depth > 0));
-            let outlooks = outlooks(&record.infos, record.result.score(Color::White).unwrap_or(0.5), horizon);
-            record.for_each_ply(|ply| {
-                // Where there are scores, a move without one was a random or a book move.
-                let searched = ply.info.depth > 0;
-                if ply.is_quiet() && searched == has_scores && ply.info.score.unsigned_abs() <= LARGEST_SCORE
-                {
-                    traces.push((weights.trace(ply.position), searched.then(|| outlooks[ply.index])));
-                }
+            let mut traces = Vec::new();
+            for_each_lesson(record, horizon, |position, outlook| {
+                traces.push((weights.trace(position), outlook))
             });
             traces
         };
         for ((number, record), traces) in games.iter().zip(games.par_iter().map(traces).collect::<Vec<_>>()) {
-            let result = record.result.score(Color::White).unwrap_or(0.5) as f32;
+            let result = target::result(record);
             traces.iter().for_each(|(trace, score)| self.add(trace, *score, result, is_validation(*number)));
         }
         self.games += games.len();
@@ -157,18 +129,5 @@ impl Dataset {
     /// With the shuffled copy of the samples that a fit makes.
     pub fn bytes(&self) -> usize {
         size_of_val(&self.features[..]) + 2 * self.len() * size_of::<Sample>()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn an_outlook_fades_from_its_own_score_to_the_result() {
-        let infos = [35, 0, 0].map(|score| SearchInfo { score, depth: 3 });
-        assert_eq!(outlooks(&infos, 1.0, 1), [35, 0, 0]);
-        // Chances of 5/8 and 3/4, which are odds of 5/3 and 3.
-        assert_eq!(outlooks(&infos, 1.0, 2)[1..], [102, 220]);
     }
 }

@@ -4,9 +4,10 @@ use rand::seq::SliceRandom;
 use symchess_search::Weights;
 
 use super::dataset::Dataset;
-use super::model::{Model, Vector, cross_entropy, vector};
+use super::model::{Model, Vector, vector};
 use crate::context::Context;
 use crate::error::Result;
+use crate::learn::target::{Odds, SLOPE_POSITIONS, fit_slope};
 use crate::seed::seeded;
 use crate::settings::FitOptions;
 
@@ -33,25 +34,16 @@ pub struct Fitted {
     pub slope: f32,
 }
 
-/// The log odds a centipawn that best predict results from `(centipawns, result)` points.
-fn fit_slope(points: &[(f32, f32)]) -> f32 {
-    let loss =
-        |slope: f32| points.iter().map(|&(score, result)| cross_entropy(slope * score, result)).sum::<f64>();
-    let (mut low, mut high) = (1.0 / 2000.0, 1.0 / 40.0);
-    for _ in 0..30 {
-        let (left, right) = (low + (high - low) / 3.0, high - (high - low) / 3.0);
-        (low, high) = if loss(left) < loss(right) { (low, right) } else { (left, high) };
-    }
-    (low + high) / 2.0
-}
-
 fn calibrate<'a>(data: &'a Dataset, weights: &Vector, result_weight: f32) -> Model<'a> {
-    let model = Model { data, slope: 0.0, score_slope: 0.0, result_weight };
-    let some = || data.training.iter().step_by(data.training.len() / 100_000 + 1);
+    let model = Model { data, odds: Odds::by_results(0.0) };
+    let some = || data.training.iter().step_by(data.training.len() / SLOPE_POSITIONS + 1);
     let by_eval: Vec<_> = some().map(|sample| (model.evaluate(weights, sample).0, sample.result)).collect();
     let by_score: Vec<_> =
         some().filter_map(|sample| Some((f32::from(sample.score?), sample.result))).collect();
-    Model { slope: fit_slope(&by_eval), score_slope: fit_slope(&by_score), ..model }
+    Model {
+        data,
+        odds: Odds { slope: fit_slope(&by_eval), score_slope: fit_slope(&by_score), result_weight },
+    }
 }
 
 struct Adam {
@@ -122,7 +114,7 @@ pub fn fit(
         }
         progress.step(&format!("validation loss {best_loss:.5}"));
     }
-    Ok(Fitted { values: best[..terms].to_vec(), curve, slope: model.slope })
+    Ok(Fitted { values: best[..terms].to_vec(), curve, slope: model.odds.slope })
 }
 
 /// Moves each table's average into its piece's material, and makes the pawn worth 100. Neither
@@ -162,7 +154,7 @@ mod tests {
     use symchess_core::{Position, Variant};
 
     use super::*;
-    use crate::learn::tune::model::logistic;
+    use crate::learn::target::logistic;
 
     /// Positions of random games, with results drawn as if `truth` were the whole truth.
     fn synthetic(truth: &Weights, games: usize) -> (Dataset, Vec<Position>) {
@@ -190,10 +182,7 @@ mod tests {
     fn the_packed_score_equals_the_engines() {
         let weights = Weights::starting(&Variant::builtin("russian").unwrap());
         let (data, positions) = synthetic(&weights, 30);
-        let (model, values) = (
-            Model { data: &data, slope: 0.0, score_slope: 0.0, result_weight: 1.0 },
-            vector(&weights.values()),
-        );
+        let (model, values) = (Model { data: &data, odds: Odds::by_results(0.0) }, vector(&weights.values()));
         for (sample, position) in data.training.iter().zip(&positions) {
             assert!(
                 (model.evaluate(&values, sample).0 - weights.evaluate(position) as f32).abs() <= 2.0,
@@ -206,7 +195,7 @@ mod tests {
     fn the_gradient_agrees_with_finite_differences() {
         let russian = Variant::builtin("russian").unwrap();
         let (data, _) = synthetic(&Weights::material(&russian), 20);
-        let model = Model { data: &data, slope: 1.0 / 300.0, score_slope: 0.0, result_weight: 1.0 };
+        let model = Model { data: &data, odds: Odds::by_results(1.0 / 300.0) };
         let weights = vector(&Weights::untuned(&russian).values());
         let (_, gradient) = model.gradient(&weights, &data.training);
         let steep: Vec<usize> = (0..2 * 4096).filter(|&i| gradient.as_flattened()[i].abs() > 1e-5).collect();

@@ -10,6 +10,7 @@ use super::fit::{Scope, fit};
 use super::model::{Model, vector};
 use crate::context::Context;
 use crate::error::Result;
+use crate::learn::target::Odds;
 use crate::settings::FitOptions;
 
 /// Values are far wrong if refitting them takes this share off the loss. Less may be the results' noise.
@@ -27,7 +28,7 @@ pub fn refit(
     let values: Vec<[i32; 2]> =
         fitted.values.iter().map(|pair| pair.map(|weight| weight.round() as i32)).collect();
     let (old, new) = (vector(&start.values()), vector(&values));
-    let model = Model { data, slope: fitted.slope, score_slope: 0.0, result_weight: 1.0 };
+    let model = Model { data, odds: Odds::by_results(fitted.slope) };
     let gain = 1.0 - model.loss(&new, &data.training) / fitted.curve[0][0];
     if gain < CLEAR_GAIN {
         return Ok(None);

@@ -5,35 +5,17 @@ mod fit;
 mod material;
 mod model;
 
-use std::path::Path;
 use std::time::Instant;
 
 use dataset::Dataset;
 use fit::Scope;
 use symchess_search::Weights;
 
+use super::fitted::Fit;
 use crate::context::Context;
 use crate::error::{Result, ensure};
-use crate::files::cells::write_csv;
 use crate::settings::FitOptions;
-use crate::stats::interval::Estimate;
-use crate::stats::rounded;
 use crate::store::sources::Sources;
-
-/// Fitted weights, and how the fit went.
-pub struct Tuned {
-    pub weights: Weights,
-    /// The training and validation loss after each pass, from before the first.
-    pub curve: Vec<[f64; 2]>,
-    pub summary: String,
-}
-
-/// How one generation's candidate did against the weights before it.
-pub struct Verdict {
-    pub elo: Estimate,
-    pub superiority: f64,
-    pub kept: bool,
-}
 
 /// Fits `start` to the games of `sources` on the current thread pool, drawing it toward `prior`.
 pub fn tune(
@@ -43,7 +25,7 @@ pub fn tune(
     options: &FitOptions,
     recipe: &str,
     context: &Context,
-) -> Result<Tuned> {
+) -> Result<Fit> {
     let (start, prior) = (&with_some_danger(start), &with_some_danger(prior));
     let mut data = Dataset::load(sources, start, options.horizon, context)?;
     let refitted = material::refit(&mut data, start, options, context)?;
@@ -62,7 +44,7 @@ pub fn tune(
         fitted.curve.iter().map(|losses| losses[1]).fold(f64::INFINITY, f64::min),
         1.0 / fitted.slope
     );
-    Ok(Tuned {
+    Ok(Fit {
         weights: start.with_values(&fit::tidy(fitted.values, &data, start), recipe),
         curve: fitted.curve,
         summary,
@@ -76,13 +58,6 @@ fn with_some_danger(weights: &Weights) -> Weights {
         weights.danger_terms().for_each(|term| values[term] = usual[term]);
     }
     weights.with_values(&values, weights.recipe())
-}
-
-impl Tuned {
-    pub fn write_curve(&self, path: &Path) -> Result<()> {
-        let rows = self.curve.iter().enumerate().map(|(epoch, losses)| (epoch, losses.map(rounded)));
-        write_csv(path, "epoch training_loss validation_loss", rows)
-    }
 }
 
 /// Each man's letter and its material weight in centipawns.

@@ -4,6 +4,7 @@ use rayon::prelude::*;
 use symchess_search::Trace;
 
 use super::dataset::{Dataset, Feature, Sample};
+use crate::learn::target::{Odds, cross_entropy, logistic};
 
 /// As many terms as a `Feature` can name, so that indexing needs no check.
 pub const TERMS: usize = 4096;
@@ -19,23 +20,10 @@ pub fn vector(values: &[[i32; 2]]) -> Vector {
     }))
 }
 
-pub fn logistic(x: f32) -> f32 {
-    1.0 / (1.0 + (-x).exp())
-}
-
 #[derive(Clone, Copy)]
 pub struct Model<'a> {
     pub data: &'a Dataset,
-    /// Log odds for each centipawn of the evaluation.
-    pub slope: f32,
-    /// The same for the games' search scores, which may be another engine's.
-    pub score_slope: f32,
-    /// The share of the target that is the result. The rest is the search's score.
-    pub result_weight: f32,
-}
-
-pub fn cross_entropy(log_odds: f32, target: f32) -> f64 {
-    f64::from(log_odds.max(0.0) - log_odds * target + (-log_odds.abs()).exp().ln_1p())
+    pub odds: Odds,
 }
 
 #[inline]
@@ -63,17 +51,13 @@ impl Model<'_> {
         )
     }
 
-    #[inline]
-    fn target(&self, sample: &Sample) -> f32 {
-        let by_score =
-            sample.score.map_or(sample.result, |score| logistic(self.score_slope * f32::from(score)));
-        self.result_weight * sample.result + (1.0 - self.result_weight) * by_score
-    }
-
     /// The mean logistic loss.
     pub fn loss(&self, weights: &Vector, samples: &[Sample]) -> f64 {
         let loss = |sample: &Sample| {
-            cross_entropy(self.slope * self.evaluate(weights, sample).0, self.target(sample))
+            cross_entropy(
+                self.odds.slope * self.evaluate(weights, sample).0,
+                self.odds.target(sample.score, sample.result),
+            )
         };
         let pieces: Vec<f64> = samples.par_chunks(PIECE).map(|piece| piece.iter().map(loss).sum()).collect();
         pieces.iter().sum::<f64>() / samples.len() as f64
@@ -84,8 +68,10 @@ impl Model<'_> {
         let of_piece = |piece: &[Sample]| {
             let (mut loss, mut gradient) = (0.0, vector(&[]));
             for sample in piece {
-                let ((eval, slopes), target) = (self.evaluate(weights, sample), self.target(sample));
-                let pull = (logistic(self.slope * eval) - target) * self.slope / samples.len() as f32;
+                let ((eval, slopes), target) =
+                    (self.evaluate(weights, sample), self.odds.target(sample.score, sample.result));
+                let pull =
+                    (logistic(self.odds.slope * eval) - target) * self.odds.slope / samples.len() as f32;
                 for (features, slopes) in self.data.features(sample).into_iter().zip(slopes) {
                     let [middle, end] = slopes.map(|slope| pull * slope);
                     for feature in features {
@@ -93,7 +79,7 @@ impl Model<'_> {
                         gradient[feature.term()][1] += feature.count() * end;
                     }
                 }
-                loss += cross_entropy(self.slope * eval, target);
+                loss += cross_entropy(self.odds.slope * eval, target);
             }
             (loss, gradient)
         };

@@ -14,7 +14,7 @@ use super::regression::Fits;
 use super::value::{Valuation, Worth};
 use super::without_veterans;
 use crate::context::Context;
-use crate::error::Result;
+use crate::error::{Result, error};
 use crate::play::neutral::MaterialSearch;
 use crate::play::selfplay::{Players, SelfPlay};
 use crate::seed::{seeded, stage_seed};
@@ -73,7 +73,8 @@ impl Odds<'_> {
             known.push((asset, worth));
             if let Some(plain) = without_veterans(variant)?.filter(|_| asset == Asset::AdvancedPawn) {
                 // These weights' veteran terms go unused there, and the rest fit.
-                let weights = Weights::from_toml(&plain, &self.weights.to_toml())?;
+                let weights = (self.weights.lent_to(&plain))
+                    .ok_or_else(|| error!(Data, "the weights do not fit {}", plain.name()))?;
                 control = Some(self.level(&weights, "without veterans, ", &guess, &mut scores)?);
             }
         }

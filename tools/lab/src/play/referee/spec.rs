@@ -7,7 +7,7 @@ use symchess_search::Weights;
 use super::words;
 use crate::error::{Result, error};
 use crate::files::cells::one_line;
-use crate::files::input;
+use crate::files::weights::load;
 use crate::settings::manifest::{EngineEntry, WeightsEntry};
 
 const BUILTIN: &str = "builtin";
@@ -84,7 +84,7 @@ impl EngineSpec {
             }
         }
         if is_builtin {
-            spec.weights = Some((input::weights(variant, weights)?, weights.into()));
+            spec.weights = Some((load(variant, weights)?, weights.into()));
             spec.options.push(("threads".into(), spec.threads.to_string()));
             spec.options.extend(spec.hash_megabytes.map(|size| ("hash".into(), size.to_string())));
         } else {

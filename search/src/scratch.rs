@@ -1,0 +1,46 @@
+//! What one thread keeps so that evaluating a position near the last is cheap.
+
+use std::collections::TryReserveError;
+use std::sync::Arc;
+
+use symchess_core::board::{Board, Cpu, Geometry, Tables};
+
+use crate::Weights;
+use crate::eval::{Evaluator, PawnCache};
+use crate::network::{Accumulator, Network};
+
+pub enum Scratch {
+    Linear(PawnCache),
+    Network(Arc<Network>, Box<Accumulator>),
+}
+
+impl Scratch {
+    pub fn new(weights: &Weights) -> Result<Scratch, TryReserveError> {
+        Ok(match &weights.network {
+            Some(network) => Scratch::Network(network.clone(), Box::new(Accumulator::new(network)?)),
+            None => Scratch::Linear(PawnCache::new()?),
+        })
+    }
+
+    /// Centipawns for White, by the `weights` that it was made for.
+    #[inline(always)]
+    pub fn evaluate<G: Geometry>(
+        &mut self,
+        cpu: impl Cpu,
+        t: &Tables<G>,
+        weights: &Weights,
+        board: &Board<G>,
+    ) -> i32 {
+        let layout = &weights.layout;
+        match self {
+            Scratch::Linear(pawns) => cpu.run(
+                #[inline(always)]
+                || Evaluator { t, layout, board }.evaluate_cached(&weights.pairs, pawns),
+            ),
+            Scratch::Network(network, accumulator) => cpu.run(
+                #[inline(always)]
+                || accumulator.evaluate(network, &Evaluator { t, layout, board }),
+            ),
+        }
+    }
+}

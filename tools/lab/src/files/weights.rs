@@ -1,0 +1,82 @@
+//! Finding, reading and writing weights, whether linear or a network.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use symchess_core::Variant;
+use symchess_search::Weights;
+
+use super::input::{cannot_read, read_settings};
+use super::output::write_file;
+use crate::error::{At, Result, ensure, error};
+use crate::seed::hash_text;
+
+pub const NETWORK_ENDING: &str = "safetensors";
+/// Twice the widest network of the largest variant.
+const LARGEST_NETWORK: u64 = 16 << 20;
+
+/// Whether `choice` names weights that need no file. The first release took the last two for files.
+pub fn is_named(choice: &str) -> bool {
+    ["default", "untuned", "material"].contains(&choice)
+        || (["linear", "network"].contains(&choice) && !Path::new(choice).is_file())
+}
+
+pub fn has_ending(path: &Path, ending: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending))
+}
+
+/// The weights that `choice` names: a file, `default`, `network`, `linear`, `untuned` or `material`.
+pub fn load(variant: &Variant, choice: &str) -> Result<Weights> {
+    if !is_named(choice) {
+        return read(variant, Path::new(choice));
+    }
+    let weights = match choice {
+        "default" | "network" => Weights::strongest(variant),
+        "linear" => Weights::starting(variant),
+        "untuned" => Weights::untuned(variant),
+        _ => Weights::material(variant),
+    };
+    ensure!(
+        choice != "network" || weights.has_network(),
+        Settings,
+        "no network is shipped for {}; `symchess train` makes one",
+        variant.name()
+    );
+    Ok(weights)
+}
+
+/// A network if the name ends as one does, and else linear weights.
+pub fn read(variant: &Variant, path: &Path) -> Result<Weights> {
+    let shown = path.display();
+    if has_ending(path, NETWORK_ENDING) {
+        let bytes = read_network(path).at(|| cannot_read(path))?;
+        Weights::from_safetensors(variant, &bytes).map_err(|error| error!(Data, "{shown}: {error}"))
+    } else {
+        let text = read_settings(path).at(|| cannot_read(path))?;
+        Weights::from_toml(variant, &text).map_err(|error| error!(Data, "{shown}, {error}"))
+    }
+}
+
+fn read_network(path: &Path) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(LARGEST_NETWORK + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > LARGEST_NETWORK {
+        return Err(io::Error::other(format!("it is larger than {} MiB", LARGEST_NETWORK >> 20)));
+    }
+    Ok(bytes)
+}
+
+pub fn write(path: &Path, weights: &Weights) -> Result<()> {
+    write_file(path, weights.to_safetensors().unwrap_or_else(|| weights.to_toml().into()))
+}
+
+/// Equal for weights that evaluate alike, whatever they are called.
+pub fn fingerprint(weights: &Weights) -> String {
+    let mut bytes = format!("{:?}", weights.values()).into_bytes();
+    if let Some(layers) = weights.layers() {
+        let numbers = layers.rows.iter().flat_map(|row| &row.0).chain(layers.direct.as_flattened());
+        bytes.extend(numbers.flat_map(|number| number.to_le_bytes()).chain([layers.mirror.into()]));
+    }
+    hash_text(&bytes)
+}

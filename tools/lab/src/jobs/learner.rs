@@ -1,0 +1,108 @@
+//! What differs between tuning linear weights and training a network, generation by generation.
+
+use std::path::PathBuf;
+
+use symchess_core::Variant;
+use symchess_search::Weights;
+
+use crate::context::Context;
+use crate::error::Result;
+use crate::files::guard::Inputs;
+use crate::files::side::{TRAINING_SETTINGS, TUNING_SETTINGS};
+use crate::learn::fitted::Fit;
+use crate::learn::train::train;
+use crate::learn::tune::{check_plausible, material, piece_values, tune};
+use crate::settings::{Budget, FitOptions, TrainOptions};
+use crate::store::sources::Sources;
+
+/// Older games were played with weights that have since been beaten.
+const GENERATIONS_IN_A_FIT: usize = 4;
+
+#[derive(Clone, Copy)]
+pub enum Learner<'a> {
+    Linear(FitOptions),
+    /// It also learns from the games in these folders.
+    Network(TrainOptions, &'a [PathBuf]),
+}
+
+impl Learner<'_> {
+    pub fn candidate_file(&self) -> &'static str {
+        match self {
+            Learner::Linear(_) => "candidate.toml",
+            Learner::Network(..) => "candidate.safetensors",
+        }
+    }
+
+    /// What a work folder must have been begun with, after the name of the file that says so.
+    pub fn settings(&self) -> (&'static str, String) {
+        match self {
+            Learner::Linear(options) => (TUNING_SETTINGS, options.to_string()),
+            Learner::Network(options, _) => (TRAINING_SETTINGS, options.to_string()),
+        }
+    }
+
+    /// Equal for equal care. `origin` is what named `start`.
+    pub fn recipe(&self, budget: Budget, start: &Weights, origin: &str) -> String {
+        let Budget { generations, games, nodes, .. } = budget;
+        match self {
+            Learner::Linear(options) => budget.recipe(origin, options),
+            Learner::Network(options, more) => format!(
+                "trained on {generations} x {games} games at {nodes} nodes{}{}, from: {}",
+                if more.is_empty() { "" } else { " and others" },
+                options.unusual(),
+                start.recipe()
+            ),
+        }
+    }
+
+    /// Which folders to learn from. `played` has each generation's, and the weights that played it.
+    pub fn folders(&self, played: &[(PathBuf, Weights)], best: &Weights) -> Vec<PathBuf> {
+        let recent = played[played.len().saturating_sub(GENERATIONS_IN_A_FIT)..].iter();
+        let own = recent.filter(|(_, player)| value_alike(player, best)).map(|(games, _)| games);
+        let more = match self {
+            Learner::Linear(_) => &[],
+            Learner::Network(_, more) => *more,
+        };
+        own.chain(more).cloned().collect()
+    }
+
+    /// Linear weights are drawn toward `prior`, where the loop began.
+    pub fn fit(
+        &self,
+        sources: &Sources,
+        best: &Weights,
+        prior: &Weights,
+        seed: u64,
+        context: &Context,
+    ) -> Result<Fit> {
+        match self {
+            Learner::Linear(options) => tune(sources, best, prior, options, "a candidate", context),
+            Learner::Network(options, _) => train(sources, best, options, seed, context),
+        }
+    }
+
+    /// Whether a candidate that won its test may be kept, and what more there is to say of it.
+    pub fn appraise(&self, candidate: &Weights) -> (bool, String) {
+        match self {
+            Learner::Linear(_) => {
+                (check_plausible(candidate).is_ok(), format!("; {}", piece_values(candidate)))
+            }
+            Learner::Network(..) => (true, String::new()),
+        }
+    }
+}
+
+/// The linear weights that `choice` names, or those under the network that it names.
+pub fn linear_start(variant: &Variant, choice: &str, inputs: &mut Inputs) -> Result<Weights> {
+    if choice == "default" {
+        return Ok(Weights::starting(variant));
+    }
+    let weights = inputs.weights(variant, choice)?;
+    Ok(if weights.has_network() { weights.with_values(&weights.values(), weights.recipe()) } else { weights })
+}
+
+/// Whether no piece's value differs by a fifth. The scores of a player that differs more would undo
+/// what has been learnt since.
+fn value_alike(old: &Weights, new: &Weights) -> bool {
+    material(old).iter().zip(material(new)).all(|(old, new)| 5 * (old.1 - new.1).abs() <= new.1.abs())
+}

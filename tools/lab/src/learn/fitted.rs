@@ -1,0 +1,39 @@
+//! What fitting an evaluation gives, whether it is linear or a network.
+
+use std::path::Path;
+
+use symchess_search::Weights;
+
+use crate::error::{At, Result};
+use crate::files::cells::write_csv;
+use crate::files::input::{cannot_read, open_text};
+use crate::stats::interval::Estimate;
+use crate::stats::rounded;
+
+/// Fitted weights, and how the fit went.
+pub struct Fit {
+    pub weights: Weights,
+    /// The training and validation loss after each pass, from before the first.
+    pub curve: Vec<[f64; 2]>,
+    pub summary: String,
+}
+
+/// How one generation's candidate did against the weights before it.
+pub struct Verdict {
+    pub elo: Estimate,
+    pub superiority: f64,
+    pub kept: bool,
+}
+
+pub fn write_curve(path: &Path, curve: &[[f64; 2]]) -> Result<()> {
+    let rows = curve.iter().enumerate().map(|(epoch, losses)| (epoch, losses.map(rounded)));
+    write_csv(path, "epoch training_loss validation_loss", rows)
+}
+
+pub fn read_curve(path: &Path) -> Result<Vec<[f64; 2]>> {
+    let read = || -> Result<_> {
+        let rows = csv::Reader::from_reader(open_text(path)?).into_deserialize::<(u32, f64, f64)>();
+        rows.map(|row| Ok(row.map(|(_, training, validation)| [training, validation])?)).collect()
+    };
+    read().at(|| cannot_read(path))
+}

@@ -1,0 +1,79 @@
+//! How a network is trained.
+
+use std::fmt;
+
+use symchess_search::Weights;
+use symchess_search::training::{LANES, MOST_UNITS};
+
+use super::limits::within;
+use crate::error::{Result, ensure};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct TrainOptions {
+    /// The hidden units of each side's view. A wider network to start from keeps its own.
+    pub units: u32,
+    /// The share of the target that is the game's result; the rest is the search's score.
+    pub result_weight: f64,
+    /// Over about how many plies the search's scores are averaged; 1 takes each position's own.
+    pub horizon: u32,
+    /// Adam's largest step.
+    pub learning_rate: f64,
+    /// How strongly weights are drawn to zero, in units of the step.
+    pub weight_decay: f64,
+    /// The passes over the positions.
+    pub epochs: u32,
+    /// The share of the games to use, which the seed draws.
+    pub sample: f64,
+}
+
+impl TrainOptions {
+    pub const USUAL: TrainOptions = TrainOptions {
+        units: 32,
+        result_weight: 0.1,
+        horizon: 8,
+        learning_rate: 0.002,
+        weight_decay: 0.1,
+        epochs: 6,
+        sample: 1.0,
+    };
+
+    pub(crate) fn validate(&self) -> Result<()> {
+        within("units", self.units, LANES as u32..=MOST_UNITS as u32)?;
+        ensure!(self.units.is_multiple_of(LANES as u32), Settings, "--units must be a multiple of {LANES}");
+        within("result-weight", self.result_weight, 0.0..=1.0)?;
+        within("horizon", self.horizon, 1..=u32::MAX)?;
+        within("learning-rate", self.learning_rate, 1e-6..=0.1)?;
+        within("weight-decay", self.weight_decay, 0.0..=10.0)?;
+        within("epochs", self.epochs, 1..=10_000)?;
+        within("sample", self.sample, 0.001..=1.0)
+    }
+
+    /// Equal for equal care, so the games are rounded: samples of one set differ by a few.
+    pub(crate) fn recipe(&self, games: usize, start: &Weights) -> String {
+        let unit = 10_usize.pow(games.max(10).ilog10() - 1);
+        let games = (games + unit / 2) / unit * unit;
+        format!("trained on about {games} games{}, from: {}", self.unusual(), start.recipe())
+    }
+
+    /// Nothing for the usual options.
+    pub(crate) fn unusual(&self) -> String {
+        if (TrainOptions { sample: 1.0, ..*self }) == TrainOptions::USUAL {
+            String::new()
+        } else {
+            format!(" ({self})")
+        }
+    }
+}
+
+impl fmt::Display for TrainOptions {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let TrainOptions { units, result_weight, horizon, learning_rate, weight_decay, epochs, sample } =
+            self;
+        write!(
+            f,
+            "{units} units, result weight {result_weight}, horizon {horizon}, rate {learning_rate}, \
+             decay {weight_decay}, {epochs} epochs, sample {sample}"
+        )
+    }
+}
