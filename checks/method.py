@@ -67,7 +67,8 @@ class Lab:
             sys.exit(done.stderr)
 
     def balance(self, folder: str, flags: str) -> list[Row]:
-        self.run(f"balance {flags} --out {folder}")
+        weights = "" if "--weights" in flags or "--engine" in flags else "--weights linear"
+        self.run(f"balance {flags} {weights} --out {folder}")
         return rows(folder, "summary.csv")
 
 

@@ -35,7 +35,7 @@ shrunk() { echo $((($1 + shrink - 1) / shrink)); }
 play() {
     echo "== $1" >&2
     "$symchess" balance --out "$1" --variant "$2" --games "$(shrunk "$3")" --nodes "$4" \
-        --openings near-best --replicates 1 "${@:5}" >/dev/null
+        --openings near-best --weights linear --replicates 1 "${@:5}" >/dev/null
 }
 
 # Parts share these games, which the first to need them plays.
@@ -132,7 +132,7 @@ method() {
 
 # Piece values from material odds, beside a regression on games of the same budget.
 odds() {
-    keep_values modern-odds --variant modern --games "$(shrunk 1000)" --nodes 300
+    keep_values modern-odds --variant modern --games "$(shrunk 1000)" --nodes 300 --weights linear
 }
 
 for part; do

@@ -14,6 +14,17 @@ const DEPTH: i32 = 2;
 /// Captures are played out for this many more plies.
 const QUIESCENCE_PLIES: i32 = 6;
 const WON: i32 = 1_000_000;
+/// Bounds an opening in which few plies count.
+const MOST_PLIES_FOR_ONE: u32 = 4;
+
+/// Which plies count toward an opening's number.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Counted {
+    All,
+    /// Captures and answers to a check are mostly forced. A learnt line that leads to them would have a
+    /// handful of games, and be chosen for how those few happen to end.
+    Quiet,
+}
 
 /// Each man's value by its mobility, by its letter.
 pub struct MaterialSearch([i32; 26]);
@@ -92,11 +103,19 @@ pub fn shuffled_moves(position: &Position, seed: u64) -> Vec<Move> {
 
 impl Neutral {
     /// Plays the neutral plies that `draw` stands for.
-    pub(crate) fn extend(&self, game: &mut Game, search: &MaterialSearch, draw: u64) -> Result<()> {
-        for ply in 0..self.plies {
+    pub(crate) fn extend(&self, game: &mut Game, search: &MaterialSearch, draw: u64, counted: Counted) -> Result<()> {
+        let mut left = self.plies;
+        for ply in 0..MOST_PLIES_FOR_ONE * self.plies {
+            if left == 0 {
+                break;
+            }
             let moves = shuffled_moves(game.position(), xxh3_64_with_seed(&ply.to_le_bytes(), draw));
             match search.first_sound(game.position(), moves, self.margin) {
-                Some(mv) if game.status() == Status::Ongoing => game.play(mv)?,
+                Some(mv) if game.status() == Status::Ongoing => {
+    let is_quiet = !game.position().in_check() && search.gain(game.position(), mv) == 0;
+    left -= u32::from(is_quiet || counted == Counted::All);
+    game.play(mv)?;
+}
                 _ => break,
             }
         }
@@ -120,7 +139,7 @@ mod tests {
         }
         for draw in 0..draws {
             let mut game = start.clone();
-            Neutral { plies: 1, ..Neutral::USUAL }.extend(&mut game, &search, draw).unwrap();
+            Neutral { plies: 1, ..Neutral::USUAL }.extend(&mut game, &search, draw, Counted::All).unwrap();
             *counts.entry(start.position().san(*game.moves().last().unwrap())).or_default() += 1;
         }
         counts
@@ -132,6 +151,17 @@ mod tests {
         let chi_square: f64 = counts.values().map(|&count| (f64::from(count) - 100.0).powi(2) / 100.0).sum();
         // The 99.9th percentile for 21 degrees of freedom.
         assert!(counts.len() == 22 && chi_square < 46.8, "{counts:?}");
+    }
+
+    #[test]
+    fn forced_plies_can_be_left_uncounted() {
+        let chess = Variant::builtin("chess").unwrap();
+        for (counted, plies) in [(Counted::All, 3), (Counted::Quiet, 4)] {
+            let mut game = Game::new(chess.start());
+            for text in ["d4", "g5"] { game.play_text(text).unwrap(); }
+            Neutral { plies: 1, ..Neutral::USUAL }.extend(&mut game, &MaterialSearch::new(&chess), 0, counted).unwrap();
+            assert_eq!(game.moves().len(), plies);
+        }
     }
 
     #[test]

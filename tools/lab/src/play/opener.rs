@@ -4,7 +4,7 @@ use symchess_core::{Game, Variant};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::book::Book;
-use super::neutral::MaterialSearch;
+use super::neutral::{Counted, MaterialSearch};
 use crate::context::Context;
 use crate::error::Result;
 use crate::settings::{Opening, StartSettings};
@@ -59,7 +59,8 @@ impl Opener {
         let Some(neutral) = self.opening.neutral else { return Ok(line) };
         let is_twin = self.has_twins && key.is_second();
         let draw = xxh3_64(format!("{} {purpose} {}", self.seed, key.number - u32::from(is_twin)).as_bytes());
-        neutral.extend(&mut line, &self.search, draw)?;
+        let counted = if self.opening.prepared.is_some() { Counted::Quiet } else { Counted::All };
+neutral.extend(&mut line, &self.search, draw, counted)?;
         if is_twin { mirrored(&line) } else { Ok(line) }
     }
 }
