@@ -72,7 +72,7 @@ struct TrainingArgs {
     /// Adam's largest step
     #[arg(long, default_value_t = TrainOptions::USUAL.learning_rate, value_name = "X")]
     learning_rate: f64,
-    /// How strongly weights are drawn to zero
+    /// How strongly each pass draws weights back to where they started
     #[arg(long, default_value_t = TrainOptions::USUAL.weight_decay, value_name = "X")]
     weight_decay: f64,
     /// Passes over the positions

@@ -4,6 +4,7 @@ mod commands;
 mod import;
 #[cfg(unix)]
 mod matches;
+mod networks;
 mod openings;
 mod released;
 mod report;

@@ -103,7 +103,13 @@ pub fn shuffled_moves(position: &Position, seed: u64) -> Vec<Move> {
 
 impl Neutral {
     /// Plays the neutral plies that `draw` stands for.
-    pub(crate) fn extend(&self, game: &mut Game, search: &MaterialSearch, draw: u64, counted: Counted) -> Result<()> {
+    pub(crate) fn extend(
+        &self,
+        game: &mut Game,
+        search: &MaterialSearch,
+        draw: u64,
+        counted: Counted,
+    ) -> Result<()> {
         let mut left = self.plies;
         for ply in 0..MOST_PLIES_FOR_ONE * self.plies {
             if left == 0 {
@@ -112,10 +118,10 @@ impl Neutral {
             let moves = shuffled_moves(game.position(), xxh3_64_with_seed(&ply.to_le_bytes(), draw));
             match search.first_sound(game.position(), moves, self.margin) {
                 Some(mv) if game.status() == Status::Ongoing => {
-    let is_quiet = !game.position().in_check() && search.gain(game.position(), mv) == 0;
-    left -= u32::from(is_quiet || counted == Counted::All);
-    game.play(mv)?;
-}
+                    let is_quiet = !game.position().in_check() && search.gain(game.position(), mv) == 0;
+                    left -= u32::from(is_quiet || counted == Counted::All);
+                    game.play(mv)?;
+                }
                 _ => break,
             }
         }
@@ -158,8 +164,12 @@ mod tests {
         let chess = Variant::builtin("chess").unwrap();
         for (counted, plies) in [(Counted::All, 3), (Counted::Quiet, 4)] {
             let mut game = Game::new(chess.start());
-            for text in ["d4", "g5"] { game.play_text(text).unwrap(); }
-            Neutral { plies: 1, ..Neutral::USUAL }.extend(&mut game, &MaterialSearch::new(&chess), 0, counted).unwrap();
+            for text in ["d4", "g5"] {
+                game.play_text(text).unwrap();
+            }
+            Neutral { plies: 1, ..Neutral::USUAL }
+                .extend(&mut game, &MaterialSearch::new(&chess), 0, counted)
+                .unwrap();
             assert_eq!(game.moves().len(), plies);
         }
     }

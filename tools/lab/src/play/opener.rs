@@ -60,7 +60,7 @@ impl Opener {
         let is_twin = self.has_twins && key.is_second();
         let draw = xxh3_64(format!("{} {purpose} {}", self.seed, key.number - u32::from(is_twin)).as_bytes());
         let counted = if self.opening.prepared.is_some() { Counted::Quiet } else { Counted::All };
-neutral.extend(&mut line, &self.search, draw, counted)?;
+        neutral.extend(&mut line, &self.search, draw, counted)?;
         if is_twin { mirrored(&line) } else { Ok(line) }
     }
 }

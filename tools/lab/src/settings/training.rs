@@ -19,7 +19,7 @@ pub struct TrainOptions {
     pub horizon: u32,
     /// Adam's largest step.
     pub learning_rate: f64,
-    /// How strongly weights are drawn to zero, in units of the step.
+    /// How strongly each pass draws weights back to where they started.
     pub weight_decay: f64,
     /// The passes over the positions.
     pub epochs: u32,
@@ -30,11 +30,11 @@ pub struct TrainOptions {
 impl TrainOptions {
     pub const USUAL: TrainOptions = TrainOptions {
         units: 32,
-        result_weight: 0.1,
-        horizon: 8,
-        learning_rate: 0.002,
-        weight_decay: 0.1,
-        epochs: 6,
+        result_weight: 0.03,
+        horizon: 5,
+        learning_rate: 0.003,
+        weight_decay: 2.0,
+        epochs: 3,
         sample: 1.0,
     };
 
@@ -44,7 +44,7 @@ impl TrainOptions {
         within("result-weight", self.result_weight, 0.0..=1.0)?;
         within("horizon", self.horizon, 1..=u32::MAX)?;
         within("learning-rate", self.learning_rate, 1e-6..=0.1)?;
-        within("weight-decay", self.weight_decay, 0.0..=10.0)?;
+        within("weight-decay", self.weight_decay, 0.0..=100.0)?;
         within("epochs", self.epochs, 1..=10_000)?;
         within("sample", self.sample, 0.001..=1.0)
     }

@@ -1,4 +1,4 @@
-//! Adam with decoupled weight decay.
+//! Adam with decoupled weight decay, toward where the training began.
 
 use std::ops::Range;
 
@@ -14,6 +14,7 @@ const DAMPING: f32 = 1e-6;
 const NEGLIGIBLE: f32 = 1e-25;
 
 pub struct Adam {
+    prior: Model,
     mean: Model,
     square: Model,
     steps: i32,
@@ -22,11 +23,12 @@ pub struct Adam {
 }
 
 impl Adam {
-    pub fn new(model: &Model, frozen: Vec<Range<usize>>) -> Adam {
-        Adam { mean: model.zeroed(), square: model.zeroed(), steps: 0, frozen }
+    pub fn new(prior: Model, frozen: Vec<Range<usize>>) -> Adam {
+        Adam { mean: prior.zeroed(), square: prior.zeroed(), prior, steps: 0, frozen }
     }
 
-    /// `gradients` sum to that of `samples` positions, and are left at zero.
+    /// `gradients` sum to that of `samples` positions, and are left at zero. `decay` is the share of its
+    /// way from the prior that a weight gives up.
     pub fn step(
         &mut self,
         model: &mut Model,
@@ -38,7 +40,7 @@ impl Adam {
         self.steps += 1;
         let [mean_share, square_share] =
             [MEAN_MEMORY, SQUARE_MEMORY].map(|memory| 1.0 - memory.powi(self.steps));
-        let (step, keep) = (rate * square_share.sqrt() / mean_share, 1.0 - rate * decay);
+        let step = rate * square_share.sqrt() / mean_share;
         let Some((total, others)) = gradients.split_first_mut() else { return };
         vectorised(
             #[inline(always)]
@@ -51,14 +53,19 @@ impl Adam {
                     }
                 }
                 self.frozen.iter().for_each(|terms| total.direct[terms.clone()].fill([0.0; 2]));
-                let moments = self.mean.runs().zip(self.square.runs());
-                for ((weights, slopes), (means, squares)) in model.runs().zip(total.runs()).zip(moments) {
-                    let moments = means.iter_mut().zip(squares);
-                    for ((weight, slope), (mean, square)) in weights.iter_mut().zip(slopes).zip(moments) {
+                let moments = self.mean.runs().zip(self.square.runs()).zip(self.prior.runs());
+                for ((weights, slopes), ((means, squares), priors)) in
+                    model.runs().zip(total.runs()).zip(moments)
+                {
+                    let moments = means.iter_mut().zip(squares).zip(priors);
+                    for ((weight, slope), ((mean, square), prior)) in
+                        weights.iter_mut().zip(slopes).zip(moments)
+                    {
                         let slope = std::mem::take(slope) / samples as f32;
                         *mean = flushed(MEAN_MEMORY * *mean + (1.0 - MEAN_MEMORY) * slope);
                         *square = flushed(SQUARE_MEMORY * *square + (1.0 - SQUARE_MEMORY) * slope * slope);
-                        let moved = keep * *weight - step * *mean / (square.sqrt() + DAMPING);
+                        let moved =
+                            *weight - decay * (*weight - *prior) - step * *mean / (square.sqrt() + DAMPING);
                         *weight = flushed(moved.clamp(-LARGEST_WEIGHT, LARGEST_WEIGHT));
                     }
                 }

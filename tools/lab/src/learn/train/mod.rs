@@ -29,6 +29,7 @@ use crate::store::sources::Sources;
 const PIECES_IN_A_BATCH: usize = 8;
 /// The rate grows over these steps, since full steps at once would wreck a trained network.
 const WARM_UP_STEPS: f32 = 200.0;
+const LARGEST_DECAY: f32 = 0.02;
 
 /// Trains on the current thread pool, from the network of `start` if it has one.
 pub fn train(
@@ -44,8 +45,7 @@ pub fn train(
 /// `linear` with a network that adds nothing.
 pub fn with_idle_network(linear: &Weights, options: &TrainOptions) -> Weights {
     let encoder = Encoder::new(linear);
-    let model = Model::new(encoder.shape, None, options.units as usize, &mut seeded(0, format_args!("idle")));
-    linear.with_layers(model.zeroed().quantised(encoder.mirror))
+    linear.with_layers(Model::new(encoder.shape, None, options.units as usize).quantised(encoder.mirror))
 }
 
 fn fit(
@@ -58,20 +58,23 @@ fn fit(
     let (encoder, rng) = (&Encoder::new(start), &mut seeded(seed, format_args!("training")));
     let objective =
         Objective::calibrated(&data.boards, &data.training, encoder, options.result_weight as f32);
-    let mut model = Model::new(encoder.shape, start.layers(), options.units as usize, rng);
+    let mut best = Model::new(encoder.shape, start.layers(), options.units as usize);
+    let mut model = best.woken(rng);
     // Danger counts by its square, which a direct weight does not.
-    let mut adam = Adam::new(&model, start.danger_terms().map(|term| term..term + 1).collect());
+    let mut adam = Adam::new(best.clone(), start.danger_terms().map(|term| term..term + 1).collect());
     let mut gradients = vec![model.zeroed(); PIECES_IN_A_BATCH];
 
     data.training.shuffle(rng);
-    let mut best = if start.has_network() { model.clone() } else { model.zeroed() };
     let some = &data.training[..data.validation.len().min(data.training.len())];
     let mut curve = vec![[objective.mean_loss(&best, some), objective.mean_loss(&best, &data.validation)]];
     let mut least_loss = curve[0][1];
 
     // A small set still gets enough steps in a pass to gain.
     let batch_size = (PIECE * PIECES_IN_A_BATCH).min(data.training.len() / 16 + 1);
-    let steps = u64::from(options.epochs) * data.training.len().div_ceil(batch_size) as u64;
+    let steps_in_a_pass = data.training.len().div_ceil(batch_size);
+    let steps = u64::from(options.epochs) * steps_in_a_pass as u64;
+    // So more games weaken it, as they would a prior.
+    let decay = (options.weight_decay as f32 / steps_in_a_pass as f32).min(LARGEST_DECAY);
     let (progress, started, mut step) = (context.progress("training", 0, steps), Instant::now(), 0.0_f64);
     for _ in 0..options.epochs {
         let (mut total, detail) = (0.0, format!("validation loss {least_loss:.5}"));
@@ -83,14 +86,9 @@ fn fit(
             total += losses.iter().sum::<f64>();
             let cooling = (1.0 + (PI * (step / steps as f64) as f32).cos()) / 2.0;
             step += 1.0;
-            let rate = options.learning_rate as f32 * cooling * (step as f32 / WARM_UP_STEPS).min(1.0);
-            adam.step(
-                &mut model,
-                &mut gradients[..losses.len()],
-                batch.len(),
-                rate,
-                options.weight_decay as f32,
-            );
+            let pace = cooling * (step as f32 / WARM_UP_STEPS.min(steps as f32 / 8.0)).min(1.0);
+            let rate = pace * options.learning_rate as f32;
+            adam.step(&mut model, &mut gradients[..losses.len()], batch.len(), rate, pace * decay);
             progress.step(&detail);
         }
         let held_out = objective.mean_loss(&model, &data.validation);

@@ -43,27 +43,36 @@ fn steps(row: usize) -> f32 {
 }
 
 impl Model {
-    /// Those blocks of `start` that have any output, and then random ones up to `units`.
-    pub fn new(shape: Shape, start: Option<&Layers>, units: usize, rng: &mut ChaCha8Rng) -> Model {
-        let blocks = start.iter().flat_map(|layers| layers.rows.chunks(shape.rows()));
-        let mut rows: Vec<Row<f32>> = blocks
-            .filter(|block| block[..Shape::BIAS].iter().any(|row| *row != Row::ZERO))
-            .flat_map(|block| block.iter().enumerate())
-            .map(|(place, row)| Row(row.0.map(|weight| f32::from(weight) / steps(place))))
+    /// `start`, with idle blocks up to `units`.
+    pub fn new(shape: Shape, start: Option<&Layers>, units: usize) -> Model {
+        let (rows, places) = (start.iter().flat_map(|layers| &layers.rows), (0..shape.rows()).cycle());
+        let mut rows: Vec<Row<f32>> = rows
+            .zip(places)
+            .map(|(row, place)| Row(row.0.map(|weight| f32::from(weight) / steps(place))))
             .collect();
-        while rows.len() < units / LANES * shape.rows() {
-            let (middle, reach) = match rows.len() % shape.rows() {
-                ..Shape::BIAS => (0.0, 0.05),
-                Shape::BIAS => (0.4, 0.1),
-                place if place + 1 == shape.rows() => (0.0, 0.0),
-                _ => (0.0, 0.02),
-            };
-            rows.push(Row(std::array::from_fn(|_| middle + reach * rng.random_range(-1.0..1.0))));
-        }
+        rows.resize(rows.len().max(units / LANES * shape.rows()), ZERO);
         let direct = start.map_or(vec![[0.0; 2]; shape.terms], |layers| {
             layers.direct.iter().map(|pair| pair.map(|weight| f32::from(weight) / OUTPUT_UNIT)).collect()
         });
         Model { shape, rows, direct }
+    }
+
+    /// With small random weights in each block that has no output, and so could never learn.
+    pub fn woken(&self, rng: &mut ChaCha8Rng) -> Model {
+        let mut model = self.clone();
+        let blocks = model.rows.chunks_mut(self.shape.rows());
+        for block in blocks.filter(|block| block[..Shape::BIAS].iter().all(|row| *row == ZERO)) {
+            // The last row, for empty squares, stays zero.
+            for (place, row) in block[..self.shape.rows() - 1].iter_mut().enumerate() {
+                let (middle, reach) = match place {
+                    ..Shape::BIAS => (0.0, 0.05),
+                    Shape::BIAS => (0.4, 0.1),
+                    _ => (0.0, 0.02),
+                };
+                row.0.fill_with(|| middle + reach * rng.random_range(-1.0..1.0));
+            }
+        }
+        model
     }
 
     pub fn zeroed(&self) -> Model {

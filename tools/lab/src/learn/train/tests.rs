@@ -24,7 +24,7 @@ fn positions(variant: &Variant, games: usize) -> Vec<Position> {
 /// Two blocks that are far from idle.
 fn random_model(shape: Shape) -> Model {
     let rng = &mut seeded(5, format_args!("test"));
-    let mut model = Model::new(shape, None, 64, rng);
+    let mut model = Model::new(shape, None, 64).woken(rng);
     for block in model.rows.chunks_mut(shape.rows()) {
         block[..Shape::BIAS].iter_mut().for_each(|row| row.0 = row.0.map(|weight| 10.0 * weight));
     }

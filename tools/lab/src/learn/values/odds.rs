@@ -15,7 +15,7 @@ use super::value::{Valuation, Worth};
 use super::without_veterans;
 use crate::context::Context;
 use crate::error::{Result, error};
-use crate::play::neutral::MaterialSearch;
+use crate::play::neutral::{Counted, MaterialSearch};
 use crate::play::selfplay::{Players, SelfPlay};
 use crate::seed::{seeded, stage_seed};
 use crate::settings::manifest::{Job, Manifest, VariantEntry};
@@ -171,7 +171,7 @@ impl Odds<'_> {
             self.context,
             |key, rng| {
                 let mut game = Game::new(odds.deal(variant, favoured(key), rng)?);
-                Neutral::USUAL.extend(&mut game, &search, rng.random()).map(|()| game)
+                Neutral::USUAL.extend(&mut game, &search, rng.random(), Counted::All).map(|()| game)
             },
         )?;
         let (run, _lock) = journal.close(u32::MAX, self.context)?;

@@ -1,0 +1,44 @@
+#!/usr/bin/env bash
+# Makes the shipped networks, by one recipe for all variants. Running it again continues it.
+#
+# Each variant has three lines of descent. In each generation their networks play, and each then learns
+# from its own sample of all those games. SYMCHESS names a binary to use in place of building one.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+[[ -n ${SYMCHESS:-} ]] || cargo build --release
+symchess=${SYMCHESS:-target/release/symchess}
+work=runs/networks
+
+# play VARIANT WEIGHTS GAMES SEED
+play() {
+    "$symchess" selfplay --variant "$1" --weights "$2" --games "$3" --seed "$4" \
+        --nodes 400 --adjudicate --quiet --out "$work/$1/games-$4" >/dev/null
+    folders+=("$work/$1/games-$4")
+}
+
+# network VARIANT GENERATION LINE
+network() { if (($2 == 0)); then echo linear; else echo "$work/$1/$2-$3.safetensors"; fi; }
+
+# generation NUMBER GAMES_OF_EACH_PLAYER
+generation() {
+    local variant line out folders
+    for variant in russian modern chess; do
+        folders=()
+        if (($1 == 1)); then
+            play "$variant" linear "$2" 1
+            play "$variant" linear "$2" 2
+        else
+            for line in 1 2 3; do
+                play "$variant" "$(network "$variant" $(($1 - 1)) "$line")" "$2" "$1$line"
+            done
+        fi
+        for line in 1 2 3; do
+            out=$(network "$variant" "$1" "$line")
+            [[ -e $out ]] || "$symchess" train "${folders[@]}" --sample 0.9 --seed "$1$line" \
+                --weights "$(network "$variant" $(($1 - 1)) "$line")" --out "$out"
+            cp "$out" "data/networks/$variant-$line.safetensors"
+        done
+    done
+}
+
+generation 1 10000

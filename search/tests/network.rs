@@ -1,0 +1,164 @@
+//! Networks: their arithmetic, their symmetry and their files.
+
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use safetensors::tensor::{Dtype, SafeTensors, TensorView};
+use symchess_core::{Game, Variant};
+use symchess_search::training::{Encoder, Layers, Row};
+use symchess_search::{Engine, Limits, Weights};
+
+fn random_network(name: &str, blocks: usize) -> Weights {
+    let (linear, rng) =
+        (Weights::starting(&Variant::builtin(name).unwrap()), &mut ChaCha8Rng::seed_from_u64(1));
+    let Encoder { shape, mirror, .. } = Encoder::new(&linear);
+    let mut rows = vec![Row::ZERO; blocks * shape.rows()];
+    for block in rows.chunks_mut(shape.rows()) {
+        // The sixth row pads, and the last is for empty squares.
+        for place in (0..shape.rows() - 1).filter(|&place| place != 5) {
+            let reach = if place < 5 { 1000 } else { 50 };
+            block[place] = Row(std::array::from_fn(|_| rng.random_range(-reach..reach)));
+        }
+    }
+    let direct = (0..shape.terms).map(|_| [0, 1].map(|_| rng.random_range(-3..=3))).collect();
+    linear.with_layers(Layers { rows, direct, mirror })
+}
+
+fn refusal(variant: &str, bytes: &[u8]) -> String {
+    Weights::from_safetensors(&Variant::builtin(variant).unwrap(), bytes).err().unwrap().to_string()
+}
+
+type Tensor = (String, Dtype, Vec<usize>, Vec<u8>);
+
+fn edited(bytes: &[u8], edit: impl FnOnce(&mut String, &mut Vec<Tensor>)) -> Vec<u8> {
+    let mut header =
+        SafeTensors::read_metadata(bytes).unwrap().1.metadata().as_ref().unwrap()["symchess"].clone();
+    let views = SafeTensors::deserialize(bytes).unwrap().tensors().into_iter();
+    let mut tensors =
+        views.map(|(name, view)| (name, view.dtype(), view.shape().into(), view.data().into())).collect();
+    edit(&mut header, &mut tensors);
+    let views = tensors
+        .iter()
+        .map(|(name, dtype, shape, data)| (name, TensorView::new(*dtype, shape.clone(), data).unwrap()));
+    safetensors::serialize(views, Some([("symchess".into(), header)].into_iter().collect())).unwrap()
+}
+
+/// With no node to spend, a search reports its own evaluation, updated from whatever it saw last.
+#[test]
+fn the_searchs_evaluation_equals_the_plain_one() {
+    let rng = &mut ChaCha8Rng::seed_from_u64(2);
+    let variants =
+        ["russian", "chess", "modern", "grand", "self-capture", "russian+bishop.shift=once-per-side"];
+    for (name, blocks) in variants.into_iter().chain(["russian+pieces.N=NlW"]).zip([1, 2].into_iter().cycle())
+    {
+        let weights = random_network(name, blocks);
+        let (mut engine, linear) = (Engine::new(&weights, 1 << 16, 1), Weights::starting(weights.variant()));
+        let (mut seen, mut changed) = (0, 0);
+        for _ in 0..3 {
+            let mut position = weights.variant().start();
+            for ply in 0..250 {
+                let Some(&mv) = position.legal_moves().choose(rng) else { break };
+                let game = Game::new(position.clone());
+                if ply % 10 == 0 {
+                    engine.search(&game, &Limits::nodes(200));
+                }
+                let kept = engine.search(&game, &Limits::nodes(0)).lines[0].score.centipawns();
+                assert_eq!(
+                    position.turn().sign() * kept,
+                    weights.evaluate(&position),
+                    "{name}: {position:?}"
+                );
+                seen += 1;
+                changed += u32::from(weights.evaluate(&position) != linear.evaluate(&position));
+                position.play(mv).unwrap();
+            }
+        }
+        assert!(2 * changed > seen, "{name}");
+    }
+}
+
+#[test]
+fn colours_are_alike_and_wings_only_where_the_men_move_alike() {
+    let evaluate = |weights: &Weights, fen| weights.evaluate(&weights.variant().position(fen).unwrap());
+    let position = "1k2r4/ppp3n2/9/4P4/9/2B6/9/PP4PPP/R5K2 w";
+    let mirrored = "4r2k1/2n3ppp/9/4P4/9/6B2/9/PPP4PP/2K5R w";
+    let turned = "2k5r/ppp4pp/9/6b2/9/4p4/9/2N3PPP/4R2K1 b";
+    for (name, is_symmetrical) in [("russian", true), ("russian+pieces.R=RlN", false)] {
+        let weights = random_network(name, 1);
+        assert_eq!(evaluate(&weights, position), -evaluate(&weights, turned), "{name}");
+        assert_eq!(evaluate(&weights, position) == evaluate(&weights, mirrored), is_symmetrical, "{name}");
+    }
+}
+
+#[test]
+fn a_file_holds_the_whole_network_and_is_always_the_same() {
+    let weights = random_network("russian", 2).with_recipe("a \"test\"\n");
+    let bytes = weights.to_safetensors().unwrap();
+    let again = Weights::from_safetensors(weights.variant(), &bytes).unwrap();
+    assert!(again.layers() == weights.layers() && again.values() == weights.values());
+    assert!(again.recipe() == weights.recipe() && again.to_safetensors().unwrap() == bytes);
+    assert_eq!(Weights::starting(weights.variant()).to_safetensors(), None);
+
+    let plain = Variant::builtin("plain9").unwrap();
+    let borrowed = Weights::from_safetensors(&plain, &bytes).unwrap();
+    assert_eq!(borrowed.borrowed_from(), Some("russian"));
+    assert!(Weights::from_safetensors(weights.variant(), &borrowed.to_safetensors().unwrap()).is_ok());
+}
+
+#[test]
+fn a_wrong_file_is_refused_with_its_fault() {
+    let bytes = random_network("russian", 1).to_safetensors().unwrap();
+    assert!(refusal("chess", &bytes).contains("do not fit chess: their board is 9x9"));
+    assert!(refusal("modern", &bytes).contains("piece M is missing"));
+    for length in [0, 7, 100, bytes.len() / 2, bytes.len() - 1] {
+        assert!(refusal("russian", &bytes[..length]).contains("cut short"));
+    }
+    assert!(
+        refusal("russian", &[&u64::MAX.to_le_bytes(), &bytes[8..]].concat()).contains("header too large")
+    );
+
+    let replaced = |name: &str, tensor: Option<(Dtype, &[usize])>| {
+        let file = edited(&bytes, |_, tensors| {
+            tensors.retain(|tensor| tensor.0 != name);
+            tensors.extend(tensor.map(|(dtype, shape)| {
+                (
+                    name.into(),
+                    dtype,
+                    shape.into(),
+                    vec![0; shape.iter().product::<usize>() * dtype.bitsize() / 8],
+                )
+            }));
+        });
+        refusal("russian", &file)
+    };
+    assert!(replaced("hidden.bias", Some((Dtype::I16, &[100_000]))).contains("32 to 256 hidden units"));
+    assert!(replaced("hidden.bias", Some((Dtype::I16, &[0, 1 << 40]))).contains("32 to 256 hidden units"));
+    assert!(
+        replaced("men.Q", Some((Dtype::F32, &[2, 81, 32])))
+            .contains("men.Q must be I16 of shape [2, 81, 32]")
+    );
+    assert!(replaced("men.Q", None).contains("no tensor men.Q"));
+    assert!(replaced("terms.luck", Some((Dtype::I16, &[1]))).contains("terms.luck"));
+    let later = edited(&bytes, |header, _| *header = header.replace("format = 1", "format = 2\nnews = 1"));
+    assert!(refusal("russian", &later).contains("reads only format 1"));
+}
+
+#[test]
+fn the_largest_weights_overflow_nothing() {
+    let weights = random_network("grand", 8);
+    for extreme in [i16::MIN, i16::MAX] {
+        let file = edited(&weights.to_safetensors().unwrap(), |_, tensors| {
+            for (_, _, _, data) in tensors {
+                data.as_chunks_mut().0.fill(extreme.to_le_bytes());
+            }
+        });
+        let (weights, start) =
+            (Weights::from_safetensors(weights.variant(), &file).unwrap(), weights.variant().start());
+        let (mut engine, game) = (Engine::new(&weights, 1 << 16, 1), Game::new(start.clone()));
+        assert!(engine.search(&game, &Limits::nodes(2000)).best_move().is_some());
+        assert_eq!(
+            engine.search(&game, &Limits::nodes(0)).lines[0].score.centipawns(),
+            weights.evaluate(&start)
+        );
+    }
+}

@@ -1,0 +1,97 @@
+//! `train`, and networks wherever weights go.
+
+use crate::{Desk, number};
+
+const SMALL: &str = "--variant los-alamos --nodes 60";
+
+#[test]
+fn folders_give_a_network_that_goes_wherever_weights_do() {
+    let desk = Desk::new();
+    desk.ok(&format!("selfplay {SMALL} --games 200 --adjudicate --format csv --out run"));
+    let train = "train run --weights material --epochs 2 --learning-rate 0.01";
+    desk.ok(&format!("{train} --threads 1 --out a/n.safetensors"));
+    desk.command(&format!("{train} --out b/n.safetensors"))
+        .env("SYMCHESS_BASELINE_CPU", "1")
+        .output()
+        .unwrap();
+    desk.assert_same(["a", "b"], &["n.safetensors", "n.loss.csv"]);
+    let curve = desk.rows("a/n.loss.csv");
+    assert!(number(&curve[2], "validation_loss") < number(&curve[0], "validation_loss"));
+    assert!(desk.read("a/n.report.html").contains("<title>A network for los-alamos"));
+
+    let play = format!("balance {SMALL} --games 6 --weights a/n.safetensors --out");
+    desk.fails(0, &format!("{play} simd"), "from: material only (a network)");
+    desk.command(&format!("{play} plain")).env("SYMCHESS_BASELINE_CPU", "1").output().unwrap();
+    desk.assert_same(["simd", "plain"], &["games.csv"]);
+    desk.fails(1, &format!("balance {SMALL} --games 6 --weights material --out simd"), "network");
+
+    let search = |file: &str| {
+        let said = desk.typed(
+            "uci --variant los-alamos",
+            &format!("setoption name EvalFile value {file}\ngo depth 3\n"),
+        );
+        assert!(said.contains("bestmove") && !said.contains("error"), "{said}");
+        said.split(" score ")
+            .skip(1)
+            .map(|rest| rest.split(" nodes").next().unwrap().to_owned())
+            .collect::<Vec<_>>()
+    };
+    assert_ne!(search("a/n.safetensors"), search("material"));
+
+    desk.fails(1, "balance --weights a/n.safetensors --out other", "a/n.safetensors: these weights are for");
+    desk.write("cut.safetensors", &std::fs::read(desk.path("a/n.safetensors")).unwrap()[..50_000]);
+    desk.fails(1, &format!("selfplay {SMALL} --games 2 --weights cut.safetensors --out other"), "cut short");
+    desk.fails(
+        2,
+        "train run --weights a/n.safetensors --out a/../a/n.safetensors",
+        "would destroy the input",
+    );
+    desk.fails(1, "tune run --out a/n.toml", "belongs to an earlier `train`");
+    desk.fails(2, "train run --out n.toml", "must end in .safetensors");
+    desk.fails(2, "tune run --out n.safetensors", "symchess train");
+    desk.fails(2, "train run --units 40 --out n.safetensors", "multiple of 32");
+    desk.fails(1, "train run --variant chess --out n.safetensors", "no games of chess");
+}
+
+#[test]
+fn the_loop_tunes_first_and_continues_after_a_kill() {
+    let desk = Desk::new();
+    let train = format!("train {SMALL} --games 60 --test-games 10 --epochs 1 --generations 2 --out");
+    desk.fails(0, &format!("{train} whole/n.safetensors"), "no tuned weights of its own");
+    assert_eq!(desk.rows("whole/n.work/linear/generations.csv").len(), 3);
+
+    let mut child = desk.spawn(&format!("{train} killed/n.safetensors"));
+    desk.wait_for_games("killed/n.work/generation-2/games", 5);
+    child.kill().and_then(|()| child.wait()).unwrap();
+    desk.ok(&format!("{train} killed/n.safetensors"));
+    desk.assert_same(["whole", "killed"], &["n.safetensors", "n.loss.csv", "n.work/generations.csv"]);
+    assert!(desk.read("whole/n.report.html").contains("Loss in generation 2"));
+    desk.ok(&format!("selfplay {SMALL} --games 2 --weights whole/n.safetensors --out run"));
+    desk.fails(1, &format!("{train} whole/n.safetensors --units 64"), "other settings");
+}
+
+#[test]
+fn a_comparison_has_networks_on_all_sides_or_on_none() {
+    let desk = Desk::new();
+    let kinds = |folder: &str, flags: &str| {
+        let said = desk.ok(&format!("balance --games 4 --nodes 20 --max-plies 20 {flags} --out {folder}"));
+        let replicates = desk.column(&format!("{folder}/summary.csv"), "replicates");
+        (said.matches("(a network)").count(), said.matches("(linear)").count(), replicates.join(" "))
+    };
+    assert_eq!(kinds("usual", ""), (2, 0, "3 3".into()));
+    assert_eq!(kinds("borrowed", "--variant chess --variant torpedo"), (2, 0, "3 3".into()));
+    assert_eq!(kinds("linear", "--weights linear"), (0, 2, "4 4".into()));
+    assert_eq!(kinds("lacking", "--variant russian --variant plain9"), (0, 2, "4 4".into()));
+    assert_eq!(kinds("many", "--replicates 4"), (0, 2, "4 4".into()));
+    assert_eq!(kinds("given", "--weights default --weights untuned"), (0, 2, "4 1".into()));
+    desk.fails(
+        0,
+        "balance --games 2 --nodes 20 --weights network --weights linear --out mixed",
+        "fake a difference",
+    );
+    desk.fails(
+        2,
+        "balance --variant plain9 --weights network --out none",
+        "no network is shipped for plain9",
+    );
+}
