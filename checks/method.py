@@ -140,8 +140,8 @@ def planted(lab: Lab, table: Table) -> Iterator[tuple[str, bool]]:
     yield f"Stockfish gives {WINNING_MOVE} {best} centipawns, and the next move {second}", is_forced
 
     trap, scores = variant("trap", "chess", TRAP), {}
-    for kind, flags in (("neutral", ""), ("prepared", "--prepared-games 5000")):
-        (row,) = lab.balance(f"trap-{kind}", f"{trap} --openings {kind} {flags} --games 400 --nodes 300")
+    for kind in ("neutral", "prepared"):
+        (row,) = lab.balance(f"trap-{kind}", f"{trap} --openings {kind} --games 400 --nodes 300")
         scores[kind] = Estimate.of(row, "white_score")
         table.append({"arm": f"trap, {kind}", **scores[kind].cells("score")})
     tree = rows("trap-prepared", "opening_tree.csv")

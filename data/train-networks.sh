@@ -42,3 +42,5 @@ generation() {
 }
 
 generation 1 10000
+generation 2 6000
+generation 3 8000

@@ -162,3 +162,28 @@ fn the_largest_weights_overflow_nothing() {
         );
     }
 }
+
+/// checks/network_format.py made the file and the values, from the manual alone.
+#[test]
+fn a_file_of_format_1_evaluates_as_documented() {
+    let chess = Variant::builtin("chess").unwrap();
+    let weights = Weights::from_safetensors(&chess, include_bytes!("network-format-1.safetensors")).unwrap();
+    let castled = chess.position("r1bq1rk1/pp3ppp/2n5/3p4/8/5N2/PPP2PPP/2KR1B1R b - - 0 1").unwrap();
+    assert_eq!([weights.evaluate(&chess.start()), weights.evaluate(&castled)], [70, -181]);
+}
+
+#[test]
+fn shipped_networks_differ_but_share_a_recipe() {
+    let networks = |reference| Weights::networks(&Variant::builtin(reference).unwrap());
+    let recipe = networks("russian")[0].recipe().to_owned();
+    for name in ["russian", "modern", "chess"] {
+        let sets = networks(name);
+        assert!(
+            sets.len() == 3 && sets.iter().all(|set| set.recipe() == recipe && set.borrowed_from().is_none())
+        );
+        assert!((0..3).all(|line| sets[line].layers() != sets[(line + 1) % 3].layers()), "{name}");
+    }
+    assert_eq!(networks("russian+bishop.shift=none")[0].borrowed_from(), Some("russian"));
+    // These have linear weights of their own, or other pieces.
+    assert!(networks("plain9").is_empty() && networks("capablanca").is_empty());
+}

@@ -37,7 +37,7 @@ pub struct Play {
 }
 
 impl Play {
-    pub const USUAL_BUDGET: Budget = Budget { generations: 3, games: 40_000, test_games: 2000, nodes: 400 };
+    pub const USUAL_BUDGET: Budget = Budget { generations: 3, games: 20_000, test_games: 2000, nodes: 400 };
 
     /// With the usual values for the rest.
     pub fn new(variant: &str) -> Play {

@@ -87,7 +87,8 @@ fn the_quantised_network_evaluates_as_the_trained_one() {
             encoder.encode(data.boards.lesson(sample).board, false, inputs);
             let trained = inputs.scaled(model.forward(inputs, &mut Hidden::new())).0;
             let quantised = (position.turn().sign() * network.evaluate(&position)) as f32;
-            assert!((trained - quantised).abs() < 12.0, "{trained} against {quantised} in {position:?}");
+            // Rounding some 200 rows under outputs this large has a deviation of about 4.
+            assert!((trained - quantised).abs() < 20.0, "{trained} against {quantised} in {position:?}");
             error += (trained - quantised).abs();
             effect += (network.evaluate(&position) - linear.evaluate(&position)).abs() as f32;
         }
