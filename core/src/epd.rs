@@ -1,5 +1,6 @@
 //! EPD: a position and named operations on one line.
 
+use crate::board::Counting;
 use crate::{FenError, Position, Variant, fen};
 
 const LONGEST_LINE: usize = 64 * 1024;
@@ -30,7 +31,7 @@ impl Epd {
         if line.len() > LONGEST_LINE {
             return Err(FenError("the line is longer than 64 KiB".into()));
         }
-        let mut rest = line.trim();
+        let (mut rest, has_counting) = (line.trim(), variant.rules().end.counting != Counting::None);
         let mut take = |wanted: &dyn Fn(&str, &str) -> bool| {
             let (field, after) = rest.split_at(rest.find([' ', '\t', ';']).unwrap_or(rest.len()));
             let found = !field.is_empty() && wanted(field, after.trim_start());
@@ -41,9 +42,24 @@ impl Epd {
         };
         let (placement, turn) = (take(&|_, _| true), take(&|_, _| true));
         let castling = take(&|field, _| fen::is_castling_field(field) && !is_opcode(variant, field, ""));
-        let en_passant = take(&|field, after| !fen::is_counter(field) && !is_opcode(variant, field, after));
+        let en_passant = take(&|field, after| match fen::is_counter(field) {
+            // The limit of a running count, if both counters follow.
+            true => {
+                has_counting
+                    && after
+                        .split([' ', '\t', ';'])
+                        .filter(|next| !fen::is_checks_field(next))
+                        .take(2)
+                        .filter(|next| !next.is_empty() && fen::is_counter(next))
+                        .count()
+                        == 2
+            }
+            false => !fen::is_checks_field(field) && !is_opcode(variant, field, after),
+        });
+        let checks = take(&|field, _| fen::is_checks_field(field));
         let (clock, number) =
             (take(&|field, _| fen::is_counter(field)), take(&|field, _| fen::is_counter(field)));
+        let checks = checks.or_else(|| take(&|field, _| fen::is_checks_field(field)));
         let operations = split_operations(rest);
         let fields = [
             placement.ok_or_else(|| FenError("it is empty".into()))?,
@@ -52,6 +68,7 @@ impl Epd {
             en_passant.unwrap_or("-"),
             clock.or(find(&operations, "hmvc")).unwrap_or("0"),
             number.or(find(&operations, "fmvn")).unwrap_or("1"),
+            checks.unwrap_or(""),
         ];
         Ok(Epd { position: variant.position(&fields.join(" "))?, operations })
     }
@@ -67,9 +84,15 @@ impl Epd {
 fn is_opcode(variant: &Variant, word: &str, after: &str) -> bool {
     let pawn = variant.pawn_rules();
     let has_both = variant.has_castling() && pawn.en_passant && !pawn.double_step_ranks.is_empty();
-    let is_rights = word.chars().all(|c| c.is_ascii_uppercase() || "-kq".contains(c));
+    let rules = variant.rules();
+    let is_file = |c| {
+        rules.unmoved.homes().any(|home| fen::unmoved_letter(home.0) == c)
+            || (rules.chess960 && variant.parse_square(&format!("{c}1")).is_some())
+    };
+    let is_rights = word.chars().all(|c| c.is_ascii_uppercase() || "-kq".contains(c) || is_file(c));
     // `D1 20` is a count of perft, and `c3 "text"` a comment.
-    let is_square = variant.parse_square(word).is_some_and(|square| variant.rank_of(square) > 0);
+    let passed = word.get(..2).filter(|_| rules.has_other_pawns && word.len() > 3).unwrap_or(word);
+    let is_square = variant.parse_square(passed).is_some_and(|square| variant.rank_of(square) > 0);
     !(has_both || is_rights || (is_square && !after.starts_with('"')))
 }
 

@@ -1,12 +1,16 @@
 //! Saying why a move is illegal, in words that teach the rule.
 
-use crate::board::{Bits, Kind, Tag, Wanted};
+use crate::betza::{Gait, lame_path};
+use crate::board::{Bits, Kind, Tag};
 use crate::notation::{Pattern, wing_of_rook};
 use crate::{Move, Position, Square};
 
 pub fn explain(position: &Position, pattern: &Pattern) -> String {
     let (board, t, us) = (position.board(), position.tables(), position.turn());
     let (rules, size, origins) = (&t.rules, t.size(), pattern.origins(position));
+    if let Some(why) = game_is_over(position) {
+        return why;
+    }
     if !origins.any() {
         let kind = pattern.letter.and_then(|letter| rules.kind_of(letter));
         let man = kind.map_or("man", |kind| &rules.kinds[kind.index()].name);
@@ -15,17 +19,23 @@ pub fn explain(position: &Position, pattern: &Pattern) -> String {
             None => format!("{us}, who is to move, has no {man} that could go there"),
         };
     }
-    let mut unchecked: Vec<Move> = Vec::new();
-    board.ignoring_checks().generate(t, Wanted::All, origins, &mut unchecked);
+    if !t.all.has(pattern.to) {
+        return format!("{} is a hole in the board", size.name(pattern.to));
+    }
     let reaches = |mv: &Move| mv.to() == pattern.to;
     let legal: Vec<Move> = position.moves_from(origins).into_iter().filter(reaches).collect();
     if !legal.is_empty() {
         return wrong_detail(position, pattern, &legal);
     }
-    if unchecked.iter().any(reaches) {
-        let why =
-            if position.in_check() { "does not answer the check" } else { "would expose the king to check" };
-        return format!("it {why}");
+    if let Some(mv) = board.unchecked_moves(t, origins).into_iter().find(reaches) {
+        return forbidden(position, mv);
+    }
+    let would_swap = |from: Square| {
+        rules.letter(board.kind_at(from)) == 'B'
+            && (t.beside(u128::of(from)) & board.side(us)).has(pattern.to)
+    };
+    if rules.unmoved.swap && origins.squares().any(would_swap) {
+        return swap(position);
     }
     if let Some(wing) = origins.squares().find_map(|from| wing_of_rook(position, from, pattern.to)) {
         return format!(
@@ -47,6 +57,74 @@ pub fn explain(position: &Position, pattern: &Pattern) -> String {
     })
 }
 
+fn game_is_over(position: &Position) -> Option<String> {
+    position.board().extra().decided.map(|ending| format!("the game is over ({})", ending.status))
+}
+
+/// Why a move that its man has is not legal.
+fn forbidden(position: &Position, mv: Move) -> String {
+    let (board, t) = (position.board(), position.tables());
+    if board.exposes_king(t, mv) {
+        if position.in_check() { "it does not answer the check" } else { "it would expose the king to check" }
+            .into()
+    } else if !t.rules.checks_allowed && board.gives_check(t, mv) {
+        "it would give check, which this variant does not allow".into()
+    } else {
+        let captures: Vec<String> =
+            position.legal_moves().iter().take(3).map(|&mv| position.san(mv)).collect();
+        format!("a capture is compulsory, such as {}", captures.join(" or "))
+    }
+}
+
+pub fn swap(position: &Position) -> String {
+    let (board, t) = (position.board(), position.tables());
+    game_is_over(position).unwrap_or_else(|| {
+        if !board.unmoved_men(t, position.turn()).any() {
+            format!("{} has no swap left", position.turn())
+        } else if position.in_check() {
+            "a swap cannot be made in check".into()
+        } else {
+            "a swap needs an unmoved bishop and an unmoved piece beside it, and must be a legal move".into()
+        }
+    })
+}
+
+/// Why a piece that hops, is lame or has lost its first move cannot go where it otherwise could.
+fn unusual_move(position: &Position, from: Square, to: Square) -> Option<String> {
+    let (board, us, rules) = (position.board(), position.turn(), position.variant().rules());
+    let (kind, name) = (&rules.kinds[board.kind_at(from).index()], |square| rules.size.name(square));
+    let leads_there = |step, range| rules.walk(us, from, step, range).any(|at| at == to);
+    if kind.letter != 'P' && kind.first_move.quiet.keys().any(|&step| leads_there(step, 1)) {
+        return Some(if !board.unmoved_men(position.tables(), us).has(from) {
+            format!("the {} no longer has its first-move leap", kind.name)
+        } else if board.occupied().has(to) {
+            "a first-move leap cannot capture".into()
+        } else {
+            "the king cannot leap out of check".into()
+        });
+    }
+    let mode = usize::from(board.occupied().has(to));
+    let (gait, step, _) = kind.movement.ways().into_iter().find(|way| leads_there(way.1, way.2[mode]))?;
+    let is_full = |square: &Square| board.occupied().has(*square);
+    match gait {
+        Gait::Direct => {
+            let blocker = rules.walk(us, from, step, u8::MAX).take_while(|&at| at != to).find(is_full);
+            blocker.map(|_| format!("the way from {} to {} is blocked", name(from), name(to)))
+        }
+        Gait::Lame => {
+            let blocker =
+                lame_path(step).into_iter().flat_map(|leg| rules.walk(us, from, leg, 1)).find(is_full);
+            blocker.map(|at| {
+                format!("this leap of the {} is lame, and the man on {} blocks it", kind.name, name(at))
+            })
+        }
+        Gait::Cannon => Some(format!("for this the {} must hop over exactly one man", kind.name)),
+        Gait::Grasshopper => {
+            Some(format!("the {} must hop over one man, and land just behind him", kind.name))
+        }
+    }
+}
+
 /// The squares are right, but not the promotion or the capture sign.
 fn wrong_detail(position: &Position, pattern: &Pattern, legal: &[Move]) -> String {
     let options: Vec<String> = legal.iter().map(|&mv| position.san(mv)).collect();
@@ -59,6 +137,9 @@ fn wrong_detail(position: &Position, pattern: &Pattern, legal: &[Move]) -> Strin
         Some(_) if !in_zone => "this move does not promote".into(),
         Some(letter) if !rules.kind_of(letter).is_some_and(|kind| rules.promotion.pieces.contains(&kind)) => {
             format!("a pawn never promotes to {letter} in this variant")
+        }
+        Some(letter) if !rules.letters(rules.promotion.by_side[position.turn().index()]).contains(letter) => {
+            format!("{}'s pawns never promote to {letter}", position.turn())
         }
         Some(letter) if !promotes || !position.promotion_choices(position.turn()).contains(&letter) => {
             format!("there is no vacancy for {letter}, as a pawn promotes only to a piece that was lost")
@@ -77,14 +158,17 @@ fn broken_rule(position: &Position, from: Square, to: Square) -> Option<String> 
     let zones = &t.pawn_zones[us.index()];
     let shift_like = across + forward.abs() == 1;
     Some(match kind {
-        Kind::KING if t.king_steps[from.index()].has(to) => format!("{} is attacked", size.name(to)),
+        Kind::KING if board.king_reach(t).has(to) => format!("{} is attacked", size.name(to)),
         Kind::KING => {
-            let wings = &rules.castles[2 * us.index()..][..2];
-            castling(
-                position,
-                wings.iter().position(|c| c.is_some_and(|c| (c.king_from, c.king_to) == (from, to)))?,
-            )
+            let lands_there = |&wing: &usize| {
+                board.castle(t, 2 * us.index() + wing).is_some_and(|c| (c.king_from, c.king_to) == (from, to))
+            };
+            (0..2)
+                .find(lands_there)
+                .map(|wing| castling(position, wing))
+                .or(unusual_move(position, from, to))?
         }
+        Kind::PAWN if rules.has_other_pawns => return None,
         Kind::PAWN if across > 1 || !(0..=2).contains(&forward) => return None,
         Kind::PAWN
             if forward == 1 && !zones.may_stay[0].has(to) && position.promotion_choices(us).is_empty() =>
@@ -103,6 +187,14 @@ fn broken_rule(position: &Position, from: Square, to: Square) -> Option<String> 
         _ if shift_like && rules.shift.is_some_and(|shift| shift.spent == kind) => {
             format!("the bishop on {} has no shift left", size.name(from))
         }
+        _ if rules.must_shift(kind) => {
+            "the other bishop has moved as a bishop, so this one's first move must be the shift".into()
+        }
+        _ if rules.is_fairy
+            && let Some(why) = unusual_move(position, from, to) =>
+        {
+            why
+        }
         _ if t.officer_attacks(us, kind, from, 0).has(to)
             && (t.between(from, to) & board.occupied()).any() =>
         {
@@ -115,7 +207,12 @@ fn broken_rule(position: &Position, from: Square, to: Square) -> Option<String> 
 pub fn castling(position: &Position, wing: usize) -> String {
     let (board, t) = (position.board(), position.tables());
     let right = 2 * position.turn().index() + wing;
-    match t.rules.castles[right] {
+    if let Some(why) = game_is_over(position) {
+        return why;
+    }
+    let king = u128::of(board.king(position.turn()));
+    let is_this = |mv: &Move| mv.is(Tag::CASTLING) && usize::from(mv.to() < mv.from()) == wing;
+    match board.castle(t, right) {
         None => "this variant has no castling on that wing".into(),
         Some(_) if board.castling >> right & 1 == 0 => "the king or that rook has already moved".into(),
         Some(_) if board.ply < t.rules.castling_banned_plies => {
@@ -124,10 +221,16 @@ pub fn castling(position: &Position, wing: usize) -> String {
         Some(castle) if (t.between(castle.king_from, castle.rook_from) & board.occupied()).any() => {
             "a man stands between the king and the rook".into()
         }
+        Some(castle) if board.is_castling_blocked(t, &castle) => {
+            "a man stands where the king or the rook must go".into()
+        }
         Some(_) if position.in_check() => "the king cannot castle out of check".into(),
-        Some(castle) if board.is_legal(t, Move::new(castle.king_from, castle.king_to, Tag::CASTLING)) => {
+        Some(_) if position.moves_from(king).iter().any(is_this) => {
             format!("castling is written {}", ["O-O", "O-O-O"][wing])
         }
-        Some(_) => "the king would cross or land on an attacked square".into(),
+        Some(_) => match board.unchecked_moves(t, king).into_iter().find(is_this) {
+            Some(mv) => forbidden(position, mv),
+            None => "the king would cross or land on an attacked square".into(),
+        },
     }
 }

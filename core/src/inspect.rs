@@ -1,8 +1,9 @@
 //! Questions about a variant's board and rules, and about the men of a position.
 //! They serve programs that draw or count, and take no part in play.
 
-use crate::board::{Bits, Parts};
-use crate::{Color, PawnRules, Piece, PieceType, Position, Square, Variant};
+use crate::betza::Movement;
+use crate::board::{BareKing, Bits, Counting, Kind, Parts};
+use crate::{Color, Gait, GameResult, PawnRules, Piece, PieceType, Position, Square, Status, Variant};
 
 /// One direction in which a piece goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,6 +15,18 @@ pub struct Direction {
     pub move_range: u8,
     /// The same for a capture.
     pub capture_range: u8,
+    /// What the men in its way do to it.
+    pub gait: Gait,
+}
+
+fn directions(movement: &Movement) -> Vec<Direction> {
+    let direction = |(gait, step, [move_range, capture_range]): (_, _, [u8; 2])| Direction {
+        step,
+        move_range,
+        capture_range,
+        gait,
+    };
+    movement.ways().into_iter().map(direction).collect()
 }
 
 impl PieceType<'_> {
@@ -27,9 +40,12 @@ impl PieceType<'_> {
     /// # Ok::<(), symchess_core::VariantError>(())
     /// ```
     pub fn directions(&self) -> Vec<Direction> {
-        let direction =
-            |(step, [move_range, capture_range]): (_, [u8; 2])| Direction { step, move_range, capture_range };
-        self.movement.ranges().into_iter().map(direction).collect()
+        directions(self.movement)
+    }
+
+    /// The steps that it may also make to an empty square, until it has moved.
+    pub fn first_leaps(&self) -> Vec<(i32, i32)> {
+        self.first_move.quiet.keys().copied().collect()
     }
 
     /// Whether it moves exactly as a bishop does, whatever its letter.
@@ -51,7 +67,7 @@ impl PieceType<'_> {
 /// # Ok::<(), symchess_core::VariantError>(())
 /// ```
 impl Variant {
-    /// Every square, from a1 along each rank.
+    /// Every square, holes too, from a1 along each rank.
     pub fn squares(&self) -> impl Iterator<Item = Square> + use<> {
         self.rules().size.squares()
     }
@@ -76,6 +92,16 @@ impl Variant {
         self.rules().size.own_rank(color, square) as u8
     }
 
+    /// Whether a square is cut out of the board.
+    pub fn is_hole(&self, square: Square) -> bool {
+        self.rules().holes.has(square)
+    }
+
+    /// Whether `color` wins by bringing a man to `square`.
+    pub fn is_goal(&self, color: Color, square: Square) -> bool {
+        self.rules().end.goals[color.index()].squares.has(square)
+    }
+
     /// Whether a square has the colour of a1.
     pub fn is_dark(&self, square: Square) -> bool {
         self.rules().size.is_dark(square)
@@ -96,6 +122,15 @@ impl Variant {
     /// How its pawns move.
     pub fn pawn_rules(&self) -> &PawnRules {
         &self.rules().pawn
+    }
+
+    /// Where a pawn with moves of its own goes, with a range of 2 for a double step. `None` for the
+    /// pawn that [`Variant::pawn_rules`] describes.
+    pub fn pawn_directions(&self) -> Option<Vec<Direction>> {
+        let rules = self.rules();
+        let double = |&step| Direction { step, move_range: 2, capture_range: 0, gait: Gait::Direct };
+        let steps = directions(&rules.kinds[Kind::PAWN.index()].movement).into_iter();
+        rules.has_other_pawns.then(|| steps.chain(rules.pawn.double_steps.iter().map(double)).collect())
     }
 
     /// The capital letters of what a pawn may ever become, in the order that the variant gives.
@@ -122,6 +157,38 @@ impl Variant {
     /// Whether piece B has the shift.
     pub fn has_shift(&self) -> bool {
         self.rules().shift.is_some()
+    }
+
+    /// Whether castling is that of Chess960, which UCI must be told of.
+    pub fn is_chess960(&self) -> bool {
+        self.rules().chess960
+    }
+
+    /// Whether piece B has the swap.
+    pub fn has_swap(&self) -> bool {
+        self.rules().unmoved.swap
+    }
+
+    /// Whether a side that can capture must.
+    pub fn has_compulsory_capture(&self) -> bool {
+        self.rules().must_capture
+    }
+
+    /// Whether a game can end so. Every variant counts as having the endings of chess.
+    pub fn has_ending(&self, status: Status) -> bool {
+        let end = &self.rules().end;
+        match status {
+            Status::Goal => end.has_goal(),
+            Status::Checks => end.checks_to_win > 0,
+            Status::BareKing => end.bare_king != BareKing::PlaysOn,
+            Status::Counting => end.counting != Counting::None,
+            status => status != Status::Ongoing,
+        }
+    }
+
+    /// The result of a game that neither side wins on the board: a draw, unless one has draw odds.
+    pub fn drawn_result(&self) -> GameResult {
+        self.rules().end.draw_odds.map_or(GameResult::Draw, GameResult::Win)
     }
 
     /// Whether a side may capture its own men.
@@ -160,8 +227,19 @@ impl Position {
     /// How many more times the bishops of `color` can shift.
     pub fn shifts_left(&self, color: Color) -> u32 {
         self.variant().rules().shift.map_or(0, |shift| {
-            let unspent = self.board().men(color, shift.unspent).count();
-            if shift.shared { unspent.min(1) } else { unspent }
+            let unspent = (self.board().side(color) & self.board().shifters(&shift)).count();
+            if shift.shared || shift.bound.is_some() { unspent.min(1) } else { unspent }
         })
+    }
+
+    /// How many more checks win for `color`, where they are counted.
+    pub fn checks_left(&self, color: Color) -> Option<u32> {
+        let needed = self.variant().rules().end.checks_to_win;
+        (needed > 0).then(|| u32::from(needed - self.board().extra().checks[color.index()]))
+    }
+
+    /// In how many plies a counting rule ends the game, while its count runs.
+    pub fn count_left(&self) -> Option<u32> {
+        self.board().count_left().map(u32::from)
     }
 }

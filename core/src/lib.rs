@@ -36,6 +36,7 @@ mod square;
 pub mod text;
 mod variant;
 
+pub use betza::Gait;
 pub use epd::Epd;
 pub use fen::FenError;
 pub use game::{Game, GameResult, Status};
@@ -45,4 +46,4 @@ pub use notation::MoveError;
 pub use perft::Perft;
 pub use position::{MoveFacts, Piece, Position};
 pub use square::{Color, Square};
-pub use variant::{PawnRules, PieceType, Variant, VariantError};
+pub use variant::{IniSection, PawnRules, PieceType, Variant, VariantError};

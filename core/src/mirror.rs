@@ -1,6 +1,19 @@
 //! Exchanging left and right.
 
+use crate::board::{Bits, Rules};
 use crate::{Color, Move, Position, Square, Variant};
+
+impl Rules {
+    /// Whether every man and every region is alike to left and right. Castling may differ.
+    pub fn is_symmetrical(&self) -> bool {
+        let (size, goals) = (self.size, self.end.goals.map(|goal| goal.squares));
+        let image = |square| size.square(i32::from(size.files) - 1 - size.file(square), size.rank(square));
+        let regions = [self.pawn.double_step_squares, self.promotion.squares, goals, [self.holes; 2]];
+        self.kinds.iter().all(|kind| kind.movement.is_symmetrical() && kind.first_move.is_symmetrical())
+            && (regions.as_flattened().iter())
+                .all(|region| region.squares().filter_map(image).all(|square| region.has(square)))
+    }
+}
 
 impl Variant {
     fn mirror_square(&self, square: Square) -> Square {
@@ -28,21 +41,21 @@ impl Position {
     /// ```
     pub fn is_own_mirror_image(&self) -> bool {
         let (variant, board) = (self.variant(), self.board());
-        let moves_alike = variant.pieces().map(|piece| piece.directions()).all(|all| {
-            let ways = || all.iter().map(|way| (way.step, way.move_range, way.capture_range));
-            ways().all(|((x, y), moves, captures)| ways().any(|other| other == ((-x, y), moves, captures)))
-        });
+        let rules = variant.rules();
         let castles_alike = Color::BOTH.into_iter().all(|color| {
             let wing = |wing: usize| {
                 let right = 2 * color.index() + wing;
-                variant.rules().castles[right]
+                board
+                    .castle(self.tables(), right)
                     .filter(|_| board.castling >> right & 1 == 1)
                     .map(|c| [c.king_to, c.rook_from])
             };
             wing(0) == wing(1).map(|squares| squares.map(|square| variant.mirror_square(square)))
         });
-        moves_alike
+        rules.is_symmetrical()
             && castles_alike
+            && !rules.shuffle
+            && (board.en_passant.is_none() || !rules.has_other_pawns)
             && board.en_passant.is_none_or(|passed| passed == variant.mirror_square(passed))
             && variant
                 .squares()

@@ -17,6 +17,8 @@ impl Tag {
     pub const EN_PASSANT: Tag = Tag(1 << 21);
     pub const CASTLING: Tag = Tag(1 << 22);
     pub const SHIFT: Tag = Tag(1 << 23);
+    /// A move has no bit to spare, so a swap has that of castling, which also moves two men.
+    pub const SWAP: Tag = Tag(Tag::CASTLING.0 | Tag::SHIFT.0);
 
     #[inline(always)]
     pub const fn promotion(self, kind: Kind) -> Tag {
@@ -31,7 +33,7 @@ impl Move {
         Square(self.0 as u8)
     }
 
-    /// The square that the man lands on.
+    /// The square that the man lands on, or the rook's where castling is written as taking it.
     #[inline(always)]
     pub const fn to(self) -> Square {
         Square((self.0 >> 8) as u8)
@@ -57,6 +59,18 @@ impl Move {
     #[inline(always)]
     pub const fn has(self, tag: Tag) -> bool {
         self.0 & tag.0 != 0
+    }
+
+    /// Whether it has this tag and no other.
+    #[inline(always)]
+    pub const fn is(self, tag: Tag) -> bool {
+        self.0 >> 20 == tag.0 >> 20
+    }
+
+    /// Whether it is castling or a swap, which capture nothing whoever stands on `to`.
+    #[inline(always)]
+    pub const fn moves_two(self) -> bool {
+        self.has(Tag::CASTLING)
     }
 
     #[inline(always)]

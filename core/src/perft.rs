@@ -90,6 +90,8 @@ impl CpuTask for Divide<'_> {
         match self.position.variant().tuned() {
             Tuned::Eight(tables) => self.on(cpu, tables),
             Tuned::Nine(tables) => self.on(cpu, tables),
+            Tuned::OtherSize(tables) => self.on(cpu, tables),
+            Tuned::FairyEight(tables) => self.on(cpu, tables),
             Tuned::AnySize(tables) => self.on(cpu, tables),
         }
     }

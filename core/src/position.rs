@@ -34,6 +34,10 @@ pub struct Piece {
     pub letter: char,
     /// Whether it is a bishop that still has its shift.
     pub can_shift: bool,
+    /// Whether it is a bishop whose first move must be the shift, as in the conversion.
+    pub must_shift: bool,
+    /// Whether it still has a first-move leap, or a part in a bishop's swap.
+    pub is_unmoved: bool,
     /// Whether it is a pawn on or past the veteran rank.
     pub is_veteran: bool,
 }
@@ -54,6 +58,10 @@ pub struct MoveFacts {
     pub castling: bool,
     /// Whether it is a bishop's shift.
     pub shift: bool,
+    /// Whether a bishop changes places with its neighbour.
+    pub swap: bool,
+    /// Whether it is a leap that only an unmoved piece has.
+    pub first_move: bool,
     /// Whether it captures en passant.
     pub en_passant: bool,
 }
@@ -97,7 +105,7 @@ impl Position {
         self.board.hash()
     }
 
-    /// The position as a FEN of six fields.
+    /// The position as a FEN of six fields, or seven where checks are counted.
     pub fn fen(&self) -> String {
         fen::write(self.tables(), &self.board)
     }
@@ -109,6 +117,8 @@ impl Position {
             color,
             letter: t.rules.letter(kind),
             can_shift: t.rules.can_shift(kind),
+            must_shift: t.rules.must_shift(kind),
+            is_unmoved: self.board.unmoved_men(t, color).has(square),
             is_veteran: kind == Kind::PAWN && t.pawn_zones[color.index()].veteran.has(square),
         })
     }
@@ -120,7 +130,7 @@ impl Position {
         open.map(|&kind| rules.letter(kind)).collect()
     }
 
-    /// Every legal move. A draw by rule does not empty the list.
+    /// Every legal move. A goal, a last check or a bared king empties the list, but a draw by rule does not.
     pub fn legal_moves(&self) -> Vec<Move> {
         self.moves_from(u128::FULL)
     }
@@ -195,19 +205,20 @@ impl Position {
     /// What a move of this position does, or `None` if no man stands where it starts.
     pub fn facts(&self, mv: Move) -> Option<MoveFacts> {
         let (rules, sign) = (self.variant.rules(), self.turn().sign());
-        let (size, from, to) = (rules.size, mv.from(), mv.to());
-        let en_passant = mv.has(Tag::EN_PASSANT);
+        let (size, from, t) = (rules.size, mv.from(), self.tables());
+        let castle = rules.castles[2 * self.turn().index() + usize::from(mv.to() < from)];
+        let to = castle.filter(|_| mv.is(Tag::CASTLING)).map_or(mv.to(), |castle| castle.king_to);
+        let (mover, en_passant) = (self.piece_at(from)?, mv.has(Tag::EN_PASSANT));
+        let taken = if en_passant { self.board.passer(t, to) } else { to };
         Some(MoveFacts {
-            mover: self.piece_at(from)?,
-            captured: self.piece_at(if en_passant {
-                to.offset(-self.tables().forward(self.turn()))
-            } else {
-                to
-            }),
+            mover,
+            captured: self.piece_at(taken).filter(|_| !mv.moves_two()),
             promotion: mv.promotion().and_then(|kind| rules.kinds.get(kind.index())).map(|kind| kind.letter),
             step: (sign * (size.file(to) - size.file(from)), sign * (size.rank(to) - size.rank(from))),
-            castling: mv.has(Tag::CASTLING),
-            shift: mv.has(Tag::SHIFT),
+            castling: mv.is(Tag::CASTLING),
+            shift: mv.is(Tag::SHIFT),
+            swap: mv.is(Tag::SWAP),
+            first_move: mover.is_unmoved && mv.is_plain() && self.board.first_leaps(t, from).has(to),
             en_passant,
         })
     }

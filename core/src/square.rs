@@ -111,6 +111,11 @@ impl Size {
         self.square(self.file(square) + right, self.rank(square) + up)
     }
 
+    /// The squares that repeating `step` leads to.
+    pub fn walk(self, from: Square, step: (i32, i32)) -> impl Iterator<Item = Square> {
+        std::iter::successors(self.step(from, step), move |&square| self.step(square, step))
+    }
+
     pub fn is_dark(self, square: Square) -> bool {
         (self.file(square) + self.rank(square)) % 2 == 0
     }

@@ -16,6 +16,12 @@ pub const VARIANTS: &[(&str, &str)] = embed!("variants":
     "chancellor", "capablanca", "grand", "los-alamos",
     "no-castling", "no-castling-10", "pawn-one-square", "stalemate-win", "torpedo",
     "semi-torpedo", "pawn-back", "pawn-sideways", "self-capture",
+    "symmetric", "raazuvaa", "chaturanga", "amazon", "georgian", "hoppelpoppel", "newzealand", "gardner",
+    "almost", "gothic", "embassy", "centaur", "opulent", "tencubed", "fischerandom", "caparandom",
+    "janus", "perfect", "kingofthehill", "racingkings", "3check", "5check", "shatranj", "courier",
+    "armageddon", "misere", "makruk", "cambodian", "karouk", "asean", "ai-wok", "nightrider",
+    "grasshopper", "shako", "knightmate", "paradigm", "berolina", "legan", "sortofalmost", "chigorin",
+    "gustav3", "omicron", "troitzky",
 );
 
 macro_rules! replicates {

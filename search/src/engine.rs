@@ -140,6 +140,8 @@ impl CpuTask for Search<'_> {
         match self.shared.weights.variant().tuned() {
             Tuned::Eight(tables) => self.on(cpu, tables),
             Tuned::Nine(tables) => self.on(cpu, tables),
+            Tuned::OtherSize(tables) => self.on(cpu, tables),
+            Tuned::FairyEight(tables) => self.on(cpu, tables),
             Tuned::AnySize(tables) => self.on(cpu, tables),
         }
     }

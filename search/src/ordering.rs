@@ -121,7 +121,10 @@ impl<G: Geometry> MoveSink<G::Bits> for QuietSink<'_, G> {
         let (MoveScorer { tables, history, .. }, board) = (self.scorer, self.board);
         let (us, kind) = (board.turn(), board.kind_at(from));
         let rows = history.rows(us, kind, from, self.threats.has(from), self.earlier);
-        let safe_checks = tables.attacks_along(!us, kind, board.king(!us), &self.to_king) & !self.threats;
+        let checks = tables.attacks_along(!us, kind, board.king(!us), &self.to_king);
+        // A check that counts may be worth a piece.
+        let safe_checks =
+            if G::FAIRY && tables.rules.end.checks_to_win > 0 { checks } else { checks & !self.threats };
         let escape = PAWN_THREAT * i32::from(self.pawn_threats.has(from));
         for to in targets.squares() {
             let score = rows.score(to, self.threats.has(to)) + escape

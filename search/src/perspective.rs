@@ -10,9 +10,8 @@ pub const MOVE_BITS: u32 = 14;
 pub struct Perspective([[u8; 128]; 2]);
 
 /// Whether some piece moves differently to its left and right. Black's are White's turned half round.
-pub fn has_handed_piece(rules: &Rules) -> bool {
-    let mut ranges = rules.kinds.iter().flat_map(|kind| [&kind.movement.quiet, &kind.movement.capture]);
-    ranges.any(|ranges| ranges.iter().any(|(&(x, y), range)| ranges.get(&(-x, y)) != Some(range)))
+fn has_handed_piece(rules: &Rules) -> bool {
+    !rules.kinds.iter().all(|kind| kind.movement.is_symmetrical())
 }
 
 impl Perspective {

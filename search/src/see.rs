@@ -29,6 +29,9 @@ impl See {
     /// The material that `mv` wins at once, which is negative for taking one's own man.
     #[inline(always)]
     pub fn gain<G: Geometry>(&self, board: &Board<G>, mv: Move) -> i32 {
+        if G::FAIRY && mv.moves_two() {
+            return 0;
+        }
         let taken = self.value(if mv.has(Tag::EN_PASSANT) { Kind::PAWN } else { board.kind_at(mv.to()) });
         let promoted = mv.promotion().map_or(0, |kind| self.value(kind) - self.value(Kind::PAWN));
         promoted + if board.side(board.turn()).has(mv.to()) { -taken } else { taken }

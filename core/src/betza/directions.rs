@@ -25,7 +25,7 @@ pub fn spell(format: Format, (x, y): Step) -> [char; 2] {
 }
 
 fn is_mode(letter: char) -> bool {
-    matches!(letter, 'm' | 'c')
+    matches!(letter, 'm' | 'c' | 'n' | 'p' | 'g')
 }
 
 fn is_vertical(letter: char) -> bool {

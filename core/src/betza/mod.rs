@@ -1,9 +1,9 @@
 //! Betza notation: how a piece moves, as a short text such as `BN` or `fmWfcF`.
 
 mod directions;
+mod spell;
 
 use std::collections::BTreeMap;
-use std::fmt::Write;
 
 /// A step as White sees it: files to the right, and ranks forward.
 pub type Step = (i32, i32);
@@ -26,11 +26,41 @@ pub enum Format {
 /// For each step, how many times a piece may repeat it. A leap has range 1.
 pub type Ranges = BTreeMap<Step, u8>;
 
+/// What the men in a move's way do to it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Gait {
+    /// A leap passes over them, and a slide or a series of leaps stops at the first.
+    Direct,
+    /// A leap that a man on its path blocks. The path runs straight, and then diagonally.
+    Lame,
+    /// It must hop over exactly one man, and goes any distance beyond.
+    Cannon,
+    /// It must hop over exactly one man, and lands just behind him.
+    Grasshopper,
+}
+
+pub fn is_exotic(gait: Gait, (x, y): Step, range: u8) -> bool {
+    range > 0 && (gait != Gait::Direct || (range > 1 && x.abs().max(y.abs()) > 1))
+}
+
+/// The squares that a lame leap passes, as steps from its start.
+pub fn lame_path(leap: Step) -> Vec<Step> {
+    let next = |&(x, y): &Step| {
+        let (across, along) = (leap.0 - x, leap.1 - y);
+        let toward = |rest: i32, other: i32| if rest.abs() >= other.abs() { rest.signum() } else { 0 };
+        Some((x + toward(across, along), y + toward(along, across))).filter(|&at| at != leap)
+    };
+    std::iter::successors(next(&(0, 0)), next).collect()
+}
+
 /// How a piece moves to empty squares, and how it captures.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Movement {
     pub quiet: Ranges,
     pub capture: Ranges,
+    /// The same two for every gait but the direct one.
+    pub gaits: BTreeMap<Gait, [Ranges; 2]>,
 }
 
 /// The moves that have fast paths of their own.
@@ -99,11 +129,6 @@ impl Movement {
                     _ => return Err(format!("the range {digits} is more than {UNLIMITED}")),
                 };
             }
-            if range > 1 && shapes[0].0 > 1 {
-                return Err(format!(
-                    "nightriders and other riders of a leap ({letter}{letter}) are not supported"
-                ));
-            }
             movement
                 .add(format, &modifiers, shapes, range)
                 .map_err(|why| format!("{modifiers}{letter}: {why}"))?;
@@ -122,10 +147,17 @@ impl Movement {
 
     fn add(&mut self, format: Format, modifiers: &str, shapes: &[Step], range: u8) -> Result<(), String> {
         let (quiet, capture) = (modifiers.contains('m'), modifiers.contains('c'));
+        let (to_empty, to_enemy) = match gait(modifiers, shapes[0], range)? {
+            Gait::Direct => (&mut self.quiet, &mut self.capture),
+            gait => {
+                let [to_empty, to_enemy] = self.gaits.entry(gait).or_default();
+                (to_empty, to_enemy)
+            }
+        };
         for &shape in shapes {
             for step in directions::select(format, modifiers, shape, shapes.len() > 1)? {
                 for (ranges, wanted) in
-                    [(&mut self.quiet, quiet || !capture), (&mut self.capture, capture || !quiet)]
+                    [(&mut *to_empty, quiet || !capture), (&mut *to_enemy, capture || !quiet)]
                 {
                     if wanted {
                         let known = ranges.entry(step).or_default();
@@ -137,36 +169,32 @@ impl Movement {
         Ok(())
     }
 
-    /// For each step, its range to an empty square and its range as a capture.
-    pub(crate) fn ranges(&self) -> BTreeMap<Step, [u8; 2]> {
-        let both = |step| [&self.quiet, &self.capture].map(|ranges| ranges.get(step).copied().unwrap_or(0));
-        self.quiet.keys().chain(self.capture.keys()).map(|step| (*step, both(step))).collect()
+    /// Each gait and step, with its range to an empty square and its range as a capture.
+    pub fn ways(&self) -> Vec<(Gait, Step, [u8; 2])> {
+        let others = self.gaits.iter().map(|(&gait, [quiet, capture])| (gait, [quiet, capture]));
+        let mut ways = BTreeMap::new();
+        for (gait, modes) in [(Gait::Direct, [&self.quiet, &self.capture])].into_iter().chain(others) {
+            for step in modes.iter().flat_map(|ranges| ranges.keys()) {
+                ways.insert((gait, *step), modes.map(|ranges| ranges.get(step).copied().unwrap_or(0)));
+            }
+        }
+        ways.into_iter().map(|((gait, step), ranges)| (gait, step, ranges)).collect()
     }
 
-    /// The one text that stands for this movement in `format`.
-    pub(crate) fn spell(&self, format: Format) -> String {
-        let mut terms: BTreeMap<(Step, u8, &str), Vec<Step>> = BTreeMap::new();
-        for ((x, y), [quiet, capture]) in self.ranges() {
-            let shape = (x.abs().max(y.abs()), x.abs().min(y.abs()));
-            let modes =
-                if quiet == capture { [("", quiet), ("", 0)] } else { [("m", quiet), ("c", capture)] };
-            for (mode, range) in modes.into_iter().filter(|&(_, range)| range > 0) {
-                terms.entry((shape, range, mode)).or_default().push((x, y));
-            }
-        }
-        let mut text = String::new();
-        for ((shape, range, mode), steps) in terms {
-            text.push_str(mode);
-            if steps.len() < reflections(shape).len() {
-                text.extend(steps.into_iter().flat_map(|step| directions::spell(format, step)));
-            }
-            let wanted = Ok((&[shape][..], if range > 1 { UNLIMITED } else { 1 }));
-            text.extend("WFDNAHCZGRB".chars().find(|&letter| atom(letter) == wanted));
-            if range > 1 && range < UNLIMITED {
-                let _ = write!(text, "{range}");
-            }
-        }
-        text
+    /// Whether it hops, is lame or rides a leap, so that pins along lines do not tell its checks.
+    pub fn is_exotic(&self) -> bool {
+        self.ways().iter().any(|&(gait, step, ranges)| ranges.iter().any(|&n| is_exotic(gait, step, n)))
+    }
+
+    /// Whether it has only leaps that nothing blocks.
+    pub(crate) fn only_leaps(&self) -> bool {
+        self.gaits.is_empty() && self.quiet.values().chain(self.capture.values()).all(|&range| range == 1)
+    }
+
+    /// Whether its left is like its right.
+    pub fn is_symmetrical(&self) -> bool {
+        let ways = self.ways();
+        ways.iter().all(|&(gait, (x, y), ranges)| ways.contains(&(gait, (-x, y), ranges)))
     }
 
     /// The rook, bishop and knight moves that make up this movement, if nothing else does.
@@ -176,7 +204,20 @@ impl Movement {
             Parts { rook: whole(WAZIR, UNLIMITED), bishop: whole(FERZ, UNLIMITED), knight: whole(KNIGHT, 1) };
         let steps =
             4 * usize::from(parts.rook) + 4 * usize::from(parts.bishop) + 8 * usize::from(parts.knight);
-        (self.quiet == self.capture && self.quiet.len() == steps).then_some(parts)
+        (self.quiet == self.capture && self.quiet.len() == steps && self.gaits.is_empty()).then_some(parts)
+    }
+}
+
+fn gait(modifiers: &str, shape: Step, range: u8) -> Result<Gait, String> {
+    let slides = shape.0 == 1 && range == UNLIMITED;
+    match ['n', 'p', 'g'].map(|letter| modifiers.contains(letter)) {
+        [false, false, false] => Ok(Gait::Direct),
+        [true, false, false] if shape.0 > 1 && range == 1 => Ok(Gait::Lame),
+        [false, true, false] if slides => Ok(Gait::Cannon),
+        [false, false, true] if slides => Ok(Gait::Grasshopper),
+        [true, false, false] => Err("only a single leap of two squares or more can be lame (n)".into()),
+        [false, true, false] | [false, false, true] => Err("hoppers (p, g) go as R, B or Q".into()),
+        _ => Err("a move has at most one of n, p and g".into()),
     }
 }
 
@@ -201,16 +242,14 @@ fn atom(letter: char) -> Result<(&'static [Step], u8), String> {
 
 fn check_modifier(letter: char) -> Result<(), String> {
     let unsupported = match letter {
-        'm' | 'c' | 'f' | 'b' | 'l' | 'r' | 's' | 'v' | 'h' => return Ok(()),
-        'p' | 'g' => "hoppers",
-        'n' => "lame leapers",
+        'm' | 'c' | 'f' | 'b' | 'l' | 'r' | 's' | 'v' | 'h' | 'n' | 'p' | 'g' => return Ok(()),
         'j' => "moves that must jump",
-        'i' => "first-move-only moves",
+        'i' => return Err("first-move-only moves (i) are written in the piece's key first_move".into()),
         'e' => "en passant moves for pieces",
         'o' => "cylinder moves",
         'q' | 'z' => "circular and crooked moves",
         'a' | 'y' => "moves in several legs",
-        _ => return Err(format!("{letter:?} is not one of the modifiers m c f b l r s v h")),
+        _ => return Err(format!("{letter:?} is not one of the modifiers m c f b l r s v h n p g")),
     };
     Err(format!("{unsupported} ({letter}) are not supported"))
 }
@@ -239,7 +278,10 @@ mod tests {
 
     #[test]
     fn every_movement_is_spelled_back_in_both_formats() {
-        let terms = ["flN", "hlC", "mfsK", "cflQ3", "R2", "mbB", "cD", "fhZ", "lvN", "cW"];
+        let terms = [
+            "flN", "hlC", "mfsK", "cflQ3", "R2", "mbB", "cD", "fhZ", "lvN", "cW", "NN", "fD2", "cpR", "gQ",
+            "mfnN",
+        ];
         for (a, b) in terms.iter().flat_map(|a| terms.iter().map(move |b| (a, b))) {
             let movement = Movement::parse_in(Format::Two, &format!("{a} {b}")).unwrap();
             for format in [Format::One, Format::Two] {
@@ -258,7 +300,7 @@ mod tests {
     #[test]
     fn unsupported_moves_are_refused_by_name() {
         for (text, name) in
-            [("mRcpR", "hoppers"), ("nN", "lame"), ("NN", "nightriders"), ("D2", "riders"), ("", "no moves")]
+            [("pN", "hoppers"), ("nW", "lame"), ("oR", "cylinder"), ("pgR", "at most one"), ("", "no moves")]
         {
             assert!(Movement::parse(text).unwrap_err().contains(name), "{text}");
         }

@@ -1,8 +1,8 @@
 //! Who attacks what: checks, pins and guarded squares.
 
-use super::tables::Reach;
-use super::{BISHOP_LIKE, Bits, Board, Geometry, KNIGHT_LIKE, Kind, ROOK_LIKE, Tables};
-use crate::{Color, Square};
+use super::tables::{Reach, Unusual};
+use super::{BISHOP_LIKE, Bits, Board, Geometry, KNIGHT_LIKE, Kind, ROOK_LIKE, Tables, Wanted};
+use crate::{Color, Move, Square};
 
 impl<G: Geometry> Tables<G> {
     #[inline(always)]
@@ -12,6 +12,45 @@ impl<G: Geometry> Tables<G> {
             return leaps;
         }
         leaps | (slides & (self.rook(from, occupied) | self.bishop(from, occupied)))
+    }
+
+    /// Where a man could go if the square were empty.
+    #[inline(always)]
+    pub(super) fn unusual_moves(
+        &self,
+        man: &Unusual<G::Bits>,
+        color: Color,
+        from: Square,
+        occupied: G::Bits,
+    ) -> G::Bits {
+        self.reached(&man.quiet[color.index()], from, occupied)
+            | self.exotic_reach(&man.exotic_quiet, color, from, occupied)
+    }
+
+    #[inline(always)]
+    pub(super) fn unusual_attacks(
+        &self,
+        man: &Unusual<G::Bits>,
+        color: Color,
+        from: Square,
+        occupied: G::Bits,
+    ) -> G::Bits {
+        self.reached(&man.capture[color.index()], from, occupied)
+            | self.exotic_reach(&man.exotic_capture, color, from, occupied)
+    }
+
+    #[inline(always)]
+    pub fn king_attacks(&self, color: Color, from: Square, occupied: G::Bits) -> G::Bits {
+        match &self.fairy.king {
+            Some(king) if G::FAIRY => self.reached(&king.capture[color.index()], from, occupied),
+            _ => self.king_steps[from.index()],
+        }
+    }
+
+    /// A king with other moves is among the unusual attackers instead.
+    #[inline(always)]
+    fn plain_king_attacks(&self, from: Square) -> G::Bits {
+        if G::FAIRY && self.rules.has_other_king { G::Bits::EMPTY } else { self.king_steps[from.index()] }
     }
 
     /// The squares that a man other than a pawn or king attacks.
@@ -27,7 +66,7 @@ impl<G: Geometry> Tables<G> {
         }
         for unusual in &self.unusual_attackers {
             if unusual.kind == kind {
-                attacks |= self.reached(&unusual.capture[color.index()], from, occupied);
+                attacks |= self.unusual_attacks(unusual, color, from, occupied);
             }
         }
         attacks
@@ -45,7 +84,7 @@ impl<G: Geometry> Tables<G> {
         [self.rook(from, occupied), self.bishop(from, occupied), self.knight(from)]
     }
 
-    /// As `officer_attacks`, where several kinds on one square can share its `sightlines`.
+    /// As `officer_attacks` without the exotic ones, where several kinds can share a square's `sightlines`.
     #[inline(always)]
     pub fn attacks_along(&self, color: Color, kind: Kind, from: Square, lines: &[G::Bits; 3]) -> G::Bits {
         let masks = &self.part_masks[kind.index()];
@@ -60,6 +99,9 @@ impl<G: Geometry> Tables<G> {
     /// The squares that any of `pawns` attacks.
     #[inline(always)]
     pub fn pawn_attack_set(&self, color: Color, pawns: G::Bits) -> G::Bits {
+        if self.has_other_pawns() {
+            return self.other_pawn_attacks(color, pawns);
+        }
         let wide = pawns & self.pawn_zones[color.index()].wide_capture;
         ((self.beside(pawns) | wide).shift(self.forward(color)) & self.all) | self.beside(wide)
     }
@@ -78,7 +120,7 @@ impl<G: Geometry> Board<G> {
         let (at, side) = (target.index(), self.side(color));
         let mut found = (t.pawn_attackers[color.index()][at] & self.all_of(Kind::PAWN))
             | (t.knight_leaps[at] & self.parts[KNIGHT_LIKE])
-            | (t.king_steps[at] & self.all_of(Kind::KING))
+            | (t.plain_king_attacks(target) & self.all_of(Kind::KING))
             | (t.bishop(target, occupied) & self.parts[BISHOP_LIKE])
             | (t.rook(target, occupied) & self.parts[ROOK_LIKE]);
         for unusual in &t.unusual_attackers {
@@ -87,7 +129,7 @@ impl<G: Geometry> Board<G> {
                 found |= men & t.reached(&unusual.capture[(!color).index()], target, occupied);
             }
         }
-        found & side
+        (found & side) | self.exotic_attackers(t, color, target, occupied)
     }
 
     /// Every square that `color` attacks.
@@ -95,7 +137,7 @@ impl<G: Geometry> Board<G> {
     pub fn attacked_by(&self, t: &Tables<G>, color: Color) -> G::Bits {
         let (side, occupied) = (self.side(color), self.occupied());
         let mut attacked =
-            t.pawn_attack_set(color, self.men(color, Kind::PAWN)) | t.king_steps[self.king(color).index()];
+            t.pawn_attack_set(color, self.men(color, Kind::PAWN)) | t.plain_king_attacks(self.king(color));
         for from in (side & self.parts[KNIGHT_LIKE]).squares() {
             attacked |= t.knight(from);
         }
@@ -107,7 +149,7 @@ impl<G: Geometry> Board<G> {
         }
         for unusual in &t.unusual_attackers {
             for from in self.men(color, unusual.kind).squares() {
-                attacked |= t.reached(&unusual.capture[color.index()], from, occupied);
+                attacked |= t.unusual_attacks(unusual, color, from, occupied);
             }
         }
         attacked
@@ -128,7 +170,7 @@ impl<G: Geometry> Board<G> {
             checkers |= inverse.leaps[at] & self.all_of(unusual.kind);
             aimed |= inverse.slides[at] & self.all_of(unusual.kind);
         }
-        checkers &= enemies;
+        checkers = (checkers & enemies) | self.exotic_attackers(t, them, king, occupied);
         let (mut pinned, mut pinners) = (G::Bits::EMPTY, G::Bits::EMPTY);
         for slider in (aimed & enemies).squares() {
             let blockers = t.between(king, slider) & occupied;
@@ -159,9 +201,11 @@ impl<G: Geometry> Board<G> {
     /// The pawns of the side to move that may legally capture en passant on `passed`.
     pub(super) fn en_passant_capturers(&self, t: &Tables<G>, passed: Square) -> G::Bits {
         let (us, them) = (self.turn, !self.turn);
-        let victim = G::Bits::of(passed.offset(t.forward(them)));
+        let victim = G::Bits::of(self.passer(t, passed));
+        let near =
+            if t.has_other_pawns() { t.other_en_passant_origins(us, passed) } else { t.beside(victim) };
         let mut legal = G::Bits::EMPTY;
-        for from in (t.beside(victim) & self.men(us, Kind::PAWN)).squares() {
+        for from in (near & self.men(us, Kind::PAWN)).squares() {
             let after = (self.occupied() ^ G::Bits::of(from) ^ victim) | G::Bits::of(passed);
             if !(self.attackers(t, them, self.king(us), after) & !victim).any() {
                 legal |= G::Bits::of(from);
@@ -170,8 +214,18 @@ impl<G: Geometry> Board<G> {
         legal
     }
 
-    /// A copy that knows of no check or pin, and so offers moves that expose the king.
-    pub(crate) fn ignoring_checks(&self) -> Self {
-        Board { checkers: G::Bits::EMPTY, pinned: G::Bits::EMPTY, pinners: G::Bits::EMPTY, ..*self }
+    /// The pawn that has just passed `passed`, which is the en passant square.
+    #[inline(always)]
+    pub(crate) fn passer(&self, t: &Tables<G>, passed: Square) -> Square {
+        if t.has_other_pawns() { self.extra().passer } else { passed.offset(t.forward(!self.turn)) }
+    }
+
+    /// The moves of the men on `origins`, also those that expose their king or that a rule forbids.
+    pub(crate) fn unchecked_moves(&self, t: &Tables<G>, origins: G::Bits) -> Vec<Move> {
+        let (none, mut moves) = (G::Bits::EMPTY, Vec::new());
+        let board = Board { checkers: none, pinned: none, pinners: none, ..*self };
+        board.generate_by_pins(t, Wanted::All, origins, &mut moves);
+        moves.retain(|mv| !(mv.moves_two() && self.in_check()));
+        moves
     }
 }

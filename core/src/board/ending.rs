@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Board, Geometry, Stalemate, Tables};
+use super::{Board, Geometry, Outcome, Tables};
 use crate::Color;
 
 /// How a game stands under the rules. Draws need no claim.
@@ -21,6 +21,14 @@ pub enum Status {
     Repetition,
     /// The variant's limit of moves without progress is reached.
     FiftyMoves,
+    /// A man has reached its side's goal squares, or in a race both kings have.
+    Goal,
+    /// A side has given the checks that win.
+    Checks,
+    /// A side has nothing left but its king, where that loses.
+    BareKing,
+    /// The count of a counting rule has run out.
+    Counting,
 }
 
 impl Status {
@@ -33,6 +41,10 @@ impl Status {
             Status::InsufficientMaterial => "insufficient-material",
             Status::Repetition => "repetition",
             Status::FiftyMoves => "fifty-moves",
+            Status::Goal => "goal",
+            Status::Checks => "checks",
+            Status::BareKing => "bare-king",
+            Status::Counting => "counting",
         }
     }
 }
@@ -60,6 +72,14 @@ pub struct Past<'a> {
     pub searched: usize,
 }
 
+impl<G: Geometry> Tables<G> {
+    /// The side that has draw odds.
+    #[inline(always)]
+    pub fn draw_winner(&self) -> Option<Color> {
+        if G::FAIRY { self.rules.end.draw_odds } else { None }
+    }
+}
+
 impl<G: Geometry> Board<G> {
     /// How the game has ended, if it has. Where several rules apply, the first here counts.
     ///
@@ -68,8 +88,16 @@ impl<G: Geometry> Board<G> {
     /// [`Board::ending_without_moves`] if it finds none.
     #[inline(always)]
     pub fn ending(&self, t: &Tables<G>, past: Past, is_stuck: impl FnOnce(bool) -> bool) -> Option<Ending> {
-        let draw = |status| Some(Ending { status, winner: None });
-        let clock_is_out = self.clock >= t.rules.clock_limit;
+        let extra = self.extra();
+        if extra.decided.is_some() {
+            return extra.decided;
+        }
+        let draw = |status| Some(Ending { status, winner: t.draw_winner() });
+        // While a count runs, it takes the place of the move rule.
+        let (clock_is_out, limit) = match extra.count_limit {
+            0 => (self.clock >= t.rules.clock_limit, Status::FiftyMoves),
+            limit => (extra.count > limit, Status::Counting),
+        };
         // A mate on the last move beats the move rule.
         if is_stuck(clock_is_out) {
             Some(self.ending_without_moves(t))
@@ -78,7 +106,7 @@ impl<G: Geometry> Board<G> {
         } else if self.repeats(t, past) {
             draw(Status::Repetition)
         } else if clock_is_out {
-            draw(Status::FiftyMoves)
+            draw(limit)
         } else {
             None
         }
@@ -87,11 +115,14 @@ impl<G: Geometry> Board<G> {
     /// The ending of a position that has no legal move.
     #[inline(always)]
     pub fn ending_without_moves(&self, t: &Tables<G>) -> Ending {
-        let (status, winner) = match (self.in_check(), t.rules.stalemate) {
-            (true, _) => (Status::Checkmate, Some(!self.turn)),
-            (false, Stalemate::Win) => (Status::Stalemate, Some(!self.turn)),
-            (false, Stalemate::Loss) => (Status::Stalemate, Some(self.turn)),
-            (false, Stalemate::Draw) => (Status::Stalemate, None),
+        let (status, outcome) = match self.in_check() {
+            true => (Status::Checkmate, if G::FAIRY { t.rules.end.checkmate } else { Outcome::Win }),
+            false => (Status::Stalemate, t.rules.stalemate),
+        };
+        let winner = match outcome {
+            Outcome::Win => Some(!self.turn),
+            Outcome::Loss => Some(self.turn),
+            Outcome::Draw => t.draw_winner(),
         };
         Ending { status, winner }
     }

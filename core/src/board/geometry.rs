@@ -2,8 +2,9 @@
 //!
 //! The two fixed sizes gather a line's blockers with one multiplication and look the attacks up in
 //! a small shared table. Any other size subtracts the nearest blockers, which needs no table.
+//! Only a [`Fairy`] geometry has the code and the state for the rules of `board::fairy`.
 
-use super::{Bits, Kind, Size};
+use super::{Bits, Extra, Kind, Size};
 use crate::Square;
 
 pub trait Geometry: Copy + Send + Sync + 'static {
@@ -12,11 +13,15 @@ pub trait Geometry: Copy + Send + Sync + 'static {
     type Mailbox: Copy + Send + Sync + AsRef<[Kind]> + AsMut<[Kind]>;
     /// Whatever the attacks need that is not known at compile time.
     type Lines: Send + Sync;
+    /// An array of one where the geometry is `FAIRY`, and else of none.
+    type Extra: Copy + Send + Sync + Default + AsRef<[Extra]> + AsMut<[Extra]>;
 
     const EMPTY_MAILBOX: Self::Mailbox;
     const FIXED_SIZE: Option<Size>;
+    const FAIRY: bool = false;
 
-    fn lines(size: Size) -> Self::Lines;
+    /// A fixed size has no holes.
+    fn lines(size: Size, holes: u128) -> Self::Lines;
     fn rook(lines: &Self::Lines, square: Square, occupied: Self::Bits) -> Self::Bits;
     fn bishop(lines: &Self::Lines, square: Square, occupied: Self::Bits) -> Self::Bits;
 }
@@ -125,11 +130,12 @@ macro_rules! fixed_geometry {
                 type Bits = $word;
                 type Mailbox = [Kind; $slots];
                 type Lines = ();
+                type Extra = [Extra; 0];
 
                 const EMPTY_MAILBOX: Self::Mailbox = [Kind::NONE; $slots];
                 const FIXED_SIZE: Option<Size> = Some(SIZE);
 
-                fn lines(_: Size) {}
+                fn lines(_: Size, _: u128) {}
 
                 #[inline(always)]
                 fn rook(_: &(), square: Square, occupied: $word) -> $word {
@@ -161,7 +167,7 @@ fixed_geometry!(Nine, 9, u128, 128);
 
 /// A board whose size is known only at run time.
 #[derive(Clone, Copy)]
-pub struct AnySize;
+pub struct OtherSize;
 
 /// The two halves of a line through a square.
 #[derive(Clone, Copy, Default)]
@@ -179,20 +185,24 @@ impl Line {
     }
 }
 
-impl Geometry for AnySize {
+impl Geometry for OtherSize {
     type Bits = u128;
     type Mailbox = [Kind; 128];
     type Lines = [[Line; 4]; 128];
+    type Extra = [Extra; 0];
 
     const EMPTY_MAILBOX: Self::Mailbox = [Kind::NONE; 128];
     const FIXED_SIZE: Option<Size> = None;
 
-    fn lines(size: Size) -> Self::Lines {
+    fn lines(size: Size, holes: u128) -> Self::Lines {
+        let open_ray = |square: usize, step| {
+            u128::from_squares(size.walk(Square(square as u8), step).take_while(|&at| !holes.has(at)))
+        };
         let mut lines = [[Line::default(); 4]; 128];
         for (square, lines) in lines.iter_mut().enumerate().take(size.area()) {
             *lines = AXES.map(|(right, up)| Line {
-                below: ray(size, square, (-right, -up)),
-                above: ray(size, square, (right, up)),
+                below: open_ray(square, (-right, -up)),
+                above: open_ray(square, (right, up)),
             });
         }
         lines
@@ -208,5 +218,37 @@ impl Geometry for AnySize {
     fn bishop(lines: &Self::Lines, square: Square, occupied: u128) -> u128 {
         let lines = &lines[square.index()];
         lines[2].attacks(occupied) | lines[3].attacks(occupied)
+    }
+}
+
+/// `G` with every rule.
+#[derive(Clone, Copy)]
+pub struct Fairy<G>(G);
+
+/// The geometry that fits every variant.
+pub type AnySize = Fairy<OtherSize>;
+
+impl<G: Geometry> Geometry for Fairy<G> {
+    type Bits = G::Bits;
+    type Mailbox = G::Mailbox;
+    type Lines = G::Lines;
+    type Extra = [Extra; 1];
+
+    const EMPTY_MAILBOX: Self::Mailbox = G::EMPTY_MAILBOX;
+    const FIXED_SIZE: Option<Size> = G::FIXED_SIZE;
+    const FAIRY: bool = true;
+
+    fn lines(size: Size, holes: u128) -> Self::Lines {
+        G::lines(size, holes)
+    }
+
+    #[inline(always)]
+    fn rook(lines: &Self::Lines, square: Square, occupied: G::Bits) -> G::Bits {
+        G::rook(lines, square, occupied)
+    }
+
+    #[inline(always)]
+    fn bishop(lines: &Self::Lines, square: Square, occupied: G::Bits) -> G::Bits {
+        G::bishop(lines, square, occupied)
     }
 }

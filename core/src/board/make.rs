@@ -1,6 +1,6 @@
 //! Changing the board: setting men up and making moves.
 
-use super::{Bits, Board, Geometry, Kind, Tables, Tag, zobrist};
+use super::{Bits, Board, Extra, Geometry, Kind, Tables, Tag, zobrist};
 use crate::{Color, Move, Square};
 
 impl<G: Geometry> Board<G> {
@@ -30,7 +30,7 @@ impl<G: Geometry> Board<G> {
     }
 
     #[inline(always)]
-    fn lift(&mut self, t: &Tables<G>, color: Color, kind: Kind, square: Square) {
+    pub(super) fn lift(&mut self, t: &Tables<G>, color: Color, kind: Kind, square: Square) {
         self.flip(t, color, kind, G::Bits::of(square), zobrist::man(color, kind, square));
         self.set_mailbox(square, Kind::NONE);
     }
@@ -46,6 +46,7 @@ impl<G: Geometry> Board<G> {
             self.offer_en_passant(t, passed);
         }
         self.find_checks(t);
+        self.settle(t);
     }
 
     fn offer_en_passant(&mut self, t: &Tables<G>, passed: Square) {
@@ -56,7 +57,7 @@ impl<G: Geometry> Board<G> {
     }
 
     #[inline(always)]
-    fn pass_turn(&mut self) {
+    pub(super) fn pass_turn(&mut self) {
         if let Some(passed) = self.en_passant.take() {
             self.hash ^= zobrist::en_passant(passed);
         }
@@ -70,6 +71,7 @@ impl<G: Geometry> Board<G> {
     pub fn play_null(&mut self, t: &Tables<G>) {
         self.pass_turn();
         self.find_checks(t);
+        self.settle(t);
     }
 
     /// The hash after `mv`, if it is an ordinary move. It is ready long before the move is made.
@@ -87,9 +89,27 @@ impl<G: Geometry> Board<G> {
     /// Makes a move that must be legal.
     #[inline(always)]
     pub fn play(&mut self, t: &Tables<G>, mv: Move) {
+        let (kind, victim) = (self.kind_at(mv.from()), self.kind_at(mv.to()));
+        self.move_men(t, mv);
+        self.find_checks(t);
+        if G::FAIRY && t.fairy.keeps_state {
+            self.note_move(t, mv, kind, victim);
+        }
+    }
+
+    /// The part of a move that changes the men, the rights, the clock and the turn.
+    #[inline(always)]
+    pub(super) fn move_men(&mut self, t: &Tables<G>, mv: Move) {
+        if G::FAIRY && mv.moves_two() {
+            return self.move_two(t, mv);
+        }
         let (us, from, to) = (self.turn, mv.from(), mv.to());
         let (kind, victim) = (self.kind_at(from), self.kind_at(to));
-        let advances = (kind == Kind::PAWN) & (from.0.abs_diff(to.0) > 1) & !t.rules.pawn.backward;
+        let advances = if t.has_other_pawns() {
+            kind == Kind::PAWN && t.other_pawn_advances(from, to)
+        } else {
+            (kind == Kind::PAWN) & (from.0.abs_diff(to.0) > 1) & !t.rules.pawn.backward
+        };
         self.clock = if advances | (victim != Kind::NONE) { 0 } else { self.clock.saturating_add(1) };
         self.pass_turn();
         if victim != Kind::NONE {
@@ -107,15 +127,36 @@ impl<G: Geometry> Board<G> {
         self.set_mailbox(to, kind);
         self.kings[us.index()] = if kind == Kind::KING { to } else { self.king(us) };
 
-        let rights = self.castling & t.rights_kept[from.index()] & t.rights_kept[to.index()];
-        self.hash ^= zobrist::castling(self.castling) ^ zobrist::castling(rights);
-        self.castling = rights;
+        self.drop_rights(t, us, from, to);
 
-        let beside_enemy_pawn = (t.beside(G::Bits::of(to)) & self.men(!us, Kind::PAWN)).any();
-        if !mv.is_plain() & (beside_enemy_pawn | (mv != Move::new(from, to, Tag::DOUBLE_STEP))) {
+        let near_enemy_pawn =
+            t.has_other_pawns() || (t.beside(G::Bits::of(to)) & self.men(!us, Kind::PAWN)).any();
+        if G::FAIRY && t.fairy.converting >> kind.0 & 1 == 1 {
+            self.convert_bishops(t, mv);
+        } else if !mv.is_plain() & (near_enemy_pawn | (mv != Move::new(from, to, Tag::DOUBLE_STEP))) {
             self.finish_special(t, mv);
         }
-        self.find_checks(t);
+    }
+
+    /// Ends the castling rights that a move of `us` between two squares has spoilt.
+    #[inline(always)]
+    pub(super) fn drop_rights(&mut self, t: &Tables<G>, us: Color, from: Square, to: Square) {
+        let rights = if G::FAIRY && t.rules.chess960 {
+            self.castling & self.free_rights_kept(us, from, to)
+        } else {
+            self.castling & t.rights_kept[from.index()] & t.rights_kept[to.index()]
+        };
+        self.hash ^= zobrist::castling(self.castling) ^ zobrist::castling(rights);
+        self.castling = rights;
+    }
+
+    /// Changes the kind of the men of `color` on `squares`.
+    #[inline(always)]
+    pub(super) fn transform(&mut self, t: &Tables<G>, color: Color, squares: G::Bits, kind: Kind) {
+        for square in squares.squares() {
+            self.lift(t, color, self.kind_at(square), square);
+            self.put(t, color, kind, square);
+        }
     }
 
     /// Does the rest of a move, once its man has landed and the turn has passed.
@@ -124,7 +165,7 @@ impl<G: Geometry> Board<G> {
         let (us, to) = (!self.turn, mv.to());
         let behind = to.offset(-t.forward(us));
         if mv.has(Tag::EN_PASSANT) {
-            self.lift(t, !us, Kind::PAWN, behind);
+            self.lift(t, !us, Kind::PAWN, if t.has_other_pawns() { self.extra().passer } else { behind });
             self.clock = 0;
         }
         if let Some(kind) = mv.promotion() {
@@ -132,7 +173,8 @@ impl<G: Geometry> Board<G> {
             self.put(t, us, kind, to);
             self.clock = 0;
         } else if mv.has(Tag::DOUBLE_STEP) {
-            self.offer_en_passant(t, behind);
+            self.set_extra(Extra { passer: to, ..self.extra() });
+            self.offer_en_passant(t, Square(mv.from().0.midpoint(to.0)));
         } else if mv.has(Tag::CASTLING) {
             if let Some(castle) = &t.castles[2 * us.index() + usize::from(to < mv.from())] {
                 let rook = self.kind_at(castle.rook_from);
@@ -141,10 +183,7 @@ impl<G: Geometry> Board<G> {
             }
         } else if let Some(shift) = t.rules.shift.filter(|_| mv.has(Tag::SHIFT)) {
             let spent = if shift.shared { self.men(us, shift.unspent) } else { G::Bits::of(to) };
-            for square in spent.squares() {
-                self.lift(t, us, shift.unspent, square);
-                self.put(t, us, shift.spent, square);
-            }
+            self.transform(t, us, spent, shift.spent);
         }
     }
 

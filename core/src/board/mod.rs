@@ -6,24 +6,30 @@ mod attacks;
 mod bits;
 mod cpu;
 mod ending;
+mod fairy;
 mod geometry;
 mod make;
 mod movegen;
 mod packed;
+mod sink;
 mod tables;
 mod zobrist;
 
 pub use bits::Bits;
 pub use cpu::{Cpu, CpuTask, with_best_cpu};
 pub use ending::{Ending, Past, Status};
-pub use geometry::{AnySize, Eight, Geometry, Nine};
-pub use movegen::{MoveSink, Wanted};
+pub use fairy::Extra;
+pub use geometry::{AnySize, Eight, Fairy, Geometry, Nine, OtherSize};
+pub use movegen::Wanted;
+pub use sink::MoveSink;
 pub use tables::{Tables, Tuned};
+pub(crate) use zobrist::scramble;
 
 pub use crate::betza::{Movement, Parts};
 pub use crate::moves::Tag;
 pub use crate::square::Size;
-pub use crate::variant::rules::{Rules, Stalemate};
+use crate::variant::rules::Shift;
+pub use crate::variant::rules::{BareKing, CastleSquares, Counting, Outcome, Rules, Stalemate};
 use crate::{Color, Square};
 
 /// Kinds of man in one variant, counting the pawn, the king and the bishop that can still shift.
@@ -68,6 +74,7 @@ pub struct Board<G: Geometry> {
     pub(crate) castling: u8,
     /// Set only while the capture is legal.
     pub(crate) en_passant: Option<Square>,
+    extra: G::Extra,
 }
 
 const ROOK_LIKE: usize = 0;
@@ -93,6 +100,7 @@ impl<G: Geometry> Board<G> {
             turn: Color::White,
             castling: 0,
             en_passant: None,
+            extra: Default::default(),
         }
     }
 
@@ -106,6 +114,7 @@ impl<G: Geometry> Board<G> {
             en_passant: self.en_passant,
             ..Board::empty()
         };
+        board.set_extra(self.extra().unsettled());
         for color in Color::BOTH {
             for square in self.side(color).squares() {
                 board.put(tables, color, self.kind_at(square), square);
@@ -188,11 +197,20 @@ impl<G: Geometry> Board<G> {
         (self.castling >> (2 * color.index()) & 3).count_ones()
     }
 
+    /// The bishops that can still shift.
+    #[inline(always)]
+    pub fn shifters(&self, shift: &Shift) -> G::Bits {
+        match shift.bound {
+            Some(bound) if G::FAIRY => self.all_of(shift.unspent) | self.all_of(bound),
+            _ => self.all_of(shift.unspent),
+        }
+    }
+
     /// How many of a piece `color` has, with or without the shift.
     #[inline(always)]
     pub fn count_with_shifters(&self, tables: &Tables<G>, color: Color, kind: Kind) -> u32 {
         let twins = match tables.rules.shift {
-            Some(shift) if shift.spent == kind => self.men(color, shift.unspent).count(),
+            Some(shift) if shift.spent == kind => (self.side(color) & self.shifters(&shift)).count(),
             _ => 0,
         };
         self.men(color, kind).count() + twins
@@ -201,14 +219,15 @@ impl<G: Geometry> Board<G> {
     /// What a pawn of `color` could promote to now, with a bit for each kind.
     #[inline(always)]
     pub fn promotion_choices(&self, tables: &Tables<G>, color: Color) -> u16 {
+        let allowed = tables.rules.promotion.by_side[if G::FAIRY { color.index() } else { 0 }];
         if !tables.rules.promotion.lost_only {
-            return tables.promotion_kinds;
+            return allowed;
         }
         let mut choices = 0;
         for &kind in &tables.rules.promotion.pieces {
             let at_start = u32::from(tables.rules.start_counts[color.index()][kind.index()]);
             choices |= u16::from(self.count_with_shifters(tables, color, kind) < at_start) << kind.0;
         }
-        choices
+        if G::FAIRY { choices & allowed } else { choices }
     }
 }

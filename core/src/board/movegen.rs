@@ -1,15 +1,8 @@
-//! Legal move generation. Moves go to a sink as sets of destinations, so that counting is cheap.
+//! Legal move generation, from the masks of checks and pins.
 
-use super::{BISHOP_LIKE, Bits, Board, Geometry, KNIGHT_LIKE, Kind, ROOK_LIKE, Tables, Tag};
+use super::sink::{Count, Find, PawnSink};
+use super::{BISHOP_LIKE, Bits, Board, Geometry, KNIGHT_LIKE, Kind, MoveSink, ROOK_LIKE, Tables, Tag};
 use crate::{Color, Move, Square};
-
-/// Receives moves in sets.
-pub trait MoveSink<B: Bits> {
-    /// The moves from one square to each of `targets`.
-    fn piece(&mut self, from: Square, targets: B, tag: Tag);
-    /// The pawn moves that reach each of `targets` by `step`.
-    fn pawns(&mut self, step: i32, targets: B, tag: Tag);
-}
 
 /// Which moves to generate.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -20,54 +13,6 @@ pub enum Wanted {
     Quiet,
 }
 
-struct Count(u32);
-
-impl<B: Bits> MoveSink<B> for Count {
-    #[inline(always)]
-    fn piece(&mut self, _: Square, targets: B, _: Tag) {
-        self.0 += targets.count();
-    }
-
-    #[inline(always)]
-    fn pawns(&mut self, _: i32, targets: B, _: Tag) {
-        self.0 += targets.count();
-    }
-}
-
-struct Find {
-    sought: Move,
-    found: bool,
-}
-
-impl<B: Bits> MoveSink<B> for Find {
-    #[inline(always)]
-    fn piece(&mut self, from: Square, targets: B, tag: Tag) {
-        let to = self.sought.to();
-        self.found |= targets.has(to) & (Move::new(from, to, tag) == self.sought);
-    }
-
-    #[inline(always)]
-    fn pawns(&mut self, step: i32, targets: B, tag: Tag) {
-        self.piece(self.sought.to().offset(-step), targets, tag);
-    }
-}
-
-impl<B: Bits> MoveSink<B> for Vec<Move> {
-    #[inline(always)]
-    fn piece(&mut self, from: Square, targets: B, tag: Tag) {
-        for to in targets.squares() {
-            self.push(Move::new(from, to, tag));
-        }
-    }
-
-    #[inline(always)]
-    fn pawns(&mut self, step: i32, targets: B, tag: Tag) {
-        for to in targets.squares() {
-            self.push(Move::new(to.offset(-step), to, tag));
-        }
-    }
-}
-
 /// What one call of the generator knows about the destinations.
 #[derive(Clone, Copy)]
 struct Targets<B> {
@@ -76,32 +21,6 @@ struct Targets<B> {
     /// The destinations of the wanted moves, promotions apart.
     wanted: B,
     noisy: bool,
-}
-
-/// Splits pawn moves into those that promote and those that do not.
-struct PawnSink<'a, B, S> {
-    sink: &'a mut S,
-    promote: B,
-    stay: B,
-    choices: u16,
-}
-
-impl<B: Bits, S: MoveSink<B>> PawnSink<'_, B, S> {
-    #[inline(always)]
-    fn add(&mut self, step: i32, targets: B, tag: Tag) {
-        self.sink.pawns(step, targets & self.stay, tag);
-        if (targets & self.promote).any() {
-            promotions(self.sink, self.choices, step, targets & self.promote, tag);
-        }
-    }
-}
-
-#[inline(always)]
-fn promotions<B: Bits>(sink: &mut impl MoveSink<B>, mut choices: u16, step: i32, targets: B, tag: Tag) {
-    while choices != 0 {
-        sink.pawns(step, targets, tag.promotion(Kind(choices.trailing_zeros() as u8)));
-        choices &= choices - 1;
-    }
 }
 
 impl<G: Geometry> Board<G> {
@@ -129,6 +48,22 @@ impl<G: Geometry> Board<G> {
         origins: G::Bits,
         sink: &mut impl MoveSink<G::Bits>,
     ) {
+        if !G::FAIRY {
+            self.generate_by_pins(t, wanted, origins, sink);
+        } else if self.extra().decided.is_none() {
+            self.generate_by_pins(t, wanted, origins, &mut self.sieve(t, sink));
+        }
+    }
+
+    /// The moves that are legal as far as checks and pins along lines can tell.
+    #[inline(always)]
+    pub(super) fn generate_by_pins(
+        &self,
+        t: &Tables<G>,
+        wanted: Wanted,
+        origins: G::Bits,
+        sink: &mut impl MoveSink<G::Bits>,
+    ) {
         let (ours, enemies) = (self.side(self.turn), self.side(!self.turn));
         let king = self.king(self.turn);
         let empty = t.all & !(ours | enemies);
@@ -146,8 +81,11 @@ impl<G: Geometry> Board<G> {
         if origins.has(king) {
             self.king_moves(t, targets.wanted, wanted != Wanted::Noisy, sink);
         }
+        if G::FAIRY && self.extra().unmoved != 0 && t.rules.unmoved.swap && wanted != Wanted::Noisy {
+            self.swaps(t, origins, sink);
+        }
         let mut answers = G::Bits::FULL;
-        if self.in_check() {
+        if self.in_check() && !self.has_exotic_checker(t) {
             if self.checkers.several() {
                 return;
             }
@@ -205,15 +143,20 @@ impl<G: Geometry> Board<G> {
         }
         if let Some(shift) = &t.rules.shift {
             let allowed = if shift.captures { allowed } else { allowed & empty };
-            for from in (movers & self.all_of(shift.unspent)).squares() {
+            for from in (movers & self.shifters(shift)).squares() {
                 sink.piece(from, t.shift_steps[from.index()] & allowed, Tag::SHIFT);
             }
         }
         for unusual in &t.unusual_movers {
             for from in (movers & self.all_of(unusual.kind)).squares() {
-                let quiet = t.reached(&unusual.quiet[self.turn.index()], from, occupied) & empty;
-                let captures = t.reached(&unusual.capture[self.turn.index()], from, occupied) & occupied;
+                let quiet = t.unusual_moves(unusual, self.turn, from, occupied) & empty;
+                let captures = t.unusual_attacks(unusual, self.turn, from, occupied) & occupied;
                 sink.piece(from, (quiet | captures) & allowed, Tag::PLAIN);
+            }
+        }
+        if G::FAIRY && self.extra().unmoved != 0 && !t.rules.unmoved.swap {
+            for from in (movers & self.unmoved_men(t, self.turn) & !self.all_of(Kind::KING)).squares() {
+                sink.piece(from, self.first_leaps(t, from) & allowed, Tag::PLAIN);
             }
         }
     }
@@ -238,6 +181,9 @@ impl<G: Geometry> Board<G> {
             choices,
         };
         let Targets { empty, capturable, .. } = *targets;
+        if t.has_other_pawns() {
+            return t.other_pawn_moves(us, pawns, empty, capturable, &mut out);
+        }
         let (leftward, rightward) = (pawns & t.has_left, pawns & t.has_right);
         let mut ahead = pawns.shift(up) & empty;
         let mut left = leftward.shift(up - 1) & capturable;
@@ -292,7 +238,7 @@ impl<G: Geometry> Board<G> {
         let (us, them) = (self.turn, !self.turn);
         let king = self.king(us);
         let without_king = self.occupied() ^ G::Bits::of(king);
-        let mut safe = t.king_steps[king.index()] & wanted;
+        let mut safe = if G::FAIRY { self.king_reach(t) } else { t.king_steps[king.index()] } & wanted;
         for to in safe.squares() {
             if self.attackers(t, them, to, without_king).any() {
                 safe ^= G::Bits::of(to);
@@ -302,6 +248,9 @@ impl<G: Geometry> Board<G> {
 
         if !castling || self.castling >> (2 * us.index()) & 3 == 0 {
             return;
+        }
+        if G::FAIRY {
+            return self.free_castlings(t, sink);
         }
         for right in [2 * us.index(), 2 * us.index() + 1] {
             let Some(castle) = &t.castles[right] else { continue };

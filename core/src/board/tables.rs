@@ -2,11 +2,12 @@
 
 use std::array::from_fn;
 
-use super::{AnySize, Bits, Eight, Geometry, Kind, Nine, Parts, Rules, Size};
-use crate::betza::{FERZ, KNIGHT, Ranges, Step, WAZIR, reflections};
+use super::fairy::{Exotic, FairyTables};
+use super::{AnySize, Bits, Eight, Fairy, Geometry, Kind, Movement, Nine, OtherSize, Parts, Rules, Size};
+use crate::betza::{FERZ, Gait, KNIGHT, Ranges, Step, WAZIR, is_exotic, reflections};
 use crate::{Color, Square};
 
-type BySquare<B> = [B; 128];
+pub(super) type BySquare<B> = [B; 128];
 
 /// The squares that a man reaches from each square of an empty board.
 pub(super) struct Reach<B> {
@@ -19,6 +20,8 @@ pub(super) struct Unusual<B> {
     pub kind: Kind,
     pub quiet: [Reach<B>; 2],
     pub capture: [Reach<B>; 2],
+    pub exotic_quiet: Vec<Exotic<B>>,
+    pub exotic_capture: Vec<Exotic<B>>,
 }
 
 /// Where one side's pawns have each of their powers.
@@ -51,6 +54,7 @@ pub(super) struct Castle<B> {
 pub struct Tables<G: Geometry> {
     pub rules: Rules,
     lines: G::Lines,
+    /// Every square but the holes.
     pub all: G::Bits,
     pub dark: G::Bits,
     pub has_left: G::Bits,
@@ -68,14 +72,14 @@ pub struct Tables<G: Geometry> {
     pub(super) part_masks: [[G::Bits; 3]; 16],
     pub(super) parts: [Parts; 16],
     pub(super) unusual_movers: Vec<Unusual<G::Bits>>,
-    /// As `unusual_movers`, and the shift where it captures.
+    /// As `unusual_movers`, the shift where it captures, and a king with other moves.
     pub(super) unusual_attackers: Vec<Unusual<G::Bits>>,
-    pub(super) promotion_kinds: u16,
     /// Full where a side may capture its own men.
     pub(super) self_capture: G::Bits,
     pub(super) castles: [Option<Castle<G::Bits>>; 4],
     /// The castling rights that survive a move from or to each square.
     pub(super) rights_kept: BySquare<u8>,
+    pub(super) fairy: FairyTables<G::Bits>,
 }
 
 /// The tables of the fastest geometry that fits a variant.
@@ -83,10 +87,12 @@ pub struct Tables<G: Geometry> {
 pub enum Tuned<'a> {
     Eight(&'a Tables<Eight>),
     Nine(&'a Tables<Nine>),
+    OtherSize(&'a Tables<OtherSize>),
+    FairyEight(&'a Tables<Fairy<Eight>>),
     AnySize(&'a Tables<AnySize>),
 }
 
-fn by_square<B: Bits>(size: Size, set: impl Fn(Square) -> B) -> BySquare<B> {
+pub(super) fn by_square<B: Bits>(size: Size, set: impl Fn(Square) -> B) -> BySquare<B> {
     from_fn(|index| if index < size.area() { set(Square(index as u8)) } else { B::EMPTY })
 }
 
@@ -94,24 +100,27 @@ fn leaps<B: Bits>(size: Size, from: Square, steps: &[Step]) -> B {
     B::from_squares(steps.iter().filter_map(|&step| size.step(from, step)))
 }
 
-fn walk(size: Size, from: Square, step: Step) -> impl Iterator<Item = Square> {
-    std::iter::successors(size.step(from, step), move |&square| size.step(square, step))
-}
-
 /// Black's moves are White's turned half round, so each colour's table is the other's inverse.
-fn reach<B: Bits>(size: Size, ranges: &Ranges) -> [Reach<B>; 2] {
+pub(super) fn reach<B: Bits>(rules: &Rules, ranges: &Ranges) -> [Reach<B>; 2] {
     Color::BOTH.map(|color| {
         let table = |sliding: bool| {
-            by_square(size, |from| {
-                B::from_squares(ranges.iter().filter(|&(_, &range)| (range > 1) == sliding).flat_map(
-                    |(&(x, y), &range)| {
-                        walk(size, from, (x * color.sign(), y * color.sign())).take(usize::from(range))
-                    },
-                ))
+            let ways = ranges.iter().filter(move |&(&step, &range)| {
+                (range > 1) == sliding && !is_exotic(Gait::Direct, step, range)
+            });
+            by_square(rules.size, |from| {
+                B::from_squares(ways.clone().flat_map(|(&step, &range)| rules.walk(color, from, step, range)))
             })
         };
         Reach { leaps: table(false), slides: table(true) }
     })
+}
+
+impl<B: Bits> Unusual<B> {
+    pub fn new(rules: &Rules, kind: Kind, movement: &Movement) -> Self {
+        let [exotic_quiet, exotic_capture] = [0, 1].map(|mode| Exotic::all(rules, movement, mode));
+        let (quiet, capture) = (reach(rules, &movement.quiet), reach(rules, &movement.capture));
+        Unusual { kind, quiet, capture, exotic_quiet, exotic_capture }
+    }
 }
 
 fn pawn_zones<B: Bits>(rules: &Rules, color: Color) -> PawnZones<B> {
@@ -122,20 +131,25 @@ fn pawn_zones<B: Bits>(rules: &Rules, color: Color) -> PawnZones<B> {
     let veteran = ranks(&|rank| pawn.veteran_rank != 0 && rank >= pawn.veteran_rank);
     let sideways = veteran | ranks(&|_| pawn.sideways);
     let backward = ranks(&|rank| pawn.backward && rank >= 3);
+    let [double_step, zone] =
+        [pawn.double_step_squares, promotion.squares].map(|set| B::narrow(set[color.index()]));
     let first_of_zone = size.ranks + 1 - promotion.zone;
+    let near_zone = |rank| rank + 1 + u8::from(pawn.double_step_ranks.contains(&rank)) >= first_of_zone;
     let open = ranks(&|rank| !(promotion.blocked && rank == size.ranks));
     PawnZones {
-        double_step: ranks(&|rank| pawn.double_step_ranks.contains(&rank)),
+        double_step,
         veteran,
         wide_capture: if pawn.veteran_captures_all { veteran } else { B::EMPTY },
         sideways,
         backward,
         unorthodox: sideways | backward,
-        promotion: ranks(&|rank| rank >= first_of_zone),
-        near_promotion: ranks(&|rank| {
-            rank + 1 + u8::from(pawn.double_step_ranks.contains(&rank)) >= first_of_zone
-        }),
-        may_stay: [open, open & ranks(&|rank| promotion.optional || rank < first_of_zone)],
+        promotion: zone,
+        near_promotion: if promotion.is_by_rank && !rules.has_other_pawns {
+            ranks(&near_zone)
+        } else {
+            B::FULL
+        },
+        may_stay: [open, if promotion.optional { open } else { open & !zone }],
     }
 }
 
@@ -146,30 +160,35 @@ impl<G: Geometry> Tables<G> {
             G::Bits::from_squares(size.squares().filter(|&square| wanted(square)))
         };
         let full_if = |condition| if condition { G::Bits::FULL } else { G::Bits::EMPTY };
-        let lines = G::lines(size);
+        let (lines, all) = (G::lines(size, rules.holes), squares(&|square| !rules.holes.has(square)));
         let (wazir, knight) = (reflections(WAZIR), reflections(KNIGHT));
         let king = [wazir.clone(), reflections(FERZ)].concat();
         let zones = Color::BOTH.map(|color| pawn_zones::<G::Bits>(rules, color));
         let pawn_attacks = Color::BOTH.map(|color| {
             let up = color.sign();
             let steps = [(-1, up), (1, up), (0, up), (-1, 0), (1, 0)];
+            if rules.has_other_pawns {
+                return reach(rules, &rules.kinds[Kind::PAWN.index()].movement.capture)[color.index()].leaps;
+            }
             by_square::<G::Bits>(size, |from| {
                 leaps(size, from, &steps[..if zones[color.index()].wide_capture.has(from) { 5 } else { 2 }])
             })
         });
-        let parts: [Parts; 16] =
-            from_fn(|kind| rules.kinds.get(kind).and_then(|kind| kind.movement.parts()).unwrap_or_default());
+        let mut parts = [Parts::default(); 16];
+        for kind in rules.officers().filter(|&kind| !rules.must_shift(kind)) {
+            parts[kind.index()] = rules.kinds[kind.index()].movement.parts().unwrap_or_default();
+        }
 
         let mut tables = Box::new(Tables {
             rules: rules.clone(),
-            all: squares(&|_| true),
+            all,
             dark: squares(&|square| size.is_dark(square)),
             has_left: squares(&|square| size.step(square, (-1, 0)).is_some()),
             has_right: squares(&|square| size.step(square, (1, 0)).is_some()),
             pawn_zones: zones,
-            king_steps: by_square(size, |from| leaps(size, from, &king)),
-            knight_leaps: by_square(size, |from| leaps(size, from, &knight)),
-            shift_steps: by_square(size, |from| leaps(size, from, &wazir)),
+            king_steps: by_square(size, |from| all & leaps(size, from, &king)),
+            knight_leaps: by_square(size, |from| all & leaps(size, from, &knight)),
+            shift_steps: by_square(size, |from| all & leaps(size, from, &wazir)),
             rook_rays: by_square(size, |from| G::rook(&lines, from, G::Bits::EMPTY)),
             bishop_rays: by_square(size, |from| G::bishop(&lines, from, G::Bits::EMPTY)),
             pawn_attackers: [0, 1].map(|color| {
@@ -180,10 +199,10 @@ impl<G: Geometry> Tables<G> {
             parts,
             unusual_movers: Self::unusual(rules, false),
             unusual_attackers: Self::unusual(rules, true),
-            promotion_kinds: rules.promotion.pieces.iter().map(|kind| 1 << kind.0).sum(),
             self_capture: full_if(rules.self_capture),
             castles: [None; 4],
             rights_kept: [15; 128],
+            fairy: FairyTables::new(rules),
             lines,
         });
         tables.add_castles();
@@ -195,7 +214,7 @@ impl<G: Geometry> Tables<G> {
         for from in size.squares() {
             for &step in directions {
                 let mut passed = G::Bits::EMPTY;
-                for to in walk(size, from, step) {
+                for to in size.walk(from, step) {
                     table[from.index()][to.index()] = passed;
                     passed |= G::Bits::of(to);
                 }
@@ -204,17 +223,17 @@ impl<G: Geometry> Tables<G> {
         table.into_boxed_slice().try_into().unwrap_or_else(|_| unreachable!("it has 128 rows"))
     }
 
-    fn unusual(rules: &Rules, with_capturing_shift: bool) -> Vec<Unusual<G::Bits>> {
+    fn unusual(rules: &Rules, attackers: bool) -> Vec<Unusual<G::Bits>> {
         let mut found = Vec::new();
-        for kind in rules.officers() {
+        for kind in rules.officers().chain((attackers && rules.has_other_king).then_some(Kind::KING)) {
             let movement = &rules.kinds[kind.index()].movement;
-            let mut rest = if movement.parts().is_some() { Default::default() } else { movement.clone() };
-            if with_capturing_shift && rules.shift.is_some_and(|s| s.captures && s.unspent == kind) {
+            let has_no_rest = (movement.parts().is_some() && kind != Kind::KING) || rules.must_shift(kind);
+            let mut rest = if has_no_rest { Default::default() } else { movement.clone() };
+            if attackers && rules.can_shift(kind) && rules.shift.is_some_and(|shift| shift.captures) {
                 rest.capture.extend(reflections(WAZIR).into_iter().map(|step| (step, 1)));
             }
             if rest != Default::default() {
-                let (quiet, capture) = (reach(rules.size, &rest.quiet), reach(rules.size, &rest.capture));
-                found.push(Unusual { kind, quiet, capture });
+                found.push(Unusual::new(rules, kind, &rest));
             }
         }
         found

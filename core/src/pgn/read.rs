@@ -143,7 +143,7 @@ impl<R: BufRead> Reader<R> {
         let result = marker.or(tagged).unwrap_or(GameResult::Unknown);
         // Elsewhere a repetition or the move rule must be claimed, so such a game can still be won.
         let status = game.position().status();
-        let is_final = ![Status::Ongoing, Status::FiftyMoves].contains(&status);
+        let is_final = ![Status::Ongoing, Status::FiftyMoves, Status::Counting].contains(&status);
         if is_final && known(&result) && result != game.result() {
             let cause =
                 format!("the result is {result}, but the game ends in {status}, which is {}", game.result());

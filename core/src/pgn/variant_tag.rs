@@ -22,7 +22,7 @@ pub fn judge(variant: &Variant, tag: &str) -> Verdict {
         Ok(named) if named.same_rules(variant) => Verdict::Same,
         Ok(_) => Verdict::Other,
         Err(_) if !tag.contains('+') && variant.is_named(tag) => Verdict::Same,
-        Err(_) if names::is_out_of_reach(tag) => Verdict::Other,
+        Err(_) if names::out_of_reach(tag).is_some() => Verdict::Other,
         Err(_) if names::is_known_elsewhere(tag) && is_built_in() => Verdict::Other,
         Err(_) => Verdict::Unknown,
     }

@@ -2,17 +2,22 @@
 
 use std::collections::BTreeMap;
 
+use super::castling::{Landing, landing};
+use super::region::{Region, region};
 use super::settings::{Origin, PieceKeys, Setting};
-use super::value::{Raw, Value, choice, flag, number, one_of, ranks, text};
+use super::value::{Raw, Value, choice, flag, number, one_of, ranks, some, text};
 use crate::betza::Format;
 
-choice!(ShiftRule { None = "none", Each = "each", OncePerSide = "once-per-side" });
+choice!(ShiftRule { None = "none", Each = "each", OncePerSide = "once-per-side", Conversion = "conversion" });
 choice!(VeteranCaptures { All = "all", Diagonal = "diagonal" });
 choice!(WithoutVacancy { Wait = "wait", Blocked = "blocked" });
 choice!(
-    /// The result for the side that gives stalemate.
-    Stalemate { Draw = "draw", Win = "win", Loss = "loss" }
+    /// The result for the side that gives stalemate, or checkmate.
+    Outcome { Draw = "draw", Win = "win", Loss = "loss" }
 );
+choice!(BareKing { PlaysOn = "plays-on", Loses = "loses", LosesAfterReply = "loses-after-reply" });
+choice!(DrawOdds { None = "none", White = "white", Black = "black" });
+choice!(Counting { None = "none", Makruk = "makruk", Cambodian = "cambodian", Asean = "asean" });
 
 /// When a resolved file has a key.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,7 +26,6 @@ enum Shown {
     Apart,
     Always,
     /// For a new key: a variant that does not use it then keeps the text that its runs have stored.
-    #[allow(dead_code)]
     UnlessDefault,
 }
 
@@ -85,10 +89,11 @@ keys! {
         description: String = "description", text, String::new();
         parent: String = "parent", text, String::new();
         start: String = "start", text, String::new();
+        holes: Region = "board.holes", region, Region::default();
     }
     Always {
         self_capture: bool = "self_capture", flag, false;
-        files: u8 = "board.files", number(5, 12), 0;
+        files: u8 = "board.files", number(4, 12), 0;
         ranks: u8 = "board.ranks", number(5, 10), 0;
         shift: ShiftRule = "bishop.shift", one_of, ShiftRule::None;
         shift_captures: bool = "bishop.shift_captures", flag, false;
@@ -105,9 +110,62 @@ keys! {
         promotion_optional: bool = "promotion.optional", flag, false;
         king_steps: u8 = "castling.king_steps", number(0, 10), 0;
         banned_plies: u32 = "castling.banned_plies", number(0, 1000), 0;
-        stalemate: Stalemate = "end.stalemate", one_of, Stalemate::Draw;
+        stalemate: Outcome = "end.stalemate", one_of, Outcome::Draw;
         move_rule: u16 = "end.move_rule", number(0, 1000), 50;
         repetitions: u8 = "end.repetitions", number(0, 100), 3;
     }
-    UnlessDefault {}
+    UnlessDefault {
+        shuffle: bool = "shuffle", flag, false;
+        must_capture: bool = "must_capture", flag, false;
+        swap: bool = "bishop.swap", flag, false;
+        double_squares: Option<Region> = "pawn.double_step_squares", some(region), None;
+        promotion_squares: Option<Region> = "promotion.squares", some(region), None;
+        kingside: Landing = "castling.kingside", landing, Landing::BySteps;
+        queenside: Landing = "castling.queenside", landing, Landing::BySteps;
+        partners: String = "castling.partners", text, "R".into();
+        chess960: bool = "castling.chess960", flag, false;
+        checkmate: Outcome = "end.checkmate", one_of, Outcome::Win;
+        bare_king: BareKing = "end.bare_king", one_of, BareKing::PlaysOn;
+        draw_odds: DrawOdds = "end.draw_odds", one_of, DrawOdds::None;
+        counting: Counting = "end.counting", one_of, Counting::None;
+        first_move_lost_to: String = "king.first_move_lost_to", text, String::new();
+        checks_allowed: bool = "checks.allowed", flag, true;
+        checks_to_win: u8 = "checks.to_win", number(0, 99), 0;
+        goal_squares: Option<Region> = "goal.squares", some(region), None;
+        goal_pieces: String = "goal.pieces", text, "K".into();
+        goal_reply: bool = "goal.reply", flag, false;
+        white_double_squares: Option<Region> = "white.pawn.double_step_squares", some(region), None;
+        white_promotion_pieces: Option<String> = "white.promotion.pieces", some(text), None;
+        white_promotion_squares: Option<Region> = "white.promotion.squares", some(region), None;
+        white_goal_squares: Option<Region> = "white.goal.squares", some(region), None;
+        white_goal_pieces: Option<String> = "white.goal.pieces", some(text), None;
+        black_double_squares: Option<Region> = "black.pawn.double_step_squares", some(region), None;
+        black_promotion_pieces: Option<String> = "black.promotion.pieces", some(text), None;
+        black_promotion_squares: Option<Region> = "black.promotion.squares", some(region), None;
+        black_goal_squares: Option<Region> = "black.goal.squares", some(region), None;
+        black_goal_pieces: Option<String> = "black.goal.pieces", some(text), None;
+    }
+}
+
+impl Settings {
+    /// A general key undoes the finer ones of earlier layers, which would otherwise hide it.
+    pub(super) fn undo_finer_keys(&mut self, layer: &Settings) {
+        let defaults = Settings::defaults(self.format);
+        macro_rules! undo {
+            ($($general:ident: $($finer:ident),*;)*) => {
+                $(if layer.$general.is_set() { $(self.$finer = defaults.$finer.clone();)* })*
+            };
+        }
+        undo! {
+            start: holes;
+            king_steps: kingside, queenside;
+            double_step_ranks: double_squares, white_double_squares, black_double_squares;
+            double_squares: white_double_squares, black_double_squares;
+            promotion_zone: promotion_squares, white_promotion_squares, black_promotion_squares;
+            promotion_squares: white_promotion_squares, black_promotion_squares;
+            promotion_pieces: white_promotion_pieces, black_promotion_pieces;
+            goal_squares: white_goal_squares, black_goal_squares;
+            goal_pieces: white_goal_pieces, black_goal_pieces;
+        }
+    }
 }

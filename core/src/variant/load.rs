@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::settings::Settings;
-use super::{VariantError, names};
+use super::{VariantError, ini, names};
 use crate::betza::Format;
 use crate::text::{quote, suggest};
 
@@ -15,12 +15,42 @@ const LONGEST_NAME: usize = 400;
 pub type ReadFile<'a> = &'a dyn Fn(&Path) -> io::Result<String>;
 
 /// A variant's settings with every layer applied.
+#[derive(Clone)]
 pub struct Loaded {
     pub name: String,
     pub description: String,
     /// The built-in variants that it descends from, nearest first.
     pub ancestors: Vec<&'static str>,
     pub settings: Settings,
+}
+
+impl Loaded {
+    /// With `switches`, which were written at `place`, in a file of `format` if in any.
+    pub fn switched<'s>(
+        mut self,
+        switches: impl Iterator<Item = &'s str>,
+        place: &str,
+        format: Option<Format>,
+    ) -> Result<Loaded, VariantError> {
+        let format = format.unwrap_or(self.settings.format);
+        let (mut name, mut description) = (None, None);
+        for switch in switches.map(str::trim) {
+            let layer = Settings::from_switch(switch, format)?;
+            if layer.name.is_set() {
+                name = Some(checked_name(&layer.name.value, &layer.name.origin.place)?);
+            } else if layer.description.is_set() {
+                description = Some(layer.description.value);
+            } else {
+                self.name = format!("{}+{switch}", self.name);
+                self.description.clear();
+                self.settings.overlay(layer);
+            }
+        }
+        // A name or a description is that of the whole, wherever it stands among the switches.
+        self.name = name.map_or_else(|| checked_name(&self.name, place), Ok)?;
+        self.description = description.unwrap_or(self.description);
+        Ok(self)
+    }
 }
 
 pub struct Loader<'a> {
@@ -41,28 +71,11 @@ impl<'a> Loader<'a> {
         format: Option<Format>,
     ) -> Result<Loaded, VariantError> {
         // A folder's name may hold a plus sign.
-        let path_end = reference.to_ascii_lowercase().find(".toml").unwrap_or(0);
+        let lower = reference.to_ascii_lowercase();
+        let path_end = lower.find(".toml").or(lower.find(".ini:")).unwrap_or(0);
         let base_end = reference[path_end..].find('+').map_or(reference.len(), |at| path_end + at);
         let (base, switches) = reference.split_at(base_end);
-        let mut loaded = self.base(base.trim(), place)?;
-        let format = format.unwrap_or(loaded.settings.format);
-        let (mut name, mut description) = (None, None);
-        for switch in switches.split('+').skip(1).map(str::trim) {
-            let layer = Settings::from_switch(switch, format)?;
-            if layer.name.is_set() {
-                name = Some(checked_name(&layer.name.value, &layer.name.origin.place)?);
-            } else if layer.description.is_set() {
-                description = Some(layer.description.value);
-            } else {
-                loaded.name = format!("{}+{switch}", loaded.name);
-                loaded.description.clear();
-                loaded.settings.overlay(layer);
-            }
-        }
-        // A name or a description is that of the whole, wherever it stands among the switches.
-        loaded.name = name.map_or_else(|| checked_name(&loaded.name, place), Ok)?;
-        loaded.description = description.unwrap_or(loaded.description);
-        Ok(loaded)
+        self.base(base.trim(), place)?.switched(switches.split('+').skip(1), place, format)
     }
 
     fn builtin(&mut self, (name, text): (&'static str, &str)) -> Result<Loaded, VariantError> {
@@ -76,6 +89,8 @@ impl<'a> Loader<'a> {
         if let Some(&builtin) = builtins.iter().find(|(name, _)| name.eq_ignore_ascii_case(base)) {
             return self.builtin(builtin);
         }
+        let ini_end = format!("{}:", base.to_ascii_lowercase()).rfind(".ini:").map(|at| at + ".ini".len());
+        let (base, section) = base.split_at(ini_end.unwrap_or(base.len()));
         let folder = self.open_files.last().and_then(|file| file.parent()).unwrap_or(Path::new(""));
         let path: PathBuf = folder.join(base.trim_start_matches("./")).components().collect();
         let label = path.display().to_string();
@@ -98,13 +113,20 @@ impl<'a> Loader<'a> {
             }
             // A file comes before another program's name for a built-in variant.
             Err(_) => {
-                let is_a_slip = !names::is_out_of_reach(base) && !names::is_known_elsewhere(base);
-                let hint = || suggest(base, builtins.iter().map(|builtin| builtin.0).filter(|_| is_a_slip));
+                let near =
+                    builtins.iter().map(|builtin| builtin.0).filter(|_| !names::is_known_elsewhere(base));
+                let hint = || match names::out_of_reach(base) {
+                    Some(need) => format!(": that game needs {need}, which symchess does not support"),
+                    None => suggest(base, near),
+                };
                 let unknown =
                     || VariantError::new(place, format!("unknown variant {}{}", quote(base), hint()));
                 return self.builtin(names::builtin(base).ok_or_else(unknown)?);
             }
         };
+        if ini_end.is_some() {
+            return ini::load(&label, &text, section.trim_start_matches(':').trim());
+        }
         let stem = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         self.open_files.push(path);
         let loaded = self.text(&label, &stem, &text);
@@ -113,10 +135,21 @@ impl<'a> Loader<'a> {
     }
 
     pub fn text(&mut self, label: &str, default_name: &str, text: &str) -> Result<Loaded, VariantError> {
+        self.placed_text(label, default_name, text, &|line| format!("{label}, line {line}"))
+    }
+
+    /// `place` names each line of `text` in messages.
+    pub fn placed_text(
+        &mut self,
+        label: &str,
+        default_name: &str,
+        text: &str,
+        place: &dyn Fn(usize) -> String,
+    ) -> Result<Loaded, VariantError> {
         if text.len() > LARGEST_FILE {
             return Err(VariantError::new(label, "a variant file may hold at most 64 KiB"));
         }
-        let layer = Settings::from_file(label, text)?;
+        let layer = Settings::from_file(text, place)?;
         let (ancestors, mut settings) = if layer.parent.is_set() {
             let parent =
                 self.reference(&layer.parent.value, &layer.parent.origin.place, Some(layer.format))?;

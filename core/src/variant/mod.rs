@@ -1,13 +1,21 @@
 //! The rules of one game, loaded from a built-in name or a file.
 
+mod castling;
+mod endings;
 mod error;
+mod ini;
 mod keys;
 mod load;
 pub(crate) mod names;
+mod pawns;
 mod pieces;
+mod region;
 mod resolved;
 pub mod rules;
 mod settings;
+mod sides;
+mod start;
+mod unmoved;
 mod value;
 
 use std::fmt;
@@ -16,13 +24,15 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 pub use error::VariantError;
+pub use ini::IniSection;
 use load::{Loaded, Loader};
 use resolved::Resolved;
 pub use rules::PawnRules;
 use rules::Rules;
+use start::start_error;
 
 use crate::betza::Movement;
-use crate::board::{AnySize, Board, Eight, Geometry, Nine, Tables, Tuned};
+use crate::board::{AnySize, Board, Eight, Fairy, Geometry, Nine, OtherSize, Tables, Tuned};
 use crate::{FenError, Position, Square, fen};
 
 /// The rules of one game. Clones share their tables, and so are cheap.
@@ -41,15 +51,15 @@ use crate::{FenError, Position, Square, fen};
 pub struct Variant(Arc<Compiled>);
 
 struct Compiled {
-    name: String,
-    description: String,
-    ancestors: Vec<&'static str>,
+    loaded: Loaded,
     resolved: Resolved,
     warnings: Vec<String>,
     start: Board<AnySize>,
     tables: Box<Tables<AnySize>>,
     eight: OnceLock<Box<Tables<Eight>>>,
     nine: OnceLock<Box<Tables<Nine>>>,
+    other_size: OnceLock<Box<Tables<OtherSize>>>,
+    fairy_eight: OnceLock<Box<Tables<Fairy<Eight>>>>,
 }
 
 /// One of a variant's pieces, other than the pawn.
@@ -67,6 +77,7 @@ pub struct PieceType<'a> {
     /// Whether it is the bishop of a variant with the shift.
     pub has_shift: bool,
     pub(crate) movement: &'a Movement,
+    pub(crate) first_move: &'a Movement,
 }
 
 fn no_files(_: &Path) -> io::Result<String> {
@@ -84,7 +95,7 @@ impl Variant {
         Variant::load(reference, no_files)
     }
 
-    /// A built-in variant or a file, with any switches. `read` supplies the file and its parents.
+    /// A built-in variant, a file or `FILE.ini:SECTION`, with any switches. `read` supplies the file and its parents.
     pub fn load(
         reference: &str,
         read: impl Fn(&Path) -> io::Result<String>,
@@ -98,26 +109,33 @@ impl Variant {
         Variant::compile(Loader::new(&no_files).text(label, label, text)?)
     }
 
-    fn compile(Loaded { name, description, ancestors, settings }: Loaded) -> Result<Variant, VariantError> {
-        let (rules, start_fen) = Rules::resolve(&settings)?;
+    /// The same variant with one more switch, such as `castling.chess960=true`.
+    pub fn with_switch(&self, switch: &str) -> Result<Variant, VariantError> {
+        Variant::compile(self.0.loaded.clone().switched([switch].into_iter(), "", None)?)
+    }
+
+    fn compile(loaded: Loaded) -> Result<Variant, VariantError> {
+        let settings = &loaded.settings;
+        let (rules, start_fen) = Rules::resolve(settings)?;
         let tables = Tables::new(&rules);
-        let start =
-            fen::read(&tables, &start_fen).map_err(|error| rules::start_error(&settings, error.cause()))?;
-        let resolved = Resolved::new(&settings, &rules, &fen::write(&tables, &start));
-        let warnings = pieces::warnings(&settings);
-        let (eight, nine) = (OnceLock::new(), OnceLock::new());
+        let start = fen::read(&tables, &start_fen).map_err(|error| start_error(settings, error.cause()))?;
+        let resolved = Resolved::new(settings, &rules, &fen::write(&tables, &start));
+        let warnings = pieces::warnings(settings);
+        let (eight, nine, other_size, fairy_eight) = Default::default();
         let compiled =
-            Compiled { name, description, ancestors, resolved, warnings, start, tables, eight, nine };
+            Compiled { loaded, resolved, warnings, start, tables, eight, nine, other_size, fairy_eight };
         let variant = Variant(Arc::new(compiled));
         match variant.start().status() {
             crate::Status::Ongoing => Ok(variant),
-            over => Err(rules::start_error(&settings, &format!("the game is already over ({over})"))),
+            over => {
+                Err(start_error(&variant.0.loaded.settings, &format!("the game is already over ({over})")))
+            }
         }
     }
 
     /// Its name, with any switches.
     pub fn name(&self) -> &str {
-        &self.0.name
+        &self.0.loaded.name
     }
 
     /// Whether `name` is its name, as this or another program spells it.
@@ -149,7 +167,7 @@ impl Variant {
 
     /// One line about it. May be empty.
     pub fn description(&self) -> &str {
-        &self.0.description
+        &self.0.loaded.description
     }
 
     /// The board's width.
@@ -175,7 +193,7 @@ impl Variant {
     /// The king, and then the other pieces in the order of their letters.
     pub fn pieces(&self) -> impl Iterator<Item = PieceType<'_>> {
         let rules = self.rules();
-        let pieces = &rules.kinds[1..rules.kinds.len() - usize::from(rules.shift.is_some())];
+        let pieces = &rules.kinds[1..rules.shift.map_or(rules.kinds.len(), |shift| shift.unspent.index())];
         pieces.iter().map(|kind| PieceType {
             letter: kind.letter,
             name: &kind.name,
@@ -183,6 +201,7 @@ impl Variant {
             written: &kind.written,
             has_shift: rules.shift.is_some_and(|shift| rules.letter(shift.spent) == kind.letter),
             movement: &kind.movement,
+            first_move: &kind.first_move,
         })
     }
 
@@ -234,16 +253,19 @@ impl Variant {
     }
 
     pub fn tuned(&self) -> Tuned<'_> {
-        match Some(self.rules().size) {
-            Eight::FIXED_SIZE => Tuned::Eight(self.0.eight.get_or_init(|| Tables::new(self.rules()))),
-            Nine::FIXED_SIZE => Tuned::Nine(self.0.nine.get_or_init(|| Tables::new(self.rules()))),
-            _ => Tuned::AnySize(self.tables()),
+        let (rules, Compiled { eight, nine, other_size, fairy_eight, .. }) = (self.rules(), &*self.0);
+        match (rules.is_fairy, Some(rules.size).filter(|_| rules.holes == 0)) {
+            (false, Eight::FIXED_SIZE) => Tuned::Eight(eight.get_or_init(|| Tables::new(rules))),
+            (false, Nine::FIXED_SIZE) => Tuned::Nine(nine.get_or_init(|| Tables::new(rules))),
+            (false, _) => Tuned::OtherSize(other_size.get_or_init(|| Tables::new(rules))),
+            (true, Eight::FIXED_SIZE) => Tuned::FairyEight(fairy_eight.get_or_init(|| Tables::new(rules))),
+            (true, _) => Tuned::AnySize(self.tables()),
         }
     }
 
     /// The built-in variants that this one is or descends from, nearest first.
     pub fn ancestors(&self) -> &[&'static str] {
-        &self.0.ancestors
+        &self.0.loaded.ancestors
     }
 }
 

@@ -1,7 +1,7 @@
 //! What other programs call variants.
 
 /// The names of XBoard, Sjaak II and the chess servers that spelling alone does not match to ours.
-const ALIASES: [(&str, &str); 7] = [
+const ALIASES: [(&str, &str); 18] = [
     ("normal", "chess"),
     ("standard", "chess"),
     ("orthodox", "chess"),
@@ -9,20 +9,40 @@ const ALIASES: [(&str, &str); 7] = [
     ("fromposition", "chess"),
     ("nocastle", "no-castling"),
     ("russiansymmetrical", "russian"),
+    ("chess960", "fischerandom"),
+    ("960", "fischerandom"),
+    ("fischerrandom", "fischerandom"),
+    ("frc", "fischerandom"),
+    ("capablancarandom", "caparandom"),
+    ("threecheck", "3check"),
+    ("fivecheck", "5check"),
+    ("koth", "kingofthehill"),
+    ("thai", "makruk"),
+    ("ouk", "cambodian"),
+    ("oukchatrang", "cambodian"),
 ];
 
-/// Games with rules that no variant file can give, as [`plain`] spells them.
-const OUT_OF_REACH: &str = "3check threecheck 5check fivecheck antichess giveaway suicide losers losing \
-    atomic nocheckatomic atomar chess960 960 fischerandom fischerrandom frc caparandom capablancarandom \
-    wildcastle crazyhouse bughouse capahouse chessgi loop pocketknight placement seirawan shouse horde \
-    kingofthehill koth racingkings kriegspiel twokings threekings duck extinction kinglet codrus coregal \
-    cylinder spartan knightmate berolina legan grasshopper nightrider shako makruk makpong cambodian karouk \
-    asean aiwok sittuyin shatranj shatar courier armageddon misere xiangqi minixiangqi janggi shogi minishogi";
+/// Games that no variant file can give, as [`plain`] spells them, by what they need.
+const OUT_OF_REACH: [(&str, &str); 5] = [
+    (
+        "drops",
+        "crazyhouse bughouse capahouse chessgi loop pocketknight placement seirawan shouse sittuyin dragon \
+         koedem shogi minishogi mini kyotoshogi micro dobutsu gorogoro judkins torishogi euroshogi yarishogi \
+         okisakishogi checkshogi supply ataxx flipello flipello10 flipersi",
+    ),
+    ("explosions", "atomic nocheckatomic atomar"),
+    (
+        "a side without exactly one king",
+        "antichess giveaway suicide losing horde twokings threekings duck extinction kinglet codrus coregal \
+         spartan breakthrough clobber clobber10 amazons jesonmor joust isolation isolation7x7 snailtrail \
+         foxandhounds shoshogi petrified",
+    ),
+    ("the rules of xiangqi", "xiangqi minixiangqi manchu janggi janggicasual janggimodern janggitraditional"),
+    ("rules of its own", "losers wildcastle kriegspiel cylinder makpong shatar wolf"),
+];
 
 /// Other games that are not built in, though a user's file may play one under a name of its own.
-const NOT_BUILT_IN: &str = "almost amazon centaur chaturanga chigorin embassy falcon gardner georgian gothic \
-    great gustav3 hoppelpoppel janus newzealand omicron opulent paradigm perfect raazuvaa sortofalmost super \
-    tencubed troitzky twilight";
+const NOT_BUILT_IN: &str = "falcon great super twilight";
 
 /// A name without what programs disagree on: letter case, signs, spaces and a last word "chess".
 pub fn plain(name: &str) -> String {
@@ -42,8 +62,9 @@ fn is_listed(list: &str, name: &str) -> bool {
     list.split(' ').any(|listed| listed == name)
 }
 
-pub fn is_out_of_reach(name: &str) -> bool {
-    is_listed(OUT_OF_REACH, name)
+/// What a known game needs that no variant file can give.
+pub fn out_of_reach(name: &str) -> Option<&'static str> {
+    OUT_OF_REACH.iter().find(|(_, games)| is_listed(games, name)).map(|(need, _)| *need)
 }
 
 pub fn is_known_elsewhere(name: &str) -> bool {

@@ -3,11 +3,14 @@
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
+use super::castling::Landing;
 use super::keys::{ShiftRule, Written};
+use super::region::Region;
 use super::rules::{KindRules, Rules};
-use super::settings::Settings;
+use super::settings::{Setting, Settings};
 use super::value::Value;
-use crate::betza::Format;
+use crate::betza::{Format, Movement};
+use crate::board::Kind;
 
 pub struct Resolved {
     format: Format,
@@ -25,7 +28,11 @@ struct Rule {
 }
 
 fn pieces(rules: &Rules) -> impl Iterator<Item = &KindRules> {
-    rules.officers().filter(|&kind| !rules.can_shift(kind)).map(|kind| &rules.kinds[kind.index()])
+    let (pawn, king) = (&rules.kinds[Kind::PAWN.index()], &rules.kinds[Kind::KING.index()]);
+    let is_other_king = rules.has_other_king || king.has_first_move();
+    let others = [rules.has_other_pawns.then_some(pawn), is_other_king.then_some(king)].into_iter().flatten();
+    others
+        .chain(rules.officers().filter(|&kind| !rules.can_shift(kind)).map(|kind| &rules.kinds[kind.index()]))
 }
 
 impl Resolved {
@@ -33,8 +40,12 @@ impl Resolved {
         let mut body = format!("start = \"{start}\"\n");
         write_tables(&mut body, settings.written());
         body.push_str("\n[pieces]\n");
-        for KindRules { letter, name, written, .. } in pieces(rules) {
-            let _ = writeln!(body, "{letter} = {{ name = {}, moves = \"{written}\" }}", name.to_toml());
+        for piece @ KindRules { letter, name, written, .. } in pieces(rules) {
+            let first = piece
+                .has_first_move()
+                .then(|| format!(", first_move = \"{}\"", piece.first_move_in(rules.format)));
+            let (name, first) = (name.to_toml(), first.unwrap_or_default());
+            let _ = writeln!(body, "{letter} = {{ name = {name}, moves = \"{written}\"{first} }}");
         }
 
         let mut meaning = vec![Rule { key: "start".into(), meaning: start.into(), shown: start.into() }];
@@ -45,6 +56,17 @@ impl Resolved {
             key: format!("pieces.{}", piece.letter),
             meaning: piece.movement.spell(Format::Two),
             shown: piece.written.to_toml(),
+        }));
+        meaning.extend(pieces(rules).filter(|piece| piece.has_first_move()).map(|piece| Rule {
+            key: format!("pieces.{}.first_move", piece.letter),
+            meaning:
+                Movement { quiet: piece.first_move.quiet.clone(), ..Movement::default() }.spell(Format::Two)
+                    + &if piece.letter == 'P' {
+                        format!("{:?}", rules.pawn.double_steps)
+                    } else {
+                        String::new()
+                    },
+            shown: piece.first_move_in(rules.format).to_toml(),
         }));
         Resolved { format: rules.format, body, meaning }
     }
@@ -67,6 +89,11 @@ impl Resolved {
             let [meant, means] = rules.map(|rule| rule.map(|rule| &rule.meaning));
             // One text has two meanings in two formats.
             let why = if was == is { ", in another format" } else { "" };
+            // A key for both sides has its meaning in each side's own, which a file need not set.
+            let (was, is, why) = match (was == is && !key.starts_with("pieces."), meant, means) {
+                (true, Some(meant), Some(means)) => (meant.as_str(), means.as_str(), ""),
+                _ => (was, is, why),
+            };
             (meant != means).then(|| format!("{key} was {was}, and is now {is}{why}"))
         };
         keys.filter(|&key| seen.insert(key)).filter_map(difference).collect()
@@ -92,8 +119,30 @@ fn write_tables(out: &mut String, mut rules: Vec<Written>) {
 /// `settings` in one spelling, with each key that has nothing to act on at its default.
 fn in_effect(settings: &Settings, rules: &Rules) -> Settings {
     let (mut meant, defaults) = (settings.clone(), Settings::defaults(settings.format));
-    let letters: BTreeSet<char> = rules.promotion.pieces.iter().map(|&kind| rules.letter(kind)).collect();
-    meant.promotion_pieces.value = letters.into_iter().collect();
+    let (promotion, goals) = (&rules.promotion, rules.end.goals);
+    let letters = |kinds| Setting::new(rules.letters(kinds));
+    let unless = |is_general: bool, sides: [u128; 2]| {
+        sides.map(|squares| Setting::new((!is_general).then(|| Region::of(rules.size, squares))))
+    };
+    meant.promotion_pieces = letters(promotion.by_side[0] | promotion.by_side[1]);
+    [meant.white_promotion_pieces, meant.black_promotion_pieces] = promotion.by_side.map(|kinds| {
+        Setting::new((promotion.by_side[0] != promotion.by_side[1]).then(|| rules.letters(kinds)))
+    });
+    [meant.white_promotion_squares, meant.black_promotion_squares] =
+        unless(promotion.is_by_rank, promotion.squares);
+    [meant.white_double_squares, meant.black_double_squares] =
+        unless(rules.double_steps_by_rank(), rules.pawn.double_step_squares);
+    [meant.white_goal_squares, meant.black_goal_squares] =
+        unless(!rules.end.has_goal(), goals.map(|goal| goal.squares));
+    [meant.white_goal_pieces, meant.black_goal_pieces] = goals.map(|goal| {
+        Setting::new((goal.kinds & !(1 << Kind::KING.0) != 0).then(|| rules.letters(goal.kinds)))
+    });
+    (meant.promotion_squares, meant.double_squares) = (defaults.promotion_squares, defaults.double_squares);
+    (meant.goal_squares, meant.goal_pieces) = (defaults.goal_squares, defaults.goal_pieces);
+    meant.double_step_ranks.value.clone_from(&rules.pawn.double_step_ranks);
+    (meant.goal_reply.value, meant.chess960.value) = (rules.end.goal_reply, rules.chess960);
+    (meant.first_move_lost_to, meant.partners) =
+        (letters(rules.unmoved.king_loses_to), letters(rules.partners));
     if rules.shift.is_none() {
         (meant.shift.value, meant.shift_captures) = (ShiftRule::None, defaults.shift_captures);
     }
@@ -103,8 +152,12 @@ fn in_effect(settings: &Settings, rules: &Rules) -> Settings {
     if rules.pawn.double_step_ranks.is_empty() {
         meant.en_passant = defaults.en_passant;
     }
-    if settings.king_steps.value == 0 {
-        meant.banned_plies = defaults.banned_plies;
+    if rules.castles.iter().all(Option::is_none) {
+        (meant.banned_plies, meant.partners, meant.king_steps) =
+            (defaults.banned_plies, defaults.partners, defaults.king_steps);
+        (meant.kingside.value, meant.queenside.value) = (Landing::BySteps, Landing::BySteps);
+    } else if ![settings.kingside.value, settings.queenside.value].contains(&Landing::BySteps) {
+        meant.king_steps = defaults.king_steps;
     }
     meant
 }

@@ -23,13 +23,15 @@ pub struct Setting<T> {
     pub origin: Origin,
 }
 
-/// The keys `pieces.X.moves` and `pieces.X.name`.
+/// The keys `pieces.X.moves`, `pieces.X.name` and `pieces.X.first_move`.
 #[derive(Clone, Default)]
 pub struct PieceKeys {
     pub moves: Setting<String>,
     pub name: Setting<String>,
-    /// The format of the file that wrote the moves.
+    pub first_move: Setting<String>,
+    /// The formats of the files that wrote the moves and the first move.
     pub format: Format,
+    pub first_format: Format,
 }
 
 impl<T: Clone> Setting<T> {
@@ -65,9 +67,10 @@ pub fn blame(origins: &[&Origin], cause: impl Into<String>) -> VariantError {
 }
 
 impl Settings {
-    pub fn from_file(label: &str, text: &str) -> Result<Settings, VariantError> {
+    /// `place` names a line of the file.
+    pub fn from_file(text: &str, place: &dyn Fn(usize) -> String) -> Result<Settings, VariantError> {
         let text = text.trim_start_matches('\u{feff}');
-        let place = |offset| format!("{label}, line {}", line_at(text, offset));
+        let place = |offset| place(line_at(text, offset));
         let mut table = DeTable::parse(text).map(toml::Spanned::into_inner).map_err(|error| {
             VariantError::new(&place(error.span().map_or(0, |span| span.start)), error.message())
         })?;
@@ -138,11 +141,12 @@ impl Settings {
         };
         let letter = char::from(letter.to_ascii_uppercase());
         let piece = self.pieces.entry(letter).or_default();
-        piece.format = self.format;
+        (piece.format, piece.first_format) = (self.format, self.format);
         let setting = match field {
             "moves" => &mut piece.moves,
             "name" => &mut piece.name,
-            _ => return unknown(suggest(field, ["moves", "name"])),
+            "first_move" => &mut piece.first_move,
+            _ => return unknown(suggest(field, ["moves", "name", "first_move"])),
         };
         setting.set(&format!("pieces.{letter}.{field}"), text(raw), at)
     }
@@ -150,6 +154,7 @@ impl Settings {
     /// Lays `layer` over these settings.
     pub fn overlay(&mut self, layer: Settings) {
         self.layers += 1;
+        self.undo_finer_keys(&layer);
         self.overlay_keys(&layer);
         self.format = layer.format;
         for (letter, new) in layer.pieces {
@@ -160,6 +165,10 @@ impl Settings {
             }
             piece.moves.overlay(&new.moves, self.layers);
             piece.name.overlay(&new.name, self.layers);
+            piece.first_move.overlay(&new.first_move, self.layers);
+            if new.first_move.is_set() {
+                piece.first_format = new.first_format;
+            }
         }
     }
 }

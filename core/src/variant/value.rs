@@ -60,6 +60,17 @@ impl Value for String {
     }
 }
 
+impl<T: Value> Value for Option<T> {
+    fn to_toml(&self) -> String {
+        self.as_ref().map_or("not set".into(), T::to_toml)
+    }
+}
+
+/// For a key that has no value until it is set.
+pub fn some<T>(read: impl Fn(Raw) -> Read<T>) -> impl Fn(Raw) -> Read<Option<T>> {
+    move |raw| read(raw).map(Some)
+}
+
 pub fn flag(raw: Raw) -> Read<bool> {
     let flag = match raw {
         Raw::File(value) => value.as_bool(),

@@ -17,11 +17,26 @@ fn words(list: &Value) -> String {
 
 #[test]
 fn perft_tables() {
-    for row in ["perft.tsv", "perft-family.tsv"].map(case_file).iter().flat_map(|file| file.lines().skip(1)) {
+    let files = ["perft.tsv", "perft-family.tsv", "perft-fairy.tsv"].map(case_file);
+    for row in files.iter().flat_map(|file| file.lines().skip(1)) {
         let fields: Vec<&str> = row.split('\t').collect();
         let start = position(fields[0], fields[1]);
         for (depth, expected) in (1..).zip(fields[2].split(' ')) {
             assert_eq!(Perft::new().count(&start, depth).to_string(), expected, "depth {depth} of {row}");
+        }
+    }
+}
+
+#[test]
+fn perft_of_the_swap_and_the_conversion() {
+    for row in case_file("perft-bishops.tsv").lines().skip(1) {
+        let fields: Vec<&str> = row.split('\t').collect();
+        let game = played(Variant::builtin(fields[0]).unwrap().start(), fields[1]);
+        // The FEN must hold the whole state.
+        let read = position(fields[0], &game.position().fen());
+        assert_eq!(read.key(), game.position().key(), "{row}");
+        for (depth, expected) in (1..).zip(fields[2].split(' ')) {
+            assert_eq!(Perft::new().count(&read, depth).to_string(), expected, "depth {depth} of {row}");
         }
     }
 }

@@ -17,6 +17,9 @@ impl<G: Geometry> Evaluator<'_, G> {
     pub(super) fn scaling(&self, material: [i32; 2]) -> Scaling {
         let phase = (WHOLE * (material[0] + material[1]) / self.layout.nominal_at_start).min(WHOLE);
         let mut scaling = Scaling { phase, scales: [WHOLE; 2], offset: 0 };
+        if G::FAIRY && !self.layout.fairy.has_usual_endings {
+            return scaling;
+        }
         let pawns = self.board.all_of(Kind::PAWN);
         let few_pawns = |color| (pawns & self.board.side(color)).count() < 3;
         if few_pawns(Color::White)
@@ -24,6 +27,11 @@ impl<G: Geometry> Evaluator<'_, G> {
             || self.board.occupied().count() == pawns.count() + 4
         {
             self.judge_ending(material, &mut scaling);
+        }
+        // An ending that the other side can hardly win is nearly won for the side with draw odds.
+        if let Some(side) = self.t.draw_winner().filter(|_| scaling.scales != [0; 2]) {
+            scaling.offset += side.sign() * 4 * (WHOLE - scaling.scales[(!side).index()]);
+            scaling.scales[side.index()] = WHOLE;
         }
         scaling
     }

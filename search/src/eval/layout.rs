@@ -5,6 +5,7 @@ use std::ops::Range;
 use symchess_core::Variant;
 use symchess_core::board::{Kind, Rules, Size};
 
+use super::fairy::FairyTerms;
 use super::mating::MatingPower;
 use super::places::{NEAR_FILES, NEAR_RANKS, Places, half_files};
 use super::worth::nominal_value;
@@ -122,6 +123,7 @@ pub struct Layout {
     pub terms: Vec<Term>,
     pub pieces: [PieceTerms; 16],
     pub shared: SharedTerms,
+    pub fairy: FairyTerms,
     /// Values by mobility. They set the phase and the endings, which must not move with tuning.
     pub nominal: [i32; 16],
     pub nominal_at_start: i32,
@@ -236,11 +238,12 @@ impl Layout {
         let (mut pieces, mut nominal) = ([PieceTerms::default(); 16], [0; 16]);
         for kind in (0..rules.kinds.len() as u8).map(Kind) {
             // A bishop shares its tables with its spent self, and the shift is a term of its own.
-            let twin =
-                rules.shift.filter(|shift| shift.unspent == kind).map(|shift| pieces[shift.spent.index()]);
+            let twin = rules.shift.filter(|_| rules.can_shift(kind)).map(|shift| pieces[shift.spent.index()]);
             pieces[kind.index()] = twin.unwrap_or_else(|| builder.piece(kind));
             nominal[kind.index()] = nominal_value(rules, kind);
         }
+        let fairy =
+            FairyTerms::new(rules, |name, width, rows| builder.add(name, None, Shape::Fixed(width), rows));
         let count_at_start =
             |kind: Kind| rules.start_counts.iter().map(|side| i32::from(side[kind.index()])).sum::<i32>();
         let best_promotion = rules.promotion.pieces.iter().max_by_key(|kind| (nominal[kind.index()], kind.0));
@@ -255,6 +258,7 @@ impl Layout {
             terms: builder.terms,
             pieces,
             shared,
+            fairy,
             nominal,
             nominal_at_start: rules
                 .officers()

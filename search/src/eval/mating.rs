@@ -29,7 +29,7 @@ impl MatingPower {
         MatingPower {
             can_mate,
             forces_mate: can_mate && goes_every_way && targets.len() >= FEWEST_TARGETS,
-            colour_bound: movement.quiet.keys().chain(movement.capture.keys()).all(|(x, y)| (x + y) % 2 == 0),
+            colour_bound: movement.ways().iter().all(|(_, (x, y), _)| (x + y) % 2 == 0),
         }
     }
 }

@@ -5,6 +5,7 @@
 //! how often each counts, so the two cannot drift apart.
 
 mod endings;
+pub mod fairy;
 pub mod inputs;
 pub mod layout;
 mod mating;

@@ -46,7 +46,12 @@ impl<G: Geometry> Evaluator<'_, G> {
         let (own_king, enemy_king) = (board.king(us), board.king(!us));
         let (behind_ours, facing_theirs) = (self.ahead(!us, ours), self.ahead(!us, theirs));
         let our_files = ours | behind_ours | self.ahead(us, ours);
-        let passed = ours & !(facing_theirs | t.beside(facing_theirs) | behind_ours);
+        // A pawn with other moves does not keep to its file.
+        let passed = if t.has_other_pawns() {
+            G::Bits::EMPTY
+        } else {
+            ours & !(facing_theirs | t.beside(facing_theirs) | behind_ours)
+        };
 
         sink.add(us, terms.material, ours.count() as i32);
         sink.add(us, shared.veteran, (ours & t.pawn_zones[us.index()].veteran).count() as i32);

@@ -30,6 +30,10 @@ impl<G: Geometry> Evaluator<'_, G> {
         self.officers(Color::Black, &mut black, structure, sink);
         self.threats(Color::White, &white, &black, sink);
         self.threats(Color::Black, &black, &white, sink);
+        if G::FAIRY {
+            self.fairy_terms(Color::White, &white, &black, sink);
+            self.fairy_terms(Color::Black, &black, &white, sink);
+        }
         self.king_attack(Color::White, &white, &black, sink);
         self.king_attack(Color::Black, &black, &white, sink);
         let passed = G::Bits::narrow(structure.passed);
@@ -48,7 +52,7 @@ impl<G: Geometry> Evaluator<'_, G> {
     #[inline(always)]
     fn pawn_and_king_attacks(&self, us: Color, structure: &PawnStructure) -> Attacks<G::Bits> {
         let by_pawns = G::Bits::narrow(structure.attacks[us.index()]);
-        let by_king = self.t.king_steps[self.board.king(us).index()];
+        let by_king = self.t.king_attacks(us, self.board.king(us), self.board.occupied());
         let (all, twice) = (by_pawns | by_king, by_pawns & by_king);
         Attacks { by_pawns, all, twice, by_kind: [G::Bits::EMPTY; _], material: 0 }
     }

@@ -40,7 +40,7 @@ fn by_square<T: Copy>(size: Size, blank: T, value: impl Fn(Square) -> T) -> BySq
 
 /// A zone keeps its width at the edge, by moving inward.
 fn zone(size: Size, color: Color, king: Square, aside: i32, ahead: i32) -> u128 {
-    let middle = size.file(king).clamp(aside, i32::from(size.files) - 1 - aside);
+    let middle = size.file(king).max(aside).min(i32::from(size.files) - 1 - aside);
     u128::from_squares(size.squares().filter(|&square| {
         (size.file(square) - middle).abs() <= aside
             && (-1..=ahead).contains(&(size.own_rank(color, square) - size.own_rank(color, king)))

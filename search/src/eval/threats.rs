@@ -58,13 +58,16 @@ impl<G: Geometry> Evaluator<'_, G> {
         theirs: &Attacks<G::Bits>,
         sink: &mut impl Sink,
     ) {
-        if ours.material < ATTACKING_FORCE {
+        let Evaluator { t, layout, board } = *self;
+        let force = if G::FAIRY && t.rules.end.checks_to_win > 0 { 1 } else { ATTACKING_FORCE };
+        if ours.material < force || (G::FAIRY && !layout.fairy.attacks_pay) {
             return sink.clear_king_danger(us);
         }
-        let Evaluator { t, layout, board } = *self;
         let (them, king, shared) = (!us, board.king(!us), &layout.shared);
-        let (ring, camp) =
-            (t.king_steps[king.index()], G::Bits::narrow(layout.places.zones(them, king).camp));
+        let (ring, camp) = (
+            t.king_attacks(them, king, board.occupied()),
+            G::Bits::narrow(layout.places.zones(them, king).camp),
+        );
         let only_king_guards = ring & !theirs.twice;
         sink.king_danger(
             us,

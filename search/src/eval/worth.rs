@@ -4,7 +4,8 @@
 
 use std::collections::BTreeMap;
 
-use symchess_core::board::{Kind, Rules, Size};
+use symchess_core::Gait;
+use symchess_core::board::{Kind, Movement, Rules, Size};
 
 use super::mating::MatingPower;
 
@@ -28,9 +29,31 @@ fn mean_reach(size: Size, ranges: &BTreeMap<(i32, i32), u8>) -> f64 {
     total / size.area() as f64
 }
 
+/// The same for the quiet moves (`mode` 0) or captures (1) of a lame leaper or a hopper.
+fn mean_hindered_reach(size: Size, movement: &Movement, mode: usize) -> f64 {
+    let mut total = 0.0;
+    for (gait, step, ranges) in movement.ways().into_iter().filter(|way| way.0 != Gait::Direct) {
+        for from in size.squares() {
+            // The chances that no square on the way is full, that one is, and that only the last is.
+            let (mut none, mut one, mut last) = (1.0, 0.0, 0.0);
+            for _ in size.walk(from, step).take(ranges[mode].into()) {
+                total += match gait {
+                    Gait::Cannon => one,
+                    Gait::Grasshopper => last,
+                    _ => EMPTY,
+                };
+                last = none * (1.0 - EMPTY);
+                (none, one) = (none * EMPTY, one * EMPTY + last);
+            }
+        }
+    }
+    total / size.area() as f64
+}
+
 /// The mean number of squares that a piece attacks.
 pub fn mean_attacks(rules: &Rules, kind: Kind) -> f64 {
-    mean_reach(rules.size, &rules.kinds[kind.index()].movement.capture)
+    let movement = &rules.kinds[kind.index()].movement;
+    mean_reach(rules.size, &movement.capture) + mean_hindered_reach(rules.size, movement, 1)
 }
 
 /// In centipawns. The curve goes through the usual values of the chess pieces on 8x8.
@@ -41,7 +64,8 @@ pub fn nominal_value(rules: &Rules, kind: Kind) -> i32 {
         _ => {}
     }
     let movement = &rules.kinds[kind.index()].movement;
-    let mobility = (2.0 * mean_attacks(rules, kind) + mean_reach(rules.size, &movement.quiet)) / 3.0;
+    let moves = mean_reach(rules.size, &movement.quiet) + mean_hindered_reach(rules.size, movement, 0);
+    let mobility = (2.0 * mean_attacks(rules, kind) + moves) / 3.0;
     let colour_bound = MatingPower::new(movement).colour_bound;
     let value = (55.0 + mobility) * mobility * if colour_bound { 0.9 } else { 1.0 };
     (value as i32).clamp(30, 2500)

@@ -8,7 +8,6 @@ use super::{Network, Views, centipawns};
 use crate::Weights;
 use crate::eval::inputs::TermLists;
 use crate::eval::{Evaluator, MOST_TERMS, Pair, Scaling, WHOLE};
-use crate::perspective::has_handed_piece;
 
 /// One position, with the side to move first in each pair.
 #[derive(Default)]
@@ -57,7 +56,7 @@ impl<'a> Encoder<'a> {
     /// For a network that adds to the linear part of `weights`.
     pub fn new(weights: &'a Weights) -> Encoder<'a> {
         let rules = weights.variant().rules();
-        let mirror = weights.layers().map_or(!has_handed_piece(rules), |layers| layers.mirror);
+        let mirror = weights.layers().map_or(rules.is_symmetrical(), |layers| layers.mirror);
         let (views, shape) = (Views::new(rules.size, mirror), Shape::new(rules, &weights.layout));
         Encoder { weights, pairs: &weights.pairs, views, shape, mirror }
     }

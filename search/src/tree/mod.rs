@@ -1,5 +1,6 @@
 //! One thread's search of the game tree.
 
+mod fairy;
 mod learning;
 mod node;
 mod pruning;
@@ -268,6 +269,7 @@ impl<'a, G: Geometry, C: Cpu> Worker<'a, G, C> {
     /// `raw` with its correction history, and faded as the move rule nears.
     #[inline(always)]
     fn corrected(&self, board: &Board<G>, raw: i32, ply: usize) -> i32 {
+        let raw = self.near_the_limit(board, raw);
         if !board.all_of(Kind::PAWN).any() {
             return raw;
         }

@@ -81,6 +81,9 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
         if ply >= MAX_PLY {
             return self.raw_eval(board);
         }
+        if !PV && let Some(score) = self.win_at_once(board, ply) {
+            return score;
+        }
         // Mate distance pruning.
         window.alpha = window.alpha.max(ply as i32 - MATE);
         window.beta = window.beta.min(MATE - ply as i32);
@@ -94,6 +97,7 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
         let far_from_limit = board.clock() < self.tables.rules.clock_limit.saturating_sub(10);
         if let Some(entry) =
             entry.filter(|e| !PV && e.depth >= depth && e.bound_holds(window.beta) && far_from_limit)
+            && self.fits_the_count(board, entry.score, ply)
         {
             return entry.score;
         }
@@ -172,7 +176,10 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
             }
             let mut child = *board;
             self.make_move(&mut child, mv, from_to, ply);
-            let late = depth >= 2 && move_count > 1 + usize::from(PV) && picker.is_late();
+            let late = depth >= 2
+                && move_count > 1 + usize::from(PV)
+                && picker.is_late()
+                && !self.is_urgent(board, mv);
             let reduction =
                 if late { self.reduction::<PV>(&node, &child, quiet, history, move_count) } else { 0 };
             let score = self.search_child::<PV>(

@@ -73,7 +73,8 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
         let officers = board.officers(board.turn());
         let may_pass = (officers.several()
             || (officers.any() && depth <= self.parameters.null_move_lone_piece_max_depth))
-            && board.side(!board.turn()).several();
+            && board.side(!board.turn()).several()
+            && !self.is_zugzwang_common();
         if depth < self.parameters.null_move_min_depth || follows_null || !may_pass || !self.count_node() {
             return None;
         }
@@ -145,6 +146,7 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
         let Node { board, depth, eval, improving, .. } = *node;
         let p = &self.parameters;
         let futile = !board.in_check()
+            && !self.has_quiet_wins()
             && depth <= p.quiet_futility_max_depth
             && eval + p.quiet_futility_base + p.quiet_futility_slope * depth <= node.window.alpha;
         let late = move_count as i32 > (p.late_move_pruning_base + depth * depth) >> i32::from(!improving);
@@ -163,7 +165,7 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
         picker: &mut MovePicker<G::Bits>,
     ) -> bool {
         let Node { board, depth, eval, window: Window { alpha, .. }, .. } = *node;
-        if !self.may_prune_moves(board) {
+        if !self.may_prune_moves(board) || self.is_urgent(board, mv) {
             return false;
         }
         let p = &self.parameters;
@@ -179,7 +181,7 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
             p.see_pruning_noisy_slope * depth + history * p.see_pruning_noisy_history / 1024;
         if quiet {
             if is_futile(p.futility_quiet_base) {
-                picker.skip_quiet = true;
+                picker.skip_quiet |= !self.has_quiet_wins();
                 return true;
             }
             if depth <= p.history_pruning_max_depth && history < -p.history_pruning_slope * depth {

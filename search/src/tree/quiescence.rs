@@ -43,6 +43,9 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
         if ply >= MAX_PLY {
             return self.raw_eval(board);
         }
+        if let Some(score) = self.win_at_once(board, ply) {
+            return score;
+        }
         let (tt, in_check) = (self.shared.tt, board.in_check());
         // Where only a recapture can help, neither the table nor the evaluation is worth its time.
         let hopeless = self.best_after_loss(board, ply).filter(|&at_best| at_best <= alpha);
@@ -79,7 +82,7 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
             let Some(mv) = self.next_move(&mut picker, board) else { break };
             // Delta pruning.
             let at_best = stand_pat + self.parameters.delta_margin + self.shared.see.gain(board, mv);
-            if !in_check && at_best <= alpha {
+            if !in_check && at_best <= alpha && !self.is_urgent(board, mv) {
                 result.score = result.score.max(at_best);
                 continue;
             }

@@ -2,6 +2,7 @@
 
 use symchess_core::board::{Kind, Rules};
 
+use crate::eval::fairy::CHECK_STAGES;
 use crate::eval::layout::{DISTANCES, Layout, PASSER_STAGES, Term};
 use crate::eval::places::half_files;
 use crate::eval::worth::mean_attacks;
@@ -32,6 +33,8 @@ fn piece_weight(rules: &Rules, kind: Kind, value: i32, term: &str, entry: i32) -
     match term {
         "material" if kind == Kind::PAWN => [85, 115],
         "material" => [value, value + value / 10],
+        // In a race, the kings do not hide, and the sides may run the same way.
+        "square" if !rules.checks_allowed && rules.end.has_goal() => [0, 0],
         "square" => square_weight(rules, kind, value, entry),
         "mobility" => {
             let usual = mean_attacks(rules, kind).max(2.0);
@@ -109,6 +112,29 @@ fn shared_weight(rules: &Rules, layout: &Layout, term: &str, entry: i32) -> [i32
         "danger_camp_attacks" | "danger_exposure" => [8 * entry, 3 * entry],
         "danger_camp_guards" | "danger_defenders" => [20 - 6 * entry, 0],
         "danger_tempo" => [15, 15],
+        _ => fairy_weight(rules, prize, term, entry as usize),
+    }
+}
+
+/// `prize` is the value of the best promotion.
+fn fairy_weight(rules: &Rules, prize: i32, term: &str, entry: usize) -> [i32; 2] {
+    let by_distance = |nearest: i32| nearest >> (entry % DISTANCES);
+    let by_checks = |weights: [i32; CHECK_STAGES]| [weights[entry % CHECK_STAGES]; 2];
+    match term {
+        "goal_distance" if !rules.checks_allowed => [by_distance(400) + 90 * (DISTANCES - entry) as i32; 2],
+        "goal_distance" => [by_distance(160), by_distance(400)],
+        "goal_path" if entry < DISTANCES => [by_distance(200), by_distance(300)],
+        "goal_path" => [by_distance(500), by_distance(800)],
+        "checks_left" => by_checks([520, 200, 40, 0]),
+        "danger_checks_left" => by_checks([220, 130, 70, 30]),
+        "checks_open" => by_checks(
+            [[120, 25, 10, 0], [30, 50, 25, 10], [400, 50, 15, 5], [100, 170, 80, 25]][entry / CHECK_STAGES],
+        ),
+        "men_left" => [[-300, -120, -50, -15, 0][entry]; 2],
+        "draw_odds" => [60, 120],
+        "unmoved" => [4, 0],
+        "shift_required" => [-10, -10],
+        "promotion_distance" => [by_distance(prize / 14), by_distance(prize / 7)],
         _ => [0, 0],
     }
 }

@@ -7,6 +7,9 @@ use super::Weights;
 use crate::eval::layout::{Shape, Term};
 use crate::eval::places::half_files;
 
+/// A pawn that becomes less than this is not worth what the parent paid for a passed one.
+const LEAST_PRIZE: i32 = 400;
+
 /// The weights in the `files` of the variant itself, or else in those of its nearest ancestor.
 pub fn shipped(variant: &Variant, files: &[(&str, &[&str])]) -> Option<Vec<Weights>> {
     let nearest = variant.ancestors().iter().find_map(|&name| files.iter().find(|file| file.0 == name));
@@ -19,7 +22,8 @@ pub fn shipped(variant: &Variant, files: &[(&str, &[&str])]) -> Option<Vec<Weigh
         };
         return texts.iter().copied().map(own).collect();
     }
-    let &(name, texts) = nearest?;
+    // Nothing that was learnt in a game of mates carries over to a race.
+    let &(name, texts) = nearest.filter(|_| variant.rules().checks_allowed)?;
     let parent = Variant::builtin(name).ok()?;
     texts.iter().map(|text| Some(adapt(&Weights::from_toml(&parent, text).ok()?, variant))).collect()
 }
@@ -43,7 +47,7 @@ fn adapt(parent: &Weights, variant: &Variant) -> Weights {
         let source = piece.and_then(|piece| {
             parent.layout.terms.iter().find(|old| old.name == term.name && old.piece == piece)
         });
-        if let Some(source) = source {
+        if let Some(source) = source.filter(|_| carries_over(&child, term)) {
             for (entry, value) in values[term.range.clone()].iter_mut().enumerate() {
                 *value =
                     old_values[source.range.start + stretch(term, entry, new_rules.size, old_rules.size)];
@@ -62,6 +66,18 @@ fn adapt(parent: &Weights, variant: &Variant) -> Weights {
         }
     }
     Weights { made_for: parent.made_for.clone(), ..child.with_values(&values, &parent.recipe) }
+}
+
+/// Whether a term means to `child` what it meant to a parent with the king and pawns of chess.
+fn carries_over(child: &Weights, term: &Term) -> bool {
+    let (rules, name) = (child.variant.rules(), term.name.as_str());
+    let prize = rules.promotion.pieces.iter().map(|kind| child.layout.nominal[kind.index()]).max();
+    let promotes_otherwise =
+        rules.has_other_pawns || !rules.promotion.is_by_rank || prize < Some(LEAST_PRIZE);
+    let is_about_promotion = name.starts_with("passed")
+        || name == "unstoppable"
+        || (term.piece == Some(Kind::PAWN) && name == "square");
+    !(rules.is_fairy && promotes_otherwise && is_about_promotion)
 }
 
 /// The entry of the old board's table that corresponds to `entry` of the new one.

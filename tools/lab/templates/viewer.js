@@ -3,7 +3,8 @@
 
 /**
  * @typedef {{text: string, score: number | null, squares: [number, string][]}} Step
- * @typedef {{title: string, key: string, files: number, ranks: number, steps: Step[]}} Sample
+ * @typedef {{title: string, key: string, files: number, ranks: number, holes: number[], goals: number[],
+ *   steps: Step[]}} Sample
  */
 
 const PLOTTED_PAWNS = 5;
@@ -52,7 +53,7 @@ function drawScores(steps) {
 
 /** @param {number} wantedPly */
 function show(wantedPly) {
-  const { key, files, ranks, steps } = games[chooser.selectedIndex];
+  const { key, files, ranks, holes, goals, steps } = games[chooser.selectedIndex];
   ply = Math.max(0, Math.min(steps.length - 1, wantedPly));
   const men = new Map(steps.slice(0, ply + 1).flatMap((step) => step.squares));
   const { text, squares } = steps[ply];
@@ -62,6 +63,8 @@ function show(wantedPly) {
     for (let file = 0; file < files; file++) {
       const index = rank * files + file;
       const square = board.appendChild(drawSquare(file, rank, men.get(index) ?? ""));
+      square.classList.toggle("hole", holes.includes(index));
+      square.classList.toggle("goal", goals.includes(index));
       square.classList.toggle("moved", ply > 0 && squares.some(([changed]) => changed === index));
     }
   }

@@ -1,7 +1,10 @@
 //! `symchess variants`.
 
-use anyhow::Result;
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
 use symchess_core::Variant;
+use symchess_lab::jobs::import_variants;
 use symchess_lab::{Inputs, piece_values};
 use symchess_search::Weights;
 
@@ -23,14 +26,22 @@ enum Action {
     List,
     /// Print a variant as a file that stands alone, with a move diagram for each piece
     Show {
-        /// A built-in name or a TOML file, with any +key=value switches
+        /// A built-in name, a TOML file or FILE.ini:NAME, with any +key=value switches
         #[arg(value_name = "V")]
         variant: String,
     },
     /// Load a variant file, and say what is wrong with it
     Check {
-        /// A TOML file, with any +key=value switches
+        /// A TOML file or FILE.ini:NAME, with any +key=value switches
         file: String,
+    },
+    /// Write a variant file for each section of a Fairy-Stockfish variants.ini, and list those it cannot play
+    Import {
+        #[arg(value_name = "FILE.ini")]
+        file: PathBuf,
+        /// The folder for the variant files [default: the file's name without its ending]
+        #[arg(long, value_name = "DIR")]
+        out: Option<PathBuf>,
     },
 }
 
@@ -68,6 +79,15 @@ pub fn run(args: Args) -> Result<()> {
             let (name, moves) = (variant.name(), variant.start().legal_move_count());
             say!("{name} is valid: {}x{}, with {moves} first moves", variant.files(), variant.ranks());
             say!("Starting values: {}", piece_values(&Weights::starting(&variant)));
+        }
+        Action::Import { file, out } => {
+            let out = out.unwrap_or_else(|| file.file_stem().unwrap_or_default().into());
+            let imported = import_variants::run(&file, &out, &terminal::context())?;
+            imported.written.iter().for_each(|path| say!("wrote {}", path.display()));
+            imported.refused.iter().for_each(|error| say!("{error}"));
+            let (written, all) = (imported.written.len(), imported.written.len() + imported.refused.len());
+            ensure!(written > 0, "no section of {} can be played", file.display());
+            say!("{written} of {all} sections are in {}", out.display());
         }
     }
     Ok(())

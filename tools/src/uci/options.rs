@@ -19,12 +19,15 @@ const SPINS: [(&str, usize, usize, usize); 4] = [
     ("MultiPV", 1, 1, 500),
     ("Move Overhead", 10, 0, 10_000),
 ];
-const OTHERS: [&str; 5] = ["EvalFile", "VariantPath", "UCI_Variant", "Ponder", "Clear Hash"];
+const OTHERS: [&str; 6] = ["EvalFile", "VariantPath", "UCI_Variant", "UCI_Chess960", "Ponder", "Clear Hash"];
 
 pub struct Options {
     spins: [usize; SPINS.len()],
     eval_file: String,
     shelf: Shelf,
+    /// As it was chosen, without what `UCI_Chess960` does to it.
+    variant: Variant,
+    chess960: bool,
     pub weights: Weights,
 }
 
@@ -45,6 +48,8 @@ impl Options {
             spins: SPINS.map(|spin| spin.1),
             eval_file: eval_file.into(),
             shelf: Shelf::default(),
+            variant: variant.clone(),
+            chess960: false,
             weights,
         })
     }
@@ -73,10 +78,23 @@ impl Options {
         say!(
             "option name EvalFile type string default <empty>\noption name VariantPath type string default <empty>"
         );
-        let variant = self.weights.variant();
+        say!("option name UCI_Chess960 type check default false");
+        let variant = &self.variant;
         let names = self.shelf.names(variant).join(" var ");
         say!("option name UCI_Variant type combo default {} var {names}", variant.name());
         variant.warnings().iter().for_each(|warning| warn(warning));
+    }
+
+    fn play(&mut self, chosen: Variant, chess960: bool) -> Result<Stale> {
+        let must_switch = chess960 && chosen.has_castling() && !chosen.is_chess960();
+        let variant =
+            if must_switch { chosen.with_switch("castling.chess960=true")? } else { chosen.clone() };
+        self.weights = Inputs::default().weights(&variant, &self.eval_file).unwrap_or_else(|error| {
+            complain(&format!("{error:#}; the default weights are used"));
+            Weights::strongest(&variant)
+        });
+        (self.variant, self.chess960) = (chosen, chess960);
+        Ok(Stale::EngineAndGame)
     }
 
     /// A refused value changes nothing.
@@ -111,11 +129,12 @@ impl Options {
                 // A client knows a built-in variant by the name that it gave.
                 let is_built_in = Variant::builtin(value).is_ok_and(|named| named.same_rules(&variant));
                 variants::describe(if is_built_in { value } else { variant.name() }, &variant);
-                self.weights = Inputs::default().weights(&variant, &self.eval_file).unwrap_or_else(|error| {
-                    complain(&format!("{error:#}; the default weights are used"));
-                    Weights::strongest(&variant)
-                });
-                Stale::EngineAndGame
+                self.play(variant, self.chess960)?
+            }
+            "uci_chess960" => {
+                let on = (value.to_lowercase().parse().ok())
+                    .with_context(|| format!("UCI_Chess960 must be true or false, not {}", quote(value)))?;
+                if on == self.chess960 { Stale::Nothing } else { self.play(self.variant.clone(), on)? }
             }
             _ => bail!(
                 "there is no option {}{}",

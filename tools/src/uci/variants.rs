@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use symchess_core::Variant;
+use symchess_lab::jobs::import_variants;
 use symchess_lab::{Context, Inputs};
 
 use super::notes::warn;
@@ -12,10 +13,12 @@ use crate::terminal::print::say;
 /// A GUI offers a game that it knows only if the engine lists its name for it.
 const OTHER_PROGRAMS_NAMES: [&str; 2] = ["losalamos", "nocastle"];
 
-/// The built-in variants, and those of `VariantPath`: a folder of variant files, or one such file.
+/// The built-in variants, and those of `VariantPath`: a variant file or a `variants.ini`, or a folder of them.
 #[derive(Default)]
 pub struct Shelf {
     path: Option<PathBuf>,
+    /// Each section of a `variants.ini`: its file, its name, and whether it can be played.
+    sections: Vec<(PathBuf, String, bool)>,
 }
 
 /// Its warnings are for [`describe`] to give, where the client sees them.
@@ -37,18 +40,34 @@ fn load_file(file: &Path) -> Result<Variant> {
 impl Shelf {
     pub fn open(path: &str) -> Result<Shelf> {
         ensure!(path.is_empty() || Path::new(path).exists(), "VariantPath {path} does not exist");
-        let shelf = Shelf { path: (!path.is_empty()).then(|| path.into()) };
-        for error in shelf.files().iter().filter_map(|file| load_file(file).err()) {
+        let mut shelf = Shelf { path: (!path.is_empty()).then(|| path.into()), sections: Vec::new() };
+        for error in shelf.files("toml").iter().filter_map(|file| load_file(file).err()) {
             warn(&format!("not offered as a variant: {error:#}"));
+        }
+        for file in shelf.files("ini") {
+            let sections = import_variants::sections(&file)
+                .inspect_err(|error| warn(&format!("not offered as variants: {error:#}")));
+            let sections = sections.unwrap_or_default();
+            let (refused, all) =
+                (sections.iter().filter(|section| section.toml.is_err()).count(), sections.len());
+            if refused > 0 {
+                let file = file.display();
+                warn(&format!(
+                    "{refused} of the {all} sections of {file} are not offered; `symchess variants import` says why"
+                ));
+            }
+            shelf.sections.extend(
+                sections.into_iter().map(|section| (file.clone(), section.name, section.toml.is_ok())),
+            );
         }
         Ok(shelf)
     }
 
-    fn files(&self) -> Vec<PathBuf> {
+    fn files(&self, ending: &str) -> Vec<PathBuf> {
         let entries = self.path.iter().flat_map(std::fs::read_dir).flatten().flatten();
         let mut files: Vec<PathBuf> = entries.map(|entry| entry.path()).chain(self.path.clone()).collect();
         files.retain(|file| {
-            file.is_file() && file.extension().is_some_and(|e| e.eq_ignore_ascii_case("toml"))
+            file.is_file() && file.extension().is_some_and(|e| e.eq_ignore_ascii_case(ending))
         });
         files.sort();
         files
@@ -58,9 +77,12 @@ impl Shelf {
     pub fn names(&self, current: &Variant) -> Vec<String> {
         let mut names: Vec<String> =
             Variant::builtin_names().chain(OTHER_PROGRAMS_NAMES).map(Into::into).collect();
-        for variant in self.files().iter().flat_map(|file| load_file(file)).chain([current.clone()]) {
-            if !names.iter().any(|name| name == variant.name()) {
-                names.push(variant.name().into());
+        let files = self.files("toml").into_iter().flat_map(|file| load_file(&file));
+        let sections = self.sections.iter().filter(|section| section.2).map(|section| section.1.clone());
+        for name in files.map(|variant| variant.name().into()).chain(sections).chain([current.name().into()])
+        {
+            if !names.contains(&name) {
+                names.push(name);
             }
         }
         names
@@ -76,8 +98,12 @@ impl Shelf {
             by_file_name
                 .into_iter()
                 .find(|file| file.is_file())
-                .or_else(|| self.files().into_iter().find(is_named))
+                .or_else(|| self.files("toml").into_iter().find(is_named))
         });
-        load(&file.map_or(reference.into(), |file| format!("{}{switches}", file.display())))
+        let section =
+            self.sections.iter().find(|section| !is_built_in && section.1.eq_ignore_ascii_case(base));
+        let file = file.map(|file| file.display().to_string());
+        let found = file.or(section.map(|(file, name, _)| format!("{}:{name}", file.display())));
+        load(&found.map_or(reference.into(), |found| found + switches))
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use console::{Style as Ink, measure_text_width};
-use symchess_core::{Color, Game, Piece, Square, Variant};
+use symchess_core::{Color, Game, Piece, Square, Status, Variant};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Script {
@@ -53,10 +53,17 @@ impl Style {
         let man = position.piece_at(square);
         let moved = game.moves().last().is_some_and(|mv| [mv.from(), mv.to()].contains(&square));
         let dark = variant.is_dark(square);
-        let glyph = man.map_or(if self.coloured { " " } else { "." }.into(), |man| self.glyph(variant, man));
+        if variant.is_hole(square) {
+            return " ".repeat(4);
+        }
+        let is_goal = Color::BOTH.iter().any(|&color| variant.is_goal(color, square));
+        let empty = [[".", " "][usize::from(self.coloured)], "_"][usize::from(is_goal)];
+        let glyph = man.map_or(empty.into(), |man| self.glyph(variant, man));
         let mark = match man {
+            Some(man) if man.must_shift => "!",
             Some(man) if man.can_shift => "+",
             Some(man) if man.is_veteran => "*",
+            Some(man) if man.is_unmoved => "'",
             _ => "",
         };
         let black_in_chinese =
@@ -86,7 +93,7 @@ impl Style {
     }
 }
 
-/// The board, its marks explained, and the vacancies where the variant has them.
+/// The board, its marks explained, and the vacancies, checks and count where the variant has them.
 pub fn draw(game: &Game, style: Style) -> String {
     let (position, variant) = (game.position(), game.position().variant());
     let order =
@@ -105,9 +112,17 @@ pub fn draw(game: &Game, style: Style) -> String {
 
     let plain = !style.coloured;
     let (chinese, moved) = (plain && style.script == Script::Chinese, plain && !game.moves().is_empty());
+    let any_man =
+        |test: fn(Piece) -> bool| variant.squares().filter_map(|at| position.piece_at(at)).any(test);
     let legend = [
         (variant.has_shift(), "+ can shift"),
         (variant.pawn_rules().veteran_rank != 0, "* veteran"),
+        (any_man(|man| man.must_shift), "! must shift"),
+        (
+            any_man(|man| man.is_unmoved),
+            if variant.has_swap() { "' can swap" } else { "' has its first leap" },
+        ),
+        (variant.has_ending(Status::Goal), "_ goal"),
         (chinese, "- Black"),
         (moved && !chinese, "> last move"),
         (moved && chinese, "> or } last move"),
@@ -124,12 +139,29 @@ pub fn draw(game: &Game, style: Style) -> String {
         });
         let _ = write!(text, "\nVacancies: {}", vacancies.join(", "));
     }
+    if let [Some(white), Some(black)] = Color::BOTH.map(|color| position.checks_left(color)) {
+        let _ = write!(text, "\nChecks to win: White {white}, Black {black}");
+    }
+    if let Some(plies) = position.count_left() {
+        let _ = write!(text, "\nPlies left in the count: {plies}");
+    }
     text
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn holes_goals_and_counts_are_shown() {
+        let drawn = |name| draw(&Game::new(Variant::builtin(name).unwrap().start()), Style::PLAIN);
+        assert!(drawn("gustav3").contains("\n 7      p   p"));
+        assert!(drawn("kingofthehill").contains("\n 4  .   .   .   _   _   ."));
+        assert!(
+            drawn("karouk").contains("K'  M'")
+                && drawn("karouk").ends_with("Checks to win: White 1, Black 1")
+        );
+    }
 
     #[test]
     fn ranks_are_aligned_in_every_script() {

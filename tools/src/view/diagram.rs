@@ -1,20 +1,19 @@
 //! Where each piece of a variant can go, as a small grid.
 
-use symchess_core::{Direction, PawnRules, PieceType, Variant};
+use symchess_core::{Direction, Gait, PawnRules, PieceType, Variant};
 
-pub const LEGEND: &str = "* moves and captures   o only moves   x only captures   s shifts once\nA line that reaches the edge of its grid goes on.";
+pub const LEGEND: &str = "* moves and captures   o only moves   x only captures   s shifts once   1 only as its first move\nA line that reaches the edge of its grid goes on.";
 
 /// Whether a man moves, and whether it captures, by a step of files and ranks.
 type Reach<'a> = &'a dyn Fn(i32, i32) -> (bool, bool);
 
-fn grid(letter: char, radius: i32, shifts: bool, reach: Reach) -> String {
+fn grid(letter: char, radius: i32, marks: &[((i32, i32), char)], reach: Reach) -> String {
     let cell = |x: i32, y: i32| match reach(x, y) {
         _ if (x, y) == (0, 0) => letter,
         (true, true) => '*',
         (true, false) => 'o',
         (false, true) => 'x',
-        _ if shifts && x.abs() + y.abs() == 1 => 's',
-        _ => '.',
+        _ => marks.iter().find(|mark| mark.0 == (x, y)).map_or('.', |mark| mark.1),
     };
     let row = |y| (-radius..=radius).map(|x| format!(" {}", cell(x, y))).collect::<String>();
     (-radius..=radius).rev().map(|y| format!("  {}\n", row(y))).collect()
@@ -22,7 +21,7 @@ fn grid(letter: char, radius: i32, shifts: bool, reach: Reach) -> String {
 
 fn pawn_grid(pawn: &PawnRules, veteran: bool) -> String {
     let wide = veteran && pawn.veteran_captures_all;
-    grid('P', 2, false, &|x, y| match (x.abs(), y) {
+    grid('P', 2, &[], &|x, y| match (x.abs(), y) {
         (0, 1) => (true, wide),
         (1, 1) => (veteran, true),
         (1, 0) => (veteran || pawn.sideways, wide),
@@ -37,22 +36,52 @@ fn pawn_grid(pawn: &PawnRules, veteran: bool) -> String {
     })
 }
 
-fn piece_grid(variant: &Variant, piece: PieceType) -> String {
-    let directions = piece.directions();
+/// `marks` are for the squares that `directions` do not reach.
+fn directions_grid(
+    variant: &Variant,
+    letter: char,
+    directions: &[Direction],
+    marks: &[((i32, i32), char)],
+) -> String {
     let longest = i32::from(variant.files().max(variant.ranks())) - 1;
-    let spans =
-        directions.iter().flat_map(|&Direction { step: (x, y), move_range, capture_range, .. }| {
-            [move_range, capture_range].map(|range| x.abs().max(y.abs()) * i32::from(range))
-        });
-    // One square more than any limited move, so that reaching the edge means sliding on.
-    let radius = spans.map(|span| if span >= longest { 3 } else { span + 1 }).max().unwrap_or(1);
-    grid(piece.letter, radius, piece.has_shift, &|x, y| {
-        let reaches = |(dx, dy), range: u8| (1..=i32::from(range)).any(|n| (n * dx, n * dy) == (x, y));
+    let length = |(x, y): (i32, i32)| x.abs().max(y.abs());
+    let spans = directions.iter().flat_map(|way| {
+        let endless = (2 * length(way.step)).max(3);
+        let spans = [way.move_range, way.capture_range].map(|range| length(way.step) * i32::from(range));
+        // One square more than any limited move, so that reaching the edge means sliding on.
+        spans.map(|span| if span >= longest { endless } else { span + 1 })
+    });
+    let radius = spans.chain(marks.iter().map(|mark| length(mark.0) + 1)).max().unwrap_or(1);
+    grid(letter, radius, marks, &|x, y| {
+        let reaches = |way: &Direction, range: u8| {
+            let first = if matches!(way.gait, Gait::Cannon | Gait::Grasshopper) { 2 } else { 1 };
+            (first..=i32::from(range)).any(|n| (n * way.step.0, n * way.step.1) == (x, y))
+        };
         (
-            directions.iter().any(|way| reaches(way.step, way.move_range)),
-            directions.iter().any(|way| reaches(way.step, way.capture_range)),
+            directions.iter().any(|way| reaches(way, way.move_range)),
+            directions.iter().any(|way| reaches(way, way.capture_range)),
         )
     })
+}
+
+/// A grid for each gait that the piece has.
+fn piece_grids(variant: &Variant, piece: PieceType) -> String {
+    let shifts = [(0, 1), (0, -1), (1, 0), (-1, 0)].into_iter().filter(|_| piece.has_shift);
+    let mut marks: Vec<_> = shifts
+        .map(|step| (step, 's'))
+        .chain(piece.first_leaps().into_iter().map(|step| (step, '1')))
+        .collect();
+    let mut text = String::new();
+    for directions in piece.directions().chunk_by(|a, b| a.gait == b.gait) {
+        text += match directions[0].gait {
+            Gait::Lame => "   unless a man stands on the way:\n",
+            Gait::Cannon => "   over exactly one man:\n",
+            Gait::Grasshopper => "   over one man, to the square just behind him:\n",
+            _ => "",
+        };
+        text += &directions_grid(variant, piece.letter, directions, &std::mem::take(&mut marks));
+    }
+    text
 }
 
 /// A titled grid for each man, as White sees it.
@@ -64,7 +93,8 @@ pub fn all(variant: &Variant) -> String {
     } else {
         format!(", with the double step from rank {}", ranks.join(", "))
     };
-    let mut text = format!("P: pawn{double}\n{}", pawn_grid(pawn, false));
+    let own_steps = variant.pawn_directions().map(|steps| directions_grid(variant, 'P', &steps, &[]));
+    let mut text = format!("P: pawn{double}\n{}", own_steps.unwrap_or_else(|| pawn_grid(pawn, false)));
     if pawn.veteran_rank != 0 {
         text += &format!("\nP: veteran, from rank {}\n{}", pawn.veteran_rank, pawn_grid(pawn, true));
     }
@@ -74,7 +104,7 @@ pub fn all(variant: &Variant) -> String {
             piece.letter,
             piece.name,
             piece.written,
-            piece_grid(variant, piece)
+            piece_grids(variant, piece)
         );
     }
     text

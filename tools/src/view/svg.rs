@@ -38,12 +38,18 @@ struct Man {
 impl Man {
     fn new(variant: &Variant, piece: Piece) -> Man {
         let (symbol, white) = (symchess_lab::symbol(variant, piece.letter), piece.color == Color::White);
+        let badges = [
+            (piece.must_shift, '!'),
+            (piece.can_shift, 'S'),
+            (piece.is_veteran, 'V'),
+            (piece.is_unmoved, '1'),
+        ];
         Man {
             glyph: symbol.unwrap_or(piece.letter),
             is_symbol: symbol.is_some(),
             colours: if white { ("#fff", "#000") } else { ("#111", "#fff") },
             outline: if white { 2 } else { 0 },
-            badge: piece.can_shift.then_some('S').or(piece.is_veteran.then_some('V')),
+            badge: badges.into_iter().find(|badge| badge.0).map(|badge| badge.1),
         }
     }
 }
@@ -61,8 +67,16 @@ pub fn draw(game: &Game, origins: &[Square]) -> Result<String> {
             game.moves().last().is_some_and(|mv| [mv.from(), mv.to()].contains(&square)),
             variant.is_dark(square),
         ) {
+            _ if variant.is_hole(square) => "#fff",
             (true, true) => "#b5a642",
             (true, false) => "#e6dc7d",
+            (false, dark) if Color::BOTH.iter().any(|&color| variant.is_goal(color, square)) => {
+                if dark {
+                    "#6d9169"
+                } else {
+                    "#90c19b"
+                }
+            }
             (false, true) => "#b58863",
             (false, false) => "#f0d9b5",
         },

@@ -84,6 +84,7 @@ impl<'a> ByArm<'a> {
         self.write("terminations.csv", "termination games share* share?", |s| {
             s.terminations
                 .iter()
+                .filter(|row| row.0.applies_to(&s.arm.variant))
                 .map(|&(way, games, share)| (way.as_str(), games, whole(share), chance(share)))
         })?;
         self.write(

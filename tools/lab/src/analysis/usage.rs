@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use symchess_core::{Move, MoveFacts, Position, Variant};
+use symchess_core::{Direction, Gait, Move, MoveFacts, PieceType, Position, Status, Variant};
 
 /// A rule whose uses are counted.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,9 +25,40 @@ pub enum SpecialRule {
     SelfCapture,
     /// Any move of a piece that chess lacks.
     NewPiece(char),
+    Swap,
+    /// A leap that only an unmoved piece has.
+    FirstMove,
+    /// A cannon's or a grasshopper's move over a man.
+    Hop,
+    /// A check, where checks are counted.
+    Check,
+    /// A move where the rules allow only captures.
+    ForcedCapture,
 }
 
 use SpecialRule::*;
+
+fn hops(way: &Direction) -> bool {
+    matches!(way.gait, Gait::Cannon | Gait::Grasshopper)
+}
+
+/// Whether a piece that can hop passes over a man on its line.
+fn is_hop(position: &Position, mv: Move, facts: &MoveFacts) -> bool {
+    let (variant, (x, y), sign) = (position.variant(), facts.step, facts.mover.color.sign());
+    let (length, step) = (x.abs().max(y.abs()), (x.signum(), y.signum()));
+    let is_full = |n: i32| {
+        let file = i32::from(variant.file_of(mv.from())) + n * sign * step.0;
+        let rank = i32::from(variant.rank_of(mv.from())) + n * sign * step.1;
+        variant.square(file as u8, rank as u8).is_some_and(|square| position.piece_at(square).is_some())
+    };
+    let mut ways = variant
+        .pieces()
+        .filter(|piece| piece.letter == facts.mover.letter)
+        .flat_map(|piece| piece.directions());
+    (x, y) == (length * step.0, length * step.1)
+        && (1..length).any(is_full)
+        && ways.any(|way| hops(&way) && way.step == step)
+}
 
 impl SpecialRule {
     pub(crate) fn all_of(variant: &Variant) -> Vec<SpecialRule> {
@@ -43,13 +74,19 @@ impl SpecialRule {
             (PawnSideways, pawn.sideways),
             (PawnBackward, pawn.backward),
             (SelfCapture, variant.has_self_capture()),
+            (Swap, variant.has_swap()),
+            (FirstMove, variant.pieces().any(|piece| !piece.first_leaps().is_empty())),
+            (Hop, variant.pieces().flat_map(|piece| piece.directions()).any(|way| hops(&way))),
+            (Check, variant.has_ending(Status::Checks)),
+            (ForcedCapture, variant.has_compulsory_capture()),
         ];
-        let orthodox = |moves: &str| ["K", "Q", "R", "B", "N"].contains(&moves);
+        let orthodox = |piece: &PieceType| match piece.letter {
+            'K' => piece.moves == "K",
+            _ => ["K", "Q", "R", "B", "N"].contains(&piece.moves),
+        };
         (fixed.into_iter().filter_map(|(rule, applies)| applies.then_some(rule)))
             .chain(variant.promotion_pieces().into_iter().map(Promotion))
-            .chain(
-                variant.pieces().filter(|piece| !orthodox(piece.moves)).map(|piece| NewPiece(piece.letter)),
-            )
+            .chain(variant.pieces().filter(|piece| !orthodox(piece)).map(|piece| NewPiece(piece.letter)))
             .collect()
     }
 
@@ -74,6 +111,14 @@ impl SpecialRule {
             PawnBackward => pawn && forward < 0,
             SelfCapture => captured.is_some_and(|man| man.color == mover.color),
             NewPiece(letter) => mover.letter == letter,
+            Swap => facts.swap,
+            FirstMove => facts.first_move,
+            Hop => is_hop(position, mv, facts),
+            Check => {
+                let mut after = position.clone();
+                after.play(mv).is_ok() && after.in_check()
+            }
+            ForcedCapture => captured.is_some_and(|man| man.color != mover.color),
         }
     }
 }
@@ -92,6 +137,11 @@ impl fmt::Display for SpecialRule {
             PawnSideways => "pawn-sideways",
             PawnBackward => "pawn-backward",
             SelfCapture => "self-capture",
+            Swap => "swap",
+            FirstMove => "first-move-leap",
+            Hop => "hop",
+            Check => "check",
+            ForcedCapture => "forced-capture",
             NewPiece(letter) => return write!(f, "move-{letter}"),
         })
     }
@@ -118,6 +168,13 @@ mod tests {
             ("pawn-back", "k7/8/p7/8/8/8/8/K7 b", "a7", "pawn-backward"),
             ("pawn-sideways", "k7/8/p7/8/8/8/8/K7 b", "ab6", "pawn-sideways"),
             ("self-capture", "k7/8/8/8/8/8/P7/K7 w", "Kxa2", "self-capture"),
+            ("chess+bishop.swap=true", "k7/8/8/8/8/8/8/1NB1K3 w BC", "B=N", "swap"),
+            ("cambodian", "k7/8/8/8/8/8/8/3K3R w D", "Kf2", "first-move-leap"),
+            ("cambodian", "k7/8/8/8/8/8/8/3K3R w D", "Ke2", ""),
+            ("grasshopper", "k7/8/8/8/8/8/1P6/1G2K3 w", "Gb3", "hopmove-G"),
+            ("shako", "k9/10/10/10/10/10/10/10/10/1C7K w", "Cb5", "move-C"),
+            ("3check", "k7/8/8/8/8/8/8/1R2K3 w", "Ra1", "check"),
+            ("chess+must_capture=true", "k7/8/8/8/8/8/1p6/1R2K3 w", "Rxb2", "forced-capture"),
         ] {
             let position = Variant::builtin(variant).unwrap().position(fen).unwrap();
             let mv = position.parse_move(mv).unwrap();

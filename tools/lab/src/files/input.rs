@@ -87,7 +87,7 @@ pub fn variant(reference: &str, opened: impl Fn(&Path), context: &Context) -> Re
         Ok(text)
     };
     let variant = Variant::load(reference, read).map_err(|cause| {
-        let names_a_file = reference.to_lowercase().contains(".toml");
+        let names_a_file = [".toml", ".ini"].iter().any(|ending| reference.to_lowercase().contains(ending));
         if names_a_file { cause.into() } else { error!(Settings, "{cause}") }
     })?;
     variant.warnings().iter().for_each(|warning| context.warn(warning));

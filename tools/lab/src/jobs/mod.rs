@@ -4,6 +4,7 @@ pub mod balance;
 pub mod bench;
 mod cycle;
 pub mod import;
+pub mod import_variants;
 mod learner;
 pub mod matches;
 pub mod merge;

@@ -3,6 +3,7 @@
 use std::io::{BufRead, Read};
 use std::path::Path;
 
+use rand::RngExt;
 use rand::seq::SliceRandom;
 use symchess_core::{Game, Move, Status, Variant};
 
@@ -19,12 +20,15 @@ pub struct Book {
     variant: Variant,
     /// A FEN and the moves from it, in the order of use.
     lines: Vec<(String, Vec<Move>)>,
+    /// The seed of the shuffles that stand in for the start position, where the variant has them.
+    shuffles: Option<u64>,
 }
 
 impl Book {
-    /// The book whose only line is the start position.
+    /// The book whose only line is the start position, or a new shuffle of it for each opening.
     pub fn none(variant: &Variant) -> Book {
-        Book { variant: variant.clone(), lines: vec![(variant.start().fen(), Vec::new())] }
+        let lines = vec![(variant.start().fen(), Vec::new())];
+        Book { variant: variant.clone(), lines, shuffles: variant.is_shuffled().then_some(0) }
     }
 
     /// The book and the openings of a run that could use `needed` different ones.
@@ -37,9 +41,10 @@ impl Book {
         context: &Context,
     ) -> Result<(Book, Opening)> {
         let read = start.book.as_ref().map(|book| Book::read(variant, book, seed, context)).transpose()?;
-        let (book, entry) = read.map_or((Book::none(variant), None), |(book, entry)| (book, Some(entry)));
+        let (mut book, entry) = read.map_or((Book::none(variant), None), |(book, entry)| (book, Some(entry)));
+        book.shuffles = book.shuffles.map(|_| seed);
         let random_plies = start.random_plies.unwrap_or(if entry.is_some() { 0 } else { usual_plies });
-        if random_plies == 0 && book.lines.len() < needed as usize {
+        if random_plies == 0 && book.shuffles.is_none() && book.lines.len() < needed as usize {
             context.warn(format!(
                 "openings repeat, as the run needs {needed} and has only {}",
                 book.lines.len()
@@ -94,11 +99,16 @@ impl Book {
         if order == BookOrder::Random {
             lines.shuffle(&mut seeded(seed, format_args!("book")));
         }
-        Ok((Book { variant: variant.clone(), lines }, entry))
+        Ok((Book { variant: variant.clone(), lines, shuffles: None }, entry))
     }
 
     /// Opening number `index`, from 0. Every line is used once before any is used again.
     pub fn line(&self, index: u32) -> Result<Game> {
+        if let Some(seed) = self.shuffles {
+            return Ok(Game::new(
+                self.variant.shuffled_start(seeded(seed, format_args!("shuffle {index}")).random()),
+            ));
+        }
         let (fen, moves) = &self.lines[index as usize % self.lines.len()];
         let mut game = Game::new(self.variant.position(fen)?);
         moves.iter().try_for_each(|&mv| game.play(mv))?;

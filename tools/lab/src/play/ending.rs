@@ -71,7 +71,10 @@ impl EndRules {
             if status != Status::Ongoing {
                 break (game.result(), Termination::Rules(status));
             }
-            if let Some(result) = self.adjudication.and_then(|rule| rule.verdict(&infos)) {
+            // With draw odds, a level score says that either side may yet win.
+            let drawn = game.position().variant().drawn_result();
+            let verdict = self.adjudication.and_then(|rule| rule.verdict(&infos));
+            if let Some(result) = verdict.filter(|&result| result != GameResult::Draw || result == drawn) {
                 break (result, Termination::Adjudication);
             }
             if game.moves().len() >= self.max_plies as usize {
@@ -94,7 +97,7 @@ impl EndRules {
                     }
                     // The result no longer tells whose fault it was.
                     note = format!("{offender} forfeits, but {} cannot win: {reason}", !offender);
-                    break (GameResult::Draw, termination);
+                    break (drawn, termination);
                 }
             }
         };

@@ -6,7 +6,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::book::Book;
 use super::neutral::{Counted, MaterialSearch};
 use crate::context::Context;
-use crate::error::Result;
+use crate::error::{Result, ensure};
 use crate::settings::{Opening, StartSettings};
 use crate::store::Key;
 
@@ -39,6 +39,12 @@ impl Opener {
         let (usual_plies, needed) = if start.openings.is_some() { (0, 0) } else { (usual_plies, games) };
         let (book, opening) = Book::for_run(variant, start, usual_plies, seed, needed, context)?;
         let opening = opening.followed_by(start.openings);
+        ensure!(
+            opening.prepared.is_none() || !variant.is_shuffled(),
+            Settings,
+            "prepared openings need one start position, and {} shuffles it; add +shuffle=false, or choose other openings",
+            variant.name()
+        );
         Ok(Opener {
             has_twins: opening.has_twins(variant),
             opening,

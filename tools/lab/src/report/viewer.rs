@@ -1,7 +1,7 @@
 //! Sample games as JSON for the page's board, which knows no rules and only replays changed squares.
 
 use serde::Serialize;
-use symchess_core::{Color, Position};
+use symchess_core::{Color, Position, Square};
 use symchess_search::Score;
 
 use super::pieces;
@@ -16,6 +16,9 @@ struct Sample {
     key: String,
     files: u8,
     ranks: u8,
+    holes: Vec<usize>,
+    /// Of either side.
+    goals: Vec<usize>,
     /// The first sets the board up.
     steps: Vec<Step>,
 }
@@ -41,7 +44,9 @@ fn men(position: &Position) -> Vec<String> {
     let man = |square| {
         let piece = position.piece_at(square)?;
         let side = if piece.color == Color::White { 'w' } else { 'b' };
-        let badge = if piece.can_shift {
+        let badge = if piece.must_shift {
+            "!"
+        } else if piece.can_shift {
             "S"
         } else if piece.is_veteran {
             "V"
@@ -85,7 +90,9 @@ fn sample(arm: &ArmSummary, number: u32, record: &Record) -> Sample {
     let note = if record.note.is_empty() { String::new() } else { format!(" ({})", record.note) };
     moves[boards.len() - 1].0 += &format!(": {}{note}", outcome(record));
     let mut key = pieces::key(&arm.arm.variant);
-    for (badge, meaning) in [('S', "a bishop that can still shift"), ('V', "a veteran")] {
+    for (badge, meaning) in
+        [('S', "a bishop that can still shift"), ('!', "a bishop that must shift"), ('V', "a veteran")]
+    {
         if boards.iter().flatten().any(|man| man.chars().nth(2) == Some(badge)) {
             key += &format!(" A small {badge} marks {meaning}.");
         }
@@ -99,11 +106,17 @@ fn sample(arm: &ArmSummary, number: u32, record: &Record) -> Sample {
     };
     let [white, black] = &record.players;
     let players = if white == black { String::new() } else { format!(", {white} v {black}") };
+    let variant = &arm.arm.variant;
+    let squares = |wanted: &dyn Fn(Square) -> bool| {
+        variant.squares().filter(|&at| wanted(at)).map(Square::index).collect()
+    };
     Sample {
         title: format!("{}, game {number}{players}: {}", arm.title(), outcome(record)),
         key,
         files: arm.arm.variant.files(),
         ranks: arm.arm.variant.ranks(),
+        holes: squares(&|square| variant.is_hole(square)),
+        goals: squares(&|square| Color::BOTH.iter().any(|&color| variant.is_goal(color, square))),
         steps: boards.into_iter().zip(moves).map(step).collect(),
     }
 }

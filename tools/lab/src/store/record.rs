@@ -41,7 +41,7 @@ pub enum Termination {
 }
 
 impl Termination {
-    pub(crate) const ALL: [Termination; 11] = {
+    pub(crate) const ALL: [Termination; 15] = {
         use Termination::*;
         [
             Rules(Status::Checkmate),
@@ -55,6 +55,10 @@ impl Termination {
             IllegalMove,
             Crash,
             Unknown,
+            Rules(Status::Goal),
+            Rules(Status::Checks),
+            Rules(Status::BareKing),
+            Rules(Status::Counting),
         ]
     };
 
@@ -68,6 +72,11 @@ impl Termination {
             Termination::Crash => "crash",
             Termination::Unknown => "unknown",
         }
+    }
+
+    /// Whether a game of `variant` can end so.
+    pub(crate) fn applies_to(self, variant: &Variant) -> bool {
+        !matches!(self, Termination::Rules(status) if !variant.has_ending(status))
     }
 
     pub(crate) fn parse(text: &str) -> Option<Termination> {

@@ -93,7 +93,7 @@ impl<'a> External<'a> {
         let rest =
             options.iter().filter(|option| !first.iter().any(|name| option.0.eq_ignore_ascii_case(name)));
         let settings = (variant.iter().map(|name| (VARIANT_OPTION, name.as_str())))
-            .chain(told.to_switch_off().filter(|name| given(name).is_none()).map(|name| (name, "false")))
+            .chain(told.switches(self.terms.variant).filter(|(name, _)| given(name).is_none()))
             .chain(rest.map(|(name, value)| (name.as_str(), value.as_str())));
         for (name, value) in settings {
             process.send(&told.set(name, value)?);

@@ -7,8 +7,6 @@ use crate::error::{Result, bail, error};
 use crate::files::cells::one_line;
 
 pub const VARIANT_OPTION: &str = "UCI_Variant";
-/// These tell an engine what its client does, and the referee does none of it.
-const SWITCHED_OFF: [&str; 3] = ["UCI_Chess960", "Ponder", "UCI_AnalyseMode"];
 
 #[derive(Default)]
 pub struct Handshake {
@@ -60,11 +58,13 @@ impl Handshake {
         Ok(format!("setoption name {} value {value}", offer.name))
     }
 
-    /// The options that are on by default and must not be.
-    pub fn to_switch_off(&self) -> impl Iterator<Item = &'static str> {
-        let is_on =
-            |name: &&str| self.offer(name).is_some_and(|offer| offer.default.eq_ignore_ascii_case("true"));
-        SWITCHED_OFF.into_iter().filter(is_on)
+    /// The options that tell an engine what its client does, where their defaults are wrong.
+    pub fn switches(&self, variant: &Variant) -> impl Iterator<Item = (&'static str, &'static str)> {
+        let is_wrong = |&(name, wanted): &(&str, bool)| {
+            self.offer(name).is_some_and(|offer| offer.default.eq_ignore_ascii_case("true") != wanted)
+        };
+        let wanted = [("UCI_Chess960", variant.is_chess960()), ("Ponder", false), ("UCI_AnalyseMode", false)];
+        wanted.into_iter().filter(is_wrong).map(|(name, on)| (name, if on { "true" } else { "false" }))
     }
 
     /// The engine's own name for `variant`, or none where that is the chess that it plays anyway.
@@ -80,6 +80,12 @@ impl Handshake {
         }
         match own_name(variant.name()) {
             Some(name) => Ok(Some(name)),
+            // An engine of chess alone plays Chess960 by that option.
+            None if self.offer("UCI_Chess960").is_some()
+                && Variant::builtin("fischerandom").is_ok_and(|other| other.same_rules(variant)) =>
+            {
+                Ok(None)
+            }
             None if offer.is_none() => {
                 bail!(Engine, "it has no {VARIANT_OPTION} option, so it does not play {}", variant.name())
             }

@@ -25,8 +25,9 @@ pub fn check(engine: &Candidate, variant: &Variant) -> Result<()> {
     let Some((circle, sketch, game, key)) = found else { return Ok(()) };
     // An engine that misses the plain win proves nothing by missing it elsewhere.
     let sees_win = engine.judge(&game, key).at(|| shown_by(&game))?.score >= Some(DECISIVE);
-    for Case { rule, game, wins_in_chess } in clock_cases(&sketch).chain(repetition_cases(&game, key, circle))
-    {
+    // Against a bare king, a count takes the place of the move rule.
+    let clocks = clock_cases(&sketch).filter(|_| !variant.has_ending(Status::Counting));
+    for Case { rule, game, wins_in_chess } in clocks.chain(repetition_cases(&game, key, circle)) {
         let wins = wins_in_two(&game, key);
         // Many a chess engine is careless of these draws, and in chess that only weakens it.
         if (wins == wins_in_chess && !engine.is_familiar) || (wins && !sees_win) {
@@ -165,8 +166,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_built_in_variant_has_its_stalemate_and_its_win_in_two() {
-        for variant in Variant::builtin_names().map(|name| Variant::builtin(name).unwrap()) {
+    fn the_relatives_of_chess_have_their_stalemate_and_their_win_in_two() {
+        let relatives = Variant::builtin_names().take_while(|&name| name != "raazuvaa");
+        for variant in
+            relatives.chain(["makruk", "shako", "3check"]).map(|name| Variant::builtin(name).unwrap())
+        {
             assert!(
                 cornered_kings(&variant).any(|sketch| stalemate_in_one(&sketch).is_some()),
                 "{variant:?}"

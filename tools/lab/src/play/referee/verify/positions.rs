@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use rand::seq::IndexedRandom;
 use symchess_core::{Color, Game, Move, Position, Status, Variant};
 
 use crate::seed::seeded;
@@ -9,6 +10,8 @@ use crate::settings::Opening;
 
 /// Random games of these lengths have both sides to move.
 const RANDOM_PLIES: [u32; 6] = [0, 1, 12, 25, 40, 61];
+/// The random plies, in all, that are spent on finding a variant's own endings.
+const ENDING_PLIES: u32 = 20_000;
 /// No variant bans castling for longer.
 const LAST_BANNED_MOVE: u32 = 500;
 
@@ -90,6 +93,7 @@ pub fn telling_games(variant: &Variant) -> Vec<Game> {
     let random = RANDOM_PLIES.iter().map_while(|&plies| Opening::random(plies).randomise(&start, rng).ok());
     let mut games: Vec<Game> = random.map(|ongoing| ongoing.game).collect();
     let mut seen = HashSet::new();
+    games.extend(before_sudden_endings(variant));
     for turn in Color::BOTH {
         for game in [castling(variant, turn), pawns(variant, turn), pieces(variant, turn)].concat() {
             if game.status() != Status::Ongoing {
@@ -109,6 +113,28 @@ pub fn telling_games(variant: &Variant) -> Vec<Game> {
     games
 }
 
+/// For each ending that leaves no moves, a game one move short of it. An engine that plays on counts more.
+fn before_sudden_endings(variant: &Variant) -> Vec<Game> {
+    let mut wanted = vec![Status::Goal, Status::Checks, Status::BareKing];
+    wanted.retain(|&status| variant.has_ending(status));
+    let (mut games, rng) = (Vec::new(), &mut seeded(0, format_args!("verify endings")));
+    let mut game = Game::new(variant.start());
+    for _ in 0..ENDING_PLIES {
+        let moves = game.position().legal_moves();
+        let Some(next) = moves.choose(rng).and_then(|&mv| after(&game, mv)).filter(|_| !wanted.is_empty())
+        else {
+            break;
+        };
+        let status = next.status();
+        if wanted.contains(&status) {
+            wanted.retain(|&other| other != status);
+            games.push(game);
+        }
+        game = if status == Status::Ongoing { next } else { Game::new(variant.start()) };
+    }
+    games
+}
+
 pub fn after(game: &Game, mv: Move) -> Option<Game> {
     let mut game = game.clone();
     game.play(mv).ok().map(|()| game)
@@ -123,7 +149,7 @@ fn kind_of(position: &Position, mv: Move) -> Option<impl std::hash::Hash + Eq + 
     let pawn_rank = (letter == 'P').then(|| position.variant().relative_rank(turn, mv.from()));
     let takes_own = facts.captured.map(|piece| piece.color == turn);
     let castling = facts.castling.then(|| (turn, position.move_number()));
-    Some((letter, step, pawn_rank, takes_own, facts.promotion, castling, facts.en_passant))
+    Some((letter, step, pawn_rank, takes_own, facts.promotion, castling, facts.en_passant, facts.swap))
 }
 
 /// Open back ranks, on the first move on which castling is allowed and on the last before it.
@@ -226,6 +252,18 @@ mod tests {
             assert_eq!(promotions, letters.chars().collect(), "{variant}");
         }
         assert_eq!(last_moves("no-castling-10").iter().filter(|facts| facts.castling).count(), 4);
+    }
+
+    #[test]
+    fn a_game_stops_just_short_of_each_sudden_ending() {
+        for (name, status) in
+            [("kingofthehill", Status::Goal), ("3check", Status::Checks), ("shatranj", Status::BareKing)]
+        {
+            let ends_next = |game: &Game| {
+                game.position().legal_moves().iter().any(|&mv| after(game, mv).unwrap().status() == status)
+            };
+            assert!(before_sudden_endings(&Variant::builtin(name).unwrap()).iter().any(ends_next), "{name}");
+        }
     }
 
     #[test]

@@ -1,101 +1,12 @@
-//! Moves as text: coordinates and SAN.
+//! Reading a move in SAN or coordinates, as people and programs write them.
 
-use crate::board::{Bits, Kind, Rules, Size, Tag};
-use crate::text::quote;
+use super::{MoveError, is_capture, men_lettered, san};
+use crate::board::{Bits, Rules, Size, Tag};
 use crate::{Move, Position, Square, illegal};
 
 const LONGEST_MOVE: usize = 24;
 /// What word processors make of a hyphen.
 const DASHES: [char; 4] = ['‑', '–', '—', '−'];
-
-/// Text that names no single legal move. The message says why.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{fault} move {text}: {reason}")]
-pub struct MoveError {
-    fault: &'static str,
-    text: String,
-    reason: String,
-}
-
-impl MoveError {
-    fn new(fault: &'static str, text: &str, reason: impl Into<String>) -> MoveError {
-        MoveError { fault, text: quote(text), reason: reason.into() }
-    }
-
-    pub(crate) fn foreign(position: &Position, mv: Move) -> MoveError {
-        MoveError::new("illegal", &position.uci(mv), "it belongs to another position")
-    }
-}
-
-pub fn coordinates(rules: &Rules, mv: Move) -> String {
-    let mut text = String::with_capacity(8);
-    rules.size.push_name(mv.from(), &mut text);
-    rules.size.push_name(mv.to(), &mut text);
-    let promotion = mv.promotion().and_then(|kind| rules.kinds.get(kind.index()));
-    text.extend(promotion.map(|kind| kind.letter.to_ascii_lowercase()));
-    text
-}
-
-fn is_capture(position: &Position, mv: Move) -> bool {
-    mv.has(Tag::EN_PASSANT) || position.board().occupied().has(mv.to())
-}
-
-/// The men of the side to move that have this letter, with or without a shift.
-pub fn men_lettered(position: &Position, letter: char) -> u128 {
-    let kinds = position.variant().rules().kinds.iter().zip(0..).filter(|(kind, _)| kind.letter == letter);
-    kinds.fold(0, |men, (_, index)| men | position.board().men(position.turn(), Kind(index)))
-}
-
-pub fn san(position: &Position, mv: Move) -> String {
-    let (board, t) = (position.board(), position.tables());
-    if !board.is_legal(t, mv) {
-        return coordinates(&t.rules, mv);
-    }
-    let mut text = String::with_capacity(8);
-    if mv.has(Tag::CASTLING) {
-        text.push_str(if mv.to() > mv.from() { "O-O" } else { "O-O-O" });
-    } else {
-        push_mover(position, mv, &mut text);
-        if is_capture(position, mv) {
-            text.push('x');
-        }
-        t.size().push_name(mv.to(), &mut text);
-        if let Some(kind) = mv.promotion() {
-            text.extend(['=', t.rules.letter(kind)]);
-        }
-    }
-    let mut after = *board;
-    after.play(t, mv);
-    if after.in_check() {
-        text.push(if after.count_moves(t) == 0 { '#' } else { '+' });
-    }
-    text
-}
-
-/// Writes as much about the moving man as tells it from its rivals.
-fn push_mover(position: &Position, mv: Move, text: &mut String) {
-    let (rules, from) = (position.variant().rules(), mv.from());
-    let (size, letter) = (rules.size, rules.letter(position.board().kind_at(from)));
-    let mut rivals = position.moves_from(men_lettered(position, letter) & !u128::of(from));
-    rivals.retain(|rival| rival.to() == mv.to());
-    let same_file = |rival: &Move| size.file(rival.from()) == size.file(from);
-    let (file, rank) = if letter == 'P' {
-        let capture = is_capture(position, mv);
-        let twin = rivals.iter().any(|rival| same_file(rival) && is_capture(position, *rival) == capture);
-        (twin || capture || size.file(from) != size.file(mv.to()), twin)
-    } else {
-        text.push(letter);
-        let shares_file = rivals.iter().any(same_file);
-        let shares_rank = rivals.iter().any(|rival| size.rank(rival.from()) == size.rank(from));
-        (!rivals.is_empty() && (!shares_file || shares_rank), shares_file)
-    };
-    if file {
-        text.push(size.file_letter(from));
-    }
-    if rank {
-        size.push_rank(from, text);
-    }
-}
 
 /// What a move's text says. Whatever it leaves out matches anything.
 #[derive(Clone, Copy)]
@@ -122,7 +33,8 @@ fn split_file(text: &str, size: Size) -> Option<(&str, i32)> {
 
 impl Pattern {
     /// Reads lower-case ASCII `text` that follows the piece letter, if there is one.
-    fn parse(size: Size, letter: Option<char>, text: &str) -> Option<Pattern> {
+    fn parse(rules: &Rules, letter: Option<char>, text: &str) -> Option<Pattern> {
+        let size = rules.size;
         let text = text.trim_end_matches(')');
         let promotion = text.chars().last().filter(char::is_ascii_alphabetic);
         let text = text[..text.len() - usize::from(promotion.is_some())].trim_end_matches(['=', '(', '/']);
@@ -133,7 +45,7 @@ impl Pattern {
         let (text, rank) = split_rank(text).map_or((text, None), |(head, rank)| (head, Some(rank)));
         let (text, mut file) = split_file(text, size).map_or((text, None), |(head, file)| (head, Some(file)));
         let letter = letter.or((file.is_none() || rank.is_none()).then_some('P'));
-        if letter == Some('P') && !capture {
+        if letter == Some('P') && !capture && !rules.has_other_pawns {
             file = file.or(Some(to_file));
         }
         let promotion = promotion.map(|letter| letter.to_ascii_uppercase());
@@ -157,11 +69,20 @@ impl Pattern {
         }))
     }
 
-    /// The wing, if these are coordinates that castle. A rook is never next to a king that can castle
-    /// with it, so they have no other meaning even where a side may capture its own men.
-    fn king_takes_rook(&self, position: &Position) -> Option<usize> {
-        let from = position.variant().rules().size.square(self.file?, self.rank?)?;
-        wing_of_rook(position, from, self.to).filter(|_| self.letter.is_none() && self.promotion.is_none())
+    /// The wing, if these are coordinates that castle, though not as the variant writes it.
+    fn castles(&self, position: &Position) -> Option<usize> {
+        let (board, t) = (position.board(), position.tables());
+        let from = t.size().square(self.file?, self.rank?)?;
+        // A king's step that is illegal must not turn into castling.
+        let lands_there = |&wing: &usize| {
+            let castle = board.castle(t, 2 * position.turn().index() + wing);
+            castle.is_some_and(|c| c.onto_rook && (c.king_from, c.king_to) == (from, self.to))
+                && from == board.king(position.turn())
+                && from != self.to
+                && !board.king_reach(t).has(self.to)
+        };
+        let wing = wing_of_rook(position, from, self.to).or_else(|| (0..2).find(lands_there));
+        wing.filter(|_| self.letter.is_none() && self.promotion.is_none())
     }
 
     fn matches(&self, position: &Position) -> Vec<Move> {
@@ -174,7 +95,7 @@ impl Pattern {
             mv.to() == self.to
                 && mv.promotion().map(|kind| rules.letter(kind)) == self.promotion
                 && (!heed_x || is_capture(position, mv) == self.capture)
-                && !(self.letter.is_some() && mv.has(Tag::CASTLING))
+                && !(self.letter.is_some() && mv.moves_two())
         });
         moves
     }
@@ -199,9 +120,27 @@ fn castling_wing(position: &Position, text: &str) -> Option<usize> {
 
 /// The wing on which the king of the side to move would take its own rook, as Chess960 writes castling.
 pub fn wing_of_rook(position: &Position, from: Square, to: Square) -> Option<usize> {
-    let wings = &position.variant().rules().castles[2 * position.turn().index()..][..2];
-    let stand = men_lettered(position, 'K').has(from) && men_lettered(position, 'R').has(to);
-    wings.iter().position(|wing| stand && wing.is_some_and(|c| (c.king_from, c.rook_from) == (from, to)))
+    let (board, t, us) = (position.board(), position.tables(), position.turn());
+    let stand = board.king(us) == from && board.side(us).has(to) && t.rules.is_partner(board.kind_at(to));
+    let castle = |wing: usize| board.castle(t, 2 * us.index() + wing);
+    (0..2).find(|&wing| stand && castle(wing).is_some_and(|c| (c.king_from, c.rook_from) == (from, to)))
+}
+
+/// The legal swaps that `text` could name, if it is written as one.
+fn swaps(position: &Position, text: &str) -> Option<Vec<Move>> {
+    let rules = position.variant().rules();
+    let (bishop, partner) = text.strip_prefix('B').filter(|_| rules.unmoved.swap)?.split_once('=')?;
+    let (letter, file) =
+        partner.split_at_checked(1).filter(|(_, file)| file.len() <= 1 && bishop.len() <= 1)?;
+    let fits = |file: &str, square| file.is_empty() || file.starts_with(rules.size.file_letter(square));
+    let mut moves = position.moves_from(men_lettered(position, 'B'));
+    moves.retain(|mv| {
+        mv.is(Tag::SWAP)
+            && letter.to_uppercase().starts_with(rules.letter(position.board().kind_at(mv.to())))
+            && fits(bishop, mv.from())
+            && fits(file, mv.to())
+    });
+    Some(moves).filter(|_| !bishop.starts_with(|c: char| c.is_ascii_digit()))
 }
 
 /// Each way to read `text`. Letter case decides between a file and a piece wherever it can.
@@ -214,8 +153,8 @@ fn readings(rules: &Rules, text: &str) -> Vec<Pattern> {
     let all_capitals = !text.contains(|c: char| c.is_ascii_lowercase() && c != 'x');
     let as_piece = is_piece && (first == letter || !is_file);
     let as_file = is_file && (first != letter || all_capitals);
-    let piece = as_piece.then(|| Pattern::parse(rules.size, Some(letter), &lower[1..]));
-    let plain = as_file.then(|| Pattern::parse(rules.size, None, &lower));
+    let piece = as_piece.then(|| Pattern::parse(rules, Some(letter), &lower[1..]));
+    let plain = as_file.then(|| Pattern::parse(rules, None, &lower));
     piece.into_iter().chain(plain).flatten().collect()
 }
 
@@ -241,7 +180,7 @@ pub fn read(position: &Position, written: &str) -> Result<Move, MoveError> {
     }
     let castle = |wing| {
         let king_moves = position.moves_from(men_lettered(position, 'K'));
-        let castle = |mv: &Move| mv.has(Tag::CASTLING) && usize::from(mv.to() < mv.from()) == wing;
+        let castle = |mv: &Move| mv.is(Tag::CASTLING) && usize::from(mv.to() < mv.from()) == wing;
         let refusal = || MoveError::new("illegal", written, illegal::castling(position, wing));
         king_moves.into_iter().find(castle).ok_or_else(refusal)
     };
@@ -251,13 +190,14 @@ pub fn read(position: &Position, written: &str) -> Result<Move, MoveError> {
     let patterns = readings(position.variant().rules(), text);
     // In capitals, B2B4 may be a pawn's move or a bishop's. Correct SAN must always read back.
     let found = patterns.iter().map(|pattern| pattern.matches(position)).find(|moves| !moves.is_empty());
-    match (found.as_deref(), patterns.first()) {
+    match (found.or_else(|| swaps(position, text)).as_deref(), patterns.first()) {
         (Some(&[only]), _) => Ok(only),
+        (Some([]), _) => Err(MoveError::new("illegal", written, illegal::swap(position))),
         (Some(several), _) => {
             let options: Vec<String> = several.iter().map(|&mv| san(position, mv)).collect();
             Err(MoveError::new("ambiguous", written, format!("it could be {}", options.join(" or "))))
         }
-        (None, Some(pattern)) => match pattern.king_takes_rook(position) {
+        (None, Some(pattern)) => match pattern.castles(position) {
             Some(wing) => castle(wing),
             None => Err(MoveError::new("illegal", written, illegal::explain(position, pattern))),
         },

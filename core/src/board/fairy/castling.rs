@@ -1,0 +1,82 @@
+//! Castling from any squares to any others, where the king may stay or land on its rook's square.
+
+use crate::board::{Bits, Board, CastleSquares, Geometry, Kind, MoveSink, Tables, Tag};
+use crate::{Color, Move, Square};
+
+impl<G: Geometry> Board<G> {
+    /// The squares of a castling right in this position.
+    #[inline(always)]
+    pub(crate) fn castle(&self, t: &Tables<G>, right: usize) -> Option<CastleSquares> {
+        let castle = t.rules.castles[right]?;
+        if !t.rules.chess960 || self.castling >> right & 1 == 0 {
+            return Some(castle);
+        }
+        Some(CastleSquares {
+            king_from: self.kings[right / 2],
+            rook_from: self.extra().rooks[right],
+            ..castle
+        })
+    }
+
+    #[inline(always)]
+    pub(in crate::board) fn free_castlings(&self, t: &Tables<G>, sink: &mut impl MoveSink<G::Bits>) {
+        for right in [2 * self.turn.index(), 2 * self.turn.index() + 1] {
+            let Some(castle) = self.castle(t, right).filter(|_| self.castling >> right & 1 == 1) else {
+                continue;
+            };
+            if !(t.between(castle.king_from, castle.rook_from) & self.occupied()).any()
+                && self.may_castle(t, &castle)
+            {
+                sink.piece(castle.king_from, G::Bits::of(castle.written_to()), Tag::CASTLING);
+            }
+        }
+    }
+
+    /// Whether a third man or a hole is in the way of the king or the rook.
+    pub(crate) fn is_castling_blocked(&self, t: &Tables<G>, castle: &CastleSquares) -> bool {
+        let CastleSquares { king_from, king_to, rook_from, rook_to, .. } = *castle;
+        let ways = t.between(king_from, king_to)
+            | t.between(rook_from, rook_to)
+            | G::Bits::of(king_to)
+            | G::Bits::of(rook_to);
+        (ways & (self.occupied() | !t.all) & !(G::Bits::of(king_from) | G::Bits::of(rook_from))).any()
+    }
+
+    #[inline(never)]
+    fn may_castle(&self, t: &Tables<G>, castle: &CastleSquares) -> bool {
+        if self.in_check() || self.ply < t.rules.castling_banned_plies || self.is_castling_blocked(t, castle)
+        {
+            return false;
+        }
+        let CastleSquares { king_from, king_to, rook_from, rook_to, .. } = *castle;
+        let lifted = self.occupied() ^ G::Bits::of(king_from);
+        let after = (lifted ^ G::Bits::of(rook_from)) | G::Bits::of(rook_to);
+        let is_safe = |square, occupied| !self.attackers(t, !self.turn, square, occupied).any();
+        is_safe(king_to, after) && t.between(king_from, king_to).squares().all(|at| is_safe(at, lifted))
+    }
+
+    /// The rights of Chess960 that survive a move of `us`, once it is made.
+    #[inline(always)]
+    pub(in crate::board) fn free_rights_kept(&self, us: Color, from: Square, to: Square) -> u8 {
+        let mut lost = if self.king(us) == to { 3 << (2 * us.index()) } else { 0 };
+        for (right, rook) in self.extra().rooks.into_iter().enumerate() {
+            lost |= u8::from(rook == from || rook == to) << right;
+        }
+        !lost
+    }
+
+    /// Castles, or swaps.
+    #[inline(never)]
+    pub(in crate::board) fn move_two(&mut self, t: &Tables<G>, mv: Move) {
+        let (us, from, to) = (self.turn, mv.from(), mv.to());
+        let castle = self.castle(t, 2 * us.index() + usize::from(to < from)).filter(|_| mv.is(Tag::CASTLING));
+        let ways = castle.map_or([(from, to), (to, from)], |c| [(from, c.king_to), (c.rook_from, c.rook_to)]);
+        let men = ways.map(|(from, to)| (self.kind_at(from), from, to));
+        men.iter().for_each(|&(kind, from, _)| self.lift(t, us, kind, from));
+        men.iter().for_each(|&(kind, _, to)| self.put(t, us, kind, to));
+        self.kings[us.index()] = self.men(us, Kind::KING).first();
+        self.drop_rights(t, us, from, ways[0].1);
+        self.clock = self.clock.saturating_add(1);
+        self.pass_turn();
+    }
+}

@@ -1,0 +1,56 @@
+//! The endings that come while there are still moves: a bare king, a goal and counted checks.
+
+use crate::Color;
+use crate::board::{BareKing, Bits, Board, Ending, Geometry, Kind, Status, Tables};
+
+impl<G: Geometry> Board<G> {
+    #[inline(always)]
+    pub(super) fn sudden_ending(&self, t: &Tables<G>) -> Option<Ending> {
+        let (end, mover) = (&t.rules.end, !self.turn);
+        let ending = |status, winner| Some(Ending { status, winner: Some(winner) });
+        if end.bare_king != BareKing::PlaysOn {
+            for loser in [mover, self.turn] {
+                // One capture cannot bare a king that has two men left.
+                let may_reply = end.bare_king == BareKing::LosesAfterReply && loser == self.turn;
+                if !self.side(loser).several() && self.side(!loser).count() > 1 + u32::from(may_reply) {
+                    return ending(Status::BareKing, !loser);
+                }
+            }
+        }
+        match (self.is_in_goal(t, mover), self.is_in_goal(t, self.turn)) {
+            (true, true) if end.goal_reply && mover == Color::Black => {
+                return Some(Ending { status: Status::Goal, winner: end.draw_odds });
+            }
+            (true, false) if end.goal_reply && mover == Color::White && self.king_can_reach_goal(t) => {}
+            (true, _) => return ending(Status::Goal, mover),
+            (false, true) => return ending(Status::Goal, self.turn),
+            (false, false) => {}
+        }
+        let checks = self.extra().checks;
+        let has_checked = |color: &Color| end.checks_to_win > 0 && checks[color.index()] >= end.checks_to_win;
+        ending(Status::Checks, [mover, self.turn].into_iter().find(has_checked)?)
+    }
+
+    /// The men of `color` that win by reaching its goal.
+    #[inline(always)]
+    pub fn runners(&self, t: &Tables<G>, color: Color) -> G::Bits {
+        let (mut kinds, mut men) = (t.rules.end.goals[color.index()].kinds, G::Bits::EMPTY);
+        while kinds != 0 {
+            men |= self.all_of(Kind(kinds.trailing_zeros() as u8));
+            kinds &= kinds - 1;
+        }
+        men & self.side(color)
+    }
+
+    #[inline(always)]
+    fn is_in_goal(&self, t: &Tables<G>, color: Color) -> bool {
+        let inside = self.side(color) & G::Bits::narrow(t.rules.end.goals[color.index()].squares);
+        inside.any() && (inside & self.runners(t, color)).any()
+    }
+
+    #[inline(never)]
+    fn king_can_reach_goal(&self, t: &Tables<G>) -> bool {
+        let goal = G::Bits::narrow(t.rules.end.goals[self.turn.index()].squares) & self.king_reach(t);
+        goal.any() && (goal & self.legal_landings(t, G::Bits::of(self.king(self.turn)))).any()
+    }
+}

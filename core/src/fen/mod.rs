@@ -1,0 +1,170 @@
+//! Reading, validating and writing FEN.
+
+mod placement;
+mod rights;
+
+use std::fmt::Write;
+
+pub use placement::{Man, placement, read_placement};
+pub use rights::{names_castling, right_letter, unmoved_letter};
+
+use crate::board::{AnySize, Bits, Board, Counting, Kind, Rules, Tables};
+use crate::text::quote;
+use crate::{Color, Square};
+
+const LONGEST_FEN: usize = 1024;
+
+/// A FEN that is malformed, or describes a position that the variant's rules cannot continue.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("bad FEN: {0}")]
+pub struct FenError(pub(crate) String);
+
+impl FenError {
+    pub(crate) fn cause(&self) -> &str {
+        &self.0
+    }
+}
+
+pub fn read(t: &Tables<AnySize>, fen: &str) -> Result<Board<AnySize>, FenError> {
+    read_fields(t, fen).map_err(FenError)
+}
+
+fn read_fields(t: &Tables<AnySize>, fen: &str) -> Result<Board<AnySize>, String> {
+    if fen.len() > LONGEST_FEN {
+        return Err(format!("it is longer than {LONGEST_FEN} bytes"));
+    }
+    let mut fields: Vec<&str> = fen.trim_start_matches('\u{feff}').split_whitespace().collect();
+    let checks =
+        fields.iter().skip(2).position(|field| is_checks_field(field)).map(|at| fields.remove(2 + at));
+    // A running count has its limit in place of the en passant square, and its plies in place of the clock.
+    let has_limit = t.rules.end.counting != Counting::None && fields.len() == 6 && is_counter(fields[3]);
+    let mut fields = fields.into_iter().peekable();
+    let mut board = Board::empty();
+    let (men, holes) = read_placement(&t.rules, fields.next().ok_or("it is empty")?)?;
+    if let Some(square) = (holes & t.all).squares().next() {
+        return Err(format!("it has a hole on {}, but the board has none there", t.size().name(square)));
+    }
+    for (square, color, kind) in men {
+        placement::check_square(&t.rules, square, color, kind)?;
+        board.put(t, color, kind, square);
+    }
+    board.turn = match fields.next().unwrap_or("w") {
+        "w" | "W" => Color::White,
+        "b" | "B" => Color::Black,
+        other => return Err(format!("the side to move is {}, not w or b", quote(other))),
+    };
+    // XBoard leaves out either of these two fields in a game that has no use for it.
+    let castling = fields.next_if(|field| is_castling_field(field));
+    rights::read(&t.rules, &mut board, castling.unwrap_or("-"))?;
+    let mut extra = board.extra();
+    if let Some(field) = fields.next_if(|field| !is_counter(field)).filter(|&field| field != "-") {
+        let (passed, passer) = read_en_passant(t, &board, field)?;
+        (board.en_passant, extra.passer) = (Some(passed), passer);
+    }
+    extra.checks = checks.map_or(Ok([0; 2]), |field| read_checks(&t.rules, field))?;
+    let mut counter = |name: &str, default: u32, most: u32| match fields.next() {
+        None | Some("-") => Ok(default),
+        Some(text) => (text.parse().ok().filter(|&count| count <= most))
+            .ok_or_else(|| format!("the {name} is {}, not a number from 0 to {most}", quote(text))),
+    };
+    if has_limit {
+        extra.count_limit = counter("limit of the count", 0, 1000)? as u16;
+    }
+    let clock = counter("halfmove clock", 0, 60_000)? as u16;
+    *if extra.count_limit > 0 { &mut extra.count } else { &mut board.clock } = clock;
+    board.ply = 2 * counter("move number", 1, 1_000_000)?.saturating_sub(1) + board.turn as u32;
+    if let Some(extra) = fields.next() {
+        return Err(format!("{} follows the move number", quote(extra)));
+    }
+    board.set_extra(extra);
+    // Before the setup is finished, which may look at moves and must not find one that takes a king.
+    if board.attackers(t, board.turn, board.men(!board.turn, Kind::KING).first(), board.occupied()).any() {
+        return Err("the side not to move is in check".into());
+    }
+    board.finish_setup(t);
+    if board.in_check() && !t.rules.checks_allowed {
+        return Err("a king is in check, which this variant never allows".into());
+    }
+    Ok(board)
+}
+
+/// Whether the third field gives castling rights, rather than a square or a counter.
+pub fn is_castling_field(field: &str) -> bool {
+    !field.ends_with(|c: char| c.is_ascii_digit())
+}
+
+pub fn is_counter(field: &str) -> bool {
+    field.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// `3+3` has the checks that each side still needs, and Lichess's `+0+0` those that it has given.
+pub fn is_checks_field(field: &str) -> bool {
+    field.contains('+') && field.bytes().all(|byte| byte == b'+' || byte.is_ascii_digit())
+}
+
+/// The checks that each side has given.
+fn read_checks(rules: &Rules, field: &str) -> Result<[u8; 2], String> {
+    let most = rules.end.checks_to_win;
+    if most == 0 {
+        return Err(format!("it counts checks, as {}, but this variant does not", quote(field)));
+    }
+    let (are_given, counts) = field.strip_prefix('+').map_or((false, field), |rest| (true, rest));
+    let given =
+        |text: &str| text.parse().ok().filter(|&n| n <= most).map(|n| if are_given { n } else { most - n });
+    (counts.split_once('+').and_then(|(white, black)| Some([given(white)?, given(black)?]))).ok_or_else(
+        || format!("the checks {} are not two numbers from 0 to {most}, as in {most}+{most}", quote(field)),
+    )
+}
+
+/// The passed square, and the pawn that passed it. Where pawns have other moves, the field may name both.
+fn read_en_passant(
+    t: &Tables<AnySize>,
+    board: &Board<AnySize>,
+    field: &str,
+) -> Result<(Square, Square), String> {
+    let (size, mover) = (t.size(), !board.turn);
+    let second = field.char_indices().skip(1).find(|at| at.1.is_alphabetic()).map_or(field.len(), |at| at.0);
+    let (first, second) = field.split_at(second);
+    let named: Option<Vec<Square>> =
+        [first, second].iter().filter(|name| !name.is_empty()).map(|name| size.parse(name)).collect();
+    let named = named.unwrap_or_default();
+    let steps = if t.rules.has_other_pawns { &t.rules.pawn.double_steps[..] } else { &[(0, 1)] };
+    let passer = |passed: Square, &(x, y): &(i32, i32)| {
+        let [origin, landing] = [(-x, -y), (x, y)].map(|step| t.rules.walk(mover, passed, step, 1).next());
+        let (origin, landing) = origin.zip(landing)?;
+        let fits = t.pawn_zones[mover.index()].double_step.has(origin)
+            && board.men(mover, Kind::PAWN).has(landing)
+            && (t.all & !board.occupied()).has(passed)
+            && !board.occupied().has(origin)
+            && named.iter().all(|square| [passed, landing].contains(square));
+        fits.then_some((passed, landing))
+    };
+    let found: Vec<_> =
+        named.iter().flat_map(|&at| steps.iter().filter_map(move |step| passer(at, step))).collect();
+    let why = match found[..] {
+        [only] => return Ok(only),
+        [] => "no pawn has just passed it with a double step",
+        _ => "two pawns could have passed it, so add the square of the one that did",
+    };
+    Err(format!("invalid en passant square {}: {why}", quote(field)))
+}
+
+pub fn write(t: &Tables<AnySize>, board: &Board<AnySize>) -> String {
+    let (mut fen, size, extra) = (placement(t, board), t.size(), board.extra());
+    let _ = write!(fen, " {} {} ", ['w', 'b'][board.turn.index()], rights::write(t, board));
+    match board.en_passant {
+        _ if extra.count_limit > 0 => fen += &extra.count_limit.to_string(),
+        None => fen.push('-'),
+        Some(passed) if t.rules.has_other_pawns => {
+            (u128::of(passed) | u128::of(extra.passer)).squares().for_each(|at| size.push_name(at, &mut fen));
+        }
+        Some(passed) => size.push_name(passed, &mut fen),
+    }
+    if t.rules.end.checks_to_win > 0 {
+        let [white, black] = extra.checks.map(|given| t.rules.end.checks_to_win - given);
+        let _ = write!(fen, " {white}+{black}");
+    }
+    let clock = if extra.count_limit > 0 { extra.count } else { board.clock };
+    let _ = write!(fen, " {clock} {}", board.ply / 2 + 1);
+    fen
+}

@@ -1,0 +1,276 @@
+//! From Fairy-Stockfish's keys to ours. The result is a variant file whose parent is chess.
+
+use super::draft::{Draft, of_side};
+use super::keys::{ANY, FIRST_CUSTOM, KING, PAWN, TYPES, Type, type_named};
+use super::{Entry, Fault};
+use crate::Color;
+use crate::betza::{Format, Gait, Movement};
+use crate::board::{MAX_KINDS, Size};
+use crate::text::quote;
+use crate::variant::region::Region;
+use crate::variant::sides::side_key;
+use crate::variant::value::Value;
+
+pub struct Translation<'a> {
+    pub draft: &'a Draft,
+    pub size: Size,
+    /// The first field of the start position.
+    pub placement: &'a str,
+    /// Each line of the file, and the line that it came from.
+    lines: Vec<(String, Entry)>,
+    faults: Vec<Fault>,
+}
+
+impl<'a> Translation<'a> {
+    pub fn new(name: &str, draft: &'a Draft) -> Result<Self, Vec<Fault>> {
+        let faults: Vec<Fault> = draft.faults.iter().chain(draft.lacking.values()).cloned().collect();
+        if draft.is_orphan {
+            return Err(faults);
+        }
+        let placement = draft.get("startFen").value.split_whitespace().next().unwrap_or("");
+        let placement = placement.trim_end_matches("[]").trim_end_matches("[-]");
+        let mut this =
+            Translation { draft, size: Size { files: 8, ranks: 8 }, placement, lines: Vec::new(), faults };
+        for (key, value) in
+            [("format", "2".into()), ("name", name.to_owned().to_toml()), ("parent", "\"chess\"".into())]
+        {
+            this.put(key, value, &Entry::default());
+        }
+        this.size = Size { files: this.file("maxFile") + 1, ranks: this.number("maxRank", 1, 10) as u8 };
+        this.put_unless("board.files", this.size.files, 8, "maxFile");
+        this.put_unless("board.ranks", this.size.ranks, 8, "maxRank");
+        this.pieces();
+        this.pawns();
+        this.start();
+        this.endings();
+        if this.faults.is_empty() { Ok(this) } else { Err(this.faults) }
+    }
+
+    pub fn text(&self) -> String {
+        self.lines.iter().map(|line| format!("{}\n", line.0)).collect()
+    }
+
+    /// `line` counts from 1.
+    pub fn source(&self, line: usize) -> Option<&Entry> {
+        self.lines.get(line - 1).map(|line| &line.1)
+    }
+
+    pub fn put(&mut self, key: &str, toml: String, source: &Entry) {
+        self.lines.push((format!("{key} = {toml}"), source.clone()));
+    }
+
+    /// Leaves out a value that chess has anyway.
+    pub fn put_unless<T: Value + PartialEq>(&mut self, key: &str, value: T, in_chess: T, source: &str) {
+        if value != in_chess {
+            self.put(key, value.to_toml(), self.draft.get(source));
+        }
+    }
+
+    /// One key where the sides agree, and else one for each.
+    pub fn put_letters(&mut self, key: &str, source: &str) {
+        let [white, black] = Color::BOTH.map(|color| self.draft.set(source, color));
+        let keys = if white.0 == black.0 {
+            vec![key.into()]
+        } else {
+            Color::BOTH.map(|color| side_key(color, key)).into()
+        };
+        for (key, (types, entry)) in keys.iter().zip([white, black]) {
+            self.put(key, self.draft.letters(&types).to_toml(), entry);
+        }
+    }
+
+    pub fn put_squares(&mut self, key: &str, squares: [u128; 2], source: &str) {
+        for color in Color::BOTH {
+            let region = Region::of(self.size, squares[color.index()]);
+            self.put(&side_key(color, key), region.to_toml(), self.draft.get(&of_side(source, color)));
+        }
+    }
+
+    pub fn refuse(&mut self, entry: &Entry, cause: impl Into<String>) {
+        self.faults.push((entry.clone(), cause.into()));
+    }
+
+    /// The value of `key`. A bad one is refused, and the default of its type stands in.
+    fn read<T: Default>(&mut self, key: &str, expected: &str, parse: impl Fn(&str) -> Option<T>) -> T {
+        let entry = self.draft.get(key);
+        parse(&entry.value.to_lowercase()).unwrap_or_else(|| {
+            self.refuse(entry, format!("it must be {expected}, not {}", quote(&entry.value)));
+            T::default()
+        })
+    }
+
+    pub fn flag(&mut self, key: &str) -> bool {
+        self.read(key, "true or false", |text| text.parse().ok())
+    }
+
+    pub fn number(&mut self, key: &str, low: u32, high: u32) -> u32 {
+        let expected = format!("a whole number from {low} to {high}");
+        self.read(key, &expected, |text| text.parse().ok().filter(|n| (low..=high).contains(n))).max(low)
+    }
+
+    /// From 0.
+    pub fn file(&mut self, key: &str) -> u8 {
+        self.read(key, "a file from a to l, or from 1 to 12", |text| match text.as_bytes() {
+            &[letter @ b'a'..=b'l'] => Some(letter - b'a'),
+            _ => text.parse::<u8>().ok().filter(|n| (1..=12).contains(n)).map(|n| n - 1),
+        })
+    }
+
+    /// Each side's squares, as far as they are on the board.
+    pub fn regions(&mut self, key: &str) -> [u128; 2] {
+        let expected = "squares such as d4 e4, with *8 for a rank";
+        Color::BOTH.map(|color| {
+            self.read(&of_side(key, color), expected, |text| Region::parse(text).ok()).within(self.size)
+        })
+    }
+
+    /// Our word for the value of `key`.
+    fn word(&mut self, key: &str, words: &[(&str, &str)]) -> String {
+        let expected = format!("one of {}", Vec::from_iter(words.iter().map(|word| word.0)).join(", "));
+        self.read(key, &expected, |text| words.iter().find(|word| word.0 == text).map(|word| word.1.into()))
+    }
+
+    pub fn count_at_start(&self, color: Color, letter: char) -> usize {
+        let letter = if color == Color::White { letter } else { letter.to_ascii_lowercase() };
+        self.placement.matches(letter).count()
+    }
+
+    /// Whether a man of this type can ever be on the board.
+    pub fn is_used(&self, kind: Type) -> bool {
+        Color::BOTH.into_iter().any(|color| {
+            self.count_at_start(color, self.draft.men[&kind].letter) > 0
+                || self.draft.set("promotionPieceTypes", color).0.contains(&kind)
+        })
+    }
+
+    fn pieces(&mut self) {
+        let draft = self.draft;
+        let has_leaps = self.flag("cambodianMoves");
+        if self.flag("gating") != has_leaps || (has_leaps && self.flag("castling")) {
+            let cause =
+                "gating is supported only with cambodianMoves, and those only with it and without castling";
+            self.refuse(draft.get(if has_leaps { "cambodianMoves" } else { "gating" }), cause);
+        }
+        match draft.men.get(&KING) {
+            Some(king) if king.letter != 'K' => self.refuse(&king.entry, "the king's letter must be k"),
+            Some(_) => {}
+            None => self.refuse(draft.get("startFen"), "kingless games are not supported"),
+        }
+        // A piece that no game can have need not take up room.
+        let is_roomy = draft.men.len() < MAX_KINDS;
+        let mut men = draft.men.clone();
+        men.retain(|&kind, man| {
+            man.letter != 'P'
+                && (kind == KING || self.is_used(kind) || (is_roomy && kind != PAWN && !man.moves.is_empty()))
+        });
+        for (&kind, man) in &men {
+            let (letter, first_move) = match kind {
+                KING => ('K', "fsN"),
+                _ => (man.letter, if type_named("fers") == Some(kind) { "fD" } else { "" }),
+            };
+            match foreign_move(&man.moves, self.placement.contains('*')) {
+                _ if kind == PAWN => self.refuse(&man.entry, "the pawn's letter must be p"),
+                _ if man.moves.is_empty() => self.refuse(&man.entry, "this piece is not supported"),
+                Some(cause) => self.refuse(&man.entry, cause),
+                None => {}
+            }
+            let mut fields = vec![format!("moves = {}", man.moves.to_toml())];
+            fields.extend((kind < FIRST_CUSTOM).then(|| format!("name = \"{}\"", TYPES[kind].0)));
+            fields.extend(
+                (has_leaps && !first_move.is_empty()).then(|| format!("first_move = \"{first_move}\"")),
+            );
+            let is_in_chess =
+                ["knight", "bishop", "rook", "queen", "king"].map(type_named).contains(&Some(kind));
+            if !is_in_chess
+                || man.moves != letter.to_string()
+                || fields.last().is_some_and(|last| last.starts_with("first"))
+            {
+                self.put(&format!("pieces.{letter}"), format!("{{ {} }}", fields.join(", ")), &man.entry);
+            }
+        }
+        for letter in
+            ['B', 'N', 'Q', 'R'].into_iter().filter(|&letter| men.values().all(|man| man.letter != letter))
+        {
+            self.put(&format!("pieces.{letter}"), "\"none\"".into(), &Entry::default());
+        }
+        if let Some(rook) = type_named("rook").and_then(|rook| men.get(&rook)).filter(|_| has_leaps) {
+            self.put(
+                "king.first_move_lost_to",
+                rook.letter.to_string().to_toml(),
+                draft.get("cambodianMoves"),
+            );
+        }
+    }
+
+    fn endings(&mut self) {
+        let draft = self.draft;
+        let for_the_giver = [("win", "loss"), ("loss", "win"), ("draw", "draw")];
+        let odds = [("none", "none"), ("whitedrawodds", "white"), ("blackdrawodds", "black")];
+        let counts = ["none", "makruk", "cambodian", "asean"].map(|word| (word, word));
+        for (ours, theirs, words, in_chess) in [
+            ("end.stalemate", "stalemateValue", &for_the_giver[..], "draw"),
+            ("end.checkmate", "checkmateValue", &for_the_giver, "win"),
+            ("end.draw_odds", "materialCounting", &odds, "none"),
+            ("end.counting", "countingRule", &counts, "none"),
+        ] {
+            let word = self.word(theirs, words);
+            self.put_unless(ours, word, in_chess.into(), theirs);
+        }
+        for (ours, theirs, most, in_chess) in
+            [("end.move_rule", "nMoveRule", 1000, 50), ("end.repetitions", "nFoldRule", 100, 3)]
+        {
+            let number = self.number(theirs, 0, most);
+            self.put_unless(ours, number, in_chess, theirs);
+        }
+        for (ours, theirs, in_chess) in
+            [("checks.allowed", "checking", true), ("must_capture", "mustCapture", false)]
+        {
+            let flag = self.flag(theirs);
+            self.put_unless(ours, flag, in_chess, theirs);
+        }
+
+        let types = draft.set("extinctionPieceTypes", Color::White).0;
+        if !draft.get("extinctionValue").value.eq_ignore_ascii_case("none") && !types.is_empty() {
+            let counts =
+                ["extinctionPieceCount", "extinctionOpponentPieceCount"].map(|key| self.number(key, 0, 120));
+            let bares = draft.get("extinctionValue").value.eq_ignore_ascii_case("loss") && types == [ANY];
+            let (key, entry) = ("end.bare_king", draft.get("extinctionValue"));
+            match (bares, counts, self.flag("extinctionClaim")) {
+                (true, [1, 2], true) => self.put(key, "\"loses-after-reply\"".into(), entry),
+                (true, [1, 0..=2], false) => self.put(key, "\"loses\"".into(), entry),
+                _ => self.refuse(entry, "of the extinction rules, only the loss of a bare king is supported"),
+            }
+        }
+
+        let goals = self.regions("flagRegion");
+        if goals != [0; 2] {
+            self.put_squares("goal.squares", goals, "flagRegion");
+            self.put_letters("goal.pieces", "flagPiece");
+            let reply = self.flag("flagMove");
+            self.put_unless("goal.reply", reply, false, "flagMove");
+            if reply && self.flag("checking") {
+                self.refuse(
+                    draft.get("flagMove"),
+                    "a last move for Black is supported only with checking = false",
+                );
+            }
+        }
+    }
+}
+
+/// Why Fairy-Stockfish would not play `moves` as we do, if it would not. We object to bad Betza later.
+pub fn foreign_move(moves: &str, has_holes: bool) -> Option<&'static str> {
+    let ways = Movement::parse_in(Format::Two, moves).ok()?.ways();
+    ways.into_iter().find_map(|(gait, (x, y), ranges)| {
+        let (shape, rides) =
+            ((x.abs().max(y.abs()), x.abs().min(y.abs())), ranges.iter().any(|&range| range > 1));
+        match gait {
+            Gait::Direct if rides && shape.0 > 1 && shape != (2, 1) => {
+                Some("Fairy-Stockfish has no rider of this leap")
+            }
+            Gait::Lame if shape.0 > 2 && shape != (3, 2) => Some("Fairy-Stockfish has no such lame leap"),
+            Gait::Cannon | Gait::Grasshopper if has_holes => Some("hopping over a wall is not supported"),
+            _ => None,
+        }
+    })
+}

@@ -1,0 +1,117 @@
+//! Playing for the endings that chess lacks, where material is a poor guide to what may be pruned.
+
+use symchess_core::board::{Bits, Board, Cpu, Geometry, Kind, MoveSink, Outcome, Tables, Tag, Wanted};
+use symchess_core::{Move, Square};
+
+use super::Worker;
+use crate::score::{LARGEST_EVAL, MATE, WON};
+
+/// With fewer plies of a count left than this, a lead is worth less in proportion.
+const AMPLE_COUNT: i32 = 64;
+/// What it is worth to the side with draw odds that the move rule has all but run out.
+const ODDS_AT_THE_LIMIT: i32 = 600;
+/// A step toward a goal is urgent from this near.
+const NEAR_GOAL: usize = 3;
+
+/// Looks for a piece's move that gives check, or brings the king to its goal.
+struct FindWin<'a, G: Geometry> {
+    t: &'a Tables<G>,
+    board: &'a Board<G>,
+    /// The enemy king's sightlines, if a check wins.
+    to_king: Option<[G::Bits; 3]>,
+    goal: G::Bits,
+    found: bool,
+}
+
+impl<G: Geometry> MoveSink<G::Bits> for FindWin<'_, G> {
+    #[inline(always)]
+    fn piece(&mut self, from: Square, targets: G::Bits, tag: Tag) {
+        let (kind, them) = (self.board.kind_at(from), !self.board.turn());
+        let wins = match &self.to_king {
+            _ if kind == Kind::KING => self.goal,
+            Some(lines) => self.t.attacks_along(them, kind, self.board.king(them), lines),
+            None => G::Bits::EMPTY,
+        };
+        self.found |= tag == Tag::PLAIN && (targets & wins).any();
+    }
+
+    #[inline(always)]
+    fn pawns(&mut self, _: i32, _: G::Bits, _: Tag) {}
+}
+
+impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
+    /// Whether a quiet move can win outright, without mate.
+    #[inline(always)]
+    pub(super) fn has_quiet_wins(&self) -> bool {
+        G::FAIRY && (self.tables.rules.end.checks_to_win > 0 || self.tables.rules.end.has_goal())
+    }
+
+    /// Whether a side may be glad to have no move to make, so that passing proves nothing.
+    #[inline(always)]
+    pub(super) fn is_zugzwang_common(&self) -> bool {
+        let rules = &self.tables.rules;
+        G::FAIRY && (rules.must_capture || rules.end.goal_reply || rules.end.checkmate == Outcome::Loss)
+    }
+
+    /// The score, if the side to move plainly has the last check or a step into its goal.
+    #[inline(always)]
+    pub(super) fn win_at_once(&self, board: &Board<G>, ply: usize) -> Option<i32> {
+        if !self.has_quiet_wins() {
+            return None;
+        }
+        let (t, us, end) = (self.tables, board.turn(), &self.tables.rules.end);
+        let (king, goal) = (board.king(us), end.goals[us.index()]);
+        let may_run = goal.kinds >> Kind::KING.0 & 1 == 1 && !end.goal_reply;
+        let goal = if may_run { G::Bits::narrow(goal.squares) } else { G::Bits::EMPTY };
+        // A bishop that converts loses the attacks of its shift as it moves.
+        let check_wins = board.extra().checks[us.index()] + 1 == end.checks_to_win && t.rules.shift.is_none();
+        let may_win = check_wins || (goal & t.king_attacks(us, king, board.occupied())).any();
+        (may_win && self.finds_win(board, check_wins, goal)).then_some(MATE - ply as i32 - 1)
+    }
+
+    fn finds_win(&self, board: &Board<G>, check_wins: bool, goal: G::Bits) -> bool {
+        let (t, us) = (self.tables, board.turn());
+        let to_king = check_wins.then(|| t.sightlines(board.king(!us), board.occupied()));
+        let mut find = FindWin { t, board, to_king, goal, found: false };
+        let origins = if check_wins { !board.all_of(Kind::PAWN) } else { G::Bits::of(board.king(us)) };
+        board.generate(t, Wanted::All, origins, &mut find);
+        find.found
+    }
+
+    /// Whether `mv` gives a check that counts, or brings a man near its goal.
+    #[inline(always)]
+    pub(super) fn is_urgent(&self, board: &Board<G>, mv: Move) -> bool {
+        if !self.has_quiet_wins() {
+            return false;
+        }
+        let (t, us, kind) = (self.tables, board.turn(), board.kind_at(mv.from()));
+        let (king, goal) = (board.king(!us), t.rules.end.goals[us.index()]);
+        let steps = |square| self.shared.weights.layout.fairy.steps_to_goal(us, kind, square);
+        let nears = goal.squares.has(mv.to()) || steps(mv.to()) < steps(mv.from()).min(NEAR_GOAL);
+        let attacks = || match kind {
+            Kind::PAWN => t.pawn_attack_set(us, G::Bits::of(mv.to())),
+            _ => t.officer_attacks(us, kind, mv.to(), board.occupied()),
+        };
+        (nears && goal.kinds >> kind.0 & 1 == 1) || (t.rules.end.checks_to_win > 0 && attacks().has(king))
+    }
+
+    /// Whether a score that another path found may still hold under this path's count.
+    #[inline(always)]
+    pub(super) fn fits_the_count(&self, board: &Board<G>, score: i32, ply: usize) -> bool {
+        let needed = if score.abs() >= WON { MATE - score.abs() - ply as i32 } else { 10 };
+        board.count_left().is_none_or(|left| i32::from(left) >= needed)
+    }
+
+    /// `eval` as it nears a draw by count, or a move rule that wins for one side.
+    #[inline(always)]
+    pub(super) fn near_the_limit(&self, board: &Board<G>, eval: i32) -> i32 {
+        let (limit, odds) = (i32::from(self.tables.rules.clock_limit), self.tables.draw_winner());
+        let drawn = odds.map_or(0, |side| ODDS_AT_THE_LIMIT * side.sign() * board.turn().sign());
+        match board.count_left() {
+            Some(left) => drawn + (eval - drawn) * i32::from(left).min(AMPLE_COUNT) / AMPLE_COUNT,
+            None if odds.is_some() => (eval + drawn * i32::from(board.clock()).min(limit) / limit)
+                .clamp(-LARGEST_EVAL, LARGEST_EVAL),
+            None => eval,
+        }
+    }
+}
