@@ -1,65 +1,149 @@
-"""Compare legal moves with pyffish along random games of every variant that both have.
+"""Compare legal moves, FEN, SAN and results with pyffish, along random games of every variant that both have.
 
-Usage: python checks/against_pyffish.py [SYMCHESS [GAMES]]
+Usage: python checks/against_pyffish.py [SYMCHESS [GAMES [VARIANTS.INI]]]
+
+With a variants.ini, it compares every section of that file that symchess loads instead.
 """
 
+import json
 import random
 import subprocess
 import sys
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
 
 import pyffish
 
-NAMES = {
-    "chess": "chess",
-    "modern": "modern",
-    "chancellor": "chancellor",
-    "capablanca": "capablanca",
-    "grand": "grand",
+THEIR_NAMES = {
     "los-alamos": "losalamos",
     "no-castling": "nocastle",
-    "torpedo": "torpedo",
     "pawn-back": "pawnback",
     "pawn-sideways": "pawnsideways",
 }
-MOST_PLIES = 120
+# Fairy-Stockfish writes these pawns like pieces, and we do not.
+OTHER_SAN = {"pawnback", "pawnsideways"}
+MOST_PLIES = 300
+PLIES_BETWEEN_SANS = 40
 
 
-def our_moves(engine: "subprocess.Popen[str]", played: list[str]) -> set[str]:
-    assert engine.stdin and engine.stdout
-    print(f"position startpos moves {' '.join(played)}\ngo perft 1", file=engine.stdin, flush=True)
-    moves = set()
-    while not (line := engine.stdout.readline()).startswith("Nodes searched"):
-        if not line or line.startswith("info"):
-            sys.exit(f"symchess failed after {played}: {line}")
-        if ":" in line:
-            moves.add(line.split(":")[0])
-    return moves
+@dataclass
+class Seen:
+    """What symchess says of a position."""
+
+    moves: set[str]
+    fen: str
+    status: str = "ongoing"
+    result: str = "*"
 
 
-def compare(binary: str, ours: str, theirs: str, games: int) -> int:
-    """Return the number of positions that agreed, or exit at the first that does not."""
-    rng, positions = random.Random(ours), 0
-    command = [binary, "uci", "--variant", ours]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as engine:
-        for _ in range(games):
+class Engine:
+    def __init__(self, process: "subprocess.Popen[str]") -> None:
+        self.process = process
+
+    def ask(self, command: str, last: str) -> list[str]:
+        assert self.process.stdin and self.process.stdout
+        print(command, file=self.process.stdin, flush=True)
+        lines: list[str] = []
+        while not (line := self.process.stdout.readline()).startswith(last):
+            if not line or line.startswith("info string error"):
+                sys.exit(f"symchess failed at {command!r}: {line}")
+            lines.append(line.strip())
+        return lines
+
+    def variants(self) -> list[str]:
+        return next(line for line in self.ask("uci", "uciok") if "UCI_Variant" in line).split(" var ")[1:]
+
+    def look(self, played: list[str]) -> Seen:
+        drawn = self.ask(f"position startpos moves {' '.join(played)}\nd\nisready", "readyok")
+        moves = {line.split(":")[0] for line in self.ask("go perft 1", "Nodes searched") if ":" in line}
+        over = drawn[-2].removeprefix("Game over: ").split(", ") if drawn[-2].startswith("Game over") else []
+        return Seen(moves, drawn[-1], *over)
+
+
+def their_result(name: str, played: list[str], has_moves: bool, white_moves: bool) -> str:
+    start = pyffish.start_fen(name)
+    is_over, score = pyffish.is_optional_game_end(name, start, played)
+    if not has_moves:
+        is_over, score = True, pyffish.game_result(name, start, played)
+    if not is_over:
+        return "*"
+    return "1/2-1/2" if score == 0 else "1-0" if (score > 0) == white_moves else "0-1"
+
+
+def fault(name: str, played: list[str], seen: Seen) -> str | None:
+    """Say how pyffish differs from what we have seen, if it does."""
+    start = pyffish.start_fen(name)
+    if differing := seen.moves ^ set(pyffish.legal_moves(name, start, played)):
+        return f"the moves {sorted(differing)}"
+    ours, theirs = seen.fen.split(), pyffish.get_fen(name, start, played).split()
+    # It also names a passed square that no pawn can take on.
+    if (ours[3] == "-" and not theirs[3].isdigit()) or name in OTHER_SAN:
+        theirs[3] = ours[3]
+    if ours != theirs:
+        return f"the FEN, {seen.fen} against {' '.join(theirs)}"
+    result = their_result(name, played, bool(seen.moves), ours[1] == "w")
+    # It leaves material to its client, and lets the move rule cut a count short.
+    plays_on = seen.status == "insufficient-material" and result == "*"
+    is_counting = ours[3].isdigit() and seen.result == "*" and int(ours[-2]) <= int(ours[3])
+    if result != seen.result and not plays_on and not (is_counting and name == "asean"):
+        return f"the result, {seen.result} ({seen.status}) against {result}"
+    return None
+
+
+def san_fault(binary: str, reference: str, name: str, played: list[str]) -> str | None:
+    command = [binary, "show", "--json", "--variant", reference, "--moves", " ".join(played)]
+    shown = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
+    fen = pyffish.get_fen(name, pyffish.start_fen(name), played)
+    for move in shown["moves"]:
+        if move["san"] != (theirs := pyffish.get_san(name, fen, move["uci"])):
+            return f"the SAN, {move['san']} against {theirs}"
+    return None
+
+
+def compare(binary: str, reference: str, name: str, games: int) -> str:
+    """Say how many positions agreed and how the games ended, or exit at the first difference."""
+    rng, positions, endings = random.Random(name), 0, Counter[str]()
+    command = [binary, "uci", "--variant", reference]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
+        for game in range(games):
             played: list[str] = []
-            while len(played) < MOST_PLIES:
-                # By move list, as its FEN names two en passant squares in some of these.
-                expected = set(pyffish.legal_moves(theirs, pyffish.start_fen(theirs), played))
-                if differing := expected ^ our_moves(engine, played):
-                    sys.exit(f"{ours} differs in {sorted(differing)} after: {' '.join(played)}")
-                positions += 1
-                if not expected:
+            while True:
+                seen, positions = Engine(process).look(played), positions + 1
+                found = fault(name, played, seen)
+                if not found and positions % PLIES_BETWEEN_SANS == 0 and name not in OTHER_SAN:
+                    found = san_fault(binary, reference, name, played)
+                if found:
+                    sys.exit(f"{reference} differs in {found}, after: {' '.join(played)}")
+                if seen.status != "ongoing" or len(played) == MOST_PLIES:
+                    endings[seen.status] += 1
                     break
-                played.append(rng.choice(sorted(expected)))
-    return positions
+                # Every second game favours captures, and so reaches an ending.
+                moves = rng.sample(sorted(seen.moves), min(len(seen.moves), 1 + 5 * (game % 2)))
+                played.append(max(moves, key=lambda move: pyffish.is_capture(name, seen.fen, [], move)))
+    return f"{positions} positions agree; " + ", ".join(f"{n} {way}" for way, n in endings.most_common())
+
+
+def shared_variants(binary: str, ini: str | None) -> dict[str, str]:
+    """Map our reference for each variant to pyffish's name."""
+    with subprocess.Popen([binary, "uci"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
+        built_in = Engine(process).variants()
+        if ini is None:
+            names = {name: THEIR_NAMES.get(name, name) for name in built_in if name not in THEIR_NAMES.values()}
+            return {ours: theirs for ours, theirs in names.items() if theirs in pyffish.variants()}
+        pyffish.load_variant_config(Path(ini).read_text(encoding="utf-8"))
+        Engine(process).ask(f"setoption name VariantPath value {ini}\nisready", "readyok")
+        return {f"{ini}:{name}": name for name in Engine(process).variants() if name not in built_in}
 
 
 def main() -> None:
     binary = sys.argv[1] if len(sys.argv) > 1 else "target/release/symchess"
     games = int(sys.argv[2]) if len(sys.argv) > 2 else 20
-    for ours, theirs in NAMES.items():
-        print(f"{ours}: {compare(binary, ours, theirs, games)} positions agree")
+    variants = shared_variants(binary, sys.argv[3] if len(sys.argv) > 3 else None)
+    if not variants:
+        sys.exit("there is no variant to compare")
+    for reference, name in variants.items():
+        print(f"{name}: {compare(binary, reference, name, games)}", flush=True)
 
 
 if __name__ == "__main__":

@@ -18,8 +18,8 @@ use go::Go;
 use notes::complain;
 use options::{Options, Stale};
 use search_thread::SearchThread;
-use symchess_core::Game;
 use symchess_core::text::quote;
+use symchess_core::{Game, Status};
 use symchess_lab::Inputs;
 use symchess_lab::jobs::perft::DEEPEST;
 use symchess_search::Engine;
@@ -194,7 +194,14 @@ impl Session {
                     say!("bestmove (none)");
                 }
             },
-            "d" => say!("{}\n{}", board::draw(self.game()?, Style::PLAIN), self.game()?.position().fen()),
+            "d" => {
+                let game = self.game()?;
+                say!("{}", board::draw(game, Style::PLAIN));
+                if game.status() != Status::Ongoing {
+                    say!("Game over: {}, {}", game.status(), game.result());
+                }
+                say!("{}", game.position().fen());
+            }
             _ => {}
         }
         Ok(())

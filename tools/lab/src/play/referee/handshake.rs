@@ -59,7 +59,7 @@ impl Handshake {
     }
 
     /// The options that tell an engine what its client does, where their defaults are wrong.
-    pub fn switches(&self, variant: &Variant) -> impl Iterator<Item = (&'static str, &'static str)> {
+    pub fn switches<'a>(&self, variant: &Variant) -> impl Iterator<Item = (&'a str, &'a str)> {
         let is_wrong = |&(name, wanted): &(&str, bool)| {
             self.offer(name).is_some_and(|offer| offer.default.eq_ignore_ascii_case("true") != wanted)
         };
