@@ -125,6 +125,25 @@ fn unusual_move(position: &Position, from: Square, to: Square) -> Option<String>
     }
 }
 
+/// Why a pawn with moves of its own cannot go where one of its steps leads.
+fn other_pawn_move(position: &Position, from: Square, to: Square) -> Option<&'static str> {
+    let (board, us, rules) = (position.board(), position.turn(), position.variant().rules());
+    let (pawn, is_full) = (&rules.kinds[Kind::PAWN.index()].movement, board.occupied().has(to));
+    let leads_there =
+        |&step, times| rules.walk(us, from, step, times).nth(usize::from(times) - 1) == Some(to);
+    let [moves, captures] =
+        [&pawn.quiet, &pawn.capture].map(|steps| steps.keys().any(|step| leads_there(step, 1)));
+    match (moves, captures, is_full) {
+        (true, false, true) => Some("the pawn cannot capture that way"),
+        (false, true, false) => Some("the pawn goes that way only to capture"),
+        (false, false, _) if rules.pawn.double_steps.iter().any(|step| leads_there(step, 2)) => {
+            let may_double = rules.pawn.double_step_squares[us.index()].has(from);
+            Some(if may_double { "the pawn is blocked" } else { "the pawn has no double step from there" })
+        }
+        _ => None,
+    }
+}
+
 /// The squares are right, but not the promotion or the capture sign.
 fn wrong_detail(position: &Position, pattern: &Pattern, legal: &[Move]) -> String {
     let options: Vec<String> = legal.iter().map(|&mv| position.san(mv)).collect();
@@ -168,7 +187,7 @@ fn broken_rule(position: &Position, from: Square, to: Square) -> Option<String> 
                 .map(|wing| castling(position, wing))
                 .or(unusual_move(position, from, to))?
         }
-        Kind::PAWN if rules.has_other_pawns => return None,
+        Kind::PAWN if rules.has_other_pawns => other_pawn_move(position, from, to)?.into(),
         Kind::PAWN if across > 1 || !(0..=2).contains(&forward) => return None,
         Kind::PAWN
             if forward == 1 && !zones.may_stay[0].has(to) && position.promotion_choices(us).is_empty() =>

@@ -5,7 +5,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use safetensors::tensor::{Dtype, SafeTensors, TensorView};
 use symchess_core::{Game, Variant};
-use symchess_search::training::{Encoder, Layers, Row};
+use symchess_search::training::{Encoder, Inputs, Layers, Row, pack};
 use symchess_search::{Engine, Limits, Weights};
 
 fn random_network(name: &str, blocks: usize) -> Weights {
@@ -49,8 +49,8 @@ fn the_searchs_evaluation_equals_the_plain_one() {
     let rng = &mut ChaCha8Rng::seed_from_u64(2);
     let variants =
         ["russian", "chess", "modern", "grand", "self-capture", "russian+bishop.shift=once-per-side"];
-    for (name, blocks) in variants.into_iter().chain(["russian+pieces.N=NlW"]).zip([1, 2].into_iter().cycle())
-    {
+    let others = ["russian+pieces.N=NlW", "symmetric", "fischerandom+checks.to_win=9", "legan"];
+    for (name, blocks) in variants.into_iter().chain(others).zip([1, 2].into_iter().cycle()) {
         let weights = random_network(name, blocks);
         let (mut engine, linear) = (Engine::new(&weights, 1 << 16, 1), Weights::starting(weights.variant()));
         let (mut seen, mut changed) = (0, 0);
@@ -74,6 +74,50 @@ fn the_searchs_evaluation_equals_the_plain_one() {
             }
         }
         assert!(2 * changed > seen, "{name}");
+    }
+}
+
+#[test]
+fn a_packed_position_holds_all_that_the_terms_read() {
+    let rng = &mut ChaCha8Rng::seed_from_u64(3);
+    for name in Variant::builtin_names().chain(["modern+bishop.swap=true"]) {
+        let untuned = Weights::untuned(&Variant::builtin(name).unwrap());
+        let noise: Vec<[i32; 2]> =
+            untuned.values().iter().map(|pair| pair.map(|w| w + rng.random_range(10..40))).collect();
+        let (weights, mut inputs) = (untuned.with_values(&noise, "random"), Inputs::default());
+        let (encoder, mut position) = (Encoder::new(&weights), weights.variant().start());
+        for _ in 0..150 {
+            let Some(&mv) = position.legal_moves().choose(rng) else { break };
+            let mut bytes = Vec::new();
+            pack(&position, &mut bytes);
+            // The next position of a dataset follows at once.
+            bytes.extend([0xff; 8]);
+            encoder.encode(&bytes, false, &mut inputs);
+            let lead = (0..2).map(|half| inputs.linear[half] as f32 * inputs.shares()[half]).sum();
+            let expected = position.turn().sign() * weights.evaluate(&position);
+            assert!((inputs.scaled(lead).0 - expected as f32).abs() <= 2.0, "{position:?}");
+            position.play(mv).unwrap();
+        }
+    }
+}
+
+#[test]
+fn a_network_mirrors_only_rules_that_are_alike_on_both_wings() {
+    for (name, mirrors) in [
+        ("kingofthehill", true),
+        ("troitzky", true),
+        ("berolina", true),
+        ("legan", false),
+        ("chess+goal.squares=d4", false),
+        ("chess+board.holes=a4", false),
+        ("chess+pieces.N.first_move=lD", false),
+        ("chess+pieces.R=RlpR", false),
+    ] {
+        assert_eq!(
+            Encoder::new(&Weights::untuned(&Variant::builtin(name).unwrap())).mirror,
+            mirrors,
+            "{name}"
+        );
     }
 }
 
@@ -186,4 +230,6 @@ fn shipped_networks_differ_but_share_a_recipe() {
     assert_eq!(networks("russian+bishop.shift=none")[0].borrowed_from(), Some("russian"));
     // These have linear weights of their own, or other pieces.
     assert!(networks("plain9").is_empty() && networks("capablanca").is_empty());
+    // No network of chess has seen a goal or a count of checks.
+    assert!(networks("kingofthehill").is_empty() && networks("3check").is_empty());
 }

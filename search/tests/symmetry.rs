@@ -7,7 +7,7 @@ use symchess_core::{Game, Move, Position, Square, Variant};
 use symchess_search::{Engine, Limits, Weights};
 
 /// Each with whether its armies match only after a half turn.
-const VARIANTS: [(&str, bool); 7] = [
+const VARIANTS: [(&str, bool); 11] = [
     ("chess", false),
     ("russian", false),
     ("modern", true),
@@ -15,6 +15,10 @@ const VARIANTS: [(&str, bool); 7] = [
     ("grand", false),
     ("los-alamos", false),
     ("self-capture", false),
+    ("symmetric", false),
+    ("berolina+checks.to_win=9", false),
+    ("shako+goal.squares=*9", false),
+    ("cambodian", true),
 ];
 
 /// A position and its colour-flipped twin.

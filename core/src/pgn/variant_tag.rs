@@ -11,7 +11,8 @@ pub enum Verdict {
 }
 
 pub fn judge(variant: &Variant, tag: &str) -> Verdict {
-    if ["", "?", "-"].contains(&tag) || tag.eq_ignore_ascii_case(variant.name()) {
+    let is_own_name = !tag.contains('+') && names::plain(tag) == names::plain(variant.name());
+    if ["", "?", "-"].contains(&tag) || tag.eq_ignore_ascii_case(variant.name()) || is_own_name {
         return Verdict::Same;
     }
     let is_built_in = || {
@@ -21,7 +22,6 @@ pub fn judge(variant: &Variant, tag: &str) -> Verdict {
     match Variant::builtin(tag) {
         Ok(named) if named.same_rules(variant) => Verdict::Same,
         Ok(_) => Verdict::Other,
-        Err(_) if !tag.contains('+') && variant.is_named(tag) => Verdict::Same,
         Err(_) if names::out_of_reach(tag).is_some() => Verdict::Other,
         Err(_) if names::is_known_elsewhere(tag) && is_built_in() => Verdict::Other,
         Err(_) => Verdict::Unknown,

@@ -9,7 +9,7 @@ use super::region::Region;
 use super::rules::{KindRules, Rules};
 use super::settings::{Setting, Settings};
 use super::value::Value;
-use crate::betza::{Format, Movement};
+use crate::betza::{Format, Gait, Movement, Ranges};
 use crate::board::Kind;
 
 pub struct Resolved {
@@ -35,6 +35,17 @@ fn pieces(rules: &Rules) -> impl Iterator<Item = &KindRules> {
         .chain(rules.officers().filter(|&kind| !rules.can_shift(kind)).map(|kind| &rules.kinds[kind.index()]))
 }
 
+/// For a pawn, that is its double steps, whether or not its key names them.
+fn first_move_in_effect(rules: &Rules, piece: &KindRules) -> Option<Movement> {
+    if piece.letter != 'P' {
+        let quiet = piece.first_move.quiet.clone();
+        return (!quiet.is_empty()).then(|| Movement { quiet, ..Movement::default() });
+    }
+    let leaps: Ranges = rules.pawn.double_steps.iter().map(|&(x, y)| ((2 * x, 2 * y), 1)).collect();
+    (!leaps.is_empty())
+        .then(|| Movement { gaits: [(Gait::Lame, [leaps, Ranges::new()])].into(), ..Movement::default() })
+}
+
 impl Resolved {
     pub fn new(settings: &Settings, rules: &Rules, start: &str) -> Resolved {
         let mut body = format!("start = \"{start}\"\n");
@@ -57,16 +68,13 @@ impl Resolved {
             meaning: piece.movement.spell(Format::Two),
             shown: piece.written.to_toml(),
         }));
-        meaning.extend(pieces(rules).filter(|piece| piece.has_first_move()).map(|piece| Rule {
-            key: format!("pieces.{}.first_move", piece.letter),
-            meaning:
-                Movement { quiet: piece.first_move.quiet.clone(), ..Movement::default() }.spell(Format::Two)
-                    + &if piece.letter == 'P' {
-                        format!("{:?}", rules.pawn.double_steps)
-                    } else {
-                        String::new()
-                    },
-            shown: piece.first_move_in(rules.format).to_toml(),
+        meaning.extend(pieces(rules).filter_map(|piece| {
+            let meaning = first_move_in_effect(rules, piece)?.spell(Format::Two);
+            Some(Rule {
+                key: format!("pieces.{}.first_move", piece.letter),
+                shown: meaning.to_toml(),
+                meaning,
+            })
         }));
         Resolved { format: rules.format, body, meaning }
     }

@@ -144,7 +144,7 @@ fn a_variant_tag_must_agree_with_the_rules() {
         assert!(outcome("chess", tag).starts_with("line 1: the Variant tag"), "{tag}");
     }
     // The user's own rules may be those that the tag means.
-    for (variant, tag) in [("chess", "club rules"), ("capablanca+pawn.sideways=true", "gothic")] {
+    for (variant, tag) in [("chess", "club rules"), ("capablanca+pawn.sideways=true", "falcon")] {
         assert!(outcome(variant, tag).starts_with(&format!("a2a3 (line 1: the Variant tag says \"{tag}\"")));
     }
 }

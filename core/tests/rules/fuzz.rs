@@ -95,6 +95,28 @@ fn fen_and_epd() {
 }
 
 #[test]
+fn fen_and_epd_with_more_state() {
+    for (name, sample) in [
+        ("3check", "r3k2r/8/8/3pP3/8/8/8/R3K2R w KQkq d6 2+1 0 9"),
+        ("fischerandom", "1rk3rr/8/8/8/8/8/8/RK4R1 w GAgb - 0 1"),
+        ("cambodian", "3mk2r/8/8/8/8/8/8/R2KM3 b DEde 126 17 40"),
+        ("berolina", "4k3/8/8/8/2PpP3/8/8/4K3 b - d3e4 0 1"),
+        ("racingkings", "6K1/1k6/8/8/8/2n5/8/2R5 b - - 0 1"),
+        ("modern+bishop.swap=true", "rnb1k1bnr/9/9/9/9/9/9/9/R1BMKQB1R w KQCDFGkbc - 0 1"),
+        ("symmetric", "r1b!1k3r/2b~6/9/9/9/9/9/R1B1K1B1R b KQq - 0 1"),
+        ("gustav3", "ar3k2ra/*8*/*8*/*3Pp3*/*8*/*8*/*8*/AR3K2RA w KQkq f6 0 1"),
+    ] {
+        let variant = Variant::builtin(name).unwrap();
+        check_sound(&variant.position(sample).unwrap());
+        fuzz(&[sample], 4, |bytes| {
+            let text = String::from_utf8_lossy(bytes);
+            variant.position(&text).iter().for_each(check_sound);
+            Epd::parse(&variant, &text).iter().for_each(|epd| check_sound(&epd.position));
+        });
+    }
+}
+
+#[test]
 fn san() {
     let position = crate::position("russian", "rn2k2nr/1P5P1/2b2b~3/3pP4/9/4p4/2B2B~3/1p5p1/R3K3R w KQkq d7");
     fuzz(&["O-O-O", "0-Q-0", "bxa9=N+", "exd7 e.p.", "Bc3-c4!?", "h8h9b", "Rad1", "e10"], 1, |bytes| {
@@ -120,18 +142,35 @@ fn pgn() {
     });
 }
 
+fn check_variant(variant: Variant) {
+    check_sound(&variant.start());
+    assert!(Variant::from_toml("again", &variant.to_toml()).unwrap().same_rules(&variant));
+}
+
 #[test]
 fn betza_and_variant_files() {
-    let check = |variant: Variant| {
-        check_sound(&variant.start());
-        assert!(Variant::from_toml("again", &variant.to_toml()).unwrap().same_rules(&variant));
-    };
-    fuzz(&["fmWfcF", "R4B2", "fhNbsC", "WWcZ", "lvNrrG", "KAD"], 20, |bytes| {
+    fuzz(&["fmWfcF", "R4B2", "fhNbsC", "WWcZ", "lvNrrG", "KAD", "mRcpR", "gQnN", "NN2"], 20, |bytes| {
         Variant::builtin(&format!("los-alamos+pieces.Q={}", String::from_utf8_lossy(bytes)))
             .into_iter()
-            .for_each(check);
+            .for_each(check_variant);
     });
-    fuzz(&[include_str!("variant-format-1.toml"), include_str!("variant-format-2.toml")], 20, |bytes| {
-        Variant::from_toml("fuzzed", &String::from_utf8_lossy(bytes)).into_iter().for_each(check);
+    let files = [
+        include_str!("variant-format-1.toml"),
+        include_str!("variant-format-2.toml"),
+        include_str!("variant-fairy.toml"),
+    ];
+    fuzz(&files, 10, |bytes| {
+        Variant::from_toml("fuzzed", &String::from_utf8_lossy(bytes)).into_iter().for_each(check_variant);
+    });
+}
+
+#[test]
+fn variants_ini() {
+    let sections: Vec<&str> = crate::ini::SAMPLE.split("\n\n").collect();
+    fuzz(&sections, 10, |bytes| {
+        let sections = Variant::import_ini("fuzzed.ini", &String::from_utf8_lossy(bytes));
+        for toml in sections.into_iter().flatten().flat_map(|section| section.toml) {
+            check_variant(Variant::from_toml("imported", &toml).unwrap());
+        }
     });
 }

@@ -3,7 +3,10 @@
 mod betza_formats;
 mod cases;
 mod dialects;
+mod endings;
+mod fairy;
 mod fuzz;
+mod ini;
 mod notation;
 mod properties;
 mod reference;

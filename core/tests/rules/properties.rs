@@ -1,11 +1,13 @@
 //! The real generator against the reference one, along random games of random variants.
 
+use std::collections::HashSet;
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
-use symchess_core::{Game, GameResult, Perft, Position, Status, Variant, pgn};
+use symchess_core::{Color, Game, GameResult, Perft, Position, Status, Variant, pgn};
 use symchess_search::{Engine, Limits, Weights};
 
 use crate::reference::{Plain, Spec};
@@ -54,7 +56,7 @@ fn check_position(position: &Position, plain: &Plain, thoroughly: bool) {
 /// Plays one random game on both generators, and calls `also` on every tenth position.
 fn play_along(spec: &Spec, variant: &Variant, rng: &mut ChaCha8Rng, mut also: impl FnMut(&Game)) {
     let (mut game, mut plain) = (Game::new(variant.start()), Plain::start(spec));
-    let mut written_off = false;
+    let mut hopeless = HashSet::new();
     for ply in 0..160 {
         let position = game.position().clone();
         check_position(&position, &plain, ply % 40 == 30);
@@ -64,14 +66,17 @@ fn play_along(spec: &Spec, variant: &Variant, rng: &mut ChaCha8Rng, mut also: im
         // Special moves are where the faults are, and pawn moves lead to most of them.
         let appeal = |mv: &_| match position.facts(*mv).unwrap() {
             facts if facts.castling || facts.en_passant => 30,
+            facts if facts.captured.is_some() && variant.has_ending(Status::BareKing) => 30,
             facts => 1 + 2 * u32::from(facts.mover.letter == 'P'),
         };
         let Ok(&mv) = position.legal_moves().choose_weighted(rng, appeal) else {
-            assert_eq!(game.status(), if plain.in_check() { Status::Checkmate } else { Status::Stalemate });
-            assert!(!written_off || game.result() == GameResult::Draw, "a win after insufficient material");
+            let context = format!("{}\n{}", plain.fen(), variant.to_toml());
+            assert_eq!((game.status(), game.result()), plain.final_ending(), "{context}");
+            assert!(!hopeless.contains(&game.result()), "a win without the material for it: {context}");
             break;
         };
-        written_off |= position.status() == Status::InsufficientMaterial;
+        hopeless
+            .extend(Color::BOTH.into_iter().filter(|&color| !position.can_win(color)).map(GameResult::Win));
         plain = plain.moves().remove(&position.uci(mv)).unwrap();
         game.play(mv).unwrap();
     }
@@ -80,6 +85,28 @@ fn play_along(spec: &Spec, variant: &Variant, rng: &mut ChaCha8Rng, mut also: im
         pgn::Reader::new(variant, written.as_bytes()).next().unwrap().unwrap().game.moves(),
         game.moves()
     );
+}
+
+/// `fair` has more causes for which the file may be refused.
+fn play_if_it_loads(spec: &Spec, fair: &[&str], rng: &mut ChaCha8Rng) -> Result<(), TestCaseError> {
+    let variant = match Variant::from_toml("random", &spec.to_toml(&Plain::start(spec).fen())) {
+        Ok(variant) => variant,
+        Err(error) => {
+            let error = error.to_string();
+            let usual = ["castling is impossible", "shift would be ambiguous", "in check", "already over"];
+            prop_assert!(usual.iter().chain(fair).any(|cause| error.contains(cause)), "{error}");
+            return Err(TestCaseError::reject(error));
+        }
+    };
+    let again = Variant::from_toml("again", &variant.to_toml()).unwrap();
+    assert_eq!(variant.differences(&again), [""; 0], "{}", variant.to_toml());
+    let mut engine = Engine::new(&Weights::starting(&variant), 1 << 16, 1);
+    play_along(spec, &variant, rng, |game| {
+        let legal = game.position().legal_moves();
+        let best = engine.search(game, &Limits::nodes(400)).best_move();
+        assert!(best.map_or(legal.is_empty(), |mv| legal.contains(&mv)), "{game:?}");
+    });
+    Ok(())
 }
 
 proptest! {
@@ -108,21 +135,13 @@ proptest! {
     #[test]
     fn any_variant_that_loads_is_played_correctly(seed: u64) {
         let rng = &mut ChaCha8Rng::seed_from_u64(seed);
-        let spec = Spec::wild(rng);
-        let variant = match Variant::from_toml("random", &spec.to_toml(&Plain::start(&spec).fen())) {
-            Ok(variant) => variant,
-            Err(error) => {
-                let error = error.to_string();
-                let fair = ["castling is impossible", "shift would be ambiguous", "in check", "already over"];
-                prop_assert!(fair.iter().any(|cause| error.contains(cause)), "{error}");
-                return Err(TestCaseError::reject(error));
-            }
-        };
-        let mut engine = Engine::new(&Weights::starting(&variant), 1 << 16, 1);
-        play_along(&spec, &variant, rng, |game| {
-            let legal = game.position().legal_moves();
-            let best = engine.search(game, &Limits::nodes(400)).best_move();
-            assert!(best.map_or(legal.is_empty(), |mv| legal.contains(&mv)), "{game:?}");
-        });
+        play_if_it_loads(&Spec::wild(rng), &[], rng)?;
+    }
+
+    #[test]
+    fn any_mix_of_the_rules_that_chess_lacks_is_played_correctly(seed: u64) {
+        let rng = &mut ChaCha8Rng::seed_from_u64(seed);
+        let fair = ["nobody can win", "also allows", "swap needs a bishop", "k-file", "are holes"];
+        play_if_it_loads(&Spec::fairy(rng), &fair, rng)?;
     }
 }

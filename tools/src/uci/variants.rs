@@ -13,6 +13,9 @@ use crate::terminal::print::say;
 /// A GUI offers a game that it knows only if the engine lists its name for it.
 const OTHER_PROGRAMS_NAMES: [&str; 2] = ["losalamos", "nocastle"];
 
+/// The variants that were built in later must not hide a file that a user already plays under their name.
+const FIRST_RELEASED: usize = 18;
+
 /// The built-in variants, and those of `VariantPath`: a variant file or a `variants.ini`, or a folder of them.
 #[derive(Default)]
 pub struct Shelf {
@@ -88,10 +91,11 @@ impl Shelf {
         names
     }
 
-    /// A built-in name comes first, then a file on the path, and then another program's name.
+    /// A name of the first release comes first, then a file on the path, and then any other name.
     pub fn find(&self, reference: &str) -> Result<Variant> {
         let (base, switches) = reference.split_at(reference.find('+').unwrap_or(reference.len()));
-        let is_built_in = Variant::builtin_names().any(|name| name.eq_ignore_ascii_case(base));
+        let is_built_in =
+            Variant::builtin_names().take(FIRST_RELEASED).any(|name| name.eq_ignore_ascii_case(base));
         let file = self.path.as_ref().filter(|_| !is_built_in).and_then(|path| {
             let is_named = |file: &PathBuf| load_file(file).is_ok_and(|variant| variant.name() == base);
             let by_file_name = [path.join(base), path.join(format!("{base}.toml"))];

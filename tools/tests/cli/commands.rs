@@ -56,7 +56,7 @@ fn a_shown_variant_is_a_file_and_check_agrees_with_loading() {
     assert!(shown.contains("# M: minister (BN)\n#    * . . . . . *\n#    . * * . * * .\n"), "{shown}");
     desk.write("mine.toml", shown);
     assert!(desk.ok("perft --variant mine.toml --depth 3").contains("15831"));
-    desk.write("bad.toml", "parent = 'chess'\npieces.N = 'NN'\n");
+    desk.write("bad.toml", "parent = 'chess'\npieces.N = 'oR'\n");
     assert_eq!(desk.exits(1, "variants check bad.toml"), desk.exits(1, "show --variant bad.toml"));
     desk.fails(1, "variants check bad.toml", "bad.toml, line 2: piece N");
 }

@@ -14,6 +14,7 @@ mod runs;
 mod safety;
 mod tuning;
 mod uci;
+mod variants;
 mod verdicts;
 
 use std::collections::HashMap;

@@ -80,6 +80,8 @@ fn sections(label: &str, text: &str) -> Result<Vec<Section>, VariantError> {
             }
             let (key, value) = content.split_once('=').unwrap_or((content, ""));
             section.entries.push(Entry { key: key.trim().into(), value: value.trim().into(), line });
+        } else if let Some((key, _)) = content.split_once('=') {
+            return fail(format!("{} stands before the first section", quote(key.trim())));
         }
     }
     if sections.is_empty() {
@@ -90,11 +92,14 @@ fn sections(label: &str, text: &str) -> Result<Vec<Section>, VariantError> {
 
 /// Follows sections in the file's order, since a parent comes before its children.
 #[derive(Default)]
-struct Drafts(HashMap<String, Draft>, HashMap<String, Draft>);
+struct Drafts {
+    sections: HashMap<String, Draft>,
+    built_in: HashMap<String, Draft>,
+}
 
 impl Drafts {
     fn add(&mut self, section: &Section) -> Draft {
-        let Drafts(sections, built_in) = self;
+        let Drafts { sections, built_in } = self;
         let header = |key: String| Entry { key, value: String::new(), line: section.line };
         let mut draft = match &section.parent {
             None => Draft::blank(),

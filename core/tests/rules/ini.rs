@@ -1,0 +1,116 @@
+//! Reading Fairy-Stockfish's `variants.ini`.
+
+use std::io;
+
+use symchess_core::{Perft, Variant, VariantError};
+
+pub const SAMPLE: &str = include_str!("sample.ini");
+
+fn load(text: &str, section: &str) -> Result<Variant, VariantError> {
+    Variant::load(&format!("v.ini:{section}"), |_: &_| io::Result::Ok(text.into()))
+}
+
+#[test]
+fn a_section_is_the_game_that_our_own_keys_give() {
+    let tiny = "gardner+board.ranks=6+start=rhkhr/ppppp/5/5/PPPPP/RHKHR+pieces.H=mWcpR+pieces.Q=none\
+                +pieces.B=none+pieces.N=none+promotion.pieces=RH+end.stalemate=win";
+    let imported = Variant::import_ini("v.ini", SAMPLE).unwrap();
+    for (section, ours) in [
+        ("hilltop", "kingofthehill"),
+        ("sharp-hill", "kingofthehill+checks.to_win=2"),
+        ("tiny", tiny),
+        ("slanted", "berolina"),
+        ("wide-castle", "capablanca+castling.kingside=i+castling.queenside=b"),
+        ("short-count", "makruk+end.counting=asean+end.move_rule=30"),
+        ("no-pockets", "chess+must_capture=true"),
+    ] {
+        let toml = &imported.iter().find(|other| other.name == section).unwrap().toml;
+        for read in [load(SAMPLE, section), Variant::from_toml("imported", toml.as_ref().unwrap())] {
+            let read = read.unwrap();
+            assert_eq!(Variant::builtin(ours).unwrap().differences(&read), [""; 0], "{section}");
+            assert_eq!(read.name(), section);
+        }
+    }
+    let switched = load(SAMPLE, "HILLTOP+goal.squares=none").unwrap();
+    assert!(switched.same_rules(&Variant::builtin("chess").unwrap()));
+}
+
+#[test]
+fn an_empty_section_is_its_built_in_parent() {
+    let (mut refused, mut changed) = (Vec::new(), Vec::new());
+    for name in Variant::builtin_names() {
+        // No key of that format shuffles the start.
+        let parent = Variant::builtin(&format!("{name}+shuffle=false")).unwrap();
+        match load(&format!("[child:{name}]"), "child") {
+            // There, a pawn that steps sideways is a custom piece.
+            Ok(child) if name == "pawn-sideways" => {
+                assert_eq!(Perft::new().count(&child.start(), 5), Perft::new().count(&parent.start(), 5));
+            }
+            Ok(child) => {
+                changed.extend(parent.differences(&child).iter().map(|rule| format!("{name}: {rule}")))
+            }
+            Err(_) => refused.push(name),
+        }
+    }
+    assert_eq!(changed, [""; 0]);
+    assert_eq!(refused.join(" "), "russian russian-minister no-castling-10 pawn-back self-capture symmetric");
+}
+
+#[test]
+fn no_key_that_changes_the_game_is_ignored() {
+    for (lines, blamed) in [
+        (
+            "pieceDrops = true\nblastOnCapture = true",
+            "pieceDrops (line 2): drops are not supported; blastOnCapture (line 3): explosions",
+        ),
+        ("flyingGeneral = true", "flyingGeneral (line 2): the rules of xiangqi"),
+        ("king = -\nstartFen = 8/p7/8/8/8/8/P7/8 w - - 0 1", "kingless"),
+        ("mustCaptur = true", "mustCaptur (line 2): unknown key, did you mean \"mustCapture\""),
+        ("mustCapture = yes", "mustCapture (line 2): it must be true or false"),
+        ("mustCapture", "mustCapture (line 2): a line is written key = value"),
+        ("mobilityRegionWhiteRook = *1", "mobilityRegionWhiteRook (line 2): pieces that keep to a region"),
+        ("extinctionValue = loss\nextinctionPieceTypes = q", "extinctionValue (line 2)"),
+        ("promotionPieceTypes = qz", "promotionPieceTypes (line 2): no piece has the letter 'z'"),
+        ("promotionLimit = q:3", "promotionLimit (line 2)"),
+        ("enPassantRegion = a*", "en passant on only some squares"),
+        ("\ncustomPiece1 = n:oR", "line 3 (customPiece1 of \"mine\"): piece N"),
+        ("\n\nstartFen = 8/8 w", "line 4 (startFen of \"mine\"): bad start position"),
+        ("flagPiece = k\nflagRegion = e1", "starts on its goal square"),
+    ] {
+        let error = load(&format!("[mine:chess]\n{lines}"), "mine").unwrap_err().to_string();
+        assert!(error.starts_with("v.ini, line ") && error.contains(blamed), "{error}");
+    }
+    let harmless = load("[mine:chess]\npieceToCharTable = PNBRQ\npieceDrops = false", "mine").unwrap();
+    assert!(harmless.same_rules(&Variant::builtin("chess").unwrap()));
+}
+
+#[test]
+fn a_bad_file_or_name_gets_its_cause() {
+    for (text, section, cause) in [
+        (SAMPLE, "hiltop", "did you mean \"hilltop\""),
+        (SAMPLE, "", "as in v.ini:hilltop"),
+        ("# nothing", "a", "no section"),
+        ("\n[a:chess", "a", "line 2: a section starts with"),
+        ("mustCapture = true\n[a:chess]", "a", "line 1: \"mustCapture\" stands before the first section"),
+        ("[a:crazyhouse]", "a", "parent crazyhouse (line 1): it needs drops"),
+        ("[a:b]\n[b:a]", "b", "neither a built-in variant nor an earlier section"),
+    ] {
+        let error = load(text, section).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+    let twice = Variant::import_ini("v.ini", "[a:chess]\n[A:chess]").unwrap();
+    assert!(twice[1].toml.as_ref().unwrap_err().to_string().contains("an earlier section has this name"));
+}
+
+#[test]
+fn a_file_reads_the_same_as_an_editor_may_save_it() {
+    let expected = load(SAMPLE, "tiny").unwrap();
+    for text in [
+        format!("\u{feff}{}", SAMPLE.replace('\n', "\r\n")),
+        SAMPLE.replace('\n', " \t\n\n  "),
+        SAMPLE.replace(" = ", "="),
+        SAMPLE.replace("false", "False").replace("maxRank", "MAXRANK"),
+    ] {
+        assert!(load(&text, "tiny").unwrap().same_rules(&expected));
+    }
+}

@@ -1,0 +1,59 @@
+//! The endings that leave no move.
+
+use symchess_core::{Color, GameResult, Status};
+
+use super::{Plain, index};
+
+/// With the winning side, or 0.
+type Ending = (Status, i32);
+
+impl Plain<'_> {
+    /// How the game has ended, given that it has no move.
+    pub fn final_ending(&self) -> (Status, GameResult) {
+        let for_the_giver = |outcome| match outcome {
+            "win" => -self.side,
+            "loss" => self.side,
+            _ => 0,
+        };
+        let (status, winner) = self.sudden_ending().unwrap_or(match self.in_check() {
+            true => (Status::Checkmate, for_the_giver(self.spec.checkmate)),
+            false => (Status::Stalemate, for_the_giver(self.spec.stalemate)),
+        });
+        let result = match (winner, self.spec.draw_odds) {
+            (1, _) | (0, "white") => GameResult::Win(Color::White),
+            (-1, _) | (0, "black") => GameResult::Win(Color::Black),
+            _ => GameResult::Draw,
+        };
+        (status, result)
+    }
+
+    pub(super) fn sudden_ending(&self) -> Option<Ending> {
+        let mover = -self.side;
+        let has_checked = self.spec.checks_to_win > 0 && self.checks[index(mover)] == self.spec.checks_to_win;
+        self.bare_king().or_else(|| self.goal()).or(has_checked.then_some((Status::Checks, mover)))
+    }
+
+    fn bare_king(&self) -> Option<Ending> {
+        let men = |side| self.men_of(side).count();
+        let loser = [1, -1].into_iter().find(|&side| men(side) == 1 && men(-side) > 1)?;
+        let may_reply = self.spec.bare_king == "loses-after-reply" && loser == self.side && men(-loser) == 2;
+        (self.spec.bare_king != "plays-on" && !may_reply).then_some((Status::BareKing, -loser))
+    }
+
+    fn is_in_goal(&self, side: i32) -> bool {
+        let (squares, pieces) = (&self.spec.goals[index(side)], self.spec.goal_pieces);
+        self.men_of(side)
+            .any(|(at, man)| squares.contains(&at) && (pieces == "*" || pieces.contains(man.letter)))
+    }
+
+    fn goal(&self) -> Option<Ending> {
+        let arrived: Vec<i32> =
+            [-self.side, self.side].into_iter().filter(|&side| self.is_in_goal(side)).collect();
+        let can_follow = || self.moves_if_unfinished().values().any(|next| next.is_in_goal(-1));
+        match arrived[..] {
+            [-1, 1] if self.spec.goal_reply => Some((Status::Goal, 0)),
+            [1] if self.spec.goal_reply && self.side == -1 && can_follow() => None,
+            _ => arrived.first().map(|&side| (Status::Goal, side)),
+        }
+    }
+}
