@@ -1,12 +1,9 @@
-"""Compare legal moves, FEN, SAN and results with pyffish, along random games of every variant that both have.
+"""Compare legal moves, FEN, SAN and results with pyffish, along random games of the variants that both have."""
 
-Usage: python checks/against_pyffish.py [SYMCHESS [GAMES [VARIANTS.INI]]]
-
-With a variants.ini, it compares every section of that file that symchess loads instead.
-"""
-
+import argparse
 import json
 import random
+import re
 import subprocess
 import sys
 from collections import Counter
@@ -24,7 +21,8 @@ THEIR_NAMES = {
 # Fairy-Stockfish writes these pawns like pieces, and we do not.
 OTHER_SAN = {"pawnback", "pawnsideways"}
 MOST_PLIES = 300
-PLIES_BETWEEN_SANS = 40
+# SAN costs a call for each move, so it is compared in one of this many positions.
+POSITIONS_PER_SAN = 20
 
 
 @dataclass
@@ -61,8 +59,13 @@ class Engine:
         return Seen(moves, drawn[-1], *over)
 
 
+def their_start(name: str) -> str:
+    """Fill in a missing en passant field, without which it takes the move number for the clock."""
+    return re.sub(r"^(\S+ [wb] \S+) (\d+ \d+)$", r"\1 - \2", pyffish.start_fen(name))
+
+
 def their_result(name: str, played: list[str], has_moves: bool, white_moves: bool) -> str:
-    start = pyffish.start_fen(name)
+    start = their_start(name)
     is_over, score = pyffish.is_optional_game_end(name, start, played)
     if not has_moves:
         is_over, score = True, pyffish.game_result(name, start, played)
@@ -73,7 +76,7 @@ def their_result(name: str, played: list[str], has_moves: bool, white_moves: boo
 
 def fault(name: str, played: list[str], seen: Seen) -> str | None:
     """Say how pyffish differs from what we have seen, if it does."""
-    start = pyffish.start_fen(name)
+    start = their_start(name)
     if differing := seen.moves ^ set(pyffish.legal_moves(name, start, played)):
         return f"the moves {sorted(differing)}"
     ours, theirs = seen.fen.split(), pyffish.get_fen(name, start, played).split()
@@ -94,14 +97,20 @@ def fault(name: str, played: list[str], seen: Seen) -> str | None:
 def san_fault(binary: str, reference: str, name: str, played: list[str]) -> str | None:
     command = [binary, "show", "--json", "--variant", reference, "--moves", " ".join(played)]
     shown = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
-    fen = pyffish.get_fen(name, pyffish.start_fen(name), played)
+    fen = pyffish.get_fen(name, their_start(name), played)
     for move in shown["moves"]:
         if move["san"] != (theirs := pyffish.get_san(name, fen, move["uci"])):
             return f"the SAN, {move['san']} against {theirs}"
     return None
 
 
-def compare(binary: str, reference: str, name: str, games: int) -> str:
+def lands_on_a_man(fen: str, move: str) -> bool:
+    file, rank = re.findall(r"([a-l])(\d+)", move)[1]
+    row = fen.split()[0].split("/")[-int(rank)]
+    return re.sub(r"\d+", lambda gap: "." * int(gap[0]), row)[ord(file) - ord("a")] != "."
+
+
+def compare(binary: str, reference: str, name: str, games: int, every: int) -> str:
     """Say how many positions agreed and how the games ended, or exit at the first difference."""
     rng, positions, endings = random.Random(name), 0, Counter[str]()
     command = [binary, "uci", "--variant", reference]
@@ -109,27 +118,33 @@ def compare(binary: str, reference: str, name: str, games: int) -> str:
         for game in range(games):
             played: list[str] = []
             while True:
-                seen, positions = Engine(process).look(played), positions + 1
-                found = fault(name, played, seen)
-                if not found and positions % PLIES_BETWEEN_SANS == 0 and name not in OTHER_SAN:
-                    found = san_fault(binary, reference, name, played)
-                if found:
-                    sys.exit(f"{reference} differs in {found}, after: {' '.join(played)}")
-                if seen.status != "ongoing" or len(played) == MOST_PLIES:
+                seen = Engine(process).look(played)
+                is_last = seen.status != "ongoing" or len(played) == MOST_PLIES
+                if is_last or len(played) % every == 0:
+                    found, positions = fault(name, played, seen), positions + 1
+                    if not found and positions % POSITIONS_PER_SAN == 3 and name not in OTHER_SAN:
+                        found = san_fault(binary, reference, name, played)
+                    if found:
+                        sys.exit(f"{reference} differs in {found}, after: {' '.join(played)}")
+                if is_last:
                     endings[seen.status] += 1
                     break
                 # Every second game favours captures, and so reaches an ending.
-                moves = rng.sample(sorted(seen.moves), min(len(seen.moves), 1 + 5 * (game % 2)))
-                played.append(max(moves, key=lambda move: pyffish.is_capture(name, seen.fen, [], move)))
+                moves = rng.sample(sorted(seen.moves), min(len(seen.moves), 6 - 5 * (game % 2)))
+                played.append(max(moves, key=lambda move: lands_on_a_man(seen.fen, move)))
     return f"{positions} positions agree; " + ", ".join(f"{n} {way}" for way, n in endings.most_common())
 
 
 def shared_variants(binary: str, ini: str | None) -> dict[str, str]:
     """Map our reference for each variant to pyffish's name."""
-    with subprocess.Popen([binary, "uci"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        [binary, "uci"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    ) as process:
         built_in = Engine(process).variants()
         if ini is None:
-            names = {name: THEIR_NAMES.get(name, name) for name in built_in if name not in THEIR_NAMES.values()}
+            names = {
+                name: THEIR_NAMES.get(name, name) for name in built_in if name not in THEIR_NAMES.values()
+            }
             return {ours: theirs for ours, theirs in names.items() if theirs in pyffish.variants()}
         pyffish.load_variant_config(Path(ini).read_text(encoding="utf-8"))
         Engine(process).ask(f"setoption name VariantPath value {ini}\nisready", "readyok")
@@ -137,13 +152,17 @@ def shared_variants(binary: str, ini: str | None) -> dict[str, str]:
 
 
 def main() -> None:
-    binary = sys.argv[1] if len(sys.argv) > 1 else "target/release/symchess"
-    games = int(sys.argv[2]) if len(sys.argv) > 2 else 20
-    variants = shared_variants(binary, sys.argv[3] if len(sys.argv) > 3 else None)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("symchess", nargs="?", default="target/release/symchess")
+    parser.add_argument("games", nargs="?", type=int, default=20, help="for each variant")
+    parser.add_argument("ini", nargs="?", help="compare the sections of this variants.ini instead")
+    parser.add_argument("--every", type=int, default=1, help="compare only every Nth ply, and the last")
+    args = parser.parse_args()
+    variants = shared_variants(args.symchess, args.ini)
     if not variants:
         sys.exit("there is no variant to compare")
     for reference, name in variants.items():
-        print(f"{name}: {compare(binary, reference, name, games)}", flush=True)
+        print(f"{name}: {compare(args.symchess, reference, name, args.games, args.every)}", flush=True)
 
 
 if __name__ == "__main__":
