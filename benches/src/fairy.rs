@@ -28,17 +28,22 @@ impl Fairy {
         let child = Command::new(program).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
         let mut child = child.with_context(|| format!("cannot start {}", program.display()))?;
         let (input, output) = child.stdin.take().zip(child.stdout.take()).context("no pipes")?;
-        let mut fairy = Fairy {
-            child,
-            input,
-            output: BufReader::new(output).lines(),
-            variant: Variant::builtin(variant)?,
-        };
+        let (output, rules) = (BufReader::new(output).lines(), Variant::builtin(variant)?);
+        let mut fairy = Fairy { child, input, output, variant: rules };
         fairy.ask(
             &format!("uci\nsetoption name UCI_Variant value {variant}\nposition startpos\nisready"),
             "readyok",
         )?;
         Ok(fairy)
+    }
+
+    /// Our built-in variants that it has under the same name.
+    pub fn shared_variants(program: &Path) -> Result<Vec<&'static str>> {
+        let heard = Fairy::start(program, "chess")?.ask("uci", "uciok")?;
+        let option = heard.lines().find(|line| line.contains("UCI_Variant")).context("it has no variants")?;
+        Ok(Variant::builtin_names()
+            .filter(|&name| option.split(" var ").any(|theirs| theirs == name))
+            .collect())
     }
 
     /// Everything up to and including the line that starts with `last`.

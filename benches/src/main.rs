@@ -36,6 +36,9 @@ struct Args {
     probe: Option<String>,
 }
 
+/// Enough for Fairy to take a tenth of a second.
+const LEAST_PATHS: u64 = 500_000;
+
 type Contender<'a> = &'a dyn Fn() -> Result<Work>;
 
 fn probe(name: &str) -> Result<Work> {
@@ -87,6 +90,22 @@ impl Args {
         Ok(())
     }
 
+    /// A row for each variant that Fairy has too, but those with rows of their own.
+    fn variant_rows(&self) -> Result<()> {
+        let has_rows = ["chess", "modern", "capablanca", "grand"];
+        for name in Fairy::shared_variants(&self.fairy)?.into_iter().filter(|name| !has_rows.contains(name)) {
+            let label = format!("perft of the variant `{name}` against Fairy");
+            if label.contains(&self.only) {
+                let depth = workloads::depth_with_paths(name, LEAST_PATHS)?;
+                let theirs = || Fairy::start(&self.fairy, name)?.perft(depth);
+                // Debian's version does not know that a rook ends the king's leap.
+                let same_count = !["cambodian", "karouk"].contains(&name);
+                self.row(&label, same_count, &|| workloads::repeated_perft(name, depth), &theirs)?;
+            }
+        }
+        Ok(())
+    }
+
     fn balance(&self, threads: &str) -> Result<Work> {
         let folder = std::env::temp_dir().join(format!("symchess-speed-{}", std::process::id()));
         let mut command = Command::new(&self.symchess);
@@ -131,6 +150,7 @@ fn main() -> Result<()> {
         fairy("capablanca")?.perft(5)
     })?;
     args.row("perft `grand` against Fairy", true, &|| perft("grand", None, 4), &|| fairy("grand")?.perft(4))?;
+    args.variant_rows()?;
     args.row("perft `russian` against our `modern`", false, &|| perft("russian", None, 6), &|| {
         perft("modern", None, 6)
     })?;

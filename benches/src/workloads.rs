@@ -35,6 +35,20 @@ pub fn perft(variant: &str, fen: Option<&str>, depth: u8) -> Result<Work> {
     timed(|| Ok(Perft::new().count(&position, depth)))
 }
 
+/// The least depth with at least `paths` from the start.
+pub fn depth_with_paths(variant: &str, paths: u64) -> Result<u8> {
+    let start = Variant::builtin(variant)?.start();
+    (1..20).find(|&depth| Perft::new().count(&start, depth) >= paths).context("the game is too small")
+}
+
+/// The mean of several runs, for a perft that is too short to time once.
+pub fn repeated_perft(variant: &str, depth: u8) -> Result<Work> {
+    const RUNS: u32 = 8;
+    let start = Variant::builtin(variant)?.start();
+    let all = timed(|| Ok((0..RUNS).map(|_| Perft::new().count(&start, depth)).sum()))?;
+    Ok(Work { count: all.count / u64::from(RUNS), seconds: all.seconds / f64::from(RUNS) })
+}
+
 pub fn restated_perft() -> Result<Work> {
     let file = Variant::builtin("modern")?.to_toml().replace("\"BN\"", "\"NFF\"").replace("modern", "mine");
     let start = Variant::from_toml("mine", &file)?.start();

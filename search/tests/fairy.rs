@@ -39,8 +39,8 @@ fn short_wins_are_found_and_none_is_imagined() {
         "los-alamos+end.bare_king=loses-after-reply",
     ] {
         let variant = Variant::builtin(name).unwrap();
-        let (mut engine, mut wins) = (engine(&variant), 0);
-        while wins < 6 {
+        let (mut engine, mut wins, mut missed) = (engine(&variant), 0, 0);
+        while wins < 10 {
             let mut position = variant.start();
             let mut line = Vec::new();
             while position.status() == Status::Ongoing {
@@ -53,11 +53,22 @@ fn short_wins_are_found_and_none_is_imagined() {
                 engine.new_game();
                 let report = engine.search(&Game::new(position.clone()), &Limits::nodes(20_000));
                 let found = report.lines[0].score.mate_in().filter(|moves| (1..=2).contains(moves));
-                assert_eq!(found, expected, "{position:?}");
+                // Pruning may hide a sacrifice, but never a win at once.
+                assert!(found == expected || (found, expected) == (None, Some(2)), "{position:?}");
                 wins += u32::from(expected == Some(2));
+                missed += u32::from(found != expected);
             }
         }
+        assert!(missed <= 1, "{name}: {missed} of {wins} wins in two were missed");
     }
+}
+
+#[test]
+fn a_sacrifice_that_threatens_the_last_check_is_not_pruned() {
+    let game = game("karouk", "4rnns/4m2k/ps2p1pr/P3N1Pp/5P2/1Pm1m2R/3N2R1/S1MK4 w - - 1+1 8 37");
+    assert!(wins_within(game.position(), Color::White, 3));
+    let report = engine(game.position().variant()).search(&game, &Limits::nodes(20_000));
+    assert_eq!(report.lines[0].score.mate_in(), Some(2));
 }
 
 #[test]

@@ -71,6 +71,8 @@ fn no_key_that_changes_the_game_is_ignored() {
         ("mobilityRegionWhiteRook = *1", "mobilityRegionWhiteRook (line 2): pieces that keep to a region"),
         ("extinctionValue = loss\nextinctionPieceTypes = q", "extinctionValue (line 2)"),
         ("promotionPieceTypes = qz", "promotionPieceTypes (line 2): no piece has the letter 'z'"),
+        ("customPiece1 = p:mWcfFimfnD\npawnTypes = p", "customPiece1 (line 2): a pawn that can step back"),
+        ("nMoveRuleTypes = -", "whose advance resets the move rule"),
         ("promotionLimit = q:3", "promotionLimit (line 2)"),
         ("enPassantRegion = a*", "en passant on only some squares"),
         ("\ncustomPiece1 = n:oR", "line 3 (customPiece1 of \"mine\"): piece N"),

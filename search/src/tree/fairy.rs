@@ -1,7 +1,9 @@
 //! Playing for the endings that chess lacks, where material is a poor guide to what may be pruned.
 
-use symchess_core::board::{Bits, Board, Cpu, Geometry, Kind, MoveSink, Outcome, Tables, Tag, Wanted};
-use symchess_core::{Move, Square};
+use symchess_core::board::{
+    BareKing, Bits, Board, Cpu, Geometry, Kind, MoveSink, Outcome, Tables, Tag, Wanted,
+};
+use symchess_core::{Color, Move, Square};
 
 use super::Worker;
 use crate::score::{LARGEST_EVAL, MATE, WON};
@@ -13,7 +15,7 @@ const ODDS_AT_THE_LIMIT: i32 = 600;
 /// A step toward a goal is urgent from this near.
 const NEAR_GOAL: usize = 3;
 
-/// Looks for a piece's move that gives check, or brings the king to its goal.
+/// Looks for a move that gives check with the man that makes it, or brings the king to its goal.
 struct FindWin<'a, G: Geometry> {
     t: &'a Tables<G>,
     board: &'a Board<G>,
@@ -36,7 +38,14 @@ impl<G: Geometry> MoveSink<G::Bits> for FindWin<'_, G> {
     }
 
     #[inline(always)]
-    fn pawns(&mut self, _: i32, _: G::Bits, _: Tag) {}
+    fn pawns(&mut self, _: i32, targets: G::Bits, tag: Tag) {
+        let Some(lines) = &self.to_king else { return };
+        let (us, king) = (self.board.turn(), self.board.king(!self.board.turn()));
+        self.found |= match Move::new(king, king, tag).promotion() {
+            Some(kind) => (targets & self.t.attacks_along(!us, kind, king, lines)).any(),
+            None => self.t.pawn_attack_set(us, targets).has(king),
+        };
+    }
 }
 
 impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
@@ -56,24 +65,43 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
     /// The score, if the side to move plainly has the last check or a step into its goal.
     #[inline(always)]
     pub(super) fn win_at_once(&self, board: &Board<G>, ply: usize) -> Option<i32> {
-        if !self.has_quiet_wins() {
+        let (check_wins, goal) = self.chances(board, board.turn())?;
+        self.finds_win(board, check_wins, goal).then_some(MATE - ply as i32 - 1)
+    }
+
+    /// Whether the other side threatens such a win. Then, as in check, the evaluation says little.
+    #[inline(always)]
+    pub(super) fn faces_sudden_loss(&self, board: &Board<G>) -> bool {
+        self.chances(board, !board.turn()).is_some_and(|(check_wins, goal)| {
+            let mut passed = *board;
+            passed.play_null(self.tables);
+            self.finds_win(&passed, check_wins, goal)
+        })
+    }
+
+    /// Whether a check would win for `color`, and the goal that its king is next to, unless it has neither.
+    #[inline(always)]
+    fn chances(&self, board: &Board<G>, color: Color) -> Option<(bool, G::Bits)> {
+        let (t, end) = (self.tables, &self.tables.rules.end);
+        // A race, or a bare king's last move, may be lost in spite of both.
+        let is_bared = || end.bare_king != BareKing::PlaysOn && !board.side(color).several();
+        if !self.has_quiet_wins() || end.goal_reply || is_bared() {
             return None;
         }
-        let (t, us, end) = (self.tables, board.turn(), &self.tables.rules.end);
-        let (king, goal) = (board.king(us), end.goals[us.index()]);
-        let may_run = goal.kinds >> Kind::KING.0 & 1 == 1 && !end.goal_reply;
-        let goal = if may_run { G::Bits::narrow(goal.squares) } else { G::Bits::EMPTY };
+        let goal = end.goals[color.index()];
+        let goal = G::Bits::narrow(if goal.kinds >> Kind::KING.0 & 1 == 1 { goal.squares } else { 0 })
+            & t.king_attacks(color, board.king(color), board.occupied());
         // A bishop that converts loses the attacks of its shift as it moves.
-        let check_wins = board.extra().checks[us.index()] + 1 == end.checks_to_win && t.rules.shift.is_none();
-        let may_win = check_wins || (goal & t.king_attacks(us, king, board.occupied())).any();
-        (may_win && self.finds_win(board, check_wins, goal)).then_some(MATE - ply as i32 - 1)
+        let check_wins =
+            board.extra().checks[color.index()] + 1 == end.checks_to_win && t.rules.shift.is_none();
+        (check_wins || goal.any()).then_some((check_wins, goal))
     }
 
     fn finds_win(&self, board: &Board<G>, check_wins: bool, goal: G::Bits) -> bool {
         let (t, us) = (self.tables, board.turn());
         let to_king = check_wins.then(|| t.sightlines(board.king(!us), board.occupied()));
         let mut find = FindWin { t, board, to_king, goal, found: false };
-        let origins = if check_wins { !board.all_of(Kind::PAWN) } else { G::Bits::of(board.king(us)) };
+        let origins = if check_wins { G::Bits::FULL } else { G::Bits::of(board.king(us)) };
         board.generate(t, Wanted::All, origins, &mut find);
         find.found
     }

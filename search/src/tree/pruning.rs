@@ -34,7 +34,7 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
     #[inline(always)]
     pub(super) fn prune_node(&mut self, node: &Node<G>) -> Option<i32> {
         let Node { board, depth, ply, window: Window { alpha, beta, .. }, .. } = *node;
-        if beta.abs() >= WON || self.shared.limits.mate.is_some() {
+        if beta.abs() >= WON || self.shared.limits.mate.is_some() || self.faces_sudden_loss(board) {
             return None;
         }
         let estimate = node

@@ -156,11 +156,9 @@ impl Draft {
     }
 
     fn assign(&mut self, key: &str, entry: &Entry) -> Result<(), String> {
-        let sets: Vec<String> = (self.sets.keys().cloned())
-            .filter(|set| {
-                set == key || set.strip_prefix(key).is_some_and(|side| ["white", "black"].contains(&side))
-            })
-            .collect();
+        let is_meant =
+            |set: &&String| set.strip_prefix(key).is_some_and(|side| ["", "white", "black"].contains(&side));
+        let sets: Vec<String> = self.sets.keys().filter(is_meant).cloned().collect();
         if let Some(value) = self.values.get_mut(key) {
             value.clone_from(entry);
         } else if self.is_orphan && (!sets.is_empty() || key == "promotionlimit") {

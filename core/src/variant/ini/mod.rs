@@ -8,7 +8,7 @@ mod parents;
 mod pawns;
 mod translate;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, hash_map};
 
 use draft::Draft;
 use translate::Translation;
@@ -113,12 +113,11 @@ impl Drafts {
             },
         };
         draft.apply(&section.entries);
-        if sections.contains_key(&section.name.to_lowercase()) {
-            draft
-                .faults
-                .push((header(format!("[{}]", section.name)), "an earlier section has this name".into()));
+        if let hash_map::Entry::Vacant(place) = sections.entry(section.name.to_lowercase()) {
+            place.insert(draft.clone());
         } else {
-            sections.insert(section.name.to_lowercase(), draft.clone());
+            let cause = "an earlier section has this name".into();
+            draft.faults.push((header(format!("[{}]", section.name)), cause));
         }
         draft
     }

@@ -1,5 +1,6 @@
 //! Translating how pawns move and promote.
 
+use super::Entry;
 use super::keys::{ANY, PAWN, Type};
 use super::translate::Translation;
 use crate::Color;
@@ -46,20 +47,12 @@ impl Translation<'_> {
             };
             self.put("pieces.P", format!("{{ moves = {}{first} }}", moves.to_toml()), &man.entry);
         }
-        let retreats = Movement::parse_in(Format::Two, &moves)
-            .is_ok_and(|pawn| pawn.quiet.keys().any(|step| step.1 < 0));
-        if !resets && !retreats && self.number("nMoveRule", 0, 1000) > 0 {
-            self.refuse(
-                &man.entry,
-                "piece p must be a pawn whose advance resets the move rule, as pawnTypes = p makes it",
-            );
-        }
-
         let mut doubles = self.regions("doubleStepRegion");
         let may_double = self.flag("doubleStep") && (pawn == PAWN || !initial.is_empty());
         for color in Color::BOTH {
             doubles[color.index()] &= own_ranks(size, color, |rank| may_double && rank + 2 <= size.ranks);
         }
+        self.check_move_rule(&man.entry, &moves, doubles != [0; 2], resets);
         let is_in = |rank: &u8| own_ranks(size, Color::White, |other| other == *rank) & doubles[0] != 0;
         let ranks: Vec<u8> = (1..=size.ranks).filter(is_in).collect();
         if doubles == Color::BOTH.map(|color| own_ranks(size, color, |rank| ranks.contains(&rank))) {
@@ -77,6 +70,28 @@ impl Translation<'_> {
         let en_passant = passed != [0; 2] && (pawn == PAWN || takes_en_passant);
         self.put_unless("pawn.en_passant", en_passant, true, "enPassantRegionWhite");
         self.promotion(pawn, pawn == PAWN || promotes);
+    }
+
+    /// There, a pawn of `nMoveRuleTypes` resets the count by any move that one step cannot undo. Here, a
+    /// pawn does so by gaining a rank, unless it can ever lose one.
+    fn check_move_rule(&mut self, pawn: &Entry, moves: &str, has_double_step: bool, resets: bool) {
+        let steps = Movement::parse_in(Format::Two, moves).unwrap_or_default().quiet;
+        let retreats = steps.keys().any(|step| step.1 < 0);
+        let differs =
+            |(x, y): (i32, i32)| (resets && !steps.contains_key(&(-x, -y))) != (y != 0 && !retreats);
+        let mut all = steps.keys().copied().chain(has_double_step.then_some((0, 2)));
+        if all.any(differs) && self.number("nMoveRule", 0, 1000) > 0 {
+            let cause = match (resets, retreats) {
+                (false, _) => {
+                    "piece p must be a pawn whose advance resets the move rule, as pawnTypes = p makes it"
+                }
+                (true, true) => {
+                    "a pawn that can step back cannot reset the move rule; add nMoveRuleTypes = -"
+                }
+                (true, false) => "a pawn's sideways step cannot reset the move rule",
+            };
+            self.refuse(pawn, cause);
+        }
     }
 
     /// Whether both sides' pawns are in the set `key`, which may hold no other piece.

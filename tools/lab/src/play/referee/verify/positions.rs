@@ -118,6 +118,7 @@ fn before_sudden_endings(variant: &Variant) -> Vec<Game> {
     let mut wanted = vec![Status::Goal, Status::Checks, Status::BareKing];
     wanted.retain(|&status| variant.has_ending(status));
     let (mut games, rng) = (Vec::new(), &mut seeded(0, format_args!("verify endings")));
+    let black_has_goal = variant.squares().any(|square| variant.is_goal(Color::Black, square));
     let mut game = Game::new(variant.start());
     for _ in 0..ENDING_PLIES {
         let moves = game.position().legal_moves();
@@ -126,7 +127,10 @@ fn before_sudden_endings(variant: &Variant) -> Vec<Game> {
             break;
         };
         let status = next.status();
-        if wanted.contains(&status) {
+        // Some engines let Black answer White's arrival even where he cannot arrive too.
+        let may_be_answered =
+            status == Status::Goal && game.position().turn() == Color::White && black_has_goal;
+        if wanted.contains(&status) && !may_be_answered {
             wanted.retain(|&other| other != status);
             games.push(game);
         }
@@ -210,8 +214,19 @@ fn pawns(variant: &Variant, turn: Color) -> Vec<Game> {
                 position.legal_moves().into_iter().filter(is_double).filter_map(|mv| after(&game, mv)),
             );
         }
+        if !variant.promotion_needs_vacancy() && pawn.game().is_some_and(|game| must_promote(game.position()))
+        {
+            break;
+        }
     }
     games
+}
+
+/// Whether the pawns of the side to move can advance, but only by promoting.
+fn must_promote(position: &Position) -> bool {
+    let moves = position.legal_moves().into_iter().filter_map(|mv| position.facts(mv));
+    let mut advances = moves.filter(|facts| facts.mover.letter == 'P' && facts.step.1 > 0).peekable();
+    advances.peek().is_some() && advances.all(|facts| facts.promotion.is_some())
 }
 
 /// Each piece in the middle of the board, between the two lines of pawns.
@@ -263,6 +278,17 @@ mod tests {
                 game.position().legal_moves().iter().any(|&mv| after(game, mv).unwrap().status() == status)
             };
             assert!(before_sudden_endings(&Variant::builtin(name).unwrap()).iter().any(ends_next), "{name}");
+        }
+    }
+
+    #[test]
+    fn a_pawn_is_put_only_where_a_game_can_bring_it() {
+        for (name, furthest) in [("makruk", 4), ("chess", 6), ("grand", 8), ("russian", 8)] {
+            let variant = Variant::builtin(name).unwrap();
+            let games = pawns(&variant, Color::White);
+            let men = games.iter().flat_map(|game| game.start().men(Color::White));
+            let ranks = men.filter(|(_, man)| man.letter == 'P').map(|(square, _)| variant.rank_of(square));
+            assert_eq!(ranks.max(), Some(furthest), "{name}");
         }
     }
 
