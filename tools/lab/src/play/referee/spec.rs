@@ -2,7 +2,7 @@
 
 use symchess_core::Variant;
 use symchess_core::text::{quote, suggest};
-use symchess_search::Weights;
+use symchess_search::{Parameter, Weights};
 
 use super::words;
 use crate::error::{Result, error};
@@ -24,8 +24,21 @@ pub struct EngineSpec {
     pub options: Vec<(String, String)>,
     pub threads: usize,
     pub hash_megabytes: Option<usize>,
+    /// For the built-in engine: the search parameters that differ from the defaults.
+    pub parameters: Vec<(&'static str, i32)>,
     /// For the built-in engine: its weights and what named them.
     weights: Option<(Weights, String)>,
+}
+
+fn parameter(key: &str, value: &str) -> Result<(&'static str, i32)> {
+    let known = Parameter::ALL.iter().find(|known| known.name.eq_ignore_ascii_case(key));
+    let Some(&Parameter { name, min, max, .. }) = known else {
+        let hint = suggest(key, BUILTIN_KEYS.into_iter().chain(Parameter::ALL.iter().map(|known| known.name)));
+        return Err(error!(Settings, "the built-in engine has no option {}{hint}", quote(key)));
+    };
+    let number = value.parse().ok().filter(|number| (min..=max).contains(number));
+    let refusal = || error!(Settings, "{name} must be from {min} to {max}, not {}", quote(value));
+    Ok((name, number.ok_or_else(refusal)?))
 }
 
 impl EngineSpec {
@@ -47,6 +60,7 @@ impl EngineSpec {
             options,
             threads: 1,
             hash_megabytes: None,
+            parameters: Vec::new(),
             weights: None,
         }
     }
@@ -77,16 +91,14 @@ impl EngineSpec {
                 "weights" | "evalfile" => weights = value,
                 "threads" => spec.threads = number(1024)? as usize,
                 "hash" => spec.hash_megabytes = Some(number(65_536)? as usize),
-                _ => {
-                    let hint = suggest(key, BUILTIN_KEYS);
-                    return Err(error!(Settings, "the built-in engine has no option {}{hint}", quote(key)));
-                }
+                _ => spec.parameters.push(parameter(key, value)?),
             }
         }
         if is_builtin {
             spec.weights = Some((load(variant, weights)?, weights.into()));
             spec.options.push(("threads".into(), spec.threads.to_string()));
             spec.options.extend(spec.hash_megabytes.map(|size| ("hash".into(), size.to_string())));
+            spec.options.extend(spec.parameters.iter().map(|&(name, value)| (name.into(), value.to_string())));
         } else {
             spec.words = words;
         }
