@@ -34,7 +34,9 @@ class Parameter:
 
 def margins() -> list[Parameter]:
     """Leave out the depths and counts, for which one step is no small change."""
-    rows = re.findall(r"^ +(\w+) = (-?\d+) in (-?\d+)\.\.=(\d+),", TABLE.read_text().replace("0_0", "00"), re.M)
+    rows = re.findall(
+        r"^ +(\w+) = (-?\d+) in (-?\d+)\.\.=(\d+),", TABLE.read_text().replace("0_0", "00"), re.MULTILINE
+    )
     parameters = [Parameter(name, int(value), int(low), int(high)) for name, value, low, high in rows]
     return [parameter for parameter in parameters if parameter.high - parameter.low > 20]
 
@@ -47,7 +49,17 @@ def engine(parameters: list[Parameter], nudges: list[int]) -> str:
 def lead(binary: str, variant: str, nodes: str, seed: int, first: str, second: str) -> int:
     """Return the first engine's wins less its losses."""
     with tempfile.TemporaryDirectory() as out:
-        command = [binary, "match", "--variant", variant, "--engine", first, "--engine", second, "--adjudicate"]
+        command = [
+            binary,
+            "match",
+            "--variant",
+            variant,
+            "--engine",
+            first,
+            "--engine",
+            second,
+            "--adjudicate",
+        ]
         command += ["--games", str(GAMES_A_STEP), "--nodes", nodes, "--seed", str(seed), "--out", out]
         subprocess.run(command, check=True, capture_output=True)
         (row,) = csv.DictReader((Path(out) / "match.csv").read_text().splitlines())
@@ -66,7 +78,9 @@ def main() -> None:
         for parameter, sign in zip(parameters, signs, strict=True):
             parameter.value = parameter.nudged(RATE * won * sign)
         if step % 50 == 0 or step == steps:
-            print(f"after {step * GAMES_A_STEP} games: {engine(parameters, [0] * len(parameters))}", flush=True)
+            print(
+                f"after {step * GAMES_A_STEP} games: {engine(parameters, [0] * len(parameters))}", flush=True
+            )
 
 
 if __name__ == "__main__":

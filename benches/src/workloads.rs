@@ -63,7 +63,7 @@ pub fn shakmaty_perft(fen: &str, depth: u8) -> Result<Work> {
 
 pub fn search(variant: &str) -> Result<Work> {
     let variant = Variant::builtin(variant)?;
-    let mut engine = Engine::new(&Weights::starting(&variant), 16 << 20, 1);
+    let mut engine = Engine::new(&Weights::strongest(&variant), 16 << 20, 1);
     let nodes = |fen: &&str| {
         Ok(engine.search(&Game::new(variant.position(fen)?), &Limits::nodes(SEARCH_NODES)).nodes)
     };
@@ -89,7 +89,7 @@ pub fn play_openings(variant: &Variant, mut choose: impl FnMut(&Game) -> Result<
 pub fn self_play(variant: &str) -> Result<Work> {
     let variant = Variant::builtin(variant)?;
     // The table that `symchess selfplay` gives this budget.
-    let mut engine = Engine::new(&Weights::starting(&variant), 64 * SELF_PLAY_NODES as usize, 1);
+    let mut engine = Engine::new(&Weights::strongest(&variant), 64 * SELF_PLAY_NODES as usize, 1);
     play_openings(&variant, |game| {
         Ok(game
             .position()

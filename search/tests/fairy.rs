@@ -48,8 +48,9 @@ fn short_wins_are_found_and_none_is_imagined() {
                 position.play(*position.legal_moves().choose(rng).unwrap()).unwrap();
             }
             for position in line.iter().rev().take(6) {
+                // A bare king may have to make one more move before it loses.
                 let expected =
-                    (1..=2).find(|&moves| wins_within(position, position.turn(), 2 * moves as u32 - 1));
+                    (1..=2).find(|&moves| wins_within(position, position.turn(), 2 * moves as u32));
                 engine.new_game();
                 let report = engine.search(&Game::new(position.clone()), &Limits::nodes(20_000));
                 let found = report.lines[0].score.mate_in().filter(|moves| (1..=2).contains(moves));

@@ -42,8 +42,8 @@ fn an_empty_section_is_its_built_in_parent() {
         // No key of that format shuffles the start.
         let parent = Variant::builtin(&format!("{name}+shuffle=false")).unwrap();
         match load(&format!("[child:{name}]"), "child") {
-            // There, a pawn that steps sideways is a custom piece.
-            Ok(child) if name == "pawn-sideways" => {
+            // There, a pawn that steps sideways is a custom piece, and a game without pawns has no rules for them.
+            Ok(child) if ["pawn-sideways", "racingkings"].contains(&name) => {
                 assert_eq!(Perft::new().count(&child.start(), 5), Perft::new().count(&parent.start(), 5));
             }
             Ok(child) => {

@@ -115,7 +115,7 @@ fn weights_and_networks_learn_the_new_terms() {
     desk.ok("tune run --weights material --out w.toml");
     let weights = desk.read("w.toml");
     for term in ["checks_left", "goal_distance", "unmoved"] {
-        let line = weights.split_once(term).unwrap().1.split_once(']').unwrap().0;
+        let line = weights.split_once(&format!(".{term}]")).unwrap().1.split_once(']').unwrap().0;
         assert!(line.contains(|c| ('1'..='9').contains(&c)), "{term}{line}");
     }
     desk.ok("train run --weights w.toml --epochs 1 --out n.safetensors");
