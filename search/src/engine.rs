@@ -6,9 +6,11 @@ use std::time::Instant;
 
 use symchess_core::Game;
 use symchess_core::board::{Cpu, CpuTask, Geometry, Tables, Tuned, with_best_cpu};
+use symchess_endgame::Tablebase;
 
 use crate::parameters::{ParameterError, Parameters};
 use crate::see::See;
+use crate::tables::{Root, as_draw};
 use crate::tree::{Shared, ThreadData, Worker};
 use crate::tt::TranspositionTable;
 use crate::{Limits, Report, Signals, Weights};
@@ -109,12 +111,37 @@ impl Engine {
             game.position().variant().same_rules(self.weights.variant()),
             "the game is of another variant"
         );
+        let (started, weights) = (Instant::now(), self.weights.clone());
+        match weights.tables().and_then(|tables| Root::of(tables, game, limits)) {
+            None => self.search_tree(game, limits, weights.tables(), signals, progress),
+            Some(Root::Decided(report)) => {
+                let report = Report { elapsed: started.elapsed(), ..report };
+                progress(&report);
+                report
+            }
+            Some(Root::Drawn(only_moves)) => {
+                let limits = Limits { only_moves, ..limits.clone() };
+                let mut progress = |report: &Report| progress(&as_draw(report.clone()));
+                as_draw(self.search_tree(game, &limits, None, signals, &mut progress))
+            }
+        }
+    }
+
+    fn search_tree(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        endgame: Option<&Tablebase>,
+        signals: &Signals,
+        progress: &mut dyn FnMut(&Report),
+    ) -> Report {
         self.tt.begin_search();
         let shared = Shared {
             game,
             limits,
             signals,
             weights: &self.weights,
+            endgame,
             see: &self.see,
             tt: &self.tt,
             parameters: self.parameters,

@@ -28,6 +28,7 @@ mod report;
 mod score;
 mod scratch;
 mod see;
+mod tables;
 mod tree;
 mod tt;
 mod weights;

@@ -11,6 +11,7 @@ mod geometry;
 mod make;
 mod movegen;
 mod packed;
+mod setup;
 mod sink;
 mod tables;
 mod zobrist;

@@ -5,7 +5,7 @@ mod rights;
 
 use std::fmt::Write;
 
-pub use placement::{Man, placement, read_placement};
+pub use placement::{Man, check_square, placement, read_placement};
 pub use rights::{names_castling, right_letter, unmoved_letter};
 
 use crate::board::{AnySize, Bits, Board, Counting, Kind, Rules, Tables};
@@ -45,7 +45,7 @@ fn read_fields(t: &Tables<AnySize>, fen: &str) -> Result<Board<AnySize>, String>
         return Err(format!("it has a hole on {}, but the board has none there", t.size().name(square)));
     }
     for (square, color, kind) in men {
-        placement::check_square(&t.rules, square, color, kind)?;
+        check_square(&t.rules, square, color, kind)?;
         board.put(t, color, kind, square);
     }
     board.turn = match fields.next().unwrap_or("w") {

@@ -13,6 +13,7 @@ use std::time::{Duration, Instant};
 
 use symchess_core::board::{Bits, Board, Cpu, Ending, Geometry, Kind, Past, Tables};
 use symchess_core::{Color, Game, Move};
+use symchess_endgame::Tablebase;
 
 use crate::correction::CorrectionHistory;
 use crate::history::{FromTo, History, PieceTo};
@@ -23,6 +24,7 @@ use crate::picker::MovePicker;
 use crate::score::{LARGEST_EVAL, MATE, MAX_PLY};
 use crate::scratch::Scratch;
 use crate::see::See;
+use crate::tables::node_score;
 use crate::tt::{Entry, TranspositionTable};
 use crate::{Limits, Signals, Weights};
 
@@ -37,6 +39,7 @@ pub struct Shared<'a> {
     pub limits: &'a Limits,
     pub signals: &'a Signals,
     pub weights: &'a Weights,
+    pub endgame: Option<&'a Tablebase>,
     pub see: &'a See,
     pub tt: &'a TranspositionTable,
     pub parameters: Parameters,
@@ -285,7 +288,7 @@ impl<'a, G: Geometry, C: Cpu> Worker<'a, G, C> {
         score_of(board.ending_without_moves(self.tables), board.turn(), ply)
     }
 
-    /// The score, if the rules have ended the game here or the path has gone in a circle.
+    /// The score, if the rules have ended the game here, the path has gone in a circle, or a table knows it.
     #[inline(always)]
     fn terminal_score(&self, board: &Board<G>, ply: usize) -> Option<i32> {
         let past = Past { keys: &self.keys[self.last_null..], searched: ply };
@@ -296,8 +299,19 @@ impl<'a, G: Geometry, C: Cpu> Worker<'a, G, C> {
             past,
             #[inline(always)]
             |needed| (needed || bare_king) && !self.has_moves(board),
-        )?;
-        Some(score_of(ending, board.turn(), ply))
+        );
+        match (ending, self.shared.endgame) {
+            (Some(ending), _) => Some(score_of(ending, board.turn(), ply)),
+            (None, Some(endgame)) if board.occupied().count() as usize <= endgame.men() => {
+                Self::table_score(endgame, board, ply)
+            }
+            _ => None,
+        }
+    }
+
+    #[cold]
+    fn table_score(endgame: &Tablebase, board: &Board<G>, ply: usize) -> Option<i32> {
+        node_score(endgame, &board.convert(endgame.variant().tables()), ply)
     }
 
     #[inline(always)]

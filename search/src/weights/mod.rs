@@ -10,6 +10,7 @@ use std::sync::Arc;
 pub use file::WeightsError;
 use symchess_core::board::Kind;
 use symchess_core::{Position, Variant};
+use symchess_endgame::Tablebase;
 
 use crate::eval::layout::Layout;
 use crate::eval::trace::Trace;
@@ -21,13 +22,14 @@ use crate::see::See;
 const LARGEST_WEIGHT: i32 = 10_000;
 
 /// One variant's evaluation: a middlegame and an endgame weight for each linear term, and perhaps a
-/// network that adds to those. Clones are cheap.
+/// network that adds to those and endgame tables that overrule them. Clones are cheap.
 #[derive(Clone)]
 pub struct Weights {
     variant: Variant,
     pub(crate) layout: Arc<Layout>,
     pub(crate) pairs: Arc<[Pair; MOST_TERMS]>,
     pub(crate) network: Option<Arc<Network>>,
+    tables: Option<Arc<Tablebase>>,
     recipe: String,
     /// The variant that they were made for.
     made_for: String,
@@ -40,7 +42,15 @@ impl Weights {
             *pair = Pair::new(value.map(|weight| weight.clamp(-LARGEST_WEIGHT, LARGEST_WEIGHT)));
         }
         let (recipe, made_for) = (recipe.into(), variant.name().into());
-        Weights { variant: variant.clone(), layout, pairs: Arc::new(pairs), network: None, recipe, made_for }
+        Weights {
+            variant: variant.clone(),
+            layout,
+            pairs: Arc::new(pairs),
+            network: None,
+            tables: None,
+            recipe,
+            made_for,
+        }
     }
 
     pub(crate) fn made_for(self, name: &str) -> Weights {
@@ -91,6 +101,20 @@ impl Weights {
     /// Whether a network adds to the linear weights.
     pub fn has_network(&self) -> bool {
         self.network.is_some()
+    }
+
+    /// The same evaluation, for a search that takes the endings that `tables` hold from them.
+    ///
+    /// # Panics
+    /// If the tables are of a variant with other rules.
+    pub fn with_tables(&self, tables: Arc<Tablebase>) -> Weights {
+        assert!(tables.variant().same_rules(&self.variant), "the tables are of another variant");
+        Weights { tables: Some(tables), ..self.clone() }
+    }
+
+    /// The endgame tables that a search with them uses.
+    pub fn tables(&self) -> Option<&Tablebase> {
+        self.tables.as_deref()
     }
 
     /// Piece values from mobility, and rules of thumb for the rest.

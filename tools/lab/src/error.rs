@@ -91,3 +91,17 @@ macro_rules! convert {
 convert!(Data: symchess_core::FenError, symchess_core::MoveError, symchess_core::VariantError, serde_json::Error);
 convert!(Data: askama::Error, plotters::drawing::DrawingAreaErrorKind<io::Error>, symchess_search::WeightsError);
 convert!(Io: io::Error, csv::Error, polars::error::PolarsError, rayon::ThreadPoolBuildError);
+
+impl From<symchess_endgame::Error> for Error {
+    fn from(cause: symchess_endgame::Error) -> Error {
+        use symchess_endgame::Error::{Foreign, Stopped, Unsupported};
+        match cause {
+            Unsupported(_) => Error::new(ErrorKind::Settings, cause),
+            Foreign(_) => Error::new(ErrorKind::Conflict, cause),
+            Stopped => {
+                Error::new(ErrorKind::Cancelled, cause).advise("run the same command again to continue")
+            }
+            _ => Error::new(ErrorKind::Data, cause),
+        }
+    }
+}

@@ -1,6 +1,7 @@
 //! Flags that several commands share.
 
 use std::fmt;
+use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::value_parser;
@@ -48,6 +49,13 @@ pub struct WeightsArg {
 }
 
 #[derive(clap::Args)]
+pub struct TablesArg {
+    /// A folder of endgame tables for the built-in engine
+    #[arg(long, value_name = "DIR")]
+    pub tables: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
 pub struct PositionArgs {
     #[command(flatten)]
     pub variant: VariantArg,
@@ -86,6 +94,19 @@ pub struct WorkArgs {
 }
 
 impl WorkArgs {
+    pub fn context(&self) -> Context {
+        ThreadsArg { threads: self.threads }.context()
+    }
+}
+
+#[derive(clap::Args)]
+pub struct ThreadsArg {
+    /// Threads to work on [default: one for each core]
+    #[arg(long, value_parser = value_parser!(u16).range(1..=1024), value_name = "N")]
+    threads: Option<u16>,
+}
+
+impl ThreadsArg {
     pub fn context(&self) -> Context {
         let context = stoppable_context();
         self.threads.map_or(context.clone(), |threads| context.with_threads(threads.into()))

@@ -6,7 +6,7 @@ use anyhow::Result;
 use symchess_lab::jobs::balance::{self, Settings};
 use symchess_lab::settings::Budget;
 
-use super::args::{EndArgs, ShardArg, WorkArgs};
+use super::args::{EndArgs, ShardArg, TablesArg, WorkArgs};
 use super::openings::{BookArgs, KindArgs};
 use crate::terminal;
 
@@ -46,6 +46,8 @@ pub struct Args {
     #[arg(long, value_delimiter = ',', value_name = "METRIC[@NODES][,...]")]
     primary: Vec<String>,
     #[command(flatten)]
+    tables: TablesArg,
+    #[command(flatten)]
     work: WorkArgs,
     #[command(flatten)]
     shard: ShardArg,
@@ -78,6 +80,7 @@ pub fn run(args: Args) -> Result<()> {
     settings.nodes = args.nodes;
     settings.out = args.out;
     settings.weights = args.weights;
+    settings.tables = args.tables.tables;
     settings.seed = args.work.seed;
     settings.shard = args.shard.shard;
     settings.replicates = args.replicates;

@@ -7,7 +7,7 @@ use anyhow::Result;
 use symchess_lab::jobs::matches::{self, Settings};
 use symchess_lab::settings::{Sprt, SprtModel, TimeControl, Timeouts};
 
-use super::args::{EndArgs, ShardArg, VariantArg, WeightsArg, WorkArgs, wrong_call};
+use super::args::{EndArgs, ShardArg, TablesArg, VariantArg, WeightsArg, WorkArgs, wrong_call};
 use super::openings::BookArgs;
 use crate::terminal;
 
@@ -16,7 +16,7 @@ use crate::terminal;
 pub struct Args {
     #[command(flatten)]
     variant: VariantArg,
-    /// Twice: a UCI engine's command, or "builtin [weights=FILE] [nodes=N] [threads=N] [hash=MB] [name=X]"
+    /// Twice: a UCI engine's command, or "builtin [weights=FILE] [tables=DIR] [nodes=N] [threads=N] [hash=MB] [name=X] [PARAMETER=N]"
     #[arg(long, required = true, value_name = "CMD")]
     engine: Vec<String>,
     /// A UCI option, or nodes or name, for both engines; with 1: or 2: in front, for that one
@@ -36,6 +36,8 @@ pub struct Args {
     out: PathBuf,
     #[command(flatten)]
     weights: WeightsArg,
+    #[command(flatten)]
+    tables: TablesArg,
     #[command(flatten)]
     work: WorkArgs,
     #[command(flatten)]
@@ -98,6 +100,7 @@ pub fn run(args: Args) -> Result<()> {
         args.tc.map(|control| TimeControl { margin_ms: args.time_margin.into(), ..control });
     settings.nodes = args.nodes;
     settings.weights = args.weights.weights;
+    settings.tables = args.tables.tables;
     settings.seed = args.work.seed;
     settings.shard = args.shard.shard;
     settings.sprt =

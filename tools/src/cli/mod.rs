@@ -3,6 +3,7 @@
 mod args;
 mod balance;
 mod bench;
+mod endgame;
 mod import;
 mod matches;
 mod openings;
@@ -72,6 +73,9 @@ enum Command {
     Train(train::Args),
     /// Measure what the pieces are worth
     Values(values::Args),
+    /// Build, probe and verify exact endgame tables
+    #[command(subcommand)]
+    Endgame(endgame::Command),
     /// Count move paths, to check or time the move generator
     Perft(perft::Args),
     /// Run as a UCI engine
@@ -81,6 +85,8 @@ enum Command {
         variant: String,
         #[command(flatten)]
         weights: args::WeightsArg,
+        #[command(flatten)]
+        tables: args::TablesArg,
     },
     /// Search fixed positions, and print the node count and the speed
     Bench(bench::Args),
@@ -113,7 +119,7 @@ fn run(command: Option<Command>) -> Result<()> {
         if std::io::stdin().is_terminal() {
             note!("symchess is waiting for UCI commands. Type quit, and then try symchess --help.");
         }
-        return uci::serve("chess", "default");
+        return uci::serve("chess", "default", None);
     };
     match command {
         Command::Balance(args) => balance::run(args),
@@ -132,7 +138,8 @@ fn run(command: Option<Command>) -> Result<()> {
         Command::Train(args) => train::run(args),
         Command::Values(args) => values::run(args),
         Command::Perft(args) => perft::run(args),
-        Command::Uci { variant, weights } => uci::serve(&variant, &weights.weights),
+        Command::Endgame(command) => endgame::run(command),
+        Command::Uci { variant, weights, tables } => uci::serve(&variant, &weights.weights, tables.tables),
         Command::Bench(args) => bench::run(args),
         Command::Completions { shell } => {
             let mut script = Vec::new();

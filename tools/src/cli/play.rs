@@ -6,9 +6,9 @@ use std::io::{self, BufRead, Read, Write};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::ValueEnum;
 use symchess_core::{Color, Game, GameResult, Status, pgn};
-use symchess_lab::{Inputs, Opponent};
+use symchess_lab::{Inputs, Opponent, with_tables};
 
-use super::args::{PositionArgs, WeightsArg};
+use super::args::{PositionArgs, TablesArg, WeightsArg};
 use super::show::{legal_moves_text, status_text};
 use crate::terminal::print::{raw, say};
 use crate::view::board::{self, Script, Style};
@@ -45,6 +45,8 @@ pub struct Args {
     seed: Option<u64>,
     #[command(flatten)]
     weights: WeightsArg,
+    #[command(flatten)]
+    tables: TablesArg,
 }
 
 struct Session {
@@ -61,6 +63,7 @@ pub fn run(args: Args) -> Result<()> {
     let mut inputs = Inputs::default();
     let game = args.position.game(&mut inputs)?;
     let weights = inputs.weights(game.position().variant(), &args.weights.weights)?;
+    let weights = with_tables(weights, args.tables.tables.as_deref())?;
     let human = if matches!(args.color, Side::White) { Color::White } else { Color::Black };
     let clock_seed = || std::time::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_nanos() as u64);
     say!("You play {human} in {}, at level {}.\n{HELP}", weights.variant().name(), args.level);

@@ -6,7 +6,7 @@ use anyhow::Result;
 use symchess_lab::jobs::selfplay::{self, Settings};
 use symchess_lab::settings::{PositionFormat, PositionOptions};
 
-use super::args::{EndArgs, ShardArg, VariantArg, WeightsArg, WorkArgs};
+use super::args::{EndArgs, ShardArg, TablesArg, VariantArg, WeightsArg, WorkArgs};
 use super::openings::{BookArgs, KindArgs};
 use crate::terminal;
 
@@ -25,6 +25,8 @@ pub struct Args {
     out: PathBuf,
     #[command(flatten)]
     weights: WeightsArg,
+    #[command(flatten)]
+    tables: TablesArg,
     #[command(flatten)]
     work: WorkArgs,
     #[command(flatten)]
@@ -70,6 +72,7 @@ pub fn run(args: Args) -> Result<()> {
     };
     let mut settings = Settings::new(&args.variant.variant, args.games, args.nodes, args.out);
     settings.weights = args.weights.weights;
+    settings.tables = args.tables.tables;
     settings.seed = args.work.seed;
     settings.shard = args.shard.shard;
     settings.start = args.openings.settings(args.kind.openings()?);

@@ -9,6 +9,7 @@ mod variants;
 
 use std::collections::VecDeque;
 use std::io::{self, BufRead, Read};
+use std::path::PathBuf;
 use std::sync::mpsc::{self, Sender};
 use std::thread;
 
@@ -103,10 +104,10 @@ fn split_command(line: &str) -> Option<(&'static str, &str)> {
 }
 
 /// Speaks UCI on standard input and output until `quit` or the end of input.
-pub fn serve(variant: &str, weights: &str) -> Result<()> {
+pub fn serve(variant: &str, weights: &str, tables: Option<PathBuf>) -> Result<()> {
     let variant = &Inputs::default().variant(variant, &terminal::context())?;
     let (events, inbox) = mpsc::channel();
-    let (options, game) = (Options::new(variant, weights)?, Some(Game::new(variant.start())));
+    let (options, game) = (Options::new(variant, weights, tables)?, Some(Game::new(variant.start())));
     let mut session =
         Session { options, game, engine: None, task: None, waiting: VecDeque::new(), events: events.clone() };
     thread::Builder::new().spawn(move || read_lines(&events))?;

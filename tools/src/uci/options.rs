@@ -1,11 +1,12 @@
 //! The engine's UCI options.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use symchess_core::Variant;
 use symchess_core::text::{quote, suggest};
-use symchess_lab::{Inputs, check_hash_fits};
+use symchess_lab::{Inputs, check_hash_fits, with_tables};
 use symchess_search::{Engine, Weights};
 
 use super::notes::{complain, warn};
@@ -19,11 +20,13 @@ const SPINS: [(&str, usize, usize, usize); 4] = [
     ("MultiPV", 1, 1, 500),
     ("Move Overhead", 10, 0, 10_000),
 ];
-const OTHERS: [&str; 6] = ["EvalFile", "VariantPath", "UCI_Variant", "UCI_Chess960", "Ponder", "Clear Hash"];
+const OTHERS: [&str; 7] =
+    ["EvalFile", "TablesPath", "VariantPath", "UCI_Variant", "UCI_Chess960", "Ponder", "Clear Hash"];
 
 pub struct Options {
     spins: [usize; SPINS.len()],
     eval_file: String,
+    tables_path: Option<PathBuf>,
     shelf: Shelf,
     /// As it was chosen, without what `UCI_Chess960` does to it.
     variant: Variant,
@@ -42,11 +45,12 @@ pub enum Stale {
 }
 
 impl Options {
-    pub fn new(variant: &Variant, eval_file: &str) -> Result<Options> {
-        let weights = Inputs::default().weights(variant, eval_file)?;
+    pub fn new(variant: &Variant, eval_file: &str, tables_path: Option<PathBuf>) -> Result<Options> {
+        let weights = with_tables(Inputs::default().weights(variant, eval_file)?, tables_path.as_deref())?;
         Ok(Options {
             spins: SPINS.map(|spin| spin.1),
             eval_file: eval_file.into(),
+            tables_path,
             shelf: Shelf::default(),
             variant: variant.clone(),
             chess960: false,
@@ -75,9 +79,9 @@ impl Options {
             say!("option name {name} type spin default {default} min {low} max {high}");
         }
         say!("option name Ponder type check default false\noption name Clear Hash type button");
-        say!(
-            "option name EvalFile type string default <empty>\noption name VariantPath type string default <empty>"
-        );
+        for name in ["EvalFile", "TablesPath", "VariantPath"] {
+            say!("option name {name} type string default <empty>");
+        }
         say!("option name UCI_Chess960 type check default false");
         let variant = &self.variant;
         let names = self.shelf.names(variant).join(" var ");
@@ -89,12 +93,26 @@ impl Options {
         let must_switch = chess960 && chosen.has_castling() && !chosen.is_chess960();
         let variant =
             if must_switch { chosen.with_switch("castling.chess960=true")? } else { chosen.clone() };
-        self.weights = Inputs::default().weights(&variant, &self.eval_file).unwrap_or_else(|error| {
-            complain(&format!("{error:#}; the default weights are used"));
-            Weights::strongest(&variant)
-        });
+        self.evaluate_by(self.weights_for(&variant));
         (self.variant, self.chess960) = (chosen, chess960);
         Ok(Stale::EngineAndGame)
+    }
+
+    fn weights_for(&self, variant: &Variant) -> Weights {
+        Inputs::default().weights(variant, &self.eval_file).unwrap_or_else(|error| {
+            complain(&format!("{error:#}; the default weights are used"));
+            Weights::strongest(variant)
+        })
+    }
+
+    fn evaluate_by(&mut self, weights: Weights) {
+        self.weights = with_tables(weights.clone(), self.tables_path.as_deref()).unwrap_or_else(|error| {
+            complain(&format!("{error:#}; no tables are used"));
+            weights
+        });
+        if let Some(tables) = self.weights.tables() {
+            say!("info string {} endgame tables of up to {} men", tables.tables().len(), tables.men());
+        }
     }
 
     /// A refused value changes nothing.
@@ -121,7 +139,13 @@ impl Options {
             "evalfile" => {
                 // Kept even if it does not fit, as a client may set the variant next.
                 self.eval_file = if value.is_empty() { "default" } else { value }.into();
-                self.weights = Inputs::default().weights(self.weights.variant(), &self.eval_file)?;
+                self.evaluate_by(Inputs::default().weights(self.weights.variant(), &self.eval_file)?);
+                Stale::Engine
+            }
+            "tablespath" => {
+                // Kept in any case, for the same reason.
+                self.tables_path = (!value.is_empty()).then(|| value.into());
+                self.evaluate_by(self.weights_for(self.weights.variant()));
                 Stale::Engine
             }
             "uci_variant" => {

@@ -1,6 +1,7 @@
 //! The `symchess` binary, used as people use it.
 
 mod commands;
+mod endgame;
 mod import;
 #[cfg(unix)]
 mod matches;

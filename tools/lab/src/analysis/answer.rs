@@ -122,7 +122,10 @@ impl Analysis {
                 .as_ref()
                 .map_or(String::new(), |other| format!("borrowed from {other}; "));
             let kind = if weights.network { "a network" } else { "linear" };
-            let line = format!("Weights of {name}: {owner}{} ({kind})", weights.recipe);
+            let tables = weights.tables.as_ref().map_or(String::new(), |tables| {
+                format!(", with {} endgame tables of up to {} men", tables.count, tables.men)
+            });
+            let line = format!("Weights of {name}: {owner}{} ({kind}){tables}", weights.recipe);
             if !lines.contains(&line) {
                 lines.push(line);
             }
@@ -135,6 +138,13 @@ impl Analysis {
         if weights.iter().any(|(_, ours)| ours.network != weights[0].1.network) {
             return Some(
                 "Only some of the variants were played by a network, which can fake a difference. --weights linear gives them equal care.",
+            );
+        }
+        let men: BTreeSet<_> =
+            weights.iter().map(|(_, ours)| ours.tables.as_ref().map(|tables| tables.men)).collect();
+        if men.len() > 1 {
+            return Some(
+                "The variants did not have endgame tables of as many men, which can bias the comparison.",
             );
         }
         let recipes: BTreeSet<_> = weights.iter().map(|(_, weights)| &weights.recipe).collect();

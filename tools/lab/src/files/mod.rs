@@ -5,6 +5,7 @@ pub mod guard;
 pub mod input;
 pub mod output;
 pub mod side;
+pub mod tables;
 pub mod weights;
 
 /// The two files that are a run.

@@ -31,6 +31,8 @@ pub struct Settings {
     pub out: PathBuf,
     /// For a built-in engine that names none.
     pub weights: String,
+    /// A folder of endgame tables, likewise.
+    pub tables: Option<PathBuf>,
     pub seed: u64,
     pub shard: Shard,
     pub sprt: Option<Sprt>,
@@ -51,6 +53,7 @@ impl Settings {
             nodes: None,
             out: out.into(),
             weights: "default".into(),
+            tables: None,
             seed: DEFAULT_SEED,
             shard: Shard::WHOLE,
             sprt: None,
@@ -92,7 +95,7 @@ pub fn run(settings: &Settings, context: &Context) -> Result<Reported> {
     let spec = |command: &str, own: &str, other: &str| {
         let ours = settings.options.iter().filter(|option| !option.starts_with(other));
         let options: Vec<&str> = ours.map(|option| option.strip_prefix(own).unwrap_or(option)).collect();
-        EngineSpec::parse(&variant, command, &options, &settings.weights)
+        EngineSpec::parse(&variant, command, &options, &settings.weights, settings.tables.as_deref())
     };
     let games = settings.games.next_multiple_of(2);
     if games != settings.games {
@@ -100,6 +103,11 @@ pub fn run(settings: &Settings, context: &Context) -> Result<Reported> {
     }
     let (book, opening) = Book::for_run(&variant, &settings.start, RANDOM_PLIES, seed, games / 2, context)?;
     let engines = [spec(&settings.engines[0], "1:", "2:")?, spec(&settings.engines[1], "2:", "1:")?];
+    ensure!(
+        settings.tables.is_none() || engines.iter().any(|engine| engine.weights().is_some()),
+        Settings,
+        "--tables is for a built-in engine; give symchess as a UCI engine --option TablesPath=DIR"
+    );
     let reference = settings.variant.clone();
     let contest =
         Match { variant, reference, engines, time_control, nodes, sprt, book, opening, end, timeouts };

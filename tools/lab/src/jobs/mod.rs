@@ -3,6 +3,7 @@
 pub mod balance;
 pub mod bench;
 mod cycle;
+pub mod endgame;
 pub mod import;
 pub mod import_variants;
 mod learner;

@@ -6,6 +6,7 @@ use super::{Reported, conclude};
 use crate::context::Context;
 use crate::error::{Result, ensure};
 use crate::files::guard::Inputs;
+use crate::files::tables::with_tables;
 use crate::play::opener::Opener;
 use crate::play::preparation;
 use crate::play::selfplay::{Players, RANDOM_PLIES, SelfPlay};
@@ -26,6 +27,8 @@ pub struct Settings {
     pub out: PathBuf,
     /// A file, `default`, `untuned` or `material`.
     pub weights: String,
+    /// A folder of endgame tables for the built-in engine.
+    pub tables: Option<PathBuf>,
     pub seed: u64,
     pub shard: Shard,
     pub start: StartSettings,
@@ -42,6 +45,7 @@ impl Settings {
             nodes,
             out: out.into(),
             weights: "default".into(),
+            tables: None,
             seed: DEFAULT_SEED,
             shard: Shard::WHOLE,
             start: StartSettings::default(),
@@ -63,7 +67,8 @@ pub fn run(settings: &Settings, context: &Context) -> Result<Reported> {
     let Settings { games, nodes, seed, shard, end, .. } = *settings;
     let mut inputs = Inputs::default();
     let variant = inputs.variant(&settings.variant, context)?;
-    let weights = [vec![inputs.weights(&variant, &settings.weights)?]];
+    let weights =
+        [vec![with_tables(inputs.weights(&variant, &settings.weights)?, settings.tables.as_deref())?]];
     let openers = [Opener::new(&variant, &settings.start, RANDOM_PLIES, seed, games, context)?];
     let opening = &openers[0].opening;
     let first_ply = settings.positions.min_ply.max(opening.random_plies);

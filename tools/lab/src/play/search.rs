@@ -1,10 +1,12 @@
 //! The built-in engine as runs use it, and how a run knows it again.
 
+use std::collections::BTreeSet;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
 use symchess_core::{Game, Status};
+use symchess_endgame::{Summary, Tablebase};
 use symchess_search::{Engine, Limits, Report, Signals, Weights};
 
 use super::ending::Turn;
@@ -12,7 +14,7 @@ use crate::context::Context;
 use crate::error::{Result, error};
 use crate::files::weights::fingerprint;
 use crate::seed::hash_text;
-use crate::settings::manifest::{VariantEntry, WeightsEntry};
+use crate::settings::manifest::{TablesEntry, VariantEntry, WeightsEntry};
 use crate::store::record::SearchInfo;
 
 /// A search of this many nodes is over too soon to need watching.
@@ -81,6 +83,19 @@ impl WeightsEntry {
             network: weights.has_network(),
             hash: fingerprint(weights),
             engine_behaviour: behaviour(weights),
+            tables: weights.tables().map(TablesEntry::new),
+        }
+    }
+}
+
+impl TablesEntry {
+    fn new(tables: &Tablebase) -> TablesEntry {
+        let line = |s: &Summary| format!("{} {} {} {}\n", s.material, s.wins, s.draws, s.losses);
+        let lines: BTreeSet<String> = tables.tables().map(|table| line(table.summary())).collect();
+        TablesEntry {
+            count: lines.len(),
+            men: tables.men(),
+            hash: hash_text(String::from_iter(lines).as_bytes()),
         }
     }
 }

@@ -29,6 +29,7 @@ pub fn games_page(analysis: &Analysis) -> Result<Page> {
     sections.retain(|section| !section.figures.is_empty() || !section.tables.is_empty());
     let games: u32 = arms.iter().map(|arm| arm.games).sum();
     Ok(Page {
+        shows_mates: false,
         title: if names.len() <= 4 {
             names.join(", ")
         } else {

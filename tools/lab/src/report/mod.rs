@@ -1,6 +1,7 @@
 //! HTML pages that need no network. The template escapes all text, and the plots escape their own.
 
 mod arms;
+mod endgame;
 mod fitting;
 mod games;
 mod glossary;
@@ -20,6 +21,7 @@ use crate::error::Result;
 use crate::files::output::write_file;
 use crate::files::side::SideFiles;
 use askama::Template;
+pub use endgame::{Ending, endgame_page};
 pub use fitting::{fit_page, loop_page};
 pub use games::games_page;
 use plot::{Line, MOST_LINES};
@@ -40,6 +42,8 @@ pub struct Page {
     sections: Vec<Section>,
     /// JSON for the board, if there are games to step through.
     games: Option<String>,
+    /// Whether those are longest mates, which have no evaluation.
+    shows_mates: bool,
     /// Sections that start closed, after the board.
     details: Vec<Section>,
     origins: Vec<String>,
@@ -140,7 +144,7 @@ impl Page {
         let sentences = self.findings.iter().chain(&self.limits).chain(&self.origins).map(String::as_str);
         let overviews = self.overviews.iter().flat_map(|(text, table)| table.texts().chain([text.as_str()]));
         let sections = self.sections.iter().chain(&self.details).flat_map(Section::texts);
-        let board = self.games.as_ref().map(|_| "evaluation");
+        let board = (self.games.is_some() && !self.shows_mates).then_some("evaluation");
         glossary::terms_in(sentences.chain(overviews).chain(sections).chain(board))
     }
 

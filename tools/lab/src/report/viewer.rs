@@ -1,7 +1,7 @@
 //! Sample games as JSON for the page's board, which knows no rules and only replays changed squares.
 
 use serde::Serialize;
-use symchess_core::{Color, Position, Square};
+use symchess_core::{Color, Move, Position, Square};
 use symchess_search::Score;
 
 use super::pieces;
@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::store::record::{Record, Termination};
 
 #[derive(Serialize)]
-struct Sample {
+pub struct Sample {
     title: String,
     /// What its letters and badges stand for.
     key: String,
@@ -76,59 +76,74 @@ fn outcome(record: &Record) -> String {
     if how == Termination::Unknown { result } else { format!("{result}, {}", how.as_str()) }
 }
 
-fn sample(arm: &ArmSummary, number: u32, record: &Record) -> Sample {
-    let (mut boards, mut moves) = (Vec::new(), vec![("Start".to_owned(), None)]);
-    record.for_each_ply(|ply| {
-        let dots = if ply.position.turn() == Color::White { "." } else { "..." };
-        let text = format!("{}{dots} {}", ply.position.move_number(), ply.position.san(ply.mv));
-        let score = (ply.info.depth > 0).then_some(ply.info.score);
-        let opinion = score.filter(|_| ply.index + 1 < record.game.moves().len()).and_then(opinion);
-        boards.push(men(ply.position));
-        moves.push((opinion.map_or(text.clone(), |opinion| format!("{text}, {opinion}")), score));
-    });
-    boards.push(men(record.game.position()));
-    let note = if record.note.is_empty() { String::new() } else { format!(" ({})", record.note) };
-    moves[boards.len() - 1].0 += &format!(": {}{note}", outcome(record));
-    let mut key = pieces::key(&arm.arm.variant);
-    for (badge, meaning) in
-        [('S', "a bishop that can still shift"), ('!', "a bishop that must shift"), ('V', "a veteran")]
-    {
-        if boards.iter().flatten().any(|man| man.chars().nth(2) == Some(badge)) {
-            key += &format!(" A small {badge} marks {meaning}.");
+/// Such as `12... Nf6`.
+pub fn numbered(position: &Position, mv: Move) -> String {
+    let dots = if position.turn() == Color::White { "." } else { "..." };
+    format!("{}{dots} {}", position.move_number(), position.san(mv))
+}
+
+impl Sample {
+    /// `captions` has a text and a score for each of `positions`, of which there is at least one.
+    pub fn new(title: String, positions: &[Position], captions: Vec<(String, Option<i16>)>) -> Sample {
+        let (variant, boards) = (positions[0].variant(), Vec::from_iter(positions.iter().map(men)));
+        let mut key = pieces::key(variant);
+        for (badge, meaning) in
+            [('S', "a bishop that can still shift"), ('!', "a bishop that must shift"), ('V', "a veteran")]
+        {
+            if boards.iter().flatten().any(|man| man.chars().nth(2) == Some(badge)) {
+                key += &format!(" A small {badge} marks {meaning}.");
+            }
         }
-    }
-    let mut shown = vec![String::new(); boards[0].len()];
-    let step = |(board, (text, score)): (Vec<String>, _)| {
-        let squares =
-            board.iter().cloned().enumerate().filter(|(square, man)| shown[*square] != *man).collect();
-        shown = board;
-        Step { text, score, squares }
-    };
-    let [white, black] = &record.players;
-    let players = if white == black { String::new() } else { format!(", {white} v {black}") };
-    let variant = &arm.arm.variant;
-    let squares = |wanted: &dyn Fn(Square) -> bool| {
-        variant.squares().filter(|&at| wanted(at)).map(Square::index).collect()
-    };
-    Sample {
-        title: format!("{}, game {number}{players}: {}", arm.title(), outcome(record)),
-        key,
-        files: arm.arm.variant.files(),
-        ranks: arm.arm.variant.ranks(),
-        holes: squares(&|square| variant.is_hole(square)),
-        goals: squares(&|square| Color::BOTH.iter().any(|&color| variant.is_goal(color, square))),
-        steps: boards.into_iter().zip(moves).map(step).collect(),
+        let mut shown = vec![String::new(); boards[0].len()];
+        let step = |(board, (text, score)): (Vec<String>, _)| {
+            let squares =
+                board.iter().cloned().enumerate().filter(|(square, man)| shown[*square] != *man).collect();
+            shown = board;
+            Step { text, score, squares }
+        };
+        let squares = |wanted: &dyn Fn(Square) -> bool| {
+            variant.squares().filter(|&at| wanted(at)).map(Square::index).collect()
+        };
+        Sample {
+            title,
+            key,
+            files: variant.files(),
+            ranks: variant.ranks(),
+            holes: squares(&|square| variant.is_hole(square)),
+            goals: squares(&|square| Color::BOTH.iter().any(|&color| variant.is_goal(color, square))),
+            steps: boards.into_iter().zip(captions).map(step).collect(),
+        }
     }
 }
 
-pub fn games(arms: &[ArmSummary]) -> Result<Option<String>> {
-    let samples: Vec<Sample> = arms
-        .iter()
-        .flat_map(|arm| arm.samples.iter().map(move |(number, record)| sample(arm, *number, record)))
-        .collect();
+fn sample(arm: &ArmSummary, number: u32, record: &Record) -> Sample {
+    let (mut positions, mut captions) = (Vec::new(), vec![("Start".to_owned(), None)]);
+    record.for_each_ply(|ply| {
+        let text = numbered(ply.position, ply.mv);
+        let score = (ply.info.depth > 0).then_some(ply.info.score);
+        let opinion = score.filter(|_| ply.index + 1 < record.game.moves().len()).and_then(opinion);
+        positions.push(ply.position.clone());
+        captions.push((opinion.map_or(text.clone(), |opinion| format!("{text}, {opinion}")), score));
+    });
+    let note = if record.note.is_empty() { String::new() } else { format!(" ({})", record.note) };
+    captions[positions.len()].0 += &format!(": {}{note}", outcome(record));
+    positions.push(record.game.position().clone());
+    let [white, black] = &record.players;
+    let players = if white == black { String::new() } else { format!(", {white} v {black}") };
+    Sample::new(format!("{}, game {number}{players}: {}", arm.title(), outcome(record)), &positions, captions)
+}
+
+pub fn json(samples: &[Sample]) -> Result<Option<String>> {
     // Written so, no text of a user's can end the script element that holds it.
-    let json = serde_json::to_string(&samples)?.replace('<', "\\u003c");
+    let json = serde_json::to_string(samples)?.replace('<', "\\u003c");
     Ok((!samples.is_empty()).then_some(json))
+}
+
+pub fn games(arms: &[ArmSummary]) -> Result<Option<String>> {
+    let of_arm = |arm: &ArmSummary| {
+        Vec::from_iter(arm.samples.iter().map(|(number, record)| sample(arm, *number, record)))
+    };
+    json(&Vec::from_iter(arms.iter().flat_map(of_arm)))
 }
 
 #[cfg(test)]

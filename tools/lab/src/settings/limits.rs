@@ -25,16 +25,19 @@ pub fn refuse_repeats<T: PartialEq + Display>(what: &str, items: &[T]) -> Result
     Ok(())
 }
 
-/// Refuses hash tables of this total size where the machine, or this process's share of it, is smaller.
-pub fn check_hash_fits(megabytes: usize) -> Result<()> {
-    if megabytes == 0 {
-        return Ok(());
-    }
+/// The memory of the machine, or this process's share of it, if the system tells.
+pub fn machine_megabytes() -> Option<u64> {
     let system =
         System::new_with_specifics(RefreshKind::nothing().with_memory(MemoryRefreshKind::everything()));
     let total = system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory) >> 20;
+    (total > 0).then_some(total)
+}
+
+/// Refuses hash tables of this total size where the machine, or this process's share of it, is smaller.
+pub fn check_hash_fits(megabytes: usize) -> Result<()> {
+    let Some(total) = (megabytes > 0).then(machine_megabytes).flatten() else { return Ok(()) };
     ensure!(
-        total == 0 || (megabytes as u64) < total,
+        (megabytes as u64) < total,
         Settings,
         "{megabytes} MB for hash tables do not fit in this machine's {total} MB"
     );

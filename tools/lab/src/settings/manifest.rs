@@ -10,7 +10,7 @@ use super::positions::PositionOptions;
 use super::shard::Shard;
 use crate::stats::sprt::Sprt;
 
-/// Format 2 adds replicates, neutral and prepared openings, primary comparisons and another engine.
+/// Format 2 adds replicates, neutral and prepared openings, primary comparisons, another engine and tables.
 /// A run that has none of those is written as format 1.
 pub const FORMAT: u64 = 2;
 
@@ -88,6 +88,18 @@ pub struct WeightsEntry {
     pub hash: String,
     /// A hash of how the engine plays with them.
     pub engine_behaviour: String,
+    /// The endgame tables that it played with.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tables: Option<TablesEntry>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct TablesEntry {
+    pub count: usize,
+    /// The most in any of them.
+    pub men: usize,
+    /// Of their materials and results, which do not depend on how the files are packed.
+    pub hash: String,
 }
 
 /// What `run.json` keeps of a match.
@@ -141,7 +153,12 @@ impl VariantEntry {
 impl Manifest {
     pub fn new(job: Job, variants: Vec<VariantEntry>, nodes: Vec<u64>, games: u32, seed: u64) -> Manifest {
         let program = env!("CARGO_PKG_VERSION").into();
-        let is_new = variants.iter().any(|variant| !variant.more_weights.is_empty())
+        let engines = if let Job::Match { rules, .. } = &job { &rules.engines[..] } else { &[] };
+        let mut weights = (variants.iter().map(|variant| &variant.weights))
+            .chain(engines.iter().map(|engine| &engine.weights))
+            .flatten();
+        let is_new = weights.any(|weights| weights.tables.is_some())
+            || variants.iter().any(|variant| !variant.more_weights.is_empty())
             || job.opening().is_some_and(|opening| opening.neutral.is_some())
             || matches!(&job, Job::Balance { primary, engine, .. } if !primary.is_empty() || engine.is_some());
         Manifest {

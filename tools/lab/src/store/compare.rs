@@ -49,7 +49,7 @@ impl Differences {
                         self.settings.len(),
                     );
                     self.compare(&path, &old[key], &new[key], ignored);
-                    if shipped || key == "engine_behaviour" {
+                    if (shipped && key != "tables") || key == "engine_behaviour" {
                         self.engine.extend(self.settings.drain(before..));
                     }
                 }

@@ -19,6 +19,7 @@ use crate::analysis::doubling;
 use crate::context::Context;
 use crate::error::{ErrorKind, Result, ensure};
 use crate::files::guard::Inputs;
+use crate::files::tables::attach;
 use crate::play::opener::Opener;
 use crate::play::preparation;
 use crate::play::referee::{EngineSpec, External, Terms};
@@ -75,7 +76,7 @@ impl Plan {
             |variant| Opener::new(variant, &settings.start, 0, settings.seed, settings.games, context);
         let openers = variants.iter().map(opener).collect::<Result<_>>()?;
         let origins = origins(&settings);
-        let weights = if settings.engine.is_some() {
+        let mut weights: Vec<Vec<Weights>> = if settings.engine.is_some() {
             Vec::new()
         } else if settings.tune.is_some() {
             let count = settings.replicates.unwrap_or(replicates::USUAL_TUNED) as usize;
@@ -91,6 +92,7 @@ impl Plan {
                 inputs,
             )?
         };
+        weights.iter_mut().try_for_each(|sets| attach(sets, settings.tables.as_deref()))?;
         let engine = settings
             .engine
             .as_deref()
@@ -130,6 +132,7 @@ impl Plan {
             check_continues(folder, &self.manifest(), self.unknown_keys())?;
             let tuning = Tuning { run_folder: folder, budget, seed: self.settings.seed };
             tuning.run(&mut self.weights, &origins(&self.settings), inputs, context)?;
+            self.weights.iter_mut().try_for_each(|sets| attach(sets, self.settings.tables.as_deref()))?;
         }
         let manifest = self.manifest();
         let play = |games| self.play(folder, Manifest { games, ..manifest.clone() }, context);
@@ -202,7 +205,8 @@ fn probe(
     context: &Context,
 ) -> Result<(EngineSpec, EngineEntry)> {
     let options: Vec<&str> = settings.options.iter().map(String::as_str).collect();
-    let (spec, mut id) = (EngineSpec::parse(&variants[0], command, &options, "default")?, String::new());
+    let (spec, mut id) =
+        (EngineSpec::parse(&variants[0], command, &options, "default", None)?, String::new());
     ensure!(spec.weights().is_none(), Settings, "the built-in engine plays unless --engine names another");
     ensure!(spec.nodes.is_none(), Settings, "give the engine's nodes with --nodes");
     for (variant, reference) in variants.iter().zip(&settings.variants) {

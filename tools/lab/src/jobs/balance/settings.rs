@@ -31,6 +31,8 @@ pub struct Settings {
     pub weights: Vec<String>,
     /// Over how many sets of weights each arm is spread. Without a number, over all that it has.
     pub replicates: Option<u32>,
+    /// A folder with endgame tables for every variant.
+    pub tables: Option<PathBuf>,
     /// The command of a UCI engine that plays in place of ours.
     pub engine: Option<String>,
     /// `NAME=VALUE` for that engine.
@@ -60,6 +62,7 @@ impl Default for Settings {
             out: None,
             weights: Vec::new(),
             replicates: None,
+            tables: None,
             engine: None,
             options: Vec::new(),
             primary: Vec::new(),
@@ -102,6 +105,7 @@ impl Settings {
         let for_ours_alone = [
             ("--weights", !self.weights.is_empty()),
             ("--replicates", self.replicates > Some(1)),
+            ("--tables", self.tables.is_some()),
             ("--tune", self.tune.is_some()),
             ("--doubling", self.doubling.is_some()),
             ("near-best openings", matches!(self.start.openings, Some(Openings::NearBest(_)))),

@@ -29,7 +29,8 @@ impl Builtin {
         context: &Context,
     ) -> Result<Builtin> {
         let bytes = spec.hash_megabytes.map(|size| size << 20).or(nodes.map(hash_bytes)).unwrap_or(16 << 20);
-        let mut engine = Engine::try_new(weights, bytes, spec.threads).map_err(|cause| error!(Io, "{cause}"))?;
+        let mut engine =
+            Engine::try_new(weights, bytes, spec.threads).map_err(|cause| error!(Io, "{cause}"))?;
         for &(name, value) in &spec.parameters {
             engine.set_parameter(name, value).map_err(|cause| error!(Settings, "{cause}"))?;
         }

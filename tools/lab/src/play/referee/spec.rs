@@ -1,5 +1,7 @@
 //! What a user says about a match: its engines and its time control.
 
+use std::path::Path;
+
 use symchess_core::Variant;
 use symchess_core::text::{quote, suggest};
 use symchess_search::{Parameter, Weights};
@@ -7,11 +9,12 @@ use symchess_search::{Parameter, Weights};
 use super::words;
 use crate::error::{Result, error};
 use crate::files::cells::one_line;
+use crate::files::tables::with_tables;
 use crate::files::weights::load;
 use crate::settings::manifest::{EngineEntry, WeightsEntry};
 
 const BUILTIN: &str = "builtin";
-const BUILTIN_KEYS: [&str; 5] = ["weights", "nodes", "threads", "hash", "name"];
+const BUILTIN_KEYS: [&str; 6] = ["weights", "tables", "nodes", "threads", "hash", "name"];
 
 pub struct EngineSpec {
     pub command: String,
@@ -33,7 +36,8 @@ pub struct EngineSpec {
 fn parameter(key: &str, value: &str) -> Result<(&'static str, i32)> {
     let known = Parameter::ALL.iter().find(|known| known.name.eq_ignore_ascii_case(key));
     let Some(&Parameter { name, min, max, .. }) = known else {
-        let hint = suggest(key, BUILTIN_KEYS.into_iter().chain(Parameter::ALL.iter().map(|known| known.name)));
+        let hint =
+            suggest(key, BUILTIN_KEYS.into_iter().chain(Parameter::ALL.iter().map(|known| known.name)));
         return Err(error!(Settings, "the built-in engine has no option {}{hint}", quote(key)));
     };
     let number = value.parse().ok().filter(|number| (min..=max).contains(number));
@@ -65,15 +69,22 @@ impl EngineSpec {
         }
     }
 
-    /// `settings` are this engine's `NAME=VALUE` options. `weights` is for a built-in one that names none.
-    pub fn parse(variant: &Variant, command: &str, settings: &[&str], weights: &str) -> Result<EngineSpec> {
+    /// `settings` are this engine's `NAME=VALUE` options. `weights` and `tables` are for a built-in one that
+    /// names none.
+    pub fn parse(
+        variant: &Variant,
+        command: &str,
+        settings: &[&str],
+        weights: &str,
+        tables: Option<&Path>,
+    ) -> Result<EngineSpec> {
         let words = words::split(command)
             .map_err(|error| error!(Settings, "--engine {}: {error}", quote(command)))?;
         let (program, arguments) =
             words.split_first().ok_or_else(|| error!(Settings, "--engine is empty"))?;
         let is_builtin = program == BUILTIN;
         let inline = arguments.iter().map(String::as_str).filter(|_| is_builtin);
-        let (mut spec, mut weights) = (EngineSpec::bare(command), weights);
+        let (mut spec, mut weights, mut tables) = (EngineSpec::bare(command), weights, tables);
         for setting in settings.iter().copied().chain(inline) {
             let (key, value) = (setting.split_once('=').filter(|_| !setting.contains(char::is_control)))
                 .ok_or_else(|| {
@@ -89,16 +100,18 @@ impl EngineSpec {
                 "nodes" => spec.nodes = Some(number(1 << 50)?),
                 _ if !is_builtin => spec.options.push((key.into(), value.into())),
                 "weights" | "evalfile" => weights = value,
+                "tables" | "tablespath" => tables = (!value.is_empty()).then_some(Path::new(value)),
                 "threads" => spec.threads = number(1024)? as usize,
                 "hash" => spec.hash_megabytes = Some(number(65_536)? as usize),
                 _ => spec.parameters.push(parameter(key, value)?),
             }
         }
         if is_builtin {
-            spec.weights = Some((load(variant, weights)?, weights.into()));
+            spec.weights = Some((with_tables(load(variant, weights)?, tables)?, weights.into()));
             spec.options.push(("threads".into(), spec.threads.to_string()));
             spec.options.extend(spec.hash_megabytes.map(|size| ("hash".into(), size.to_string())));
-            spec.options.extend(spec.parameters.iter().map(|&(name, value)| (name.into(), value.to_string())));
+            spec.options
+                .extend(spec.parameters.iter().map(|&(name, value)| (name.into(), value.to_string())));
         } else {
             spec.words = words;
         }

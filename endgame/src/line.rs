@@ -1,0 +1,113 @@
+//! Playing by the tables in a real game, which the move rule or a repetition may cut short.
+
+use symchess_core::{Color, Game, Move, Position, Status};
+
+use crate::{Error, Tablebase, Value};
+
+/// A move, and the best play after it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Line {
+    /// To the end of the game, or only the first where that is drawn.
+    pub moves: Vec<Move>,
+    /// What the tables give for the first move, to the side that makes it.
+    pub value: Value,
+    /// Whether the move rule or a repetition ends the game before the win comes.
+    pub is_cut_short: bool,
+}
+
+impl Line {
+    /// The result in the game, which is later than `value` says if the winner must first reset the clock.
+    pub fn result(&self) -> Value {
+        match self.value {
+            Value::Win(_) if !self.is_cut_short => Value::Win(self.moves.len() as u16),
+            Value::Loss(_) if !self.is_cut_short => Value::Loss(self.moves.len() as u16),
+            _ => Value::Draw,
+        }
+    }
+}
+
+/// A legal move, what it is worth to the mover, and whether it resets the clock.
+type Choice = (Move, Value, bool);
+
+impl Tablebase {
+    /// Every legal move with its value, best first. Among equals, the winner resets the clock and the loser
+    /// does not. Castling and first-move leaps are left out.
+    pub fn moves(&self, position: &Position) -> Result<Vec<(Move, Value)>, Error> {
+        self.probe(position)?;
+        Ok(self.choices(&position.without_rights())?.into_iter().map(|(mv, value, _)| (mv, value)).collect())
+    }
+
+    fn choices(&self, position: &Position) -> Result<Vec<Choice>, Error> {
+        let (t, board, size) = (self.variant().tables(), position.board(), self.variant().rules().size);
+        let choice = |mv| {
+            let mut child = *board;
+            child.play(t, mv);
+            let value =
+                self.value(t, &child).ok_or_else(|| Error::Damaged("a block cannot be unpacked".into()))?;
+            Ok((mv, value.before(), child.clock() == 0))
+        };
+        let mut choices =
+            position.legal_moves().into_iter().map(choice).collect::<Result<Vec<Choice>, _>>()?;
+        // Ties go by the squares as the mover sees them, so that no colour is favoured.
+        let seen = |square| (size.own_rank(position.turn(), square), size.file(square));
+        choices.sort_by_key(|&(mv, value, resets)| {
+            (std::cmp::Reverse(value), resets != (value > Value::Draw), seen(mv.to()), seen(mv.from()))
+        });
+        Ok(choices)
+    }
+
+    /// The shortest mate against the longest defence, as if there were no move rule. A draw has no moves.
+    pub fn mate(&self, position: &Position) -> Result<Vec<Move>, Error> {
+        let (plies, mut position) = (self.probe(position)?.plies().unwrap_or(0), position.without_rights());
+        let best = |_| {
+            let best = self.choices(&position)?.first().map(|choice| choice.0);
+            best.filter(|&mv| position.play(mv).is_ok())
+                .ok_or_else(|| Error::Damaged("its mate never comes".into()))
+        };
+        (0..plies).map(best).collect()
+    }
+
+    /// Plays `first`, and then the shortest mate against the longest defence. With `hurries`, the winner
+    /// takes any winning move that resets the clock, for as long as the mate would come too late.
+    fn line(&self, game: &Game, first: Move, hurries: bool) -> Result<Line, Error> {
+        let (mut game, played) = (game.clone(), game.moves().len());
+        let illegal = |_| Error::Unsupported("the move is not legal there".into());
+        game.play(first).map_err(illegal)?;
+        let value = self.probe(game.position())?.before();
+        while value != Value::Draw && game.status() == Status::Ongoing {
+            let choices = self.choices(&game.position().without_rights())?;
+            let Some(best) = choices.first() else { break };
+            let is_late = hurries && best.1 > Value::Draw && !best.1.is_in_time(game.position());
+            let reset = choices.iter().find(|&&(_, value, resets)| is_late && resets && value > Value::Draw);
+            game.play(reset.unwrap_or(best).0).map_err(illegal)?;
+            if game.moves().len() - played > usize::from(u16::MAX / 2) {
+                return Err(Error::Damaged("its mate never comes".into()));
+            }
+        }
+        let is_cut_short = value != Value::Draw && game.result().score(Color::White) == Some(0.5);
+        Ok(Line { moves: game.moves()[played..].into(), value, is_cut_short })
+    }
+
+    /// The best `count` lines of those that start with one of `allowed`, with the move rule in mind.
+    ///
+    /// That rule is tried against the longest defence only, so another may still reach it.
+    pub fn best_lines(&self, game: &Game, allowed: &[Move], count: usize) -> Result<Vec<Line>, Error> {
+        let mut lines: Vec<Line> = Vec::new();
+        for (mv, value) in
+            self.moves(game.position())?.into_iter().filter(|choice| allowed.contains(&choice.0))
+        {
+            // A later move is better only if one before it has fallen short, or if it may escape by the clock.
+            let may_escape = value < Value::Draw && !value.is_in_time(game.position());
+            if lines.get(count.max(1) - 1).is_some_and(|last| last.result() >= value) && !may_escape {
+                break;
+            }
+            let line = self.line(game, mv, false)?;
+            lines.push(if line.is_cut_short { self.line(game, mv, true)? } else { line });
+            // A draw that is sure goes before a loss that the clock may save.
+            lines.sort_by_key(|line| std::cmp::Reverse((line.result(), line.value)));
+        }
+        lines.truncate(count.max(1));
+        Ok(lines)
+    }
+}

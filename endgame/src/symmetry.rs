@@ -1,0 +1,75 @@
+//! The reflections of the board under which a variant's rules stay the same.
+
+use symchess_core::board::{Bits, Kind, Size};
+use symchess_core::{Color, Square, Variant};
+
+/// Exchanges left and right, top and bottom, and then files and ranks, by one bit for each.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Symmetry(u8);
+
+pub type SquareMap = [Square; 128];
+
+impl Symmetry {
+    const MIRROR: Symmetry = Symmetry(1);
+    const FLIP: Symmetry = Symmetry(2);
+    const HALF_TURN: Symmetry = Symmetry(3);
+
+    fn step(self, (x, y): (i32, i32)) -> (i32, i32) {
+        let (x, y) = (if self.0 & 1 == 0 { x } else { -x }, if self.0 & 2 == 0 { y } else { -y });
+        if self.0 & 4 == 0 { (x, y) } else { (y, x) }
+    }
+
+    fn square(self, size: Size, square: Square) -> Square {
+        // Doubled, so that the centre is a whole point.
+        let (last_file, last_rank) = (i32::from(size.files) - 1, i32::from(size.ranks) - 1);
+        let (x, y) = self.step((2 * size.file(square) - last_file, 2 * size.rank(square) - last_rank));
+        size.square((x + last_file) / 2, (y + last_rank) / 2).unwrap_or(square)
+    }
+
+    pub fn map(self, size: Size) -> SquareMap {
+        std::array::from_fn(|index| self.square(size, Square::numbered(index % size.area())))
+    }
+
+    fn region(self, size: Size, region: u128) -> u128 {
+        u128::from_squares(region.squares().map(|square| self.square(size, square)))
+    }
+
+    /// Those that hold for a table of these kinds and all that it leads to. The identity is first.
+    pub fn all(variant: &Variant, kinds: &[Kind]) -> Vec<Symmetry> {
+        let rules = variant.rules();
+        let holds = |symmetry: &Symmetry| {
+            if kinds.contains(&Kind::PAWN) {
+                return symmetry.0 == 0 || (*symmetry == Symmetry::MIRROR && rules.is_symmetrical());
+            }
+            let keeps_moves = |kind: &Kind| {
+                let ways = rules.kinds[kind.index()].movement.ways();
+                ways.iter().all(|&(gait, step, ranges)| ways.contains(&(gait, symmetry.step(step), ranges)))
+            };
+            let regions = [rules.holes, rules.end.goals[0].squares, rules.end.goals[1].squares];
+            kinds.iter().all(keeps_moves)
+                && regions.iter().all(|&region| symmetry.region(rules.size, region) == region)
+        };
+        (0..if rules.size.files == rules.size.ranks { 8 } else { 4 }).map(Symmetry).filter(holds).collect()
+    }
+
+    /// The one under which the colours can change places, if the rules treat them alike.
+    pub fn of_colours(variant: &Variant) -> Option<Symmetry> {
+        let (rules, zones) = (variant.rules(), &variant.tables().pawn_zones);
+        let (promotion, goals) = (&rules.promotion, rules.end.goals);
+        let alike = promotion.by_side[0] == promotion.by_side[1]
+            && (!promotion.lost_only || rules.start_counts[0] == rules.start_counts[1])
+            && goals[0].kinds == goals[1].kinds
+            && !rules.end.goal_reply;
+        let regions = Color::BOTH
+            .map(Color::index)
+            .map(|side| [rules.holes, goals[side].squares, zones[side].promotion, zones[side].double_step]);
+        // Black's moves are White's turned half round.
+        let flip_keeps_moves =
+            rules.kinds.iter().all(|kind| kind.movement.is_symmetrical() && kind.first_move.is_symmetrical());
+        [Symmetry::HALF_TURN, Symmetry::FLIP].into_iter().find(|&symmetry| {
+            alike
+                && (symmetry == Symmetry::HALF_TURN || flip_keeps_moves)
+                && regions[0].map(|region| symmetry.region(rules.size, region)) == regions[1]
+        })
+    }
+}

@@ -1,0 +1,71 @@
+//! The list and the page of all the tables in a folder.
+
+use std::path::{Path, PathBuf};
+
+use symchess_core::Variant;
+use symchess_endgame::Material;
+
+use crate::context::Context;
+use crate::error::Result;
+use crate::files::cells::{cell, write_csv};
+use crate::files::tables::{Shelf, variants_in};
+use crate::report::{Ending, endgame_page};
+
+const COLUMNS: &str = "variant material positions wins draws losses longest_mate longest_fen";
+
+/// The list, and the page.
+pub fn outputs(root: &Path) -> [PathBuf; 2] {
+    ["tables.csv", "tables.html"].map(|name| root.join(name))
+}
+
+fn ending(shelf: &mut Shelf, material: &Material) -> Result<Ending> {
+    shelf.make_room()?;
+    shelf.load(material)?;
+    let (tables, summary) = (&shelf.tables, shelf.tables.table(material)?.summary().clone());
+    let start = summary.longest_fen.as_ref().map(|fen| tables.variant().position(fen)).transpose()?;
+    let mate = start.map(|start| tables.mate(&start).map(|moves| (start, moves))).transpose()?;
+    Ok(Ending { summary, mate })
+}
+
+/// A table that cannot be read is left out, with a warning.
+fn endings(folder: PathBuf, variant: &Variant, context: &Context) -> Result<Vec<Ending>> {
+    let (mut shelf, mut faults) = (Shelf::at(folder, variant)?, Vec::new());
+    let mut read = Vec::new();
+    for material in shelf.materials()? {
+        match ending(&mut shelf, &material) {
+            Ok(ending) => read.push(ending),
+            Err(fault) => faults.push(fault),
+        }
+    }
+    if let Some(first) = faults.first() {
+        context.warn(format!(
+            "the list leaves out {} of the tables of {}: {first}",
+            faults.len(),
+            variant.name()
+        ));
+    }
+    Ok(read)
+}
+
+/// Returns the page's path.
+pub fn write(root: &Path, context: &Context) -> Result<PathBuf> {
+    let mut variants = Vec::new();
+    for (folder, variant) in variants_in(root)? {
+        match endings(folder, &variant, context) {
+            Ok(endings) => variants.push((variant, endings)),
+            Err(fault) => {
+                context.warn(format!("the list leaves out the tables of {}: {fault}", variant.name()))
+            }
+        }
+    }
+    let rows = variants.iter().flat_map(|(variant, endings)| {
+        endings.iter().map(|Ending { summary: s, .. }| {
+            let name = cell(variant.name());
+            (name, &s.material, s.positions(), s.wins, s.draws, s.losses, s.longest_mate, &s.longest_fen)
+        })
+    });
+    let [list, page] = outputs(root);
+    write_csv(&list, COLUMNS, rows)?;
+    endgame_page(&variants)?.write(&page)?;
+    Ok(page)
+}

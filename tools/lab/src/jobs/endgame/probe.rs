@@ -1,0 +1,70 @@
+//! Looking positions up.
+
+use std::path::Path;
+
+use symchess_core::{Move, Position};
+use symchess_endgame::{Material, Value};
+
+use super::Settings;
+use crate::context::Context;
+use crate::error::{Result, error};
+use crate::files::guard::Inputs;
+use crate::files::input::for_each_epd;
+use crate::files::tables::Shelf;
+
+/// What to look up.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Positions<'a> {
+    Fen(&'a str),
+    /// A file with a FEN or an EPD on each line.
+    Epd(&'a Path),
+}
+
+/// What the tables say of a position.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Answer {
+    pub position: Position,
+    /// For the side to move, as if there were no move rule and no castling.
+    pub value: Value,
+    /// None where there is no legal move.
+    pub best_move: Option<Move>,
+}
+
+fn answer(shelf: &mut Shelf, position: Position) -> Result<Answer> {
+    shelf.load(&Material::of(&position)?)?;
+    let best_move = shelf.tables.moves(&position)?.first().map(|best| best.0);
+    Ok(Answer { value: shelf.tables.probe(&position)?, best_move, position })
+}
+
+/// Answers for each position, in order. It reads only the tables that they need.
+pub fn probe(settings: &Settings, positions: Positions, context: &Context) -> Result<Vec<Answer>> {
+    let variant = Inputs::default().variant(&settings.variant, context)?;
+    let (mut shelf, mut answers) = (Shelf::find(&settings.tables, &variant)?, Vec::new());
+    match positions {
+        Positions::Fen(fen) => {
+            let position = variant.position(fen).map_err(|cause| error!(Settings, "{cause}"))?;
+            answers.push(answer(&mut shelf, position)?);
+        }
+        Positions::Epd(path) => {
+            let encodings = for_each_epd(&variant, path, |_, epd| {
+                context.check()?;
+                answer(&mut shelf, epd.position).map(|found| answers.push(found))
+            })?;
+            encodings.tell(path, context);
+        }
+    }
+    if answers.iter().any(|answer| answer.position.has_rights()) {
+        context
+            .warn("the tables ignore castling and first-move rights, so they answer as if there were none");
+    }
+    let is_late = |answer: &&Answer| !answer.value.is_in_time(&answer.position);
+    match answers.iter().filter(is_late).count() {
+        0 => {}
+        1 => context.note("The tables ignore the move rule, which may come before one of these mates."),
+        late => context
+            .note(format!("The tables ignore the move rule, which may come before {late} of these mates.")),
+    }
+    Ok(answers)
+}
