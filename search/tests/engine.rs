@@ -322,3 +322,22 @@ fn shipped_replicates_differ_but_share_a_recipe() {
     }
     assert_eq!(replicates("torpedo")[3].values(), replicates("chess")[3].values());
 }
+
+/// The results are those of the endgame tables.
+#[test]
+fn endings_that_a_corner_decides_score_as_they_end() {
+    for (variant, fen, is_won) in [
+        ("russian", "4k4/9/9/9/9/9/9/9/1B~N1K4 w", false),
+        ("russian", "4k4/9/9/9/9/9/9/9/1BN1K4 w", true),
+        ("russian", "4k4/9/9/9/9/9/9/9/B~1N1K4 w", true),
+        ("chess", "k7/8/8/P7/8/8/8/2B1K3 w", false),
+        ("chess", "k7/8/8/P7/8/8/8/1B2K3 w", true),
+        ("chess", "k7/8/8/1P6/8/8/8/2B1K3 w", true),
+        // A veteran can leave the edge.
+        ("russian", "k8/9/9/P8/9/9/9/9/1B~2K4 w", true),
+    ] {
+        let variant = Variant::builtin(variant).unwrap();
+        let score = Weights::strongest(&variant).evaluate(&variant.position(fen).unwrap());
+        assert!(if is_won { score > 300 } else { score < 50 }, "{fen}: {score}");
+    }
+}

@@ -85,12 +85,17 @@ impl<G: Geometry> Evaluator<'_, G> {
                 && !ours.squares().any(|at| self.power(at).forces_mate))
                 || (ours.count() == 1 && !self.power(ours.first()).can_mate)
                 || (ours.count() == 2 && all_are(ours, Parts::KNIGHT))
-                || (one_colour(ours) && ours.squares().all(stays_on_colour));
+                || (one_colour(ours) && ours.squares().all(stays_on_colour))
+                || (self.bishop_with_knight(us))
+                    .is_some_and(|at| stays_on_colour(at) && self.to_mating_corner(at, at).is_none());
             return match lead {
                 _ if cannot_mate => WHOLE / 32,
                 ..MATING_LEAD if material < 4 * MATING_LEAD => WHOLE / 4,
                 _ => WHOLE,
             };
+        }
+        if !board.side(!us).several() && self.is_corner_held(us) {
+            return WHOLE / 32;
         }
         if ours.count() == 1
             && theirs.count() == 1
@@ -113,10 +118,20 @@ impl<G: Geometry> Evaluator<'_, G> {
         5 * (across + along) + 5 * across.max(along) + 12 * (i32::from(size.files + size.ranks) - apart)
     }
 
-    /// How much room the bare enemy king has, if `us` has a piece that forces mate.
+    /// How much room the bare enemy king has, if `us` has pieces that force mate.
     #[inline(always)]
     fn cage(&self, us: Color) -> Option<i32> {
-        self.rook_cage(us).or_else(|| self.net(us))
+        self.rook_cage(us).or_else(|| self.net(us)).or_else(|| self.corner_cage(us))
+    }
+
+    /// For a bishop and a knight. A bishop whose colour has no corner must shift first.
+    fn corner_cage(&self, us: Color) -> Option<i32> {
+        let Evaluator { t, layout, board } = *self;
+        let (bishop, prey) = (self.bishop_with_knight(us)?, board.king(!us));
+        let after_shift = t.rules.can_shift(board.kind_at(bishop)).then_some(i32::from(t.size().files) + 2);
+        let knight = (board.officers(us) ^ G::Bits::of(bishop)).first();
+        let steps = self.to_mating_corner(bishop, prey).or(after_shift)?;
+        Some(20 * steps + 2 * layout.places.distance(knight, prey) as i32)
     }
 
     /// The squares that the enemy king can walk to, and how far off the nearest mating piece is.

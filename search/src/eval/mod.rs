@@ -4,6 +4,7 @@
 //! It is written once, over a [`Sink`]. The engine's sink adds weights up, and the tuner's records
 //! how often each counts, so the two cannot drift apart.
 
+mod corners;
 mod endings;
 pub mod fairy;
 pub mod inputs;
