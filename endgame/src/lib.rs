@@ -20,6 +20,7 @@ mod index;
 mod line;
 mod material;
 mod origins;
+mod race;
 mod retrograde;
 mod scope;
 mod symmetry;

@@ -2,6 +2,7 @@
 
 use symchess_core::{Color, Game, Move, Position, Status};
 
+use crate::race::Race;
 use crate::{Error, Tablebase, Value};
 
 /// A move, and the best play after it.
@@ -68,9 +69,9 @@ impl Tablebase {
         (0..plies).map(best).collect()
     }
 
-    /// Plays `first`, and then the shortest mate against the longest defence. With `hurries`, the winner
-    /// takes any winning move that resets the clock, for as long as the mate would come too late.
-    fn line(&self, game: &Game, first: Move, hurries: bool) -> Result<Line, Error> {
+    /// Plays `first`, and then the shortest mate against the longest defence. Where that would come too late,
+    /// each side plays to win the `race` if it can. If that is not known, a winner who `hurries` resets the clock.
+    fn line(&self, game: &Game, first: Move, race: &mut Race, hurries: bool) -> Result<Line, Error> {
         let (mut game, played) = (game.clone(), game.moves().len());
         let illegal = |_| Error::Unsupported("the move is not legal there".into());
         game.play(first).map_err(illegal)?;
@@ -78,9 +79,15 @@ impl Tablebase {
         while value != Value::Draw && game.status() == Status::Ongoing {
             let choices = self.choices(&game.position().without_rights())?;
             let Some(best) = choices.first() else { break };
-            let is_late = hurries && best.1 > Value::Draw && !best.1.is_in_time(game.position());
-            let reset = choices.iter().find(|&&(_, value, resets)| is_late && resets && value > Value::Draw);
-            game.play(reset.unwrap_or(best).0).map_err(illegal)?;
+            let (is_winner, is_late) = (best.1 > Value::Draw, !best.1.is_in_time(game.position()));
+            let mut rivals = choices.iter().filter(|choice| is_late && (choice.1 > Value::Draw) == is_winner);
+            let proven = rivals.clone().find(|choice| {
+                let mut child = *game.position().without_rights().board();
+                child.play(self.variant().tables(), choice.0);
+                race.is_won(&child) == Some(is_winner)
+            });
+            let reset = rivals.find(|choice| hurries && is_winner && choice.2);
+            game.play(proven.or(reset).unwrap_or(best).0).map_err(illegal)?;
             if game.moves().len() - played > usize::from(u16::MAX / 2) {
                 return Err(Error::Damaged("its mate never comes".into()));
             }
@@ -91,9 +98,9 @@ impl Tablebase {
 
     /// The best `count` lines of those that start with one of `allowed`, with the move rule in mind.
     ///
-    /// That rule is tried against the longest defence only, so another may still reach it.
+    /// Where too many ways lead to that rule, it is tried against the longest defence only.
     pub fn best_lines(&self, game: &Game, allowed: &[Move], count: usize) -> Result<Vec<Line>, Error> {
-        let mut lines: Vec<Line> = Vec::new();
+        let (mut lines, race) = (Vec::<Line>::new(), &mut Race::new(self));
         for (mv, value) in
             self.moves(game.position())?.into_iter().filter(|choice| allowed.contains(&choice.0))
         {
@@ -102,8 +109,8 @@ impl Tablebase {
             if lines.get(count.max(1) - 1).is_some_and(|last| last.result() >= value) && !may_escape {
                 break;
             }
-            let line = self.line(game, mv, false)?;
-            lines.push(if line.is_cut_short { self.line(game, mv, true)? } else { line });
+            let line = self.line(game, mv, race, false)?;
+            lines.push(if line.is_cut_short { self.line(game, mv, race, true)? } else { line });
             // A draw that is sure goes before a loss that the clock may save.
             lines.sort_by_key(|line| std::cmp::Reverse((line.result(), line.value)));
         }

@@ -198,4 +198,12 @@ fn a_winner_who_is_short_of_time_resets_the_clock() {
     assert!(unhurried.0.starts_with("e4") && hurried.0 == "e2e3", "{unhurried:?} {hurried:?}");
     assert!(unhurried.1 > hurried.1 && hurried.1 > Value::Draw);
     assert_eq!(best("8/8/8/4k3/8/8/8/KR6 w - - 90 80").1, Value::Draw);
+    // Here the longest defence is not the one that reaches the rule, nor the shortest win the one in time.
+    let (defence, result) = best("8/8/6k1/8/6K1/6P1/8/8 b - - 94 100");
+    assert!(["g6h6", "g6f6"].contains(&defence.as_str()) && result == Value::Draw, "{defence}");
+    for (fen, only_win) in
+        [("8/8/8/2k5/8/6P1/4K3/8 w - - 93 100", "e2f3"), ("8/2k5/8/8/8/8/6P1/4K3 w - - 93 100", "e1f2")]
+    {
+        assert!(best(fen).0 == only_win && best(fen).1 > Value::Draw, "{fen}: {:?}", best(fen));
+    }
 }

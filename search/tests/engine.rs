@@ -325,7 +325,7 @@ fn shipped_replicates_differ_but_share_a_recipe() {
 
 /// The results are those of the endgame tables.
 #[test]
-fn endings_that_a_corner_decides_score_as_they_end() {
+fn bare_endings_score_as_their_tables_say() {
     for (variant, fen, is_won) in [
         ("russian", "4k4/9/9/9/9/9/9/9/1B~N1K4 w", false),
         ("russian", "4k4/9/9/9/9/9/9/9/1BN1K4 w", true),
@@ -335,6 +335,17 @@ fn endings_that_a_corner_decides_score_as_they_end() {
         ("chess", "k7/8/8/1P6/8/8/8/2B1K3 w", true),
         // A veteran can leave the edge.
         ("russian", "k8/9/9/P8/9/9/9/9/1B~2K4 w", true),
+        ("knightmate", "8/8/8/4k3/8/8/8/R3K3 w", false),
+        ("knightmate", "8/8/8/4k3/8/8/8/M3K3 w", false),
+        ("knightmate", "8/8/8/4k3/8/8/8/1Q2K3 w", true),
+        ("omicron", "1**********1/*10*/*10*/*10*/*4k5*/*10*/*10*/*10*/*R3K5*/1**********1 w", false),
+        ("misere", "8/8/8/4k3/8/8/8/1Q2K3 w", false),
+        ("stalemate-win", "8/8/8/4k3/8/8/8/1B2K3 w", false),
+        ("stalemate-win", "8/8/8/4k3/8/8/8/1R2K3 w", true),
+        ("chaturanga", "8/8/8/4k3/8/8/8/1N2K3 w", false),
+        ("paradigm", "8/8/8/4k3/8/8/8/1B2K3 w", true),
+        ("troitzky", "****2****/**6**/*8*/*5k2*/10/10/*8*/*8*/**KN2N1**/****2**** w", true),
+        ("chess", "8/8/8/4k3/8/8/8/1NN1K3 w", false),
     ] {
         let variant = Variant::builtin(variant).unwrap();
         let score = Weights::strongest(&variant).evaluate(&variant.position(fen).unwrap());

@@ -147,6 +147,11 @@ fn a_file_holds_the_whole_network_and_is_always_the_same() {
     let borrowed = Weights::from_safetensors(&plain, &bytes).unwrap();
     assert_eq!(borrowed.borrowed_from(), Some("russian"));
     assert!(Weights::from_safetensors(weights.variant(), &borrowed.to_safetensors().unwrap()).is_ok());
+
+    // The conversion has three kinds of bishop.
+    let converting = random_network("symmetric", 1);
+    let again = Weights::from_safetensors(converting.variant(), &converting.to_safetensors().unwrap());
+    assert!(again.unwrap().layers() == converting.layers());
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The first field of a FEN: the men and the holes.
 
-use crate::board::{AnySize, Bits, Board, Kind, Rules, Tables};
+use crate::board::{AnySize, Bits, Board, Counting, Kind, Rules, Tables};
 use crate::{Color, Square};
 
 pub type Man = (Square, Color, Kind);
@@ -32,7 +32,9 @@ pub fn read_placement(rules: &Rules, field: &str) -> Result<(Vec<Man>, u128), St
             }
             let mut kind = (rules.kind_of(symbol.to_ascii_uppercase()))
                 .ok_or_else(|| format!("{symbol:?} on rank {} is not a piece of this variant", rank + 1))?;
-            let marked = rules.letter(kind) == 'B' && symbols.next_if_eq(&'~').is_some();
+            // Makruk marks a promoted pawn so, which changes nothing.
+            let may_be_marked = rules.letter(kind) == 'B' || rules.end.counting != Counting::None;
+            let marked = may_be_marked && symbols.next_if_eq(&'~').is_some();
             if let Some(shift) = rules.shift.filter(|shift| shift.spent == kind && !marked) {
                 kind = shift.bound.filter(|_| symbols.next_if_eq(&'!').is_some()).unwrap_or(shift.unspent);
             }

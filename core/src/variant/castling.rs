@@ -80,8 +80,8 @@ impl Rules {
                 self.kind_bits(&partners.kinds(self, settings, Some("a king cannot castle with"))?);
         }
         self.chess960 = settings.chess960.value;
-        let origins =
-            [&settings.king_steps.origin, &wings[0].origin, &wings[1].origin, &settings.start.origin];
+        let (partners, start) = (&settings.partners.origin, &settings.start.origin);
+        let origins = [&settings.king_steps.origin, &wings[0].origin, &wings[1].origin, start, partners];
         for &(king, color, _) in men.iter().filter(|man| man.2 == Kind::KING) {
             for (wing, landing) in
                 wings.iter().map(|wing| wing.value).enumerate().filter(|wing| is_on(wing.1))
@@ -95,10 +95,7 @@ impl Rules {
             let cause = format!(
                 "castling is impossible: no king starts on a rank with its rook ({letters}); set castling.king_steps = 0"
             );
-            return Err(blame(
-                &[origins[0], origins[1], origins[2], origins[3], &settings.partners.origin],
-                cause,
-            ));
+            return Err(blame(&origins, cause));
         }
         if self.self_capture && self.castles.iter().flatten().any(|castle| castle.onto_rook) {
             let cause =

@@ -126,6 +126,17 @@ impl Rules {
                 letters.key
             ));
         }
+        let promotion = &self.promotion;
+        let must_promote =
+            !(promotion.optional || promotion.lost_only || promotion.by_side[color.index()] == 0);
+        let holds_pawn = |square| {
+            self.may_stand(color, Kind::PAWN, square)
+                && !(must_promote && promotion.squares[color.index()].has(square))
+        };
+        if kinds == 1 << Kind::PAWN.0 && !squares.squares().any(holds_pawn) {
+            let advice = "for one that promotes there, set promotion.optional = true";
+            return fail(format!("no pawn of {color} can stand on its goal squares; {advice}"));
+        }
         if squares & !self.holes == 0 {
             return fail(format!("all of {color}'s goal squares are holes"));
         }

@@ -3,6 +3,7 @@
 mod castling;
 mod endings;
 mod error;
+mod idle;
 mod ini;
 mod keys;
 mod load;
@@ -120,7 +121,7 @@ impl Variant {
         let tables = Tables::new(&rules);
         let start = fen::read(&tables, &start_fen).map_err(|error| start_error(settings, error.cause()))?;
         let resolved = Resolved::new(settings, &rules, &fen::write(&tables, &start));
-        let warnings = pieces::warnings(settings);
+        let warnings = [pieces::warnings(settings), idle::warnings(settings, &rules)].concat();
         let (eight, nine, other_size, fairy_eight) = Default::default();
         let compiled =
             Compiled { loaded, resolved, warnings, start, tables, eight, nine, other_size, fairy_eight };

@@ -133,7 +133,12 @@ impl Settings {
         let unknown = |hint| Err(format!("unknown key {}{hint}", quote(key)));
         let Some(rest) = lower.strip_prefix("pieces.") else {
             let known = Settings::KEYS.iter().copied().chain(["format"]);
-            return self.set_key(&lower, raw, at).unwrap_or_else(|| unknown(suggest(key, known)));
+            let lacking = [("drop", "drops"), ("blast", "explosions"), ("explo", "explosions")];
+            let hint = || match lacking.iter().find(|(word, _)| lower.contains(word)) {
+                Some((_, rule)) => format!(": {rule} are not supported"),
+                None => suggest(key, known),
+            };
+            return self.set_key(&lower, raw, at).unwrap_or_else(|| unknown(hint()));
         };
         let (letter, field) = rest.split_once('.').unwrap_or((rest, "moves"));
         let &[letter @ b'a'..=b'z'] = letter.as_bytes() else {

@@ -63,7 +63,8 @@ impl<'a> Letters<'a> {
         unfit: Option<&str>,
     ) -> Result<Vec<Kind>, VariantError> {
         let mut kinds = Vec::new();
-        for letter in self.text.to_uppercase().chars().filter(|c| !", ".contains(*c)) {
+        let text = if self.text.trim().eq_ignore_ascii_case("none") { "" } else { self.text };
+        for letter in text.to_uppercase().chars().filter(|c| !", ".contains(*c)) {
             let fail = |why| {
                 let mut origins = vec![self.origin];
                 origins.extend(settings.pieces.get(&letter).map(|piece| &piece.moves.origin));

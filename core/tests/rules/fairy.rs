@@ -108,12 +108,34 @@ fn chess960_has_its_960_starts() {
 }
 
 #[test]
+fn a_key_with_nothing_to_act_on_gets_a_warning() {
+    let warnings = |reference| Variant::builtin(reference).unwrap().warnings().concat();
+    assert!(warnings("chess+goal.pieces=Q").ends_with("goal.pieces does nothing without goal.squares"));
+    assert!(warnings("makruk+bishop.shift=conversion").contains("without a piece B"));
+    assert!(warnings("chess+king.first_move_lost_to=R").contains("pieces.K.first_move"));
+    assert_eq!(warnings("cambodian+king.first_move_lost_to=none"), "");
+    for name in Variant::builtin_names() {
+        let restated = Variant::from_toml("again", &Variant::builtin(name).unwrap().to_toml()).unwrap();
+        assert_eq!(restated.warnings(), [""; 0], "{name}");
+    }
+}
+
+#[test]
+fn makruk_reads_the_mark_of_a_promoted_pawn() {
+    let position = Variant::builtin("makruk").unwrap().position("4k3/8/M~7/8/8/8/8/4K3 b - 128 6 1");
+    assert_eq!(position.unwrap().fen(), "4k3/8/M7/8/8/8/8/4K3 b - 128 6 1");
+}
+
+#[test]
 fn rules_that_make_no_sense_together_are_refused() {
     for (reference, cause) in [
         ("chess+goal.squares=e1", "king starts on its goal square e1"),
         ("chess+goal.squares=e9", "off the 8x8 board"),
         ("chess+goal.squares=middle", "squares such as"),
         ("racingkings+goal.pieces=P", "never a man"),
+        ("chess+goal.squares=*8+goal.pieces=P", "set promotion.optional"),
+        ("chess+goal.squares=*1+goal.pieces=P", "no pawn of White can stand"),
+        ("chess+pieceDrops=true", "drops are not supported"),
         ("kingofthehill+goal.pieces=N+goal.reply=true", "race of the kings"),
         ("gustav3+goal.squares=a4", "are holes"),
         ("chess+board.holes=e2", "where a man starts"),

@@ -116,3 +116,11 @@ fn a_file_reads_the_same_as_an_editor_may_save_it() {
         assert!(load(&text, "tiny").unwrap().same_rules(&expected));
     }
 }
+
+#[test]
+fn a_range_that_fairy_stockfish_reads_otherwise_is_refused() {
+    for (moves, is_played) in [("R3", true), ("NN", true), ("NN2", false), ("R10", false)] {
+        let sections = Variant::import_ini("v.ini", &format!("[n:chess]\ncustomPiece1 = n:{moves}")).unwrap();
+        assert_eq!(sections[0].toml.is_ok(), is_played, "{moves}");
+    }
+}

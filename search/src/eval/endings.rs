@@ -18,6 +18,11 @@ impl<G: Geometry> Evaluator<'_, G> {
         let phase = (WHOLE * (material[0] + material[1]) / self.layout.nominal_at_start).min(WHOLE);
         let mut scaling = Scaling { phase, scales: [WHOLE; 2], offset: 0 };
         if G::FAIRY && !self.layout.fairy.has_usual_endings {
+            // A bare king cannot give the mate that the other side needs, nor force one.
+            let is_bare = |color| !self.board.side(color).several();
+            if self.layout.fairy.only_selfmate_wins && Color::BOTH.into_iter().any(is_bare) {
+                scaling.scales = [WHOLE / 32; 2];
+            }
             return scaling;
         }
         let pawns = self.board.all_of(Kind::PAWN);
@@ -41,6 +46,10 @@ impl<G: Geometry> Evaluator<'_, G> {
         let Evaluator { t, board, .. } = *self;
         for us in Color::BOTH {
             let lead = material[us.index()] - material[(!us).index()];
+            if self.is_too_weak_alone(us) {
+                scaling.scales[us.index()] = WHOLE / 32;
+                continue;
+            }
             if !board.side(!us).several()
                 && let Some(cage) = self.cage(us)
             {
@@ -68,6 +77,20 @@ impl<G: Geometry> Evaluator<'_, G> {
         self.layout.mating[self.board.kind_at(square).index()]
     }
 
+    /// Whether `us` has one piece, which would win in chess or may seem to, but does not under these rules.
+    #[inline(always)]
+    fn is_too_weak_alone(&self, us: Color) -> bool {
+        let Evaluator { t, layout, board } = *self;
+        let (needs_queen, stalemate_wins) =
+            (G::FAIRY && layout.refuges.needs_queen, t.rules.stalemate == Stalemate::Win);
+        if !(needs_queen || stalemate_wins) || board.side(us).count() != 2 || !board.officers(us).any() {
+            return false;
+        }
+        let piece = board.officers(us).first();
+        let parts = t.parts(board.kind_at(piece));
+        if needs_queen { !(parts.rook && parts.bishop) } else { !self.power(piece).forces_mate }
+    }
+
     #[inline(always)]
     fn winning_chances(&self, us: Color, material: i32, lead: i32) -> i32 {
         let Evaluator { t, board, .. } = *self;
@@ -84,7 +107,7 @@ impl<G: Geometry> Evaluator<'_, G> {
             let cannot_mate = (material < MATING_LEAD
                 && !ours.squares().any(|at| self.power(at).forces_mate))
                 || (ours.count() == 1 && !self.power(ours.first()).can_mate)
-                || (ours.count() == 2 && all_are(ours, Parts::KNIGHT))
+                || (ours.count() == 2 && all_are(ours, Parts::KNIGHT) && self.layout.refuges.has_corner)
                 || (one_colour(ours) && ours.squares().all(stays_on_colour))
                 || (self.bishop_with_knight(us))
                     .is_some_and(|at| stays_on_colour(at) && self.to_mating_corner(at, at).is_none());

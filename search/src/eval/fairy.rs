@@ -37,6 +37,8 @@ pub struct FairyTerms {
     steps_to_promotion: Steps,
     /// Whether only checkmate and the usual draws end the game, so that what chess knows of endings holds.
     pub has_usual_endings: bool,
+    /// Whether the only way to win is to be mated.
+    pub only_selfmate_wins: bool,
     /// Whether an attack on the enemy king does a side any good.
     pub attacks_pay: bool,
 }
@@ -94,6 +96,9 @@ impl FairyTerms {
             has_usual_endings: mate_wins
                 && rules.checks_allowed
                 && !(end.has_goal() || counts_checks || bares),
+            only_selfmate_wins: end.checkmate == Outcome::Loss
+                && rules.stalemate == Outcome::Draw
+                && !(end.has_goal() || counts_checks || bares || rules.must_capture),
             attacks_pay: rules.checks_allowed && (mate_wins || counts_checks),
         }
     }

@@ -6,7 +6,7 @@ use symchess_core::Variant;
 use symchess_core::board::{Kind, Rules, Size};
 
 use super::fairy::FairyTerms;
-use super::mating::MatingPower;
+use super::mating::{MatingPower, Refuges};
 use super::places::{NEAR_FILES, NEAR_RANKS, Places, half_files};
 use super::worth::nominal_value;
 
@@ -128,6 +128,7 @@ pub struct Layout {
     pub nominal: [i32; 16],
     pub nominal_at_start: i32,
     pub mating: [MatingPower; 16],
+    pub refuges: Refuges,
     /// Cheapest first.
     pub officers: Vec<Officer>,
     /// For each kind, how many of the officers are cheaper attackers.
@@ -268,6 +269,7 @@ impl Layout {
             mating: std::array::from_fn(|kind| {
                 rules.kinds.get(kind).map(|kind| MatingPower::new(&kind.movement)).unwrap_or_default()
             }),
+            refuges: Refuges::new(rules),
             best_promotion: best_promotion.map_or(0, |kind| 1 << kind.0),
             places: Places::new(size),
         }

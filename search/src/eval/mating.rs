@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use symchess_core::board::Movement;
+use symchess_core::Gait;
+use symchess_core::board::{Bits, Kind, Movement, Rules};
 
 /// A gold general, which attacks this many squares, forces mate. A silver, with one fewer, does not.
 const FEWEST_TARGETS: usize = 6;
@@ -18,8 +19,12 @@ pub struct MatingPower {
 
 impl MatingPower {
     pub fn new(movement: &Movement) -> MatingPower {
-        let targets: BTreeSet<(i32, i32)> = (movement.capture.iter())
-            .flat_map(|(&(x, y), &range)| (1..=i32::from(range)).map(move |steps| (steps * x, steps * y)))
+        // On a bare board nothing hinders a lame leap, and a hopper has nothing to hop.
+        let ways = movement.ways().into_iter().filter(|way| matches!(way.0, Gait::Direct | Gait::Lame));
+        let targets: BTreeSet<(i32, i32)> = ways
+            .flat_map(|(_, (x, y), [_, range])| {
+                (1..=i32::from(range)).map(move |steps| (steps * x, steps * y))
+            })
             .collect();
         let can_mate =
             targets.iter().any(|&(x, y)| targets.contains(&(x + 1, y)) || targets.contains(&(x, y + 1)));
@@ -31,5 +36,29 @@ impl MatingPower {
             forces_mate: can_mate && goes_every_way && targets.len() >= FEWEST_TARGETS,
             colour_bound: movement.ways().iter().all(|(_, (x, y), _)| (x + y) % 2 == 0),
         }
+    }
+}
+
+/// How the board and the king's own moves change what it takes to mate a bare king.
+#[derive(Clone, Copy)]
+pub struct Refuges {
+    /// The king leaps out of a rook's cage, or hides in a dead end. A lone piece then wins only as a queen.
+    pub needs_queen: bool,
+    /// Without a corner there is no stalemate to hide in, and two knights win.
+    pub has_corner: bool,
+}
+
+impl Refuges {
+    pub fn new(rules: &Rules) -> Refuges {
+        let size = rules.size;
+        let neighbours = |square| {
+            let steps = (-1..=1).flat_map(|x| (-1..=1).map(move |y| (x, y))).filter(|&step| step != (0, 0));
+            steps.filter_map(|step| size.step(square, step)).filter(|&next| !rules.holes.has(next)).count()
+        };
+        let fewest =
+            size.squares().filter(|&square| !rules.holes.has(square)).map(neighbours).min().unwrap_or(0);
+        let king = &rules.kinds[Kind::KING.index()].movement;
+        let leaps = king.quiet.keys().any(|(x, y)| x.abs().max(y.abs()) > 1);
+        Refuges { needs_queen: leaps || fewest <= 1, has_corner: fewest <= 3 }
     }
 }

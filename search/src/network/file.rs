@@ -53,7 +53,12 @@ struct Hidden {
 }
 
 fn man_name(rules: &Rules, kind: Kind) -> String {
-    format!("men.{}{}", rules.letter(kind), if rules.can_shift(kind) { "~" } else { "" })
+    let mark = match (rules.must_shift(kind), rules.can_shift(kind)) {
+        (true, _) => "!",
+        (_, true) => "~",
+        _ => "",
+    };
+    format!("men.{}{mark}", rules.letter(kind))
 }
 
 fn hidden_tensors(rules: &Rules, layout: &Layout) -> Vec<Hidden> {
@@ -136,12 +141,13 @@ impl Tensors<'_> {
     fn rows(&mut self, rules: &Rules, layout: &Layout) -> Result<Vec<Row<i16>>, String> {
         let (blocks, shape) = (self.units()? / LANES, Shape::new(rules, layout));
         // A variant may have gained or lost the shift, and then a bishop is just a bishop.
-        if let Some(shift) = rules.shift
-            && let Some(spent) = self.0.get(&man_name(rules, shift.spent)).cloned()
-        {
-            self.0.entry(man_name(rules, shift.unspent)).or_insert(spent);
-        } else {
-            self.0.retain(|name, _| !(name.starts_with("men.") && name.ends_with('~')));
+        let shifters = rules.officers().filter(|&kind| rules.can_shift(kind));
+        let shifters: Vec<String> = shifters.map(|kind| man_name(rules, kind)).collect();
+        self.0.retain(|name, _| !["men.B~", "men.B!"].contains(&name.as_str()) || shifters.contains(name));
+        if let Some(spent) = self.0.get("men.B").cloned() {
+            for name in shifters {
+                self.0.entry(name).or_insert(spent.clone());
+            }
         }
         let mut rows = vec![Row::ZERO; blocks * shape.rows()];
         for Hidden { name, axes, rows: places } in hidden_tensors(rules, layout) {

@@ -104,8 +104,10 @@ impl Shelf {
                 .find(|file| file.is_file())
                 .or_else(|| self.files("toml").into_iter().find(is_named))
         });
-        let section =
-            self.sections.iter().find(|section| !is_built_in && section.1.eq_ignore_ascii_case(base));
+        let mut section = self.sections.iter().find(|section| section.1.eq_ignore_ascii_case(base));
+        if let Some((file, name, _)) = section.take_if(|_| is_built_in) {
+            warn(&format!("{base} is the built-in variant; for the section, set {}:{name}", file.display()));
+        }
         let file = file.map(|file| file.display().to_string());
         let found = file.or(section.map(|(file, name, _)| format!("{}:{name}", file.display())));
         load(&found.map_or(reference.into(), |found| found + switches))

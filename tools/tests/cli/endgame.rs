@@ -56,6 +56,20 @@ fn a_damaged_table_is_refused_and_then_built_again() {
 }
 
 #[test]
+fn the_list_ignores_copies_and_follows_a_new_move_rule() {
+    let desk = Desk::new();
+    desk.write("mine.toml", "parent = 'gardner'");
+    desk.ok("endgame build KRvK --variant mine.toml --tables t");
+    let page = || fs::read_to_string(desk.path("t/tables.html")).unwrap();
+    assert!(!page().contains("cuts it short"));
+    desk.write("t/mine/KRvK (copy).table", fs::read(desk.path("t/mine/KRvK.table")).unwrap());
+    desk.write("t/mine/._KRvK.table", "a side file");
+    desk.write("mine.toml", "parent = 'gardner'\nend.move_rule = 3");
+    desk.ok("endgame build KQvK --variant mine.toml --tables t");
+    assert_eq!((desk.rows("t/tables.csv").len(), page().matches("cuts it short").count()), (3, 2));
+}
+
+#[test]
 fn what_cannot_be_built_is_refused_before_any_work() {
     let desk = Desk::new();
     desk.fails(2, "endgame build --men 7 --variant grand --tables t", "GB of memory");

@@ -22,6 +22,7 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use assert_cmd::assert::OutputAssertExt;
@@ -49,6 +50,9 @@ impl Desk {
     }
 
     fn spawn(&self, line: &str) -> Child {
+        // Tests that were started with `&` ignore Ctrl-C. A child would inherit that, but not a handler.
+        signal_hook::flag::register_conditional_default(signal_hook::consts::SIGINT, Arc::new(true.into()))
+            .unwrap();
         self.command(line)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())

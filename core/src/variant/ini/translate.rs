@@ -261,6 +261,13 @@ impl<'a> Translation<'a> {
 /// Why Fairy-Stockfish would not play `moves` as we do, if it would not. We object to bad Betza later.
 pub fn foreign_move(moves: &str, has_holes: bool) -> Option<&'static str> {
     let ways = Movement::parse_in(Format::Two, moves).ok()?.ways();
+    let is_odd_range = |three: &[u8]| {
+        let is_doubled = three[0] == three[1] && three[0].is_ascii_uppercase();
+        three[2].is_ascii_digit() && (is_doubled || three[1].is_ascii_digit())
+    };
+    if moves.as_bytes().windows(3).any(is_odd_range) {
+        return Some("Fairy-Stockfish reads a range only as one digit after a single letter");
+    }
     ways.into_iter().find_map(|(gait, (x, y), ranges)| {
         let (shape, rides) =
             ((x.abs().max(y.abs()), x.abs().min(y.abs())), ranges.iter().any(|&range| range > 1));

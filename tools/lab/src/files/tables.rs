@@ -41,7 +41,10 @@ fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
 
 fn table_files(folder: &Path) -> Vec<PathBuf> {
     let paths = entries(folder).unwrap_or_default().into_iter();
-    paths.filter(|path| has_ending(path, ENDING) && path.is_file()).collect()
+    // Copies and the side files of other systems have other signs in their names.
+    let is_plain = |name: &str| name.chars().all(|c| c.is_ascii_alphabetic() || "~!".contains(c));
+    let is_named = |path: &Path| path.file_stem().and_then(|stem| stem.to_str()).is_some_and(is_plain);
+    paths.filter(|path| has_ending(path, ENDING) && is_named(path) && path.is_file()).collect()
 }
 
 fn read(path: &Path) -> Result<Table> {
@@ -96,7 +99,7 @@ impl Shelf {
         let material = |path: &PathBuf| {
             let name = path.file_stem().unwrap_or_default().to_string_lossy();
             Material::parse(self.tables.variant(), &name)
-                .map_err(|cause| error!(Data, "{}: {cause}", path.display()))
+                .map_err(|cause| error!(Data, "{}: {cause}; move that file away", path.display()))
         };
         let present = table_files(&self.folder).iter().map(material).collect::<Result<Vec<_>>>()?;
         let order = Material::in_building_order(self.tables.variant(), &present);
@@ -112,7 +115,8 @@ impl Shelf {
         let (path, name) = (self.path(material), material.to_string());
         ensure!(path.exists(), Data, "{} is missing; `symchess endgame build` makes it", path.display());
         let table = read(&path)?;
-        self.tables.check_rules(&table.variant().at(|| path.display())?).at(|| path.display())?;
+        (self.tables.check_rules(&table.variant().at(|| path.display())?).at(|| path.display()))
+            .map_err(|error| error.advise("remove its folder, or give the variant another name"))?;
         let own_name = &table.summary().material;
         ensure!(*own_name == name, Data, "{}: it holds the table of {own_name}", path.display());
         self.tables.add(table).at(|| path.display())?;

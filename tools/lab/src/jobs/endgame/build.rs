@@ -46,7 +46,7 @@ pub fn build(
     });
     drop(shelf);
     // What a stopped build has finished is listed too.
-    let page = index::write(root, context);
+    let page = index::write(root, &variant, context);
     Ok(Built { tables: built?, page: page? })
 }
 

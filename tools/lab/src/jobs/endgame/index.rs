@@ -47,10 +47,13 @@ fn endings(folder: PathBuf, variant: &Variant, context: &Context) -> Result<Vec<
     Ok(read)
 }
 
-/// Returns the page's path.
-pub fn write(root: &Path, context: &Context) -> Result<PathBuf> {
+/// Returns the page's path. `built` may have another move rule than its older tables.
+pub fn write(root: &Path, built: &Variant, context: &Context) -> Result<PathBuf> {
     let mut variants = Vec::new();
-    for (folder, variant) in variants_in(root)? {
+    let own = Shelf::own(root, built)?;
+    for (folder, stored) in variants_in(root)? {
+        let is_own = folder == own.folder && own.tables.check_rules(&stored).is_ok();
+        let variant = if is_own { built.clone() } else { stored };
         match endings(folder, &variant, context) {
             Ok(endings) => variants.push((variant, endings)),
             Err(fault) => {

@@ -38,7 +38,8 @@ pub fn plays(process: &Process, id: &str, variant: &Variant, timeout: Duration) 
 }
 
 fn shown_by(game: &Game) -> String {
-    format!("it does not play {}, as \"{}\" shows", game.start().variant().name(), position_command(game))
+    let shown = if game.moves().len() > 12 { &Game::new(game.position().clone()) } else { game };
+    format!("it does not play {}, as \"{}\" shows", game.start().variant().name(), position_command(shown))
 }
 
 impl Candidate<'_> {

@@ -77,8 +77,12 @@ impl<'a> Sketch<'a> {
 
     /// At move `number`, with every castling right that its men allow.
     fn with_rights(&self, number: u32) -> Option<Position> {
-        let allowed = |right: &&str| self.position(right, 0, 1).is_some();
-        let rights: String = ["K", "Q", "k", "q"].into_iter().filter(allowed).collect();
+        self.with_some_of("KQkq", number)
+    }
+
+    fn with_some_of(&self, rights: &str, number: u32) -> Option<Position> {
+        let rights: String =
+            rights.chars().filter(|right| self.position(&right.to_string(), 0, 1).is_some()).collect();
         self.position(if rights.is_empty() { "-" } else { &rights }, 0, number)
     }
 
@@ -95,7 +99,8 @@ pub fn telling_games(variant: &Variant) -> Vec<Game> {
     let mut seen = HashSet::new();
     games.extend(before_sudden_endings(variant));
     for turn in Color::BOTH {
-        for game in [castling(variant, turn), pawns(variant, turn), pieces(variant, turn)].concat() {
+        for game in [castling, pawns, pieces, first_moves].into_iter().flat_map(|games| games(variant, turn))
+        {
             if game.status() != Status::Ongoing {
                 continue;
             }
@@ -240,6 +245,27 @@ fn pieces(variant: &Variant, turn: Color) -> Vec<Game> {
     variant.pieces().flat_map(|piece| centred(piece.letter)).flatten().collect()
 }
 
+/// The men with a first-move leap, behind their pawns: with an enemy where it lands, and with each piece free to aim at them.
+fn first_moves(variant: &Variant, turn: Color) -> Vec<Game> {
+    let leapers: Vec<_> = variant.pieces().filter(|piece| !piece.first_leaps().is_empty()).collect();
+    let is_kept = |letter: char| "KP".contains(letter) || leapers.iter().any(|piece| piece.letter == letter);
+    let home = Sketch::start(variant, turn, |letter| is_kept(letter.to_ascii_uppercase()));
+    let mut sketches = Vec::new();
+    for piece in &leapers {
+        for (file, rank) in home.find(piece.letter) {
+            let sign = turn.sign();
+            let landing = |(x, y): (i32, i32)| (i32::from(file) + sign * x, i32::from(rank) + y);
+            let landings = piece.first_leaps().into_iter().map(landing);
+            sketches.extend(landings.map(|(file, rank)| home.with(file as u8, rank as u8, 'p')));
+        }
+    }
+    let aimers = variant.pieces().filter(|piece| piece.letter != 'K' && !leapers.is_empty());
+    sketches.extend(aimers.map(|piece| home.with(0, (variant.ranks() - 1) / 2, piece.letter)));
+    let start = variant.start().fen();
+    let rights = start.split(' ').nth(2).unwrap_or_default();
+    sketches.iter().filter_map(|sketch| sketch.with_some_of(rights, 1)).map(Game::new).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use symchess_core::MoveFacts;
@@ -267,6 +293,15 @@ mod tests {
             assert_eq!(promotions, letters.chars().collect(), "{variant}");
         }
         assert_eq!(last_moves("no-castling-10").iter().filter(|facts| facts.castling).count(), 4);
+    }
+
+    #[test]
+    fn a_first_leap_is_tried_onto_an_enemy_and_after_a_rook_has_aimed() {
+        let games = first_moves(&Variant::builtin("cambodian").unwrap(), Color::White);
+        let fens: Vec<String> = games.iter().map(|game| game.position().fen()).collect();
+        assert!(fens.iter().any(|fen| fen.contains("/PPPPpPPP/8/3KM3 w DEde")), "{fens:?}");
+        assert!(fens.iter().any(|fen| fen.contains("/R7/PPPPPPPP/8/3KM3 w DEde")), "{fens:?}");
+        assert!(first_moves(&Variant::builtin("makruk").unwrap(), Color::White).is_empty());
     }
 
     #[test]
