@@ -8,12 +8,12 @@ import re
 import subprocess
 import sys
 import tempfile
-import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 
 import chess
 import numpy as np
+import tomllib
 from numpy.typing import NDArray
 from safetensors import safe_open
 from safetensors.numpy import save_file

@@ -74,12 +74,14 @@ pub struct Game {
     moves: Vec<Move>,
     /// The key of the position before each move.
     keys: Vec<u64>,
+    /// The position before each move, kept only from the first [`Game::undo`] on.
+    earlier: Option<Vec<Position>>,
 }
 
 impl Game {
     /// A game with no moves yet.
     pub fn new(start: Position) -> Game {
-        Game { position: start.clone(), start, moves: Vec::new(), keys: Vec::new() }
+        Game { position: start.clone(), start, moves: Vec::new(), keys: Vec::new(), earlier: None }
     }
 
     /// The position before the first move.
@@ -104,8 +106,11 @@ impl Game {
 
     /// Makes a legal move. It may follow a draw by rule, as in games where draws must be claimed.
     pub fn play(&mut self, mv: Move) -> Result<(), MoveError> {
-        let key = self.position.key();
+        let (key, before) = (self.position.key(), self.earlier.as_ref().map(|_| self.position.clone()));
         self.position.play(mv)?;
+        if let Some(earlier) = &mut self.earlier {
+            earlier.extend(before);
+        }
         self.keys.push(key);
         self.moves.push(mv);
         Ok(())
@@ -119,10 +124,19 @@ impl Game {
 
     /// Takes the last move back.
     pub fn undo(&mut self) -> Option<Move> {
-        let last = self.moves.pop()?;
+        if self.earlier.is_none() {
+            let mut earlier = Vec::with_capacity(self.moves.len());
+            self.replay(|position, _| earlier.push(position.clone()));
+            self.earlier = Some(earlier);
+        }
+        self.position = self.earlier.as_mut()?.pop()?;
         self.keys.pop();
-        self.position = self.replay(|_, _| ());
-        Some(last)
+        self.moves.pop()
+    }
+
+    /// How often the last position has occurred, counting this time.
+    pub fn occurrences(&self) -> usize {
+        1 + self.keys.iter().filter(|&&key| key == self.position.key()).count()
     }
 
     /// Calls `visit` with each move and the position before it, and returns the last position.

@@ -232,6 +232,26 @@ impl Position {
         })
     }
 
+    /// The men of `color` that attack a square, pinned or not.
+    pub fn attackers(&self, color: Color, square: Square) -> impl Iterator<Item = Square> + use<> {
+        self.board().attackers(self.tables(), color, square, self.board().occupied()).squares()
+    }
+
+    /// Whether `color` keeps its right to castle toward the last file, and toward the first.
+    pub fn castling_rights(&self, color: Color) -> [bool; 2] {
+        [0, 1].map(|wing| self.board().castling >> (2 * color.index() + wing) & 1 == 1)
+    }
+
+    /// Where a pawn can capture en passant, if that is legal now.
+    pub fn en_passant(&self) -> Option<Square> {
+        self.board().en_passant
+    }
+
+    /// The plies that count toward the move rule.
+    pub fn halfmove_clock(&self) -> u16 {
+        self.board().clock()
+    }
+
     /// How many more checks win for `color`, where they are counted.
     pub fn checks_left(&self, color: Color) -> Option<u32> {
         let needed = self.variant().rules().end.checks_to_win;

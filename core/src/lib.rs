@@ -20,6 +20,7 @@
 mod betza;
 #[doc(hidden)]
 pub mod board;
+mod encoding;
 mod epd;
 mod fen;
 mod game;
@@ -37,6 +38,7 @@ pub mod text;
 mod variant;
 
 pub use betza::Gait;
+pub use encoding::{MoveIndex, Planes};
 pub use epd::Epd;
 pub use fen::FenError;
 pub use game::{Game, GameResult, Status};

@@ -197,6 +197,12 @@ impl Position {
         notation::coordinates(self.variant.rules(), mv)
     }
 
+    /// A move's squares and the capital letter of its promotion, which is what UCI writes of it.
+    pub fn coordinates(&self, mv: Move) -> (Square, Square, Option<char>) {
+        let promotion = mv.promotion().and_then(|kind| self.variant.rules().kinds.get(kind.index()));
+        (mv.from(), mv.to(), promotion.map(|kind| kind.letter))
+    }
+
     /// A move in SAN. One that is not legal here is written in coordinates.
     pub fn san(&self, mv: Move) -> String {
         notation::san(self, mv)
@@ -213,7 +219,7 @@ impl Position {
         Some(MoveFacts {
             mover,
             captured: self.piece_at(taken).filter(|_| !mv.moves_two()),
-            promotion: mv.promotion().and_then(|kind| rules.kinds.get(kind.index())).map(|kind| kind.letter),
+            promotion: self.coordinates(mv).2,
             step: (sign * (size.file(to) - size.file(from)), sign * (size.rank(to) - size.rank(from))),
             castling: mv.is(Tag::CASTLING),
             shift: mv.is(Tag::SHIFT),

@@ -5,7 +5,7 @@ mod rights;
 
 use std::fmt::Write;
 
-pub use placement::{Man, check_square, placement, read_placement};
+pub use placement::{Man, check_square, placement, push_man, read_placement};
 pub use rights::{names_castling, right_letter, unmoved_letter};
 
 use crate::board::{AnySize, Bits, Board, Counting, Kind, Rules, Tables};
@@ -33,7 +33,8 @@ fn read_fields(t: &Tables<AnySize>, fen: &str) -> Result<Board<AnySize>, String>
     if fen.len() > LONGEST_FEN {
         return Err(format!("it is longer than {LONGEST_FEN} bytes"));
     }
-    let mut fields: Vec<&str> = fen.trim_start_matches('\u{feff}').split_whitespace().collect();
+    let mut fields = Vec::with_capacity(8);
+    fields.extend(fen.trim_start_matches('\u{feff}').split_whitespace());
     let checks =
         fields.iter().skip(2).position(|field| is_checks_field(field)).map(|at| fields.remove(2 + at));
     // A running count has its limit in place of the en passant square, and its plies in place of the clock.

@@ -8,14 +8,14 @@ pub type Man = (Square, Color, Kind);
 /// The men, with exactly one king a side, and the holes.
 pub fn read_placement(rules: &Rules, field: &str) -> Result<(Vec<Man>, u128), String> {
     let size = rules.size;
-    let rows = field.split('/').count();
+    let rows = 1 + field.bytes().filter(|&byte| byte == b'/').count();
     if rows != usize::from(size.ranks) {
         return Err(format!("it has {rows} ranks, but the board has {}", size.ranks));
     }
     if field.contains('[') {
         return Err("it has pieces in hand, and drops are not supported".into());
     }
-    let (mut men, mut holes) = (Vec::new(), 0);
+    let (mut men, mut holes) = (Vec::with_capacity(64), 0);
     for (rank, row) in (0..i32::from(size.ranks)).rev().zip(field.split('/')) {
         let mut file = 0;
         let mut symbols = row.chars().peekable();
@@ -60,19 +60,32 @@ pub fn read_placement(rules: &Rules, field: &str) -> Result<(Vec<Man>, u128), St
 }
 
 pub fn check_square(rules: &Rules, square: Square, color: Color, kind: Kind) -> Result<(), String> {
-    let (rank, promotion) = (rules.size.own_rank(color, square), &rules.promotion);
-    let may_wait = !promotion.blocked
-        && (promotion.lost_only || promotion.optional || promotion.by_side[color.index()] == 0);
     if rules.holes.has(square) {
         return Err(format!("a man stands on {}, which is a hole", rules.size.name(square)));
     }
+    if kind != Kind::PAWN {
+        return Ok(());
+    }
+    let (rank, promotion) = (rules.size.own_rank(color, square), &rules.promotion);
+    let may_wait = !promotion.blocked
+        && (promotion.lost_only || promotion.optional || promotion.by_side[color.index()] == 0);
     let too_low = rank == 0 && !rules.pawn.starts_on_first_rank && !rules.has_other_pawns;
     let must_leave = promotion.blocked || promotion.squares[color.index()].has(square);
     let too_high = rank == i32::from(rules.size.ranks) - 1 && must_leave && !may_wait;
-    if kind == Kind::PAWN && (too_low || too_high) {
+    if too_low || too_high {
         return Err(format!("{color} cannot have a pawn on {}", rules.size.name(square)));
     }
     Ok(())
+}
+
+pub fn push_man(rules: &Rules, color: Color, kind: Kind, fen: &mut String) {
+    let letter = rules.letter(kind);
+    fen.push(if color == Color::White { letter } else { letter.to_ascii_lowercase() });
+    if rules.shift.is_some_and(|shift| shift.spent == kind) {
+        fen.push('~');
+    } else if rules.must_shift(kind) {
+        fen.push('!');
+    }
 }
 
 pub fn placement(t: &Tables<AnySize>, board: &Board<AnySize>) -> String {
@@ -99,17 +112,7 @@ pub fn placement(t: &Tables<AnySize>, board: &Board<AnySize>) -> String {
                 fen.push('*');
                 continue;
             }
-            let letter = rules.letter(kind);
-            fen.push(if board.color_at(square) == Color::White {
-                letter
-            } else {
-                letter.to_ascii_lowercase()
-            });
-            if rules.shift.is_some_and(|shift| shift.spent == kind) {
-                fen.push('~');
-            } else if rules.must_shift(kind) {
-                fen.push('!');
-            }
+            push_man(rules, board.color_at(square), kind, &mut fen);
         }
         push_gap(&mut fen, &mut gap);
         fen.extend((rank > 0).then_some('/'));

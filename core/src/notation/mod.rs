@@ -22,6 +22,11 @@ impl MoveError {
         MoveError { fault, text: quote(text), reason: reason.into() }
     }
 
+    /// `illegal`, `ambiguous` or `unreadable`.
+    pub fn fault(&self) -> &str {
+        self.fault
+    }
+
     pub(crate) fn foreign(position: &Position, mv: Move) -> MoveError {
         MoveError::new("illegal", &position.uci(mv), "it belongs to another position")
     }

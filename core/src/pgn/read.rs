@@ -41,6 +41,8 @@ pub struct Reader<R> {
     tokens: Tokens<R>,
     player: Player,
     openings: bool,
+    /// The variant of a game without a `Variant` tag, where a tag chooses the rules.
+    untagged: Option<Variant>,
     failed: bool,
     /// The last `Variant` tag, since judging one is slow.
     last_named: Option<(String, Verdict)>,
@@ -82,13 +84,18 @@ impl<R: BufRead> Reader<R> {
     /// Reads every game of `input` as a game of `variant`.
     pub fn new(variant: &Variant, input: R) -> Self {
         let (variant, tokens, player) = (variant.clone(), Tokens::new(input), Player::default());
-        Reader { variant, tokens, player, openings: false, failed: false, last_named: None }
+        Reader { variant, tokens, player, openings: false, untagged: None, failed: false, last_named: None }
     }
 
     /// Reads the games as openings, of which only the moves matter. A result that contradicts them,
     /// or a `Variant` tag that names other rules, is then a warning and not an error.
     pub fn for_openings(self) -> Self {
         Reader { openings: true, ..self }
+    }
+
+    /// Reads a game with a `Variant` tag as the built-in variant that it names.
+    pub fn following_tags(self) -> Self {
+        Reader { untagged: Some(self.variant.clone()), ..self }
     }
 
     /// The names of the encodings that the lines so far were read in, such as `UTF-8` and `windows-1252`.
@@ -101,6 +108,7 @@ impl<R: BufRead> Reader<R> {
         if let Some(fault) = fault {
             return Err(fault);
         }
+        self.follow(find_tag(&tags, "Variant")).map_err(|cause| PgnError::new(line, cause))?;
         let mut object = |cause: String, is_error: bool| {
             let error = PgnError::new(line, cause);
             if is_error {
@@ -157,6 +165,17 @@ impl<R: BufRead> Reader<R> {
             object(format!("the result is {result}, but {winner} has too little to win with"), false)?;
         }
         Ok(PgnGame { line, tags, game, result, warnings })
+    }
+
+    fn follow(&mut self, tag: Option<&str>) -> Result<(), String> {
+        let Some(untagged) = self.untagged.clone() else { return Ok(()) };
+        self.variant = match tag.map(str::trim).filter(|tag| !["", "?", "-"].contains(tag)) {
+            None => untagged,
+            Some(name) if name == self.variant.name() => return Ok(()),
+            Some(name) => Variant::builtin(name).map_err(|error| format!("the Variant tag: {error}"))?,
+        };
+        self.last_named = None;
+        Ok(())
     }
 
     fn judge(&mut self, name: &str) -> Verdict {

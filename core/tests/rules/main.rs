@@ -3,6 +3,7 @@
 mod betza_formats;
 mod cases;
 mod dialects;
+mod encoding;
 mod endings;
 mod fairy;
 mod fuzz;

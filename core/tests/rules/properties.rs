@@ -7,7 +7,7 @@ use proptest::test_runner::RngSeed;
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
-use symchess_core::{Color, Game, GameResult, Perft, Position, Status, Variant, pgn};
+use symchess_core::{Color, Game, GameResult, MoveIndex, Perft, Position, Status, Variant, pgn};
 use symchess_search::{Engine, Limits, Weights};
 
 use crate::reference::{Plain, Spec};
@@ -56,10 +56,12 @@ fn check_position(position: &Position, plain: &Plain, thoroughly: bool) {
 /// Plays one random game on both generators, and calls `also` on every tenth position.
 fn play_along(spec: &Spec, variant: &Variant, rng: &mut ChaCha8Rng, mut also: impl FnMut(&Game)) {
     let (mut game, mut plain) = (Game::new(variant.start()), Plain::start(spec));
-    let mut hopeless = HashSet::new();
+    let (mut hopeless, index) = (HashSet::new(), MoveIndex::new(variant));
     for ply in 0..160 {
         let position = game.position().clone();
         check_position(&position, &plain, ply % 40 == 30);
+        let is_indexed = |mv| index.of(position.coordinates(mv)).is_some();
+        assert!(position.legal_moves().into_iter().all(is_indexed), "{position:?}\n{}", variant.to_toml());
         if ply % 10 == 0 {
             also(&game);
         }

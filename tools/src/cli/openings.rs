@@ -4,11 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::ValueEnum;
-use symchess_lab::settings::{
-    BookOrder, BookSettings, Neutral, Openings, Preparation, Sampling, StartSettings,
-};
-
-use super::args::wrong_call;
+use symchess_lab::settings::{BookOrder, BookSettings, OpeningChoice, OpeningKind, Openings, StartSettings};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Kind {
@@ -45,35 +41,14 @@ pub struct KindArgs {
 
 impl KindArgs {
     pub fn openings(&self) -> Result<Option<Openings>> {
+        let kind = self.openings.map(|kind| match kind {
+            Kind::Neutral => OpeningKind::Neutral,
+            Kind::Prepared => OpeningKind::Prepared,
+            Kind::NearBest => OpeningKind::NearBest,
+        });
         let KindArgs { opening_plies: plies, opening_margin: margin, opening_moves: moves, .. } = *self;
-        let kind = self
-            .openings
-            .or((plies.is_some() || margin.is_some() || moves.is_some()).then_some(Kind::NearBest));
-        if moves.is_some() && kind != Some(Kind::NearBest) {
-            return Err(wrong_call("--opening-moves is for near-best openings"));
-        }
-        if self.prepared_plies.or(self.prepared_games).is_some() && kind != Some(Kind::Prepared) {
-            return Err(wrong_call("--prepared-plies and --prepared-games need --openings prepared"));
-        }
-        let neutral = Neutral {
-            plies: plies.unwrap_or(Neutral::USUAL.plies),
-            margin: margin.unwrap_or(Neutral::USUAL.margin),
-        };
-        Ok(kind.map(|kind| match kind {
-            Kind::Neutral => Openings::Neutral(neutral),
-            Kind::Prepared => {
-                let plies = self.prepared_plies.unwrap_or(Preparation::USUAL.plies);
-                Openings::Prepared(
-                    Preparation { plies, games: self.prepared_games.unwrap_or(Preparation::USUAL.games) },
-                    neutral,
-                )
-            }
-            Kind::NearBest => Openings::NearBest(Sampling {
-                plies: plies.unwrap_or(Sampling::USUAL.plies),
-                moves: moves.unwrap_or(Sampling::USUAL.moves),
-                margin: margin.unwrap_or(Sampling::USUAL.margin),
-            }),
-        }))
+        let KindArgs { prepared_plies, prepared_games, .. } = *self;
+        Ok(OpeningChoice { kind, plies, margin, moves, prepared_plies, prepared_games }.openings()?)
     }
 }
 

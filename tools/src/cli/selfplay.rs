@@ -62,10 +62,13 @@ struct DatasetArgs {
     /// Keep only positions after this many plies
     #[arg(long, default_value_t = 0, value_name = "N")]
     min_ply: u32,
+    /// Also store this many best moves of each position, with their scores. They share the nodes
+    #[arg(long, value_name = "K")]
+    policy: Option<u32>,
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let DatasetArgs { format, quiet, dedup, min_ply } = args.positions;
+    let DatasetArgs { format, quiet, dedup, min_ply, policy } = args.positions;
     let format = match format {
         Format::Parquet => PositionFormat::Parquet,
         Format::Csv => PositionFormat::Csv,
@@ -76,7 +79,7 @@ pub fn run(args: Args) -> Result<()> {
     settings.seed = args.work.seed;
     settings.shard = args.shard.shard;
     settings.start = args.openings.settings(args.kind.openings()?);
-    settings.positions = PositionOptions { format, quiet, dedup, min_ply };
+    settings.positions = PositionOptions { format, quiet, dedup, min_ply, policy };
     settings.end = args.end.rules();
     let context = args.work.context();
     terminal::conclude(&selfplay::run(&settings, &context)?, &context)

@@ -6,12 +6,11 @@ use anyhow::Result;
 use serde_json::json;
 use symchess_core::text::quote;
 use symchess_core::{Game, Status};
-use symchess_lab::{Inputs, write_file};
+use symchess_lab::{Inputs, board_svg, write_file};
 
 use super::args::{PositionArgs, wrong_call};
 use crate::terminal::print::{raw, say};
 use crate::view::board::{self, Script, Style};
-use crate::view::svg;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -43,7 +42,7 @@ pub fn run(args: Args) -> Result<()> {
                 .parse_square(name)
                 .ok_or_else(|| wrong_call(format!("{} is not a square of this board", quote(name))))
         };
-        write_file(path, svg::draw(&game, &args.mark.iter().map(square).collect::<Result<Vec<_>>>()?)?)?;
+        write_file(path, board_svg(&game, &args.mark.iter().map(square).collect::<Result<Vec<_>>>()?)?)?;
     }
     if args.json {
         let mut moves: Vec<_> =

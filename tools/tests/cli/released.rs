@@ -45,6 +45,22 @@ fn a_run_folder_of_format_2_gives_its_tables_again() {
 }
 
 #[test]
+fn a_run_of_format_2_keeps_its_policies() {
+    let desk = Desk::new();
+    lay_out(&desk, "policy-format-2", "run");
+    desk.ok("merge run --out merged");
+    desk.assert_same(["run", "merged"], &["run.json", "games.csv"]);
+    let rows = desk.rows("merged/positions/part-00000.csv");
+    assert!(
+        rows.iter()
+            .all(|row| (&row["move"], &row["score"]) == (&row["policy_move_1"], &row["policy_score_1"]))
+    );
+    assert!(rows[0]["policy_move_2"].len() == 4 && rows[0]["policy_move_2"] != rows[0]["move"]);
+    desk.write("run/games.csv", desk.read("run/games.csv").replacen(':', ":1", 1));
+    desk.fails(1, "report run", "check column does not match");
+}
+
+#[test]
 fn a_stamp_of_format_1_vouches_for_its_dataset() {
     let desk = Desk::new();
     lay_out(&desk, "positions-format-1", "run");

@@ -9,7 +9,7 @@ mod frame;
 pub mod ladder;
 mod leads;
 pub mod metric;
-mod positions;
+pub mod positions;
 pub mod summary;
 mod tables;
 pub mod timeline;

@@ -15,6 +15,7 @@ use crate::error::{Result, bail, ensure};
 #[derive(Default)]
 pub struct Inputs {
     files: Vec<PathBuf>,
+    variant_files: Vec<(PathBuf, String)>,
 }
 
 /// By identity, so that no link or other spelling hides it. Opening a pipe to ask would block.
@@ -25,8 +26,19 @@ pub fn is_same_file(a: &Path, b: &Path) -> bool {
 impl Inputs {
     /// A built-in variant or a variant file, with any switches.
     pub fn variant(&mut self, reference: &str, context: &Context) -> Result<Variant> {
-        let files = RefCell::new(&mut self.files);
-        input::variant(reference, |path| files.borrow_mut().push(path.into()), context)
+        let read = RefCell::new(Vec::new());
+        let opened = |path: &Path, text: &str| read.borrow_mut().push((path.into(), text.into()));
+        let variant = input::variant(reference, opened, context);
+        for (path, text) in read.into_inner() {
+            self.add(PathBuf::as_path(&path));
+            self.variant_files.push((path, text));
+        }
+        variant
+    }
+
+    /// The variant files that were read, each with its text.
+    pub fn variant_files(&self) -> &[(PathBuf, String)] {
+        &self.variant_files
     }
 
     /// The weights that `choice` names: a file, `default`, `network`, `linear`, `untuned` or `material`.
@@ -37,7 +49,8 @@ impl Inputs {
         weights::load(variant, choice)
     }
 
-    pub(crate) fn add(&mut self, file: &Path) {
+    /// Remembers a file that was read elsewhere.
+    pub fn add(&mut self, file: &Path) {
         self.files.push(file.into());
     }
 

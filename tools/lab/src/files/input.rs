@@ -19,7 +19,7 @@ const LARGEST_POSITION_FILE: u64 = 256 << 20;
 /// Different warnings about one PGN file. Further ones are only counted.
 const MOST_WARNINGS: usize = 100;
 
-pub type Text = BufReader<Box<dyn Read>>;
+pub type Text = BufReader<Box<dyn Read + Send>>;
 
 /// The names of the encodings that a file was read in.
 pub struct Encodings(BTreeSet<&'static str>);
@@ -78,12 +78,12 @@ pub fn cannot_read(path: &Path) -> String {
     format!("cannot read {}", path.display())
 }
 
-/// A built-in variant or a variant file, with any switches. `opened` is told of each file.
-pub fn variant(reference: &str, opened: impl Fn(&Path), context: &Context) -> Result<Variant> {
+/// A built-in variant or a variant file, with any switches. `opened` is told of each file and its text.
+pub fn variant(reference: &str, opened: impl Fn(&Path, &str), context: &Context) -> Result<Variant> {
     let read = |path: &Path| {
         let (text, encodings) = read_text(path, LARGEST_SETTINGS_FILE)?;
         encodings.tell(path, context);
-        opened(path);
+        opened(path, &text);
         Ok(text)
     };
     let variant = Variant::load(reference, read).map_err(|cause| {

@@ -200,6 +200,7 @@ fn record(path: &Path, read: PgnGame) -> Record {
         note: format!("{}, line {}", file_name(path), read.line),
         game: read.game,
         infos: Vec::new(),
+        policies: None,
         result,
         termination,
     }

@@ -11,6 +11,7 @@ pub mod matches;
 pub mod merge;
 pub mod perft;
 pub mod report;
+pub mod samples;
 pub mod selfplay;
 pub mod train;
 mod trial;

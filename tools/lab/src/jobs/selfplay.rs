@@ -14,6 +14,7 @@ use crate::settings::limits::{GAMES, NODES, within};
 use crate::settings::manifest::{Job, Manifest, VariantEntry};
 use crate::settings::{DEFAULT_SEED, EndRules, PositionOptions, Shard, StartSettings};
 use crate::store::journal::Journal;
+use crate::store::policy::MOST_IN_A_GAME;
 
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -57,6 +58,14 @@ impl Settings {
     fn validate(&self) -> Result<()> {
         within("games", self.games, GAMES)?;
         within("nodes", self.nodes, NODES)?;
+        if let Some(moves) = self.positions.policy {
+            within("policy", moves, 1..=32)?;
+            ensure!(
+                moves.saturating_mul(self.end.max_plies) <= MOST_IN_A_GAME,
+                Settings,
+                "--policy times --max-plies must be at most {MOST_IN_A_GAME}"
+            );
+        }
         self.shard.validate().and(self.start.validate()).and(self.end.validate())
     }
 }

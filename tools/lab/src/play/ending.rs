@@ -101,6 +101,6 @@ impl EndRules {
                 }
             }
         };
-        Ok(Some(Record { players, game, infos, result, termination, note }))
+        Ok(Some(Record { players, game, infos, policies: None, result, termination, note }))
     }
 }

@@ -15,6 +15,7 @@ use crate::error::{Result, error};
 use crate::files::weights::fingerprint;
 use crate::seed::hash_text;
 use crate::settings::manifest::{TablesEntry, VariantEntry, WeightsEntry};
+use crate::store::policy::Policy;
 use crate::store::record::SearchInfo;
 
 /// A search of this many nodes is over too soon to need watching.
@@ -46,12 +47,31 @@ pub fn search(engine: &mut Engine, game: &Game, limits: &Limits, context: &Conte
 }
 
 pub fn engine_turn(engine: &mut Engine, game: &Game, limits: &Limits, context: &Context) -> Result<Turn> {
-    let report = search(engine, game, limits, context);
+    turn_of(game, &search(engine, game, limits, context))
+}
+
+pub fn turn_of(game: &Game, report: &Report) -> Result<Turn> {
     let line = report
         .lines
         .first()
         .ok_or_else(|| error!(Data, "the engine was asked to move in a finished game"))?;
     Ok(Turn::Plays(line.moves[0], SearchInfo::of_line(game, line, report.depth)))
+}
+
+/// As `search`, but one whose nodes run out before it has all its lines is made again, one ply deep.
+pub fn search_all_lines(engine: &mut Engine, game: &Game, limits: &Limits, context: &Context) -> Report {
+    let report = search(engine, game, limits, context);
+    if report.lines.len() >= limits.lines || report.lines.len() >= game.position().legal_move_count() as usize
+    {
+        return report;
+    }
+    let mut shallow = Limits::depth(1);
+    shallow.lines = limits.lines;
+    engine.search(game, &shallow)
+}
+
+pub fn policy_of(game: &Game, report: &Report) -> Policy {
+    report.lines.iter().map(|line| (line.moves[0], SearchInfo::of_line(game, line, 0).score)).collect()
 }
 
 /// A hash of a short game. Nearly any change to the search or the evaluation changes it.

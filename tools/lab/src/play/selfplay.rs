@@ -7,7 +7,7 @@ use symchess_search::{Engine, Limits, Weights};
 use super::ending::Turn;
 use super::referee::{EngineSpec, External, Player, Terms};
 use super::schedule::{Round, Watch, play_missing, play_round};
-use super::search::{engine_turn, hash_bytes};
+use super::search::{hash_bytes, policy_of, search_all_lines, turn_of};
 use crate::context::Context;
 use crate::error::{Result, bail};
 use crate::seed::seeded;
@@ -107,16 +107,21 @@ impl SelfPlay<'_> {
                     if let Some(sampling) = &self.opening.sampling {
                         sampling.play(&mut ongoing, engine, nodes, self.end.max_plies, rng, context)?;
                     }
-                    let (names, limits) = ([PLAYER.into(), PLAYER.into()], Limits::nodes(nodes));
+                    let (names, mut limits) = ([PLAYER.into(), PLAYER.into()], Limits::nodes(nodes));
+                    let policy = run.manifest.job.policy();
+                    limits.lines = policy.unwrap_or(0) as usize;
+                    let mut policies = policy.map(|_| vec![Vec::new(); ongoing.game.moves().len()]);
                     let record = self.end.play_out(ongoing, names, context, |game| {
-                        engine_turn(engine, game, &limits, context)
+                        let report = search_all_lines(engine, game, &limits, context);
+                        policies.iter_mut().for_each(|all| all.push(policy_of(game, &report)));
+                        turn_of(game, &report)
                     })?;
                     let note = if arm.replicates > 1 {
                         format!("replicate {}", replicate + 1)
                     } else {
                         String::new()
                     };
-                    Ok(record.map(|record| Record { note, ..record }))
+                    Ok(record.map(|record| Record { note, policies, ..record }))
                 }
                 Players::External { spec, name, references } => {
                     let (variant, reference) = (&arm.variant, &references[variant]);

@@ -1,6 +1,7 @@
 //! HTML pages that need no network. The template escapes all text, and the plots escape their own.
 
 mod arms;
+mod board;
 mod endgame;
 mod fitting;
 mod games;
@@ -21,6 +22,7 @@ use crate::error::Result;
 use crate::files::output::write_file;
 use crate::files::side::SideFiles;
 use askama::Template;
+pub use board::board_svg;
 pub use endgame::{Ending, endgame_page};
 pub use fitting::{fit_page, loop_page};
 pub use games::games_page;

@@ -10,7 +10,7 @@ use super::positions::PositionOptions;
 use super::shard::Shard;
 use crate::stats::sprt::Sprt;
 
-/// Format 2 adds replicates, neutral and prepared openings, primary comparisons, another engine and tables.
+/// Format 2 adds replicates, neutral and prepared openings, primary comparisons, another engine, tables and policies.
 /// A run that has none of those is written as format 1.
 pub const FORMAT: u64 = 2;
 
@@ -123,6 +123,16 @@ pub struct EngineEntry {
 }
 
 impl Job {
+    /// Which positions its dataset has, if it makes one.
+    pub fn positions(&self) -> Option<&PositionOptions> {
+        if let Job::Selfplay { positions, .. } = self { positions.as_ref() } else { None }
+    }
+
+    /// How many of the best moves its games store for each position.
+    pub fn policy(&self) -> Option<u32> {
+        self.positions()?.policy
+    }
+
     pub fn opening(&self) -> Option<&Opening> {
         match self {
             Job::Balance { opening, .. }
@@ -159,6 +169,7 @@ impl Manifest {
             .flatten();
         let is_new = weights.any(|weights| weights.tables.is_some())
             || variants.iter().any(|variant| !variant.more_weights.is_empty())
+            || job.policy().is_some()
             || job.opening().is_some_and(|opening| opening.neutral.is_some())
             || matches!(&job, Job::Balance { primary, engine, .. } if !primary.is_empty() || engine.is_some());
         Manifest {

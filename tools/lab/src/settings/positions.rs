@@ -20,4 +20,7 @@ pub struct PositionOptions {
     pub dedup: bool,
     /// Keep only positions after this many plies.
     pub min_ply: u32,
+    /// How many of the best moves to search for, and to store with their scores.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub policy: Option<u32>,
 }

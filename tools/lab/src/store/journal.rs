@@ -47,6 +47,7 @@ pub struct Saved {
 /// Fails unless `folder` is new, empty, or a run with the settings of `wanted` in all but `ignored`.
 pub fn check_continues(folder: &Path, wanted: &Manifest, ignored: &[&str]) -> Result<Option<Saved>> {
     let shown = folder.display();
+    ensure!(!folder.as_os_str().is_empty(), Settings, "the output folder has no name");
     if !folder.join(MANIFEST).exists() {
         ensure!(!folder.is_file(), Conflict, "the output folder {shown} is a file");
         let ours = |path: &Path| {

@@ -7,6 +7,7 @@ pub mod lock;
 mod manifest_file;
 pub mod merge;
 mod order;
+pub mod policy;
 pub mod reader;
 pub mod record;
 pub mod sources;
@@ -95,7 +96,7 @@ impl Run {
     }
 
     pub fn rows(&self) -> Result<RowReader> {
-        let rows = RowReader::open(&self.folder.join(GAMES))?;
+        let rows = RowReader::open(&self.folder.join(GAMES), self.manifest.job.policy().is_some())?;
         Ok(if self.is_live { rows.dropping_cut_record() } else { rows })
     }
 

@@ -8,7 +8,7 @@ use std::path::Path;
 
 use super::reader::RowReader;
 use super::record::{COLUMNS, csv_line};
-use super::{Key, Run};
+use super::{Key, Run, policy};
 use crate::context::Context;
 use crate::error::{At, Result};
 use crate::files::GAMES;
@@ -30,8 +30,9 @@ pub fn put_in_order(run: &Run, sources: &[&Path], last: u32, context: &Context) 
     let failed = || cannot_write(&path);
     let mut spool = BufWriter::with_capacity(1 << 16, tempfile::tempfile_in(&run.folder).at(failed)?);
     let (mut index, mut names, mut offset) = (Vec::new(), Vec::<String>::new(), 0);
+    let has_policy = run.manifest.job.policy().is_some();
     for folder in sources {
-        let mut rows = RowReader::open(&folder.join(GAMES))?.dropping_cut_record();
+        let mut rows = RowReader::open(&folder.join(GAMES), has_policy)?.dropping_cut_record();
         while let Some(row) = rows.next_row()? {
             let (key, cells) = (run.key(&row).at(|| rows.place())?, rows.user_cells());
             for (name, _) in &cells {
@@ -55,7 +56,7 @@ pub fn put_in_order(run: &Run, sources: &[&Path], last: u32, context: &Context) 
 
     let mut spool = spool.into_inner().map_err(std::io::Error::from).at(failed)?;
     let (mut file, mut line) = (Replacement::new(&path)?, Vec::new());
-    file.write(&csv_line((COLUMNS, &names))?)?;
+    file.write(&csv_line((COLUMNS, has_policy.then_some(policy::COLUMN).as_slice(), &names))?)?;
     for game in &index {
         line.resize(game.length - 1, 0);
         spool.seek(SeekFrom::Start(game.offset)).and_then(|_| spool.read_exact(&mut line)).at(failed)?;

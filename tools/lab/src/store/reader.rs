@@ -7,6 +7,7 @@ use csv::ByteRecord;
 use symchess_core::GameResult;
 use symchess_core::text::{decode, quote};
 
+use super::policy;
 use super::record::{COLUMNS, Row, Termination};
 use crate::error::{At, Result, bail, ensure, error};
 use crate::files::cells::{one_line, uncell};
@@ -62,6 +63,8 @@ pub struct RowReader {
     reader: csv::Reader<Lines<Text>>,
     /// Where each of `COLUMNS` is.
     columns: [Option<usize>; COLUMNS.len()],
+    /// Where the policies are, in a run that has them.
+    policy: Option<usize>,
     fields: ByteRecord,
     records: usize,
     /// The header, for the columns that the user added.
@@ -73,7 +76,7 @@ pub struct RowReader {
 }
 
 impl RowReader {
-    pub fn open(path: &Path) -> Result<RowReader> {
+    pub fn open(path: &Path, has_policy: bool) -> Result<RowReader> {
         let mut input = input::open_text(path).at(|| input::cannot_read(path))?;
         // The first bytes may come alone, while the decoder looks for a BOM.
         let mut start = Vec::new();
@@ -96,6 +99,7 @@ impl RowReader {
             path: path.into(),
             reader,
             columns: [None; _],
+            policy: None,
             fields: ByteRecord::new(),
             records: 0,
             names: Vec::new(),
@@ -104,6 +108,16 @@ impl RowReader {
             dropped: None,
         };
         rows.find_header().at(|| path.display().to_string())?;
+        if has_policy {
+            rows.policy = rows.names.iter().position(|name| name.eq_ignore_ascii_case(policy::COLUMN));
+            let (path, line) = (path.display(), rows.line());
+            ensure!(
+                rows.policy.is_some(),
+                Data,
+                "{path}: line {line}: there is no column {}",
+                policy::COLUMN
+            );
+        }
         Ok(rows)
     }
 
@@ -118,8 +132,7 @@ impl RowReader {
 
     /// The name and text of each cell of the last record in a column that the user added.
     pub fn user_cells(&self) -> Vec<(String, String)> {
-        let theirs = (0..self.fields.len().max(self.names.len()))
-            .filter(|&place| !self.columns.contains(&Some(place)));
+        let theirs = (0..self.fields.len().max(self.names.len())).filter(|&place| !self.is_ours(place));
         let cell = |place: usize| {
             let text = decode(self.fields.get(place).unwrap_or_default()).into_owned();
             match self.names.get(place).filter(|name| !name.is_empty()) {
@@ -128,6 +141,10 @@ impl RowReader {
             }
         };
         theirs.filter_map(cell).collect()
+    }
+
+    fn is_ours(&self, place: usize) -> bool {
+        self.columns.contains(&Some(place)) || self.policy == Some(place)
     }
 
     fn find_header(&mut self) -> Result<()> {
@@ -205,18 +222,21 @@ impl RowReader {
         let is_game =
             |line: &[u8]| line.iter().filter(|&&byte| byte == self.delimiter).count() + 1 >= REQUIRED_COLUMNS;
         self.fields.iter().enumerate().filter(|(_, field)| field.contains(&b'\n')).any(|(place, field)| {
-            self.columns.contains(&Some(place)) || field.split(|&byte| byte == b'\n').skip(1).any(is_game)
+            self.is_ours(place) || field.split(|&byte| byte == b'\n').skip(1).any(is_game)
         })
     }
 
     fn parse(&self) -> Result<Row> {
         ensure!(!self.fields.as_slice().contains(&0), Data, "it is damaged, and holds zero bytes");
+        let cell = |place: usize, name: &str| -> Result<String> {
+            let field =
+                self.fields.get(place).ok_or_else(|| error!(Data, "it ends before its {name} column"))?;
+            Ok(decode(field).trim().into())
+        };
         let mut texts = [const { String::new() }; COLUMNS.len()];
         for ((text, place), name) in texts.iter_mut().zip(self.columns).zip(COLUMNS) {
             if let Some(place) = place {
-                let field =
-                    self.fields.get(place).ok_or_else(|| error!(Data, "it ends before its {name} column"))?;
-                *text = decode(field).trim().into();
+                *text = cell(place, name)?;
             }
         }
         let [
@@ -255,8 +275,10 @@ impl RowReader {
             scores,
             depths,
             note: one_line(uncell(&note)),
+            policy: self.policy.map(|place| cell(place, policy::COLUMN)).transpose()?.map(|text| text.to_lowercase()),
         };
-        for (name, list) in [("moves", &row.moves), ("scores", &row.scores), ("depths", &row.depths)] {
+        let lists = [("moves", &row.moves), ("scores", &row.scores), ("depths", &row.depths)];
+        for (name, list) in lists.into_iter().chain(row.policy.as_ref().map(|list| (policy::COLUMN, list))) {
             let found = list.split_ascii_whitespace().count();
             ensure!(
                 found == row.plies || (found == 0 && name != "moves"),

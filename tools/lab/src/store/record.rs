@@ -7,6 +7,7 @@ use symchess_core::text::quote;
 use symchess_core::{Color, Game, GameResult, Move, Position, Status, Variant};
 
 use super::Arm;
+use super::policy::{self, Policy};
 use crate::error::{At, Result, ensure, error};
 use crate::files::cells::cell;
 
@@ -74,6 +75,11 @@ impl Termination {
         }
     }
 
+    /// Whether the result says nothing of the position.
+    pub(crate) fn is_forfeit(self) -> bool {
+        matches!(self, Termination::Time | Termination::IllegalMove | Termination::Crash)
+    }
+
     /// Whether a game of `variant` can end so.
     pub(crate) fn applies_to(self, variant: &Variant) -> bool {
         !matches!(self, Termination::Rules(status) if !variant.has_ending(status))
@@ -98,6 +104,8 @@ pub struct Record {
     pub game: Game,
     /// One for each move, or none at all.
     pub infos: Vec<SearchInfo>,
+    /// One for each move, in a run that stores them.
+    pub policies: Option<Vec<Policy>>,
     pub result: GameResult,
     pub termination: Termination,
     /// Why a game was forfeited, or where it came from.
@@ -111,6 +119,8 @@ pub struct Ply<'a> {
     pub position: &'a Position,
     pub mv: Move,
     pub info: SearchInfo,
+    /// Empty unless the run stores it.
+    pub policy: &'a [(Move, i16)],
     /// Whether the move captures.
     pub captures: bool,
     pub promotes: bool,
@@ -131,7 +141,8 @@ impl Record {
                 .facts(mv)
                 .map_or((false, false), |facts| (facts.captured.is_some(), facts.promotion.is_some()));
             let info = self.infos.get(index).copied().unwrap_or_default();
-            visit(Ply { index, position, mv, info, captures, promotes });
+            let policy = self.policies.as_ref().and_then(|all| all.get(index)).map_or(&[][..], Vec::as_slice);
+            visit(Ply { index, position, mv, info, policy, captures, promotes });
             index += 1;
         });
     }
@@ -152,6 +163,7 @@ impl Record {
             scores: spaced(self.infos.iter().map(|info| info.score)),
             depths: spaced(self.infos.iter().map(|info| info.depth)),
             note: self.note,
+            policy: self.policies.map(|all| spaced(all.iter().map(|policy| policy::write(start, policy)))),
         }
     }
 }
@@ -178,6 +190,7 @@ pub struct Row {
     pub scores: String,
     pub depths: String,
     pub note: String,
+    pub policy: Option<String>,
 }
 
 impl Row {
@@ -185,8 +198,9 @@ impl Row {
     pub fn check(&self) -> String {
         let Row { variant, nodes, game, result, start_fen, moves, scores, depths, .. } = self;
         let text = format!(
-            "{variant},{nodes},{game},{result},{},{start_fen},{moves},{scores},{depths}",
-            self.termination.as_str()
+            "{variant},{nodes},{game},{result},{},{start_fen},{moves},{scores},{depths}{}",
+            self.termination.as_str(),
+            self.policy.as_deref().unwrap_or_default()
         );
         format!("x{:08x}", xxhash_rust::xxh3::xxh3_64(text.as_bytes()) as u32)
     }
@@ -197,13 +211,19 @@ impl Row {
             (cell(&self.variant), self.nodes, self.game, cell(&self.white), cell(&self.black)),
             (self.result.as_str(), self.termination.as_str(), self.plies, &self.start_fen),
             (&self.moves, &self.scores, &self.depths, cell(&self.note), self.check()),
+            self.policy.as_slice(),
             user_cells,
         ))
     }
 
     pub fn replay(self, variant: &Variant) -> Result<Record> {
         let mut game = Game::new(variant.position(&self.start_fen)?);
+        let (mut stored, mut policies) =
+            (self.policy.iter().flat_map(|all| all.split_whitespace()), Vec::new());
         for (ply, text) in (1..).zip(self.moves.split_whitespace()) {
+            if let Some(text) = stored.next() {
+                policies.push(policy::read(game.position(), text).at(|| format!("ply {ply}"))?);
+            }
             game.play_text(text).at(|| format!("ply {ply}"))?;
         }
         if let Termination::Rules(status) = self.termination {
@@ -220,8 +240,9 @@ impl Row {
             (numbers::<i16>("scores", &self.scores)?, numbers::<u8>("depths", &self.depths)?);
         let infos =
             scores.into_iter().zip(depths).map(|(score, depth)| SearchInfo { score, depth }).collect();
+        let policies = self.policy.is_some().then_some(policies);
         let Row { white, black, result, termination, note, .. } = self;
-        Ok(Record { players: [white, black], game, infos, result, termination, note })
+        Ok(Record { players: [white, black], game, infos, policies, result, termination, note })
     }
 
     /// The result for `color`, in half points.

@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::Xxh3;
 use crate::context::Context;
 use crate::error::{Result, bail, ensure, error};
 use crate::store::Run;
-use crate::store::record::{Record, Termination};
+use crate::store::record::Record;
 
 pub struct Sources {
     runs: Vec<Run>,
@@ -67,16 +67,12 @@ impl Sources {
         for run in &self.runs {
             run.for_each_game(|key, record| {
                 context.check()?;
-                let forfeited = matches!(
-                    record.termination,
-                    Termination::Time | Termination::IllegalMove | Termination::Crash
-                );
                 let mut identity = Xxh3::new();
                 identity.update(&record.game.start().key().to_le_bytes());
                 record.game.moves().iter().for_each(|mv| identity.update(&mv.bits().to_le_bytes()));
                 let wanted = run.arms[key.arm as usize].variant.same_rules(&self.variant)
                     && record.result != GameResult::Unknown
-                    && !forfeited
+                    && !record.termination.is_forfeit()
                     && seen.insert(identity.digest());
                 if wanted { visit(key.number, record) } else { Ok(()) }
             })?;

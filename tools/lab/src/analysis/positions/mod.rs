@@ -1,17 +1,19 @@
 //! The positions of a self-play run, as Parquet or CSV files of bounded size.
 
+mod filter;
 mod stamp;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
+pub use filter::Filter;
 use polars::prelude::{
     Column, CompatLevel, CsvWriter, DataFrame, KeyValueMetadata, ParquetWriter, SchemaExt, SerWriter,
 };
 use polars_parquet::write::schema_to_metadata_key;
 pub use stamp::Stamp;
 use stamp::{FOLDER, parts};
-use symchess_core::Color;
+use symchess_core::{Color, Move};
 
 use crate::error::{At, Result};
 use crate::files::output::{Replacement, cannot_write, create_folder, sync_folder};
@@ -22,8 +24,6 @@ use crate::store::record::Record;
 /// Within the dataset's folder, where readers skip it. The old files stay whole until all new ones are here.
 const DRAFTS: &str = ".partial";
 const ROWS_IN_A_FILE: usize = 100_000;
-/// 128 MiB of keys, taken from the system only as they are touched.
-const REMEMBERED_POSITIONS: usize = 1 << 24;
 
 #[derive(Default)]
 struct Rows {
@@ -38,25 +38,7 @@ struct Rows {
     capture: Vec<bool>,
     promotion: Vec<bool>,
     split: Vec<&'static str>,
-}
-
-/// The keys seen so far, in fixed memory. Once crowded it lets a late repeat through, but it never
-/// takes a new position for an old one.
-struct Seen(Vec<u64>);
-
-impl Seen {
-    fn is_new(&mut self, key: u64) -> bool {
-        for slot in self.0.iter_mut().skip((key >> 40) as usize).take(64) {
-            if *slot == key {
-                return false;
-            }
-            if *slot == 0 {
-                *slot = key;
-                break;
-            }
-        }
-        true
-    }
+    policy: Vec<Vec<(String, i32)>>,
 }
 
 pub struct PositionWriter<'a> {
@@ -64,7 +46,7 @@ pub struct PositionWriter<'a> {
     stamp: Stamp,
     options: &'a PositionOptions,
     rows: Rows,
-    seen: Option<Seen>,
+    filter: Filter,
     files: usize,
     written: u64,
 }
@@ -74,19 +56,16 @@ impl<'a> PositionWriter<'a> {
         let drafts = run_folder.join(FOLDER).join(DRAFTS);
         let _ = fs::remove_dir_all(&drafts);
         create_folder(&drafts).at(|| cannot_write(&drafts))?;
-        let seen = options.dedup.then(|| Seen(vec![0; REMEMBERED_POSITIONS]));
-        Ok(PositionWriter { run_folder, stamp, options, rows: Rows::default(), seen, files: 0, written: 0 })
+        let (rows, filter) = (Rows::default(), Filter::default());
+        Ok(PositionWriter { run_folder, stamp, options, rows, filter, files: 0, written: 0 })
     }
 
     /// Adds the searched positions of a finished game.
     pub fn add(&mut self, number: u32, record: &Record) -> Result<()> {
         let Some(result) = record.result.score(Color::White) else { return Ok(()) };
-        let PositionWriter { options, rows, seen, .. } = self;
+        let PositionWriter { options, rows, filter, .. } = self;
         record.for_each_ply(|ply| {
-            let wanted = ply.info.depth > 0
-                && ply.index >= options.min_ply as usize
-                && (!options.quiet || ply.is_quiet());
-            if wanted && seen.as_mut().is_none_or(|seen| seen.is_new(ply.position.key())) {
+            if ply.info.depth > 0 && filter.keeps(options, &ply) {
                 rows.game.push(number);
                 rows.ply.push(ply.index as u32);
                 rows.fen.push(ply.position.fen());
@@ -98,6 +77,8 @@ impl<'a> PositionWriter<'a> {
                 rows.capture.push(ply.captures);
                 rows.promotion.push(ply.promotes);
                 rows.split.push(if is_validation(number) { "validation" } else { "train" });
+                let entry = |&(mv, score): &(Move, i16)| (ply.position.uci(mv), score.into());
+                rows.policy.push(ply.policy.iter().map(entry).collect());
             }
         });
         if self.rows.game.len() >= ROWS_IN_A_FILE { self.write_file() } else { Ok(()) }
@@ -111,7 +92,7 @@ impl<'a> PositionWriter<'a> {
     fn write_file(&mut self) -> Result<()> {
         let rows = std::mem::take(&mut self.rows);
         let height = rows.game.len();
-        let columns = vec![
+        let mut columns = vec![
             Column::new("game".into(), rows.game),
             Column::new("ply".into(), rows.ply),
             Column::new("fen".into(), rows.fen),
@@ -124,6 +105,13 @@ impl<'a> PositionWriter<'a> {
             Column::new("is_promotion".into(), rows.promotion),
             Column::new("split".into(), rows.split),
         ];
+        for rank in 1..=self.options.policy.unwrap_or(0) as usize {
+            let entries = rows.policy.iter().map(|policy| policy.get(rank - 1));
+            let (moves, scores): (Vec<Option<&str>>, Vec<Option<i32>>) =
+                entries.map(|entry| entry.map(|(mv, score)| (mv.as_str(), *score)).unzip()).unzip();
+            columns.push(Column::new(format!("policy_move_{rank}").into(), moves));
+            columns.push(Column::new(format!("policy_score_{rank}").into(), scores));
+        }
         let mut frame = DataFrame::new(height, columns)?;
         let path = self.path(self.files);
         let mut file = Replacement::new(&path)?;

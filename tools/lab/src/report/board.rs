@@ -1,8 +1,10 @@
 //! A position as an SVG diagram.
 
-use anyhow::Result;
 use askama::Template;
 use symchess_core::{Color, Game, Piece, Square, Variant};
+
+use super::symbol;
+use crate::error::Result;
 
 const SQUARE: i32 = 40;
 const MARGIN: i32 = 22;
@@ -37,7 +39,7 @@ struct Man {
 
 impl Man {
     fn new(variant: &Variant, piece: Piece) -> Man {
-        let (symbol, white) = (symchess_lab::symbol(variant, piece.letter), piece.color == Color::White);
+        let (symbol, white) = (symbol(variant, piece.letter), piece.color == Color::White);
         let badges = [
             (piece.must_shift, '!'),
             (piece.can_shift, 'S'),
@@ -54,8 +56,8 @@ impl Man {
     }
 }
 
-/// Marks the last move, and the legal moves of the men on `origins`.
-pub fn draw(game: &Game, origins: &[Square]) -> Result<String> {
+/// The last position of `game`, as SVG. It marks the last move, and the legal moves of the men on `origins`.
+pub fn board_svg(game: &Game, origins: &[Square]) -> Result<String> {
     let (position, variant) = (game.position(), game.position().variant());
     let moves = position.legal_moves();
     let (files, ranks) = (i32::from(variant.files()), i32::from(variant.ranks()));

@@ -1,0 +1,103 @@
+//! A number for every move that a variant could have.
+
+use std::collections::BTreeSet;
+
+use crate::betza::{Movement, WAZIR, reflections};
+use crate::board::{Bits, Kind, Rules};
+use crate::{Color, Gait, Square, Variant};
+
+/// A move as UCI writes it: two squares, and the capital letter of any promotion.
+type Coordinates = (Square, Square, Option<char>);
+
+/// Every move that some man of a variant could make, ordered by origin, target and promotion letter.
+///
+/// ```
+/// use symchess_core::{MoveIndex, Variant};
+///
+/// let chess = Variant::builtin("chess")?;
+/// let (index, [a1, b1]) = (MoveIndex::new(&chess), ["a1", "b1"].map(|name| chess.parse_square(name).unwrap()));
+/// assert_eq!((index.moves().len(), index.of((a1, b1, None))), (1968, Some(0)));
+/// # Ok::<(), symchess_core::VariantError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct MoveIndex {
+    moves: Vec<Coordinates>,
+}
+
+impl MoveIndex {
+    /// The index of `variant`, which depends on its rules alone.
+    pub fn new(variant: &Variant) -> MoveIndex {
+        let (rules, mut moves) = (variant.rules(), BTreeSet::new());
+        let size = rules.size;
+        for (color, from) in
+            Color::BOTH.into_iter().flat_map(|color| size.squares().map(move |at| (color, at)))
+        {
+            let officers = rules.kinds[1..].iter().flat_map(|kind| [&kind.movement, &kind.first_move]);
+            let beside = reflections(WAZIR).into_iter().filter(|_| variant.has_shift() || variant.has_swap());
+            let plain = (officers.flat_map(|movement| targets(rules, color, from, movement)))
+                .chain(beside.filter_map(|step| size.step(from, step)))
+                .chain(castling_targets(rules, from));
+            moves.extend(plain.map(|to| (from, to, None)));
+            for to in pawn_targets(variant, color, from) {
+                let promotes = rules.promotion.squares[color.index()].has(to);
+                let letters = variant.promotion_pieces().into_iter().filter(|_| promotes).map(Some);
+                moves.extend(letters.chain([None]).map(|letter| (from, to, letter)));
+            }
+        }
+        let is_on_board = |&(from, to, _): &Coordinates| !rules.holes.has(from) && !rules.holes.has(to);
+        MoveIndex { moves: moves.into_iter().filter(is_on_board).collect() }
+    }
+
+    /// The move that each number stands for.
+    pub fn moves(&self) -> &[(Square, Square, Option<char>)] {
+        &self.moves
+    }
+
+    /// The number of a move, which every legal one has.
+    pub fn of(&self, mv: (Square, Square, Option<char>)) -> Option<usize> {
+        self.moves.binary_search(&mv).ok()
+    }
+}
+
+fn targets(rules: &Rules, color: Color, from: Square, movement: &Movement) -> Vec<Square> {
+    let along = |(gait, (x, y), ranges): (Gait, (i32, i32), [u8; 2])| {
+        let hops = matches!(gait, Gait::Cannon | Gait::Grasshopper);
+        let range = if hops { usize::MAX } else { ranges[0].max(ranges[1]).into() };
+        rules.size.walk(from, (x * color.sign(), y * color.sign())).take(range)
+    };
+    movement.ways().into_iter().flat_map(along).collect()
+}
+
+fn castling_targets(rules: &Rules, from: Square) -> Vec<Square> {
+    let (size, castles) = (rules.size, rules.castles.iter().flatten());
+    if !rules.chess960 {
+        return castles.filter(|castle| castle.king_from == from).map(|castle| castle.written_to()).collect();
+    }
+    let is_home = castles.map(|castle| size.rank(castle.king_to)).any(|rank| rank == size.rank(from));
+    size.walk(from, (1, 0)).chain(size.walk(from, (-1, 0))).filter(|_| is_home).collect()
+}
+
+fn pawn_targets(variant: &Variant, color: Color, from: Square) -> Vec<Square> {
+    let (rules, zones) = (variant.rules(), &variant.tables().pawn_zones[color.index()]);
+    if !rules.may_stand(color, Kind::PAWN, from) {
+        return Vec::new();
+    }
+    let reach = |step, range: u8| rules.walk(color, from, step, range);
+    let longest = 1 + u8::from(zones.double_step.has(from));
+    if rules.has_other_pawns {
+        let doubles = rules.pawn.double_steps.iter().flat_map(|&step| reach(step, longest));
+        return doubles
+            .chain(targets(rules, color, from, &rules.kinds[Kind::PAWN.index()].movement))
+            .collect();
+    }
+    let (sideways, backward) = (zones.sideways.has(from).into(), zones.backward.has(from).into());
+    let steps = [
+        ((0, 1), longest),
+        ((1, 1), 1),
+        ((-1, 1), 1),
+        ((1, 0), sideways),
+        ((-1, 0), sideways),
+        ((0, -1), backward),
+    ];
+    steps.into_iter().flat_map(|(step, range)| reach(step, range)).collect()
+}

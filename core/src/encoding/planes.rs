@@ -1,0 +1,130 @@
+//! A position as a stack of boards.
+
+use crate::board::{Bits, Counting, Kind};
+use crate::{Color, Position, Variant};
+
+#[derive(Clone, Copy, Debug)]
+enum Plane {
+    Men(Color, Kind),
+    WhiteToMove,
+    Castling,
+    EnPassant,
+    Clock,
+    ClockHigh,
+    Unmoved,
+    Checks(Color),
+    Count,
+    CountLimit,
+    CastlingBan,
+    Holes,
+}
+
+/// Writes the whole state of a variant's positions as bytes, by plane, rank and file.
+///
+/// ```
+/// use symchess_core::{Planes, Variant};
+///
+/// let russian = Variant::builtin("russian")?;
+/// let planes = Planes::new(&russian);
+/// let mut bytes = vec![0; planes.bytes()];
+/// planes.write(&russian.start(), &mut bytes);
+/// let bishops = planes.names().iter().position(|name| name == "B").unwrap();
+/// assert_eq!(bytes[81 * bishops..][..9], [0, 0, 1, 0, 0, 0, 1, 0, 0]);
+/// # Ok::<(), symchess_core::VariantError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Planes {
+    variant: Variant,
+    planes: Vec<Plane>,
+}
+
+impl Planes {
+    /// The planes that the rules of `variant` need.
+    pub fn new(variant: &Variant) -> Planes {
+        let rules = variant.rules();
+        let men = |color| (0..rules.kinds.len() as u8).map(move |kind| Plane::Men(color, Kind(kind)));
+        let (counts_checks, counts) = (rules.end.checks_to_win > 0, rules.end.counting != Counting::None);
+        let state = [
+            (Plane::WhiteToMove, true),
+            (Plane::Castling, true),
+            (Plane::EnPassant, true),
+            (Plane::Clock, true),
+            (Plane::ClockHigh, (256..u16::MAX).contains(&rules.clock_limit)),
+            (Plane::Unmoved, rules.unmoved.at_start() != 0),
+            (Plane::Checks(Color::White), counts_checks),
+            (Plane::Checks(Color::Black), counts_checks),
+            (Plane::Count, counts),
+            (Plane::CountLimit, counts),
+            (Plane::CastlingBan, rules.castling_banned_plies > 0),
+            (Plane::Holes, rules.holes != 0),
+        ];
+        let state = state.into_iter().filter_map(|(plane, is_needed)| is_needed.then_some(plane));
+        Planes {
+            variant: variant.clone(),
+            planes: Color::BOTH.into_iter().flat_map(men).chain(state).collect(),
+        }
+    }
+
+    /// Each plane's name. Those of men are as FEN writes them.
+    pub fn names(&self) -> Vec<String> {
+        let name = |&plane: &Plane| match plane {
+            Plane::Men(color, kind) => {
+                let mut symbol = String::new();
+                crate::fen::push_man(self.variant.rules(), color, kind, &mut symbol);
+                symbol
+            }
+            Plane::WhiteToMove => "white_to_move".into(),
+            Plane::Castling => "castling".into(),
+            Plane::EnPassant => "en_passant".into(),
+            Plane::Clock => "clock".into(),
+            Plane::ClockHigh => "clock_high".into(),
+            Plane::Unmoved => "unmoved".into(),
+            Plane::Checks(color) => ["white_checks", "black_checks"][color.index()].into(),
+            Plane::Count => "count".into(),
+            Plane::CountLimit => "count_limit".into(),
+            Plane::CastlingBan => "castling_ban".into(),
+            Plane::Holes => "holes".into(),
+        };
+        self.planes.iter().map(name).collect()
+    }
+
+    /// The size of one position.
+    pub fn bytes(&self) -> usize {
+        self.planes.len() * self.variant.rules().size.area()
+    }
+
+    /// Writes a position of the variant into `zeros`, which must hold [`Planes::bytes`] zeros.
+    pub fn write(&self, position: &Position, zeros: &mut [u8]) {
+        let (board, t) = (position.board(), position.tables());
+        let (rules, extra) = (&t.rules, board.extra());
+        let mark =
+            |out: &mut [u8], squares: u128| squares.squares().for_each(|square| out[square.index()] = 1);
+        let fill = |out: &mut [u8], value: u32| out.fill(value.min(255) as u8);
+        let has_high = (256..u16::MAX).contains(&rules.clock_limit);
+        for (&plane, out) in self.planes.iter().zip(zeros.chunks_exact_mut(rules.size.area())) {
+            match plane {
+                Plane::Men(color, kind) => mark(out, board.men(color, kind)),
+                Plane::WhiteToMove => fill(out, (board.turn == Color::White).into()),
+                Plane::Castling => {
+                    let rights = (0..4).filter(|right| board.castling >> right & 1 == 1);
+                    let rooks = rights.filter_map(|right| board.castle(t, right)).map(|c| c.rook_from);
+                    mark(out, u128::from_squares(rooks));
+                }
+                Plane::EnPassant => {
+                    let passer = board.en_passant.filter(|_| rules.has_other_pawns).map(|_| extra.passer);
+                    mark(out, u128::from_squares(board.en_passant.into_iter().chain(passer)));
+                }
+                Plane::Clock => fill(out, (if has_high { board.clock % 256 } else { board.clock }).into()),
+                Plane::ClockHigh => fill(out, (board.clock / 256).into()),
+                Plane::Unmoved => {
+                    mark(out, board.unmoved_men(t, Color::White) | board.unmoved_men(t, Color::Black));
+                }
+                Plane::Checks(color) => fill(out, extra.checks[color.index()].into()),
+                Plane::Count => fill(out, extra.count.into()),
+                Plane::CountLimit => fill(out, extra.count_limit.into()),
+                Plane::CastlingBan => fill(out, rules.castling_banned_plies.saturating_sub(board.ply)),
+                Plane::Holes => mark(out, rules.holes),
+            }
+        }
+    }
+}

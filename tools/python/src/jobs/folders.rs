@@ -1,0 +1,39 @@
+//! The jobs that read games or variants, and play none.
+
+use std::path::PathBuf;
+
+use pyo3::prelude::*;
+use symchess_lab::jobs;
+
+use super::games::{Played, played};
+use crate::keywords::Keywords;
+
+#[pyfunction]
+pub fn merge(mut k: Keywords) -> PyResult<Played> {
+    let (folders, out): (_, PathBuf) = (k.list("folders")?, k.need("out")?);
+    k.run(|context| jobs::merge::run(&folders, &out, context).map(played))
+}
+
+#[pyfunction]
+pub fn import_pgn(mut k: Keywords) -> PyResult<Played> {
+    let (variant, out): (String, PathBuf) = (k.need("variant")?, k.need("out")?);
+    let mut s = jobs::import::Settings::new(k.list("files")?, &variant, out);
+    s.strict = k.flag("strict")?;
+    k.run(|context| jobs::import::run(&s, context).map(played))
+}
+
+#[pyfunction]
+pub fn report(mut k: Keywords) -> PyResult<Played> {
+    let mut s = jobs::report::Settings::default();
+    (s.folders, s.baseline, s.out, s.svg) =
+        (k.list("folders")?, k.get("baseline")?, k.get("out")?, k.flag("svg")?);
+    k.run(|context| jobs::report::run(&s, context).map(played))
+}
+
+/// Returns the files that it wrote, and why it refused each other section.
+#[pyfunction]
+pub fn import_variants(mut k: Keywords) -> PyResult<(Vec<PathBuf>, Vec<String>)> {
+    let (file, out): (PathBuf, PathBuf) = (k.need("file")?, k.need("out")?);
+    let imported = k.run(|context| jobs::import_variants::run(&file, &out, context))?;
+    Ok((imported.written, imported.refused.iter().map(ToString::to_string).collect()))
+}

@@ -1,0 +1,51 @@
+//! `symchess._native`, which translates between Python and core, the search and the lab.
+//!
+//! The package around it adds the names of python-chess, and `_native.pyi` has the types.
+
+mod board;
+mod engine;
+mod errors;
+mod jobs;
+mod keywords;
+mod legal_moves;
+mod moves;
+mod pgn;
+mod squares;
+mod training;
+mod variant;
+mod watch;
+
+#[pyo3::pymodule]
+mod _native {
+    #[pymodule_export]
+    use crate::board::Board;
+    #[pymodule_export]
+    use crate::engine::Engine;
+    #[pymodule_export]
+    use crate::errors::{AmbiguousMoveError, IllegalMoveError, InvalidMoveError};
+    #[pymodule_export]
+    use crate::jobs::counting::{bench, perft};
+    #[pymodule_export]
+    use crate::jobs::endgame::{build_tables, probe_tables, verify_tables};
+    #[pymodule_export]
+    use crate::jobs::folders::{import_pgn, import_variants, merge, report};
+    #[pymodule_export]
+    use crate::jobs::games::{balance, play_match, selfplay};
+    #[pymodule_export]
+    use crate::jobs::learning::{train, tune, values};
+    #[pymodule_export]
+    use crate::legal_moves::LegalMoves;
+    #[pymodule_export]
+    use crate::moves::Move;
+    #[pymodule_export]
+    use crate::pgn::{PgnReader, write_pgn};
+    #[pymodule_export]
+    use crate::squares::{piece_symbol, piece_type_of, square, square_file, square_rank};
+    #[pymodule_export]
+    use crate::training::{Samples, masks, planes};
+    #[pymodule_export]
+    use crate::variant::{Variant, variants};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}

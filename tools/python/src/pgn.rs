@@ -1,0 +1,78 @@
+//! PGN, through core's reader and writer.
+
+use std::io::{BufRead, Cursor};
+use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
+
+use pyo3::exceptions::PyOSError;
+use pyo3::prelude::*;
+use symchess_core::text::quote;
+use symchess_core::{GameResult, pgn};
+use symchess_lab::open_text;
+
+use crate::board::Board;
+use crate::errors::bad_value;
+use crate::variant::Variant;
+
+/// A game's last position, its tags, its result and any warnings.
+type Read = (Board, Vec<(String, String)>, &'static str, Vec<String>);
+
+/// A bad game raises, and the next call goes on after it.
+#[pyclass(module = "symchess._native", frozen)]
+pub struct PgnReader {
+    /// What messages start with.
+    place: String,
+    /// The reader, and the variant of its last game.
+    state: Mutex<(pgn::Reader<Box<dyn BufRead + Send>>, Variant)>,
+}
+
+#[pymethods]
+impl PgnReader {
+    #[new]
+    fn new(
+        source: &Bound<PyAny>,
+        is_text: bool,
+        variant: Variant,
+        follows_tags: bool,
+    ) -> PyResult<PgnReader> {
+        let (place, input): (_, Box<dyn BufRead + Send>) = if is_text {
+            (String::new(), Box::new(Cursor::new(source.extract::<String>()?)))
+        } else {
+            let path: PathBuf = source.extract()?;
+            let unread = |error| PyOSError::new_err(format!("cannot read {}: {error}", path.display()));
+            (format!("{}, ", path.display()), Box::new(open_text(&path).map_err(unread)?))
+        };
+        let reader = pgn::Reader::new(&variant.0.rules, input);
+        Ok(PgnReader {
+            place,
+            state: Mutex::new((if follows_tags { reader.following_tags() } else { reader }, variant)),
+        })
+    }
+
+    fn read(&self) -> PyResult<Option<Read>> {
+        let (reader, variant) = &mut *self.state.lock().unwrap_or_else(PoisonError::into_inner);
+        let placed = |error: &pgn::PgnError| format!("{}{error}", self.place);
+        let Some(read) = reader.next().transpose().map_err(|error| bad_value(placed(&error)))? else {
+            return Ok(None);
+        };
+        let rules = read.game.start().variant();
+        if rules.name() != variant.0.rules.name() {
+            *variant = Variant::of(rules);
+        }
+        let board = Board { variant: variant.clone(), game: read.game };
+        Ok(Some((board, read.tags, read.result.as_str(), read.warnings.iter().map(placed).collect())))
+    }
+}
+
+#[pyfunction]
+pub fn write_pgn(board: PyRef<Board>, result: &str, tags: Vec<(String, String)>) -> PyResult<String> {
+    let result = GameResult::parse(result)
+        .ok_or_else(|| bad_value(format!("the result is {}, not 1-0, 0-1, 1/2-1/2 or *", quote(result))))?;
+    let is_name =
+        |name: &str| !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    if let Some((name, _)) = tags.iter().find(|tag| !is_name(&tag.0)) {
+        return Err(bad_value(format!("the tag {} is not a name of letters, digits and _", quote(name))));
+    }
+    let tags: Vec<(&str, &str)> = tags.iter().map(|(name, value)| (name.as_str(), value.as_str())).collect();
+    Ok(pgn::write(&board.game, result, &tags))
+}

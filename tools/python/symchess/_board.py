@@ -1,0 +1,296 @@
+"""A game in progress, with the names and habits of python-chess."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
+
+from . import _native
+from ._names import KING, PAWN, QUEEN, Color, PieceType, Square, square_name
+from ._native import IllegalMoveError, Move, piece_type_of, square_file
+from ._options import Rules
+from ._pieces import Outcome, Piece, Termination
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
+
+
+_State = tuple[_native.Variant, str, list[str], dict[str, object]]
+
+
+def _blank(kind: type[Board]) -> Board:
+    return kind.__new__(kind)
+
+
+class Board(_native.Board):
+    """The variant is a name or a file, with any switches."""
+
+    def __init__(self, variant: Rules = "russian", fen: str | None = None) -> None:
+        if isinstance(variant, str) and variant.count("/") >= 4 and not {".", "="} & set(variant):
+            raise ValueError('the first argument is the variant; write Board("chess", fen=...)')
+        self._start(variant)
+        if fen is not None:
+            self.set_fen(fen)
+
+    # The moves.
+
+    def push_san(self, san: str) -> Move:
+        move = self.parse_san(san)
+        self.push(move)
+        return move
+
+    def push_uci(self, uci: str) -> Move:
+        move = self.parse_uci(uci)
+        self.push(move)
+        return move
+
+    def peek(self) -> Move:
+        """Return the last move."""
+        return self.move_stack[-1]
+
+    def uci(self, move: Move) -> str:
+        return move.uci()
+
+    def lan(self, move: Move) -> str:
+        """Return a move in long algebraic notation, such as `Ng1-f3`."""
+        san = self.san(move)
+        if self.is_castling(move):
+            return san
+        piece, check = self.piece_at(move.from_square), san[len(san.rstrip("+#")) :]
+        letter = piece.symbol().upper() if piece and piece.piece_type != PAWN else ""
+        way = ("x" if self.is_capture(move) else "-").join(
+            map(square_name, (move.from_square, move.to_square))
+        )
+        promotion = f"={Piece(move.promotion, True)}" if move.promotion else ""
+        return letter + way + promotion + check
+
+    def variation_san(self, variation: Iterable[Move]) -> str:
+        """Return a series of moves with their numbers, such as `1. e4 e5 2. Nf3`."""
+        board, words = self.copy(stack=False), list[str]()
+        for move in variation:
+            number = (
+                f"{board.fullmove_number}. "
+                if board.turn
+                else ""
+                if words
+                else f"{board.fullmove_number}... "
+            )
+            words.append(number + board.san(move))
+            board.push(move)
+        return " ".join(words)
+
+    def find_move(self, from_square: Square, to_square: Square, promotion: PieceType | None = None) -> Move:
+        """Return the legal move between two squares. A pawn that must promote becomes a queen unless told."""
+        move, queening = Move(from_square, to_square, promotion), Move(from_square, to_square, QUEEN)
+        if promotion is None and not self.is_legal(move) and self.is_legal(queening):
+            return queening
+        if from_square == to_square:
+            raise IllegalMoveError(f"illegal move {move}: it goes nowhere")
+        return self.parse_uci(move.uci())
+
+    def _after(self, move: Move, question: Callable[[Self], bool]) -> bool:
+        self.push(move)
+        try:
+            return question(self)
+        finally:
+            self.pop()
+
+    def gives_check(self, move: Move) -> bool:
+        return self._after(move, Board.is_check)
+
+    def is_zeroing(self, move: Move) -> bool:
+        """Return whether a move resets the move rule's clock."""
+        return self._after(move, lambda board: board.halfmove_clock == 0)
+
+    def is_kingside_castling(self, move: Move) -> bool:
+        return self.is_castling(move) and square_file(move.to_square) > square_file(move.from_square)
+
+    def is_queenside_castling(self, move: Move) -> bool:
+        return self.is_castling(move) and square_file(move.to_square) < square_file(move.from_square)
+
+    # The position.
+
+    @property
+    def chess960(self) -> bool:
+        return self.variant.chess960
+
+    @property
+    def starting_fen(self) -> str:
+        return self.variant.starting_fen
+
+    def ply(self) -> int:
+        """Return the plies since the game began, as the move number tells them."""
+        return 2 * (self.fullmove_number - 1) + (not self.turn)
+
+    def board_fen(self) -> str:
+        return self.fen().split()[0]
+
+    def epd(self) -> str:
+        """Return the FEN without its two counters."""
+        return self.fen().rsplit(" ", 2)[0]
+
+    def piece_at(self, square: Square) -> Piece | None:
+        man = self._man(square)
+        return None if man is None else Piece(piece_type_of(man[0]), *man[1:])
+
+    def piece_type_at(self, square: Square) -> PieceType | None:
+        piece = self.piece_at(square)
+        return piece.piece_type if piece else None
+
+    def color_at(self, square: Square) -> Color | None:
+        piece = self.piece_at(square)
+        return piece.color if piece else None
+
+    def piece_map(self) -> dict[Square, Piece]:
+        return {square: piece for square in self.variant.squares if (piece := self.piece_at(square))}
+
+    def pieces(self, piece_type: PieceType, color: Color) -> set[Square]:
+        return {square for square, piece in self.piece_map().items() if piece == Piece(piece_type, color)}
+
+    def king(self, color: Color) -> Square:
+        return self.pieces(KING, color).pop()
+
+    def attackers(self, color: Color, square: Square) -> set[Square]:
+        """Return the men of a colour that attack a square, pinned or not."""
+        return set(self._attackers(color, square))
+
+    def is_attacked_by(self, color: Color, square: Square) -> bool:
+        return bool(self._attackers(color, square))
+
+    def attacks(self, square: Square) -> set[Square]:
+        """Return the squares that the man on a square attacks."""
+        color = self.color_at(square)
+        return {
+            to for to in self.variant.squares if color is not None and square in self._attackers(color, to)
+        }
+
+    def checkers(self) -> set[Square]:
+        return self.attackers(not self.turn, self.king(self.turn))
+
+    def has_castling_rights(self, color: Color) -> bool:
+        return self.has_kingside_castling_rights(color) or self.has_queenside_castling_rights(color)
+
+    def has_legal_en_passant(self) -> bool:
+        return self.ep_square is not None
+
+    # The end.
+
+    def is_checkmate(self) -> bool:
+        return self.termination == "checkmate"
+
+    def is_stalemate(self) -> bool:
+        return self.termination == "stalemate"
+
+    def is_insufficient_material(self) -> bool:
+        return self.has_insufficient_material(True) and self.has_insufficient_material(False)
+
+    def is_variant_end(self) -> bool:
+        """Return whether the game has ended in a way that chess lacks."""
+        return self.termination in ("goal", "checks", "bare-king", "counting")
+
+    def is_fifty_moves(self) -> bool:
+        """Return whether the variant's move rule is reached, with a move still to play."""
+        return self._has_reached_move_rule() and bool(self.legal_moves)
+
+    def is_seventyfive_moves(self) -> bool:
+        return self.halfmove_clock >= 150 and bool(self.legal_moves)
+
+    def is_fivefold_repetition(self) -> bool:
+        return self.is_repetition(5)
+
+    def _now_or_next(self, question: Callable[[Self], bool]) -> bool:
+        return question(self) or any(self._after(move, question) for move in self.legal_moves)
+
+    def can_claim_fifty_moves(self) -> bool:
+        return self._now_or_next(Board.is_fifty_moves)
+
+    def can_claim_threefold_repetition(self) -> bool:
+        return self._now_or_next(Board.is_repetition)
+
+    def can_claim_draw(self) -> bool:
+        return self.can_claim_fifty_moves() or self.can_claim_threefold_repetition()
+
+    def outcome(self, *, claim_draw: bool = False) -> Outcome | None:
+        """Return how the game has ended, if it has.
+
+        Repetition and the move rule end it without a claim. `claim_draw` also counts them a move early.
+        """
+        if self._is_over():
+            return Outcome(Termination(self.termination), self._winner())
+        for termination in (Termination.FIFTY_MOVES, Termination.THREEFOLD_REPETITION) if claim_draw else ():
+            for move in self.legal_moves:
+                self.push(move)
+                outcome = self.outcome()
+                self.pop()
+                if outcome and outcome.termination == termination:
+                    return outcome
+        return None
+
+    def is_game_over(self, *, claim_draw: bool = False) -> bool:
+        return self.outcome(claim_draw=True) is not None if claim_draw else self._is_over()
+
+    def result(self, *, claim_draw: bool = False) -> str:
+        outcome = self.outcome(claim_draw=claim_draw)
+        return outcome.result() if outcome else "*"
+
+    # The whole board.
+
+    def reset(self) -> None:
+        self.set_fen(self.starting_fen)
+
+    def clear_stack(self) -> None:
+        self.set_fen(self.fen())
+
+    def root(self) -> Self:
+        """Return the position before the first move."""
+        board = self.copy()
+        board.set_fen(self._root_fen())
+        return board
+
+    def copy(self, *, stack: bool | int = True) -> Self:
+        """Return a copy with all the moves, with none, or with that many of the last."""
+        board = type(self).__new__(type(self))
+        vars(board).update(vars(self))
+        board._assign(self)
+        if stack is not True:
+            kept = [board.pop() for _ in range(min(stack, len(self.move_stack)))]
+            board.clear_stack()
+            for move in reversed(kept):
+                board.push(move)
+        return board
+
+    def __copy__(self) -> Self:
+        return self.copy()
+
+    def __deepcopy__(self, memo: dict[int, object]) -> Self:
+        return self.copy()
+
+    def __reduce__(self) -> tuple[object, tuple[type[Self]], _State]:
+        state = self.variant, self._root_fen(), [move.uci() for move in self.move_stack], vars(self)
+        return _blank, (type(self),), state
+
+    def __setstate__(self, state: _State) -> None:
+        variant, fen, moves, attributes = state
+        Board.__init__(self, variant, fen)
+        for move in moves:
+            _native.Board.push(self, Move.from_uci(move))
+        vars(self).update(attributes)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Board):
+            return NotImplemented
+        return self.variant == other.variant and self.fen() == other.fen()
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self.variant.reference!r}, {self.fen()!r})"
+
+    def __str__(self) -> str:
+        variant, squares = self.variant, set(self.variant.squares)
+
+        def cell(square: Square) -> str:
+            return str(self.piece_at(square) or ".") if square in squares else " "
+
+        ranks = reversed(range(variant.ranks))
+        return "\n".join(
+            " ".join(cell(_native.square(file, rank)) for file in range(variant.files)) for rank in ranks
+        )

@@ -1,0 +1,113 @@
+"""Reading and writing PGN, with the calls of `chess.pgn`. A game keeps its tags and its main line."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator, Mapping
+from functools import partial
+from typing import TextIO
+from weakref import WeakKeyDictionary
+
+from . import _native
+from ._board import Board
+from ._native import Move
+from ._options import File, Rules
+from ._progress import warn
+
+# The writer takes these from the board.
+_OWN_TAGS = ("result", "variant", "setup", "fen")
+_ROSTER = {"Event": "?", "Site": "?", "Date": "????.??.??", "Round": "?", "White": "?", "Black": "?"}
+# For each open file, the tag that ended its last game.
+_read_ahead: WeakKeyDictionary[TextIO, str] = WeakKeyDictionary()
+
+
+class Game:
+    """The moves of a board, with tags. `str(game)` is its PGN."""
+
+    def __init__(self, board: Board, headers: Mapping[str, str] | None = None) -> None:
+        self._end = board.copy()
+        self.headers = {**_ROSTER, "Result": board.result(), **(headers or {})}
+
+    @classmethod
+    def from_board(cls, board: Board) -> Game:
+        return cls(board)
+
+    def board(self) -> Board:
+        """Return the position before the first move."""
+        return self._end.root()
+
+    def final_board(self) -> Board:
+        """Return the last position, with all the moves on its stack."""
+        return self._end.copy()
+
+    def mainline_moves(self) -> list[Move]:
+        return self._end.move_stack
+
+    def __str__(self) -> str:
+        tags = [(name, str(value)) for name, value in self.headers.items() if name.lower() not in _OWN_TAGS]
+        return _native.write_pgn(self._end, self.headers.get("Result", "*"), tags).rstrip("\n")
+
+    def __repr__(self) -> str:
+        players = " and ".join(self.headers.get(side, "?") for side in ("White", "Black"))
+        return f"<Game of {self._end.variant.name} between {players!r}>"
+
+
+class _Games:
+    def __init__(self, source: File, variant: Rules | None, *, is_text: bool) -> None:
+        self._reader = _native.PgnReader(source, is_text, variant or "chess", variant is None)
+
+    def __iter__(self) -> Iterator[Game]:
+        return self
+
+    def __next__(self) -> Game:
+        read = self._reader.read()
+        if read is None:
+            raise StopIteration
+        end, tags, result, warnings = read
+        for warning in warnings:
+            warn(warning)
+        board = Board(end.variant)
+        board._assign(end)
+        return Game(board, {**dict(tags), "Result": result})
+
+
+def read_games(file: File | TextIO, variant: Rules | None = None) -> Iterator[Game]:
+    """Read a file's games one at a time. A bad game raises `ValueError`, and `next` goes on after it.
+
+    Without `variant`, each game is of the built-in variant that its tag names, or else of chess.
+    """
+    if isinstance(file, str | os.PathLike):
+        return _Games(file, variant, is_text=False)
+    return iter(partial(read_game, file, variant), None)
+
+
+def _next_text(handle: TextIO) -> str:
+    """Read up to the blank line or the tag that follows a game's moves."""
+    lines, has_moves, in_comment = list[str](), False, False
+    while line := _read_ahead.pop(handle, "") or handle.readline().removeprefix("\ufeff"):
+        if has_moves and not in_comment and re.match(r'\s*($|\[\w+\s+")', line):
+            _read_ahead[handle] = line.strip() and line
+            break
+        lines.append(line)
+        if in_comment or not re.match(r"\s*([\[%;]|$)", line):
+            has_moves = True
+            for mark in re.findall("[{};]", line):
+                if mark == ";" and not in_comment:
+                    break
+                in_comment = mark != "}"
+    return "".join(lines)
+
+
+def read_game(handle: TextIO, variant: Rules | None = None) -> Game | None:
+    """Read the next game of an open file, or return None at its end."""
+    while text := _next_text(handle):
+        try:
+            games = list(_Games(text, variant, is_text=True))
+        except ValueError as error:
+            raise ValueError(f"counting from this game's start, {error}") from None
+        if len(games) > 1:
+            raise ValueError("no blank line or tag parts two games; give read_games the file's name")
+        if games:
+            return games[0]
+    return None
