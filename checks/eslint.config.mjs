@@ -3,5 +3,8 @@ import globals from "globals";
 
 export default [
   js.configs.recommended,
-  { files: ["**/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
+  { files: ["**/*.js"], languageOptions: { globals: globals.browser } },
+  { files: ["**/templates/*.js"], languageOptions: { sourceType: "script" } },
+  // What a test passes to the page runs there.
+  { files: ["**/*.mjs"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

@@ -36,6 +36,7 @@ mod position;
 mod square;
 pub mod text;
 mod variant;
+pub mod xboard;
 
 pub use betza::Gait;
 pub use encoding::{MoveIndex, Planes};

@@ -3,7 +3,8 @@
 use std::io::{self, BufRead};
 
 use super::PgnError;
-use super::tokens::{Token, Tokens};
+use super::notes::Note;
+use super::tokens::{LARGEST_NOTES, Token, Tokens};
 use crate::GameResult;
 use crate::text::quote;
 
@@ -19,6 +20,8 @@ pub struct Unchecked {
     pub tags: Vec<(String, String)>,
     /// Each move and its line.
     pub words: Vec<(usize, String)>,
+    /// Each note, and the plies before it.
+    pub notes: Vec<(usize, Note)>,
     pub marker: Option<GameResult>,
     pub fault: Option<PgnError>,
     pub warnings: Vec<PgnError>,
@@ -32,6 +35,7 @@ struct Gatherer<'a, R> {
     /// The place of the last tag that follows a blank line.
     last_gap: usize,
     last_number: u32,
+    notes_size: usize,
 }
 
 /// Whether a token was still the game's.
@@ -42,10 +46,16 @@ enum Flow {
 }
 
 pub fn next_game<R: BufRead>(tokens: &mut Tokens<R>) -> io::Result<Option<Unchecked>> {
-    let mut gatherer =
-        Gatherer { tokens, game: Unchecked::default(), tag_lines: Vec::new(), last_gap: 0, last_number: 0 };
+    let mut gatherer = Gatherer {
+        tokens,
+        game: Unchecked::default(),
+        tag_lines: Vec::new(),
+        last_gap: 0,
+        last_number: 0,
+        notes_size: 0,
+    };
     while let Some((line, token)) = gatherer.tokens.next()? {
-        if gatherer.game.line == 0 && !matches!(token, Token::Number { .. } | Token::Dots) {
+        if gatherer.game.line == 0 && !matches!(token, Token::Number { .. } | Token::Dots | Token::Note(_)) {
             gatherer.game.line = line;
         }
         let flow = match token {
@@ -53,6 +63,7 @@ pub fn next_game<R: BufRead>(tokens: &mut Tokens<R>) -> io::Result<Option<Unchec
             Token::Number { number, starts_line } => gatherer.number(line, number, starts_line)?,
             Token::Dots => Flow::GoesOn,
             Token::Word(word) => gatherer.word(line, &word),
+            Token::Note(note) => gatherer.note(line, note),
             Token::Fault(cause) => gatherer.spoil(line, cause),
         };
         if flow == Flow::Ends {
@@ -118,6 +129,15 @@ impl<R: BufRead> Gatherer<'_, R> {
         }
         self.last_number = number;
         Ok(Flow::GoesOn)
+    }
+
+    fn note(&mut self, line: usize, note: Note) -> Flow {
+        self.notes_size += note.size();
+        if self.notes_size > LARGEST_NOTES {
+            return self.spoil(line, format!("a game has more than {} MiB of notes", LARGEST_NOTES >> 20));
+        }
+        self.game.notes.push((self.game.words.len(), note));
+        Flow::GoesOn
     }
 
     fn word(&mut self, line: usize, word: &str) -> Flow {

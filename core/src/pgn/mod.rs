@@ -14,11 +14,13 @@
 //! ```
 
 mod gather;
+mod notes;
 mod read;
 mod tokens;
 mod variant_tag;
 mod write;
 mod xboard;
 
+pub use notes::{Notes, Variation};
 pub use read::{PgnError, PgnGame, Reader};
-pub use write::write;
+pub use write::{write, write_with_notes};

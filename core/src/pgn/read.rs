@@ -3,6 +3,7 @@
 use std::io::BufRead;
 
 use super::gather::{Unchecked, next_game};
+use super::notes::{Notes, arrange};
 use super::tokens::Tokens;
 use super::variant_tag::{Verdict, judge};
 use super::xboard::{Movetext, Player};
@@ -19,6 +20,8 @@ pub struct PgnGame {
     pub tags: Vec<(String, String)>,
     /// Its main line.
     pub game: Game,
+    /// What comes before the first move, and then what follows each. Empty without [`Reader::keeping_notes`].
+    pub notes: Vec<Notes>,
     /// The result after the moves, or else that of the `Result` tag.
     pub result: GameResult,
     /// Why it may not be the game that its writer meant.
@@ -98,13 +101,19 @@ impl<R: BufRead> Reader<R> {
         Reader { untagged: Some(self.variant.clone()), ..self }
     }
 
+    /// Also reads comments, glyphs and variations.
+    pub fn keeping_notes(mut self) -> Self {
+        self.tokens.keeps_notes = true;
+        self
+    }
+
     /// The names of the encodings that the lines so far were read in, such as `UTF-8` and `windows-1252`.
     pub fn encodings(&self) -> impl Iterator<Item = &'static str> {
         self.tokens.encodings.iter().copied()
     }
 
     fn check(&mut self, unchecked: Unchecked) -> Result<PgnGame, PgnError> {
-        let Unchecked { line, tags, mut words, marker, fault, mut warnings } = unchecked;
+        let Unchecked { line, tags, mut words, notes, marker, fault, mut warnings } = unchecked;
         if let Some(fault) = fault {
             return Err(fault);
         }
@@ -164,7 +173,8 @@ impl<R: BufRead> Reader<R> {
         {
             object(format!("the result is {result}, but {winner} has too little to win with"), false)?;
         }
-        Ok(PgnGame { line, tags, game, result, warnings })
+        let notes = if self.tokens.keeps_notes { arrange(notes, words.len()) } else { Vec::new() };
+        Ok(PgnGame { line, tags, game, notes, result, warnings })
     }
 
     fn follow(&mut self, tag: Option<&str>) -> Result<(), String> {

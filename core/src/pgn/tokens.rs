@@ -1,11 +1,15 @@
-//! Splitting a PGN stream into tags and the words of the main line.
+//! Splitting a PGN stream into tags, the words of the main line, and notes.
 
 use std::collections::{BTreeSet, VecDeque};
 use std::io::{self, BufRead};
 
+use super::notes::Note;
+use crate::GameResult;
 use crate::text::decode_naming;
 
 const LONGEST_LINE: usize = 1 << 20;
+/// The bytes of one game's comments and variations, where they are kept.
+pub const LARGEST_NOTES: usize = 4 << 20;
 const DEEPEST_VARIATION: usize = 255;
 
 pub enum Token {
@@ -23,6 +27,7 @@ pub enum Token {
     Dots,
     /// A move or a result.
     Word(String),
+    Note(Note),
     /// Spoils the game that it is in, and no other.
     Fault(String),
 }
@@ -33,6 +38,9 @@ pub struct Tokens<R> {
     ready: VecDeque<(usize, Token)>,
     /// The line where the open comment began.
     comment: Option<usize>,
+    /// Its text so far, if notes are kept.
+    comment_text: String,
+    pub keeps_notes: bool,
     /// The line where each open variation began.
     variations: Vec<usize>,
     after_blank_line: bool,
@@ -50,6 +58,8 @@ impl<R: BufRead> Tokens<R> {
             line: 0,
             ready,
             comment: None,
+            comment_text: String::new(),
+            keeps_notes: false,
             variations,
             after_blank_line: true,
             after_carriage_return: false,
@@ -142,16 +152,19 @@ impl<R: BufRead> Tokens<R> {
         }
         loop {
             if self.comment.is_some() {
-                let Some((_, after)) = rest.split_once('}') else { return };
-                (self.comment, rest) = (None, after);
+                let Some(after) = self.continue_comment(rest) else { return };
+                rest = after;
             }
             rest = rest.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
-            let Some(first) = rest.chars().next().filter(|&c| c != ';') else { return };
+            let Some(first) = rest.chars().next() else { return };
             let (after, starts_line) = (&rest[first.len_utf8()..], rest.len() == length);
             let after_blank_line = after_blank_line && starts_line;
             rest = match first {
+                ';' if after.trim_matches([';', ' ']).is_empty() => return,
+                ';' => return self.note(|| Some(Note::Comment(after.trim().into()))),
                 '{' => {
                     self.comment = Some(self.line);
+                    self.comment_text.clear();
                     after
                 }
                 '(' if self.variations.len() >= DEEPEST_VARIATION => {
@@ -160,12 +173,14 @@ impl<R: BufRead> Tokens<R> {
                 }
                 '(' => {
                     self.variations.push(self.line);
+                    self.note(|| Some(Note::Open));
                     after
                 }
                 ')' | '}' => {
                     if first == '}' || self.variations.pop().is_none() {
                         self.push(Token::Fault(format!("a {first} closes nothing")));
                     }
+                    self.note(|| Some(Note::Close));
                     after
                 }
                 '[' => {
@@ -181,7 +196,7 @@ impl<R: BufRead> Tokens<R> {
                 _ => {
                     let length = after.find(|c: char| c.is_whitespace() || "{}();[$*".contains(c));
                     let (word, after) = rest.split_at(length.map_or(rest.len(), |n| n + first.len_utf8()));
-                    if self.variations.is_empty() {
+                    if self.variations.is_empty() || self.keeps_notes {
                         self.split_word(word, starts_line);
                     }
                     after
@@ -190,22 +205,54 @@ impl<R: BufRead> Tokens<R> {
         }
     }
 
-    /// Parts a move from its number, and drops annotations.
+    /// Returns what follows the comment, if it ends in `text`.
+    fn continue_comment<'a>(&mut self, text: &'a str) -> Option<&'a str> {
+        let (inside, after) =
+            text.split_once('}').map_or((text, None), |(inside, after)| (inside, Some(after)));
+        // Past this, the game is refused for the size of its notes.
+        if self.keeps_notes && self.comment_text.len() <= LARGEST_NOTES {
+            self.comment_text.extend([inside, " "]);
+        }
+        if after.is_some() {
+            let text = std::mem::take(&mut self.comment_text);
+            self.comment = None;
+            self.note(|| Some(Note::Comment(text.trim().into())));
+        }
+        after
+    }
+
+    /// Parts a move from its number and its annotations.
     fn split_word(&mut self, mut word: &str, starts_line: bool) {
+        let is_main = self.variations.is_empty();
         let unnumbered = word.trim_start_matches(|c: char| c.is_ascii_digit());
         let has_dots = unnumbered.starts_with(['.', '…']) && !word.starts_with("0.5");
         if has_dots || (unnumbered.is_empty() && word != "0000") {
-            if let Some(number) = word[..word.len() - unnumbered.len()].parse().ok().filter(|_| has_dots) {
+            if let Some(number) =
+                word[..word.len() - unnumbered.len()].parse().ok().filter(|_| has_dots && is_main)
+            {
                 self.push(Token::Number { number, starts_line });
             }
-            if unnumbered.starts_with("..") || unnumbered.starts_with('…') {
+            if is_main && (unnumbered.starts_with("..") || unnumbered.starts_with('…')) {
                 self.push(Token::Dots);
             }
             word = unnumbered.trim_start_matches(['.', '…']);
         }
         let is_sign = word != "--" && word.chars().all(|c| "!?+-=/#±∓⩲⩱∞".contains(c));
-        if !(is_sign || word.starts_with('$') || word == "e.p.") {
+        if is_sign || word.starts_with('$') || word == "e.p." {
+            return self.note(|| Note::glyph(word));
+        }
+        let (bare, suffix) = word.split_at(word.trim_end_matches(['!', '?']).len());
+        if is_main {
             self.push(Token::Word(word.into()));
+        } else {
+            self.note(|| GameResult::parse(bare).is_none().then(|| Note::Move(bare.into())));
+        }
+        self.note(|| Note::glyph(suffix));
+    }
+
+    fn note(&mut self, note: impl FnOnce() -> Option<Note>) {
+        if let Some(note) = self.keeps_notes.then(note).flatten() {
+            self.push(Token::Note(note));
         }
     }
 

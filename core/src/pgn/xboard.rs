@@ -6,6 +6,7 @@
 use std::borrow::Cow;
 
 use super::PgnError;
+use crate::xboard::shift_ranks;
 use crate::{Color, Game, Variant};
 
 const RANKS_FROM_ZERO: &str = "the ranks are read as XBoard numbers them, from 0 to 9";
@@ -107,16 +108,7 @@ impl Habits {
         Ok(game)
     }
 
-    /// A rank is a digit after a letter.
     fn standard_ranks(self, text: &str) -> Cow<'_, str> {
-        if !self.ranks_from_zero {
-            return text.into();
-        }
-        let before = std::iter::once(' ').chain(text.chars());
-        let shifted = |(symbol, before): (char, char)| match symbol.to_digit(10) {
-            Some(rank) if before.is_ascii_alphabetic() => (rank + 1).to_string(),
-            _ => symbol.into(),
-        };
-        text.chars().zip(before).map(shifted).collect::<String>().into()
+        if self.ranks_from_zero { shift_ranks(text, 1).into() } else { text.into() }
     }
 }

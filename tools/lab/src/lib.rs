@@ -59,6 +59,7 @@ pub use files::output::write_file;
 pub use files::tables::with_tables;
 pub use learn::tune::piece_values;
 pub use learn::values::Value;
+pub use play::analyst::{Analyst, BestLine, Eval, Finding, Mark};
 pub use play::opponent::Opponent;
 pub use play::standings::Standings;
 pub use report::{board_svg, symbol};

@@ -28,7 +28,7 @@ mod _native {
     #[pymodule_export]
     use crate::jobs::endgame::{build_tables, probe_tables, verify_tables};
     #[pymodule_export]
-    use crate::jobs::folders::{import_pgn, import_variants, merge, report};
+    use crate::jobs::folders::{analyse_pgn, import_pgn, import_variants, merge, report};
     #[pymodule_export]
     use crate::jobs::games::{balance, play_match, selfplay};
     #[pymodule_export]

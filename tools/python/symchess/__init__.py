@@ -4,6 +4,7 @@ from . import endgame as endgame
 from . import engine as engine
 from . import pgn as pgn
 from ._board import Board as Board
+from ._jobs import analyse_pgn as analyse_pgn
 from ._jobs import balance as balance
 from ._jobs import bench as bench
 from ._jobs import import_pgn as import_pgn

@@ -84,6 +84,11 @@ def report(folders: Files, **options: Unpack[_options.Report]) -> Run:
     return _run_of(played, out.with_suffix(".data") if out.suffix.lower() == ".html" else None)
 
 
+def analyse_pgn(file: File, *, out: File, **options: Unpack[_options.Analyse]) -> int:
+    """Write the games of a PGN file back with scores, marked mistakes and better lines. Return how many."""
+    return run(_native.analyse_pgn, options, file=file, out=out)
+
+
 def tune(folders: Files | None = None, *, out: File, **options: Unpack[_options.Tune]) -> Fitted:
     """Fit the linear evaluation to the games of run folders, or to those that it plays of `variant`."""
     return Fitted(Path(out), _run_unforked(_native.tune, options, folders=folders, out=out))

@@ -94,6 +94,13 @@ class Report(Work, total=False):
     svg: bool
 
 
+class Analyse(Work, total=False):
+    variant: Rules
+    nodes: int
+    weights: File
+    tables: File
+
+
 class Learning(Seeded, total=False):
     variant: Rules
     only: str

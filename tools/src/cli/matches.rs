@@ -16,10 +16,10 @@ use crate::terminal;
 pub struct Args {
     #[command(flatten)]
     variant: VariantArg,
-    /// Twice: a UCI engine's command, or "builtin [weights=FILE] [tables=DIR] [nodes=N] [threads=N] [hash=MB] [name=X] [PARAMETER=N]"
+    /// Twice: a UCI or XBoard engine's command, or "builtin [weights=FILE] [tables=DIR] [nodes=N] [threads=N] [hash=MB] [name=X] [PARAMETER=N]"
     #[arg(long, required = true, value_name = "CMD")]
     engine: Vec<String>,
-    /// A UCI option, or nodes or name, for both engines; with 1: or 2: in front, for that one
+    /// An engine's option, or nodes, name or protocol, for both engines; with 1: or 2: in front, for that one
     #[arg(long, value_name = "[1:|2:]NAME=VALUE")]
     option: Vec<String>,
     /// Games, played in pairs with colours reversed

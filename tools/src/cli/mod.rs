@@ -1,5 +1,6 @@
 //! The command line. Each command has a file of its own.
 
+mod analyse;
 mod args;
 mod balance;
 mod bench;
@@ -26,13 +27,14 @@ use clap::{CommandFactory, Parser, Subcommand};
 use symchess_lab::ErrorKind;
 use symchess_lab::jobs::merge;
 
+use crate::equipment::Equipment;
 use crate::terminal::{
     self,
     print::{harmless, note, raw},
 };
-use crate::uci;
+use crate::{server, uci, xboard};
 
-/// Play, tune and compare chess variants. With no command it is a UCI engine.
+/// Play, tune and compare chess variants. With no command it is a UCI or XBoard engine.
 #[derive(Parser)]
 #[command(name = "symchess", version)]
 struct Cli {
@@ -46,6 +48,24 @@ enum Command {
     Balance(balance::Args),
     /// Play against the engine in the terminal
     Play(play::Args),
+    /// Play, analyse, explore runs and design variants in the browser
+    Serve {
+        /// Run folders to explore, or folders that hold them
+        #[arg(value_name = "DIR")]
+        folders: Vec<PathBuf>,
+        /// The port on this computer; 0 takes any free one [default: 8099, or else any]
+        #[arg(long, value_name = "P")]
+        port: Option<u16>,
+        #[command(flatten)]
+        variant: args::VariantArg,
+        #[command(flatten)]
+        weights: args::WeightsArg,
+        #[command(flatten)]
+        tables: args::TablesArg,
+    },
+    /// Print the best lines of a position, or annotate a PGN file
+    #[command(alias = "analyze")]
+    Analyse(analyse::Args),
     /// Show a position and its legal moves
     Show(show::Args),
     /// List, show and check variants
@@ -88,6 +108,16 @@ enum Command {
         #[command(flatten)]
         tables: args::TablesArg,
     },
+    /// Run as an XBoard engine
+    Xboard {
+        /// A variant to offer besides the built-in ones, and to use --weights for
+        #[arg(long, default_value = "chess", value_name = "V")]
+        variant: String,
+        #[command(flatten)]
+        weights: args::WeightsArg,
+        #[command(flatten)]
+        tables: args::TablesArg,
+    },
     /// Search fixed positions, and print the node count and the speed
     Bench(bench::Args),
     /// Print a completion script for a shell
@@ -117,13 +147,21 @@ pub fn main() -> ExitCode {
 fn run(command: Option<Command>) -> Result<()> {
     let Some(command) = command else {
         if std::io::stdin().is_terminal() {
-            note!("symchess is waiting for UCI commands. Type quit, and then try symchess --help.");
+            note!("symchess is waiting for UCI or XBoard commands. Type quit, and then try symchess --help.");
         }
-        return uci::serve("chess", "default", None);
+        return if xboard::is_asked_for() {
+            xboard::serve(Equipment::new("chess", "default", None)?)
+        } else {
+            uci::serve("chess", "default", None)
+        };
     };
     match command {
         Command::Balance(args) => balance::run(args),
         Command::Play(args) => play::run(args),
+        Command::Serve { folders, port, variant, weights, tables } => {
+            server::serve(Equipment::new(&variant.variant, &weights.weights, tables.tables)?, &folders, port)
+        }
+        Command::Analyse(args) => analyse::run(args),
         Command::Show(args) => show::run(args),
         Command::Variants(args) => variants::run(args),
         Command::Selfplay(args) => selfplay::run(args),
@@ -140,6 +178,9 @@ fn run(command: Option<Command>) -> Result<()> {
         Command::Perft(args) => perft::run(args),
         Command::Endgame(command) => endgame::run(command),
         Command::Uci { variant, weights, tables } => uci::serve(&variant, &weights.weights, tables.tables),
+        Command::Xboard { variant, weights, tables } => {
+            xboard::serve(Equipment::new(&variant, &weights.weights, tables.tables)?)
+        }
         Command::Bench(args) => bench::run(args),
         Command::Completions { shell } => {
             let mut script = Vec::new();

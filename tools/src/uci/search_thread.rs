@@ -9,10 +9,8 @@ use symchess_core::{Game, Position};
 use symchess_search::{Engine, Report, Signals};
 
 use super::go::Go;
+use crate::equipment::SEARCH_STACK_BYTES;
 use crate::terminal::print::say;
-
-/// A search recurses deeply, with a board in each frame.
-const SEARCH_STACK_BYTES: usize = 16 << 20;
 
 pub struct SearchThread {
     signals: Arc<Signals>,

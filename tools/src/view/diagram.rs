@@ -7,7 +7,18 @@ pub const LEGEND: &str = "* moves and captures   o only moves   x only captures 
 /// Whether a man moves, and whether it captures, by a step of files and ranks.
 type Reach<'a> = &'a dyn Fn(i32, i32) -> (bool, bool);
 
-fn grid(letter: char, radius: i32, marks: &[((i32, i32), char)], reach: Reach) -> String {
+/// The signs of [`LEGEND`], from the top row, with the man's letter in the middle.
+type Grid = Vec<String>;
+
+/// How one man moves.
+pub struct Diagram {
+    pub letter: char,
+    pub title: String,
+    /// Each with the condition that it holds under, if any.
+    pub grids: Vec<(&'static str, Grid)>,
+}
+
+fn grid(letter: char, radius: i32, marks: &[((i32, i32), char)], reach: Reach) -> Grid {
     let cell = |x: i32, y: i32| match reach(x, y) {
         _ if (x, y) == (0, 0) => letter,
         (true, true) => '*',
@@ -15,11 +26,10 @@ fn grid(letter: char, radius: i32, marks: &[((i32, i32), char)], reach: Reach) -
         (false, true) => 'x',
         _ => marks.iter().find(|mark| mark.0 == (x, y)).map_or('.', |mark| mark.1),
     };
-    let row = |y| (-radius..=radius).map(|x| format!(" {}", cell(x, y))).collect::<String>();
-    (-radius..=radius).rev().map(|y| format!("  {}\n", row(y))).collect()
+    (-radius..=radius).rev().map(|y| (-radius..=radius).map(|x| cell(x, y)).collect()).collect()
 }
 
-fn pawn_grid(pawn: &PawnRules, veteran: bool) -> String {
+fn pawn_grid(pawn: &PawnRules, veteran: bool) -> Grid {
     let wide = veteran && pawn.veteran_captures_all;
     grid('P', 2, &[], &|x, y| match (x.abs(), y) {
         (0, 1) => (true, wide),
@@ -42,7 +52,7 @@ fn directions_grid(
     letter: char,
     directions: &[Direction],
     marks: &[((i32, i32), char)],
-) -> String {
+) -> Grid {
     let longest = i32::from(variant.files().max(variant.ranks())) - 1;
     let length = |(x, y): (i32, i32)| x.abs().max(y.abs());
     let spans = directions.iter().flat_map(|way| {
@@ -65,27 +75,26 @@ fn directions_grid(
 }
 
 /// A grid for each gait that the piece has.
-fn piece_grids(variant: &Variant, piece: PieceType) -> String {
+fn piece_grids(variant: &Variant, piece: PieceType) -> Vec<(&'static str, Grid)> {
     let shifts = [(0, 1), (0, -1), (1, 0), (-1, 0)].into_iter().filter(|_| piece.has_shift);
     let mut marks: Vec<_> = shifts
         .map(|step| (step, 's'))
         .chain(piece.first_leaps().into_iter().map(|step| (step, '1')))
         .collect();
-    let mut text = String::new();
-    for directions in piece.directions().chunk_by(|a, b| a.gait == b.gait) {
-        text += match directions[0].gait {
-            Gait::Lame => "   unless a man stands on the way:\n",
-            Gait::Cannon => "   over exactly one man:\n",
-            Gait::Grasshopper => "   over one man, to the square just behind him:\n",
+    let grid = |directions: &[Direction]| {
+        let condition = match directions[0].gait {
+            Gait::Lame => "unless a man stands on the way",
+            Gait::Cannon => "over exactly one man",
+            Gait::Grasshopper => "over one man, to the square just behind him",
             _ => "",
         };
-        text += &directions_grid(variant, piece.letter, directions, &std::mem::take(&mut marks));
-    }
-    text
+        (condition, directions_grid(variant, piece.letter, directions, &std::mem::take(&mut marks)))
+    };
+    piece.directions().chunk_by(|a, b| a.gait == b.gait).map(grid).collect()
 }
 
-/// A titled grid for each man, as White sees it.
-pub fn all(variant: &Variant) -> String {
+/// For each man, as White sees it.
+pub fn each(variant: &Variant) -> Vec<Diagram> {
     let pawn = variant.pawn_rules();
     let ranks: Vec<String> = pawn.double_step_ranks.iter().map(u8::to_string).collect();
     let double = if ranks.is_empty() {
@@ -94,18 +103,30 @@ pub fn all(variant: &Variant) -> String {
         format!(", with the double step from rank {}", ranks.join(", "))
     };
     let own_steps = variant.pawn_directions().map(|steps| directions_grid(variant, 'P', &steps, &[]));
-    let mut text = format!("P: pawn{double}\n{}", own_steps.unwrap_or_else(|| pawn_grid(pawn, false)));
+    let of_pawn = |title, grid| Diagram { letter: 'P', title, grids: vec![("", grid)] };
+    let mut all = vec![of_pawn(format!("pawn{double}"), own_steps.unwrap_or_else(|| pawn_grid(pawn, false)))];
     if pawn.veteran_rank != 0 {
-        text += &format!("\nP: veteran, from rank {}\n{}", pawn.veteran_rank, pawn_grid(pawn, true));
+        all.push(of_pawn(format!("veteran, from rank {}", pawn.veteran_rank), pawn_grid(pawn, true)));
     }
-    for piece in variant.pieces() {
-        text += &format!(
-            "\n{}: {} ({})\n{}",
-            piece.letter,
-            piece.name,
-            piece.written,
-            piece_grids(variant, piece)
-        );
-    }
-    text
+    all.extend(variant.pieces().map(|piece| Diagram {
+        letter: piece.letter,
+        title: format!("{} ({})", piece.name, piece.written),
+        grids: piece_grids(variant, piece),
+    }));
+    all
+}
+
+/// The same as text.
+pub fn all(variant: &Variant) -> String {
+    let spaced =
+        |row: &String| format!("  {}\n", row.chars().flat_map(|sign| [' ', sign]).collect::<String>());
+    let text = |Diagram { letter, title, grids }| {
+        let mut text = format!("{letter}: {title}\n");
+        for (condition, grid) in grids {
+            text.extend((!condition.is_empty()).then(|| format!("   {condition}:\n")));
+            text.extend(grid.iter().map(spaced));
+        }
+        text
+    };
+    each(variant).into_iter().map(text).collect::<Vec<_>>().join("\n")
 }

@@ -2,3 +2,5 @@
 
 pub mod board;
 pub mod diagram;
+pub mod figure;
+pub mod words;

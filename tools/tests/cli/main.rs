@@ -1,5 +1,6 @@
 //! The `symchess` binary, used as people use it.
 
+mod analyse;
 mod commands;
 mod endgame;
 mod import;
@@ -13,10 +14,12 @@ mod report;
 mod runs;
 #[cfg(unix)]
 mod safety;
+mod serve;
 mod tuning;
 mod uci;
 mod variants;
 mod verdicts;
+mod xboard;
 
 use std::collections::HashMap;
 use std::fs;

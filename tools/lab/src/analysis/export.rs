@@ -1,11 +1,12 @@
 //! A run's games in other forms: as PGN, and as a dataset of positions.
 
-use symchess_core::pgn;
+use symchess_core::pgn::{self, Notes};
 
 use super::positions::{PositionWriter, Stamp};
 use crate::context::Context;
 use crate::error::Result;
 use crate::files::output::Replacement;
+use crate::play::analyst::Eval;
 use crate::settings::manifest::Job;
 use crate::store::record::{Record, Termination};
 use crate::store::{Key, Run};
@@ -64,5 +65,9 @@ pub fn pgn_text(run: &Run, key: Key, record: &Record) -> String {
         ("Note", &record.note),
     ];
     tags.retain(|tag| !tag.1.is_empty());
-    pgn::write(&record.game, record.result, &tags)
+    let mut notes = vec![Notes::default(); 1 + record.infos.len()];
+    for (after, &info) in notes[1..].iter_mut().zip(&record.infos) {
+        after.comments.extend(Eval::after(info).and_then(Eval::command));
+    }
+    pgn::write_with_notes(&record.game, record.result, &tags, &notes)
 }

@@ -4,7 +4,7 @@ mod answer;
 pub mod comparison;
 mod digest;
 pub mod doubling;
-mod export;
+pub mod export;
 mod frame;
 pub mod ladder;
 mod leads;

@@ -123,6 +123,10 @@ pub fn for_each_epd(
 pub enum Purpose {
     Games,
     Openings,
+    /// To be written again with their notes, and perhaps each as the variant that its tag names.
+    Review {
+        follows_tags: bool,
+    },
 }
 
 /// Calls `visit` with each game of a PGN file, good or bad. Each kind of warning is told once.
@@ -135,7 +139,12 @@ pub fn for_each_pgn(
 ) -> Result<()> {
     let (text, mut encodings) = open(path).at(|| cannot_read(path))?;
     let reader = pgn::Reader::new(variant, text);
-    let mut reader = if purpose == Purpose::Openings { reader.for_openings() } else { reader };
+    let mut reader = match purpose {
+        Purpose::Games => reader,
+        Purpose::Openings => reader.for_openings(),
+        Purpose::Review { follows_tags: true } => reader.keeping_notes().following_tags(),
+        Purpose::Review { .. } => reader.keeping_notes(),
+    };
     // The first of each kind, and how many more there are.
     let (mut warnings, mut untold): (Vec<(PgnError, usize)>, usize) = (Vec::new(), 0);
     for game in reader.by_ref() {

@@ -1,9 +1,11 @@
 //! The jobs. Each has its `Settings`, and a `run` that turns them into a result.
 
+pub mod analyse;
 pub mod balance;
 pub mod bench;
 mod cycle;
 pub mod endgame;
+pub mod explore;
 pub mod import;
 pub mod import_variants;
 mod learner;

@@ -1,10 +1,11 @@
 //! The engine as an opponent for a person.
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use rand_chacha::ChaCha8Rng;
 use symchess_core::{Game, Move};
-use symchess_search::{Engine, Limits, Weights};
+use symchess_search::{Engine, Limits, Signals, Weights};
 
 use super::opening::near_best;
 use crate::seed::seeded;
@@ -18,6 +19,7 @@ const HINT_NODES: u64 = 300_000;
 pub struct Opponent {
     engine: Engine,
     rng: ChaCha8Rng,
+    signals: Arc<Signals>,
 }
 
 impl Opponent {
@@ -26,7 +28,16 @@ impl Opponent {
 
     /// The same seed makes the same choices.
     pub fn new(weights: &Weights, seed: u64) -> Opponent {
-        Opponent { engine: Engine::new(weights, 32 << 20, 1), rng: seeded(seed, format_args!("play")) }
+        Opponent {
+            engine: Engine::new(weights, 32 << 20, 1),
+            rng: seeded(seed, format_args!("play")),
+            signals: Arc::default(),
+        }
+    }
+
+    /// `signals` lets another thread stop it.
+    pub fn with_signals(self, signals: Arc<Signals>) -> Opponent {
+        Opponent { signals, ..self }
     }
 
     /// Its move at the nearest level that there is.
@@ -43,7 +54,7 @@ impl Opponent {
     fn choose(&mut self, game: &Game, nodes: u64, margin: i32) -> Option<Move> {
         let mut limits = Limits::nodes(nodes);
         limits.lines = if margin > 0 { 4 } else { 1 };
-        let lines = self.engine.search(game, &limits).lines;
+        let lines = self.engine.search_with(game, &limits, &self.signals, &mut |_| ()).lines;
         near_best(&lines, margin, &mut self.rng).map(|line| line.moves[0])
     }
 }

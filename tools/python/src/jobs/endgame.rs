@@ -41,5 +41,5 @@ pub fn probe_tables(mut k: Keywords) -> PyResult<Vec<(&'static str, u16, Option<
 pub fn verify_tables(mut k: Keywords) -> PyResult<Vec<(String, u64)>> {
     let (s, materials) = (settings(&mut k)?, k.list("materials")?);
     let verified = k.run(|context| endgame::verify(&s, &materials, context))?;
-    Ok(verified.into_iter().map(|table| (table.material.to_string(), table.entries as u64)).collect())
+    Ok(verified.into_iter().map(|table| (table.material.to_string(), table.entries)).collect())
 }

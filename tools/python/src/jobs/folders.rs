@@ -30,6 +30,16 @@ pub fn report(mut k: Keywords) -> PyResult<Played> {
     k.run(|context| jobs::report::run(&s, context).map(played))
 }
 
+/// Returns how many games it wrote.
+#[pyfunction]
+pub fn analyse_pgn(mut k: Keywords) -> PyResult<usize> {
+    let mut s = jobs::analyse::Settings::new(k.need::<PathBuf>("file")?);
+    (s.variant, s.tables, s.out) = (k.get("variant")?, k.get("tables")?, Some(k.need("out")?));
+    k.set("nodes", &mut s.nodes)?;
+    k.set("weights", &mut s.weights)?;
+    k.run(|context| jobs::analyse::run(&s, context, |_| ()).map(|done| done.games))
+}
+
 /// Returns the files that it wrote, and why it refused each other section.
 #[pyfunction]
 pub fn import_variants(mut k: Keywords) -> PyResult<(Vec<PathBuf>, Vec<String>)> {

@@ -1,23 +1,18 @@
-//! Any UCI engine as a player of a match.
-
-use std::fmt::Write;
+//! Another program as a player, in whichever protocol it speaks.
 
 use symchess_core::{Game, Variant};
 
-use super::handshake::{Handshake, VARIANT_OPTION, is_chess};
 use super::player::{Clocks, Player};
-use super::process::{Failure, Process};
-use super::protocol::{best_move, position_command, read_info};
-use super::spec::EngineSpec;
-use super::verify;
+use super::spec::{EngineSpec, Protocol};
+use super::uci::Uci;
+use super::xboard::XBoard;
 use crate::context::Context;
-use crate::error::{At, Result, error};
-use crate::files::cells::one_line;
+use crate::error::{At, Result};
 use crate::play::ending::Turn;
 use crate::settings::Timeouts;
-use crate::store::record::{SearchInfo, Termination};
 
 /// What an engine is to play, and how.
+#[derive(Clone, Copy)]
 pub struct Terms<'a> {
     pub variant: &'a Variant,
     /// The variant as the user wrote it, which is how another symchess must be told.
@@ -26,159 +21,44 @@ pub struct Terms<'a> {
     pub timeouts: Timeouts,
 }
 
+/// Only the one of the two that fits is ever started.
 pub struct External<'a> {
-    terms: Terms<'a>,
-    context: &'a Context,
     spec: &'a EngineSpec,
-    /// Dropped after any fault, and started again for the next game.
-    process: Option<Process>,
-    /// Why it could not get ready, which costs it the coming game.
-    fault: Option<String>,
+    uci: Uci<'a>,
+    xboard: XBoard<'a>,
 }
 
 impl<'a> External<'a> {
     pub fn new(spec: &'a EngineSpec, terms: Terms<'a>, context: &'a Context) -> Self {
-        External { terms, context, spec, process: None, fault: None }
-    }
-
-    fn label(&self) -> String {
-        format!("engine {:?}", self.spec.command)
+        External { spec, uci: Uci::new(spec, terms, context), xboard: XBoard::new(spec, terms, context) }
     }
 
     /// Checks that the engine starts, has its options and plays the variant. Returns its name.
+    ///
+    /// Unless the user has named a protocol, UCI is tried first.
     pub fn probe(&self) -> Result<String> {
-        let check = || {
-            let (process, id) = self.start()?;
-            if !is_chess(self.terms.variant) {
-                verify::plays(&process, &id, self.terms.variant, self.terms.timeouts.start)?;
-            }
-            Result::<_>::Ok(id)
+        let known = || self.spec.protocol.get();
+        let found = match known() {
+            Some(Protocol::XBoard) => self.xboard.probe(),
+            _ => self.uci.probe().or_else(|error| match known() {
+                Some(_) => Err(error),
+                None => self.xboard.probe().map_err(|other| if known().is_some() { other } else { error }),
+            }),
         };
-        check().at(|| self.label())
+        found.at(|| self.spec.label())
     }
 
-    fn greet(&self, process: &Process) -> Result<Handshake> {
-        let mut told = Handshake::default();
-        let hear = |line: &str| {
-            told.hear(line);
-            (line == "uciok").then_some(())
-        };
-        process.ask("uci", self.terms.timeouts.start, hear).at(|| "it did not answer uci")?;
-        Ok(told)
-    }
-
-    fn start(&self) -> Result<(Process, String)> {
-        let process = Process::start(&self.spec.words, self.context)
-            .at(|| format!("cannot start {}", self.spec.words[0]))?;
-        let mut told = self.greet(&process)?;
-        let (options, first) = (&self.spec.options, ["VariantPath", VARIANT_OPTION]);
-        let given = |name: &str| {
-            options
-                .iter()
-                .rev()
-                .find(|option| option.0.eq_ignore_ascii_case(name))
-                .map(|option| option.1.clone())
-        };
-        // The variant comes after the path that it is found on, and before the weights that must fit it.
-        for (name, path) in options.iter().filter(|option| option.0.eq_ignore_ascii_case(first[0])) {
-            process.send(&told.set(name, path)?);
-            self.confirm(&process)?;
-            // Only now does it list the variants that are there.
-            told = self.greet(&process)?;
-        }
-        let variant = match given(VARIANT_OPTION) {
-            None => told.name_for(self.terms.variant, self.terms.reference)?,
-            name => name,
-        };
-        let rest =
-            options.iter().filter(|option| !first.iter().any(|name| option.0.eq_ignore_ascii_case(name)));
-        let settings = (variant.iter().map(|name| (VARIANT_OPTION, name.as_str())))
-            .chain(told.switches(self.terms.variant).filter(|(name, _)| given(name).is_none()))
-            .chain(rest.map(|(name, value)| (name.as_str(), value.as_str())));
-        for (name, value) in settings {
-            process.send(&told.set(name, value)?);
-        }
-        self.confirm(&process)?;
-        Ok((process, told.id))
-    }
-
-    /// Waits until the options so far are set.
-    fn confirm(&self, process: &Process) -> Result<()> {
-        let mut complaint = None;
-        let hear = |line: &str| {
-            complaint = complaint.take().or(line.strip_prefix("info string error: ").map(one_line));
-            (line == "readyok").then_some(())
-        };
-        process.ask("isready", self.terms.timeouts.start, hear).at(|| "it did not answer isready")?;
-        complaint.map_or(Ok(()), |complaint| Err(error!(Engine, "it refused an option: {complaint}")))
-    }
-
-    fn get_ready(&self, process: &Process) -> Result<(), Failure> {
-        process
-            .ask("ucinewgame\nisready", self.terms.timeouts.start, |line| (line == "readyok").then_some(()))
-    }
-
-    fn go_command(&self, game: &Game, clocks: Option<&Clocks>) -> String {
-        let mut go = String::from("go");
-        if let Some(millis) = clocks.and_then(|clocks| clocks.control.move_ms) {
-            let _ = write!(go, " movetime {millis}");
-        } else if let Some(clocks) = clocks {
-            let ([white, black], increment) =
-                (clocks.remaining.map(|time| time.as_millis().max(1)), clocks.control.increment_ms);
-            let _ = write!(go, " wtime {white} btime {black} winc {increment} binc {increment}");
-            if let Some(moves) = clocks.moves_to_go(game.position().turn()) {
-                let _ = write!(go, " movestogo {moves}");
-            }
-        }
-        if let Some(nodes) = self.terms.nodes {
-            let _ = write!(go, " nodes {nodes}");
-        }
-        go
+    fn speaker(&mut self) -> &mut dyn Player {
+        if self.spec.protocol.get() == Some(&Protocol::XBoard) { &mut self.xboard } else { &mut self.uci }
     }
 }
 
 impl Player for External<'_> {
     fn new_game(&mut self) -> Result<()> {
-        self.process = self.process.take().filter(|process| self.get_ready(process).is_ok());
-        self.fault = None;
-        if self.process.is_none() && !self.context.is_cancelled() {
-            match self.start() {
-                Ok((process, _)) => {
-                    self.fault =
-                        self.get_ready(&process).err().map(|failure| format!("before the game, {failure}"));
-                    self.process = self.fault.is_none().then_some(process);
-                }
-                Err(_) if self.context.is_cancelled() => {}
-                Err(error) => return Err(error).at(|| self.label()),
-            }
-        }
-        Ok(())
+        self.speaker().new_game()
     }
 
     fn turn(&mut self, game: &Game, clocks: Option<&Clocks>) -> Result<Turn> {
-        let Some(process) = self.process.take() else {
-            return Ok(Turn::Forfeits(Termination::Crash, self.fault.take().unwrap_or_default()));
-        };
-        let (position, mut info) = (game.position(), None);
-        let timeout = clocks.map_or(self.terms.timeouts.per_move, |clocks| clocks.allowance(position.turn()));
-        let command = format!("{}\n{}", position_command(game), self.go_command(game, clocks));
-        let answer = process.ask(&command, timeout, |line| {
-            info = read_info(line).or(info);
-            best_move(line)
-        });
-        Ok(match answer.map(|text| position.parse_move(&text)) {
-            Ok(Ok(mv)) => {
-                self.process = Some(process);
-                Turn::Plays(
-                    mv,
-                    info.map_or(SearchInfo::default(), |(score, depth)| {
-                        SearchInfo::new(position.turn(), score, depth)
-                    }),
-                )
-            }
-            Ok(Err(error)) => Turn::Forfeits(Termination::IllegalMove, one_line(&error.to_string())),
-            Err(failure @ Failure::Timeout(_)) => Turn::Forfeits(Termination::Time, failure.to_string()),
-            Err(failure) => Turn::Forfeits(Termination::Crash, failure.to_string()),
-        })
+        self.speaker().turn(game, clocks)
     }
 }

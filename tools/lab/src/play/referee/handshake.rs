@@ -26,7 +26,7 @@ pub fn is_chess(variant: &Variant) -> bool {
 }
 
 /// Whether an engine's `name` is its spelling of `ours`.
-fn means(name: &str, ours: &str) -> bool {
+pub fn means(name: &str, ours: &str) -> bool {
     let plain = |name: &str| name.to_lowercase().replace(['-', '_', ' '], "").replace("castling", "castle");
     plain(name) == plain(ours) || Variant::builtin(name).is_ok_and(|variant| variant.name() == ours)
 }

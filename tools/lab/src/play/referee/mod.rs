@@ -8,8 +8,10 @@ mod player;
 mod process;
 mod protocol;
 mod spec;
+mod uci;
 mod verify;
 mod words;
+mod xboard;
 
 use std::time::Instant;
 

@@ -1,13 +1,16 @@
 //! What a user says about a match: its engines and its time control.
 
 use std::path::Path;
+use std::sync::OnceLock;
 
 use symchess_core::Variant;
 use symchess_core::text::{quote, suggest};
 use symchess_search::{Parameter, Weights};
 
+use super::process::Process;
 use super::words;
-use crate::error::{Result, error};
+use crate::context::Context;
+use crate::error::{At, Result, bail, error};
 use crate::files::cells::one_line;
 use crate::files::tables::with_tables;
 use crate::files::weights::load;
@@ -16,6 +19,12 @@ use crate::settings::manifest::{EngineEntry, WeightsEntry};
 const BUILTIN: &str = "builtin";
 const BUILTIN_KEYS: [&str; 6] = ["weights", "tables", "nodes", "threads", "hash", "name"];
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Protocol {
+    Uci,
+    XBoard,
+}
+
 pub struct EngineSpec {
     pub command: String,
     /// The program and its arguments. Empty for the built-in engine.
@@ -23,7 +32,9 @@ pub struct EngineSpec {
     pub name: Option<String>,
     /// A budget that replaces the match's.
     pub nodes: Option<u64>,
-    /// UCI options, in order.
+    /// As the user gave it, or as the engine first answered.
+    pub protocol: OnceLock<Protocol>,
+    /// The engine's options, in order.
     pub options: Vec<(String, String)>,
     pub threads: usize,
     pub hash_megabytes: Option<usize>,
@@ -61,6 +72,7 @@ impl EngineSpec {
             words,
             name: None,
             nodes: None,
+            protocol: OnceLock::new(),
             options,
             threads: 1,
             hash_megabytes: None,
@@ -98,6 +110,13 @@ impl EngineSpec {
             match key.to_lowercase().as_str() {
                 "name" => spec.name = Some(one_line(value)),
                 "nodes" => spec.nodes = Some(number(1 << 50)?),
+                "protocol" => {
+                    spec.protocol = OnceLock::from(match value.to_lowercase().as_str() {
+                        "uci" => Protocol::Uci,
+                        "xboard" => Protocol::XBoard,
+                        _ => bail!(Settings, "protocol must be uci or xboard, not {}", quote(value)),
+                    });
+                }
                 _ if !is_builtin => spec.options.push((key.into(), value.into())),
                 "weights" | "evalfile" => weights = value,
                 "tables" | "tablespath" => tables = (!value.is_empty()).then_some(Path::new(value)),
@@ -116,6 +135,14 @@ impl EngineSpec {
             spec.words = words;
         }
         Ok(spec)
+    }
+
+    pub fn label(&self) -> String {
+        format!("engine {:?}", self.command)
+    }
+
+    pub fn start(&self, context: &Context) -> Result<Process> {
+        Process::start(&self.words, context).at(|| format!("cannot start {}", self.words[0]))
     }
 
     pub fn weights(&self) -> Option<&Weights> {

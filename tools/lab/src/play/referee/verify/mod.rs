@@ -6,6 +6,7 @@ mod positions;
 
 use std::time::Duration;
 
+pub use positions::telling_games;
 use symchess_core::text::quote;
 use symchess_core::{Color, Game, Move, Perft, Variant};
 
@@ -31,13 +32,13 @@ struct Answer {
 pub fn plays(process: &Process, id: &str, variant: &Variant, timeout: Duration) -> Result<()> {
     let is_familiar = ["stockfish", "symchess"].iter().any(|family| id.to_lowercase().contains(family));
     let engine = Candidate { process, timeout, is_familiar };
-    for game in positions::telling_games(variant) {
+    for game in telling_games(variant) {
         engine.knows_the_moves(&game).at(|| shown_by(&game))?;
     }
     endings::check(&engine, variant)
 }
 
-fn shown_by(game: &Game) -> String {
+pub fn shown_by(game: &Game) -> String {
     let shown = if game.moves().len() > 12 { &Game::new(game.position().clone()) } else { game };
     format!("it does not play {}, as \"{}\" shows", game.start().variant().name(), position_command(shown))
 }

@@ -1,0 +1,166 @@
+//! Annotating the games of a PGN file.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use symchess_core::pgn::{self, Notes, PgnGame, Variation};
+use symchess_search::{Signals, Weights};
+
+use crate::context::Context;
+use crate::error::{Result, ensure};
+use crate::files::guard::Inputs;
+use crate::files::input::{Purpose, for_each_pgn};
+use crate::files::output::{Replacement, check_writable};
+use crate::files::tables::with_tables;
+use crate::files::weights::is_named;
+use crate::play::analyst::{Analyst, Finding};
+use crate::settings::limits::{NODES, within};
+
+const GAMES_FOR_A_THREAD: usize = 4;
+const LONGEST_BETTER_LINE: usize = 8;
+/// The glyphs that judge a move, of which a move has one at most.
+const MOVE_GLYPHS: std::ops::RangeInclusive<u8> = 1..=6;
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Settings {
+    pub file: PathBuf,
+    /// Without one, each game is of the built-in variant that its tag names, or else of chess.
+    pub variant: Option<String>,
+    pub weights: String,
+    pub tables: Option<PathBuf>,
+    /// For each position.
+    pub nodes: u64,
+    /// A file for the games.
+    pub out: Option<PathBuf>,
+}
+
+impl Settings {
+    pub const USUAL_NODES: u64 = 100_000;
+
+    pub fn new(file: impl Into<PathBuf>) -> Settings {
+        let (file, weights) = (file.into(), "default".into());
+        Settings { file, variant: None, weights, tables: None, nodes: Settings::USUAL_NODES, out: None }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Analysed {
+    pub games: usize,
+    /// Games that could not be read. Each has had a warning.
+    pub left_out: usize,
+}
+
+/// Writes the games to `out`, or without one hands each game's text to `show`, in the file's order.
+pub fn run(settings: &Settings, context: &Context, mut show: impl FnMut(&str)) -> Result<Analysed> {
+    within("nodes", settings.nodes, NODES)?;
+    let mut inputs = Inputs::default();
+    inputs.add(&settings.file);
+    let variant = inputs.variant(settings.variant.as_deref().unwrap_or("chess"), context)?;
+    if !is_named(&settings.weights) {
+        inputs.add(Path::new(&settings.weights));
+    }
+    let open = |path: &Path| {
+        inputs.check_output(path).and_then(|()| check_writable(path)).and_then(|()| Replacement::new(path))
+    };
+    let mut out = settings.out.as_deref().map(open).transpose()?;
+
+    let (pool, mut done) = (context.pool()?, Analysed::default());
+    // Read in one pass, which a pipe needs, so the total is known only for the batch at hand.
+    let mut flush = |batch: Vec<(PgnGame, Weights)>, before: usize| {
+        let plies = batch.iter().map(|(read, _)| read.game.moves().len() as u64 + 1).sum();
+        let progress =
+            context.progress(&format!("games {} to {}", before + 1, before + batch.len()), 0, plies);
+        let review =
+            |(read, weights)| annotate(read, &weights, settings.nodes, context, || progress.step(""));
+        let texts: Result<Vec<String>> = pool.install(|| batch.into_par_iter().map(review).collect());
+        drop(progress);
+        texts?.iter().try_for_each(|text| match &mut out {
+            Some(file) => file.write(text.as_bytes()),
+            None => {
+                show(text);
+                Ok(())
+            }
+        })
+    };
+    let (mut batch, mut last) = (Vec::new(), None::<Weights>);
+    let purpose = Purpose::Review { follows_tags: settings.variant.is_none() };
+    for_each_pgn(&variant, &settings.file, purpose, context, |read| {
+        let read = match read {
+            Ok(read) => read,
+            Err(error) => {
+                context.warn(format!("{}, {error}", settings.file.display()));
+                done.left_out += 1;
+                return Ok(());
+            }
+        };
+        let variant = read.game.start().variant();
+        let weights = match last.take().filter(|weights| weights.variant().same_rules(variant)) {
+            Some(weights) => weights,
+            None => with_tables(inputs.weights(variant, &settings.weights)?, settings.tables.as_deref())?,
+        };
+        batch.push((read, last.insert(weights).clone()));
+        done.games += 1;
+        let full = batch.len();
+        if full == GAMES_FOR_A_THREAD * context.threads() {
+            flush(std::mem::take(&mut batch), done.games - full)?;
+        }
+        Ok(())
+    })?;
+    ensure!(done.games > 0, Data, "{} holds no game that can be read", settings.file.display());
+    let before = done.games - batch.len();
+    flush(batch, before)?;
+    out.map_or(Ok(()), Replacement::commit)?;
+    Ok(done)
+}
+
+fn annotate(
+    read: PgnGame,
+    weights: &Weights,
+    nodes: u64,
+    context: &Context,
+    step: impl Fn(),
+) -> Result<String> {
+    let PgnGame { game, mut notes, result, tags, .. } = read;
+    let signals = Arc::<Signals>::default();
+    Analyst::new(weights, signals.clone())?.review(&game, nodes, |finding| {
+        record(finding, &mut notes);
+        step();
+        if context.is_cancelled() {
+            signals.stop();
+        }
+    });
+    ensure!(!context.is_cancelled(), Cancelled, "interrupted");
+    let tags = tags.iter().map(|(name, value)| (name.as_str(), value.as_str()));
+    Ok(pgn::write_with_notes(&game, result, &tags.collect::<Vec<_>>(), &notes))
+}
+
+/// Adds to what the game's notes say, and replaces only earlier scores.
+fn record(finding: Finding, notes: &mut [Notes]) {
+    if finding.ply > 0 {
+        let comments = &mut notes[finding.ply].comments;
+        comments.retain_mut(|text| {
+            let Some((before, rest)) = text.split_once("[%eval") else { return true };
+            let Some((_, after)) = rest.split_once(']') else { return true };
+            *text = format!("{} {}", before.trim(), after.trim()).trim().into();
+            !text.is_empty()
+        });
+        comments.splice(..0, finding.eval.command());
+    }
+    let Some((mark, mut better)) = finding.fault else { return };
+    let after = &mut notes[finding.ply + 1];
+    if !after.glyphs.iter().any(|glyph| MOVE_GLYPHS.contains(glyph)) {
+        after.glyphs.insert(0, mark.glyph());
+    }
+    if after.variations.iter().all(|known| known.moves.first() != better.san.first()) {
+        after.comments.push(format!("{mark:?}. {} was better.", better.san[0]));
+        better.san.truncate(LONGEST_BETTER_LINE);
+        let mut notes = vec![Notes::default(); 2];
+        notes[1]
+            .comments
+            .extend(Some(better.eval).filter(|eval| eval.mate.is_none()).and_then(|eval| eval.command()));
+        after.variations.push(Variation { moves: better.san, notes });
+    }
+}

@@ -1,0 +1,189 @@
+//! Looking through run folders. Nothing is written or locked, so a run may still be playing.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use symchess_core::{Color, Game, GameResult};
+
+use crate::analysis::export::pgn_text;
+use crate::context::Context;
+use crate::error::{At, Result, bail, ensure, error};
+use crate::files::input::cannot_read;
+use crate::files::{GAMES, MANIFEST, PAGE};
+use crate::store::record::{Row, Termination};
+use crate::store::{Arm, Run};
+
+const DEEPEST_FOLDER: usize = 3;
+const MOST_RUNS: usize = 1000;
+const LARGEST_PAGE: u64 = 64 << 20;
+
+/// The run folders in `folder`, which may be one itself. Links inside it are not followed.
+pub fn find(folder: &Path) -> Result<Vec<PathBuf>> {
+    let (mut found, mut level) = (Vec::new(), vec![folder.to_path_buf()]);
+    fs::read_dir(folder).at(|| cannot_read(folder))?;
+    for _ in 0..=DEEPEST_FOLDER {
+        let (runs, others): (Vec<_>, Vec<_>) =
+            level.into_iter().partition(|path| path.join(MANIFEST).is_file());
+        found.extend(runs);
+        ensure!(found.len() <= MOST_RUNS, Settings, "{} holds more than {MOST_RUNS} runs", folder.display());
+        let entries = others.iter().flat_map(fs::read_dir).flatten().flatten();
+        let folders = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
+        level = folders.map(|entry| entry.path()).collect();
+    }
+    found.sort();
+    Ok(found)
+}
+
+/// Which games of one arm are wanted.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Filter {
+    /// Its place in [`Explorer::arms`].
+    pub arm: usize,
+    /// How they begin from the variant's start, in coordinates.
+    pub moves: Vec<String>,
+    pub result: Option<GameResult>,
+    /// As `games.csv` has it.
+    pub termination: Option<String>,
+    /// A part of either player's name.
+    pub player: String,
+    pub least_plies: usize,
+    pub most_plies: Option<usize>,
+    /// How many of them to pass over, and then to list.
+    pub skip: usize,
+    pub take: usize,
+}
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Listed {
+    pub number: u32,
+    pub players: [String; 2],
+    pub result: GameResult,
+    pub termination: Termination,
+    pub plies: usize,
+}
+
+/// A move that games went on with.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Sequel {
+    pub uci: String,
+    pub san: String,
+    /// Unfinished ones too.
+    pub games: u32,
+    /// White's wins, the draws, and Black's wins.
+    pub results: [u32; 3],
+}
+
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Found {
+    /// All that pass the filter.
+    pub count: usize,
+    /// How many of those have another start than the variant's, and so are in no sequel.
+    pub other_starts: usize,
+    pub games: Vec<Listed>,
+    /// The most played first.
+    pub sequels: Vec<Sequel>,
+    /// The ways in which the arm's games ended.
+    pub terminations: Vec<Termination>,
+}
+
+pub struct Explorer(Run);
+
+impl Filter {
+    fn passes(&self, row: &Row) -> bool {
+        let is_named = |name: &String| name.to_lowercase().contains(&self.player.trim().to_lowercase());
+        self.result.is_none_or(|result| result == row.result)
+            && self.termination.as_ref().is_none_or(|name| name == row.termination.as_str())
+            && (self.least_plies..=self.most_plies.unwrap_or(usize::MAX)).contains(&row.plies)
+            && (is_named(&row.white) || is_named(&row.black))
+    }
+}
+
+impl Explorer {
+    pub fn open(folder: &Path) -> Result<Explorer> {
+        Ok(Explorer(Run::open(folder)?.while_written()))
+    }
+
+    pub fn arms(&self) -> &[Arm] {
+        &self.0.arms
+    }
+
+    /// The run's page, if that is a file of the folder itself.
+    pub fn report(&self) -> Result<Vec<u8>> {
+        let (folder, path) = (self.0.folder.display(), self.0.folder.join(PAGE));
+        let Some(file) = path.symlink_metadata().ok().filter(fs::Metadata::is_file) else {
+            bail!(Data, "{folder} has no {PAGE} yet; `symchess report` writes it");
+        };
+        ensure!(
+            file.len() <= LARGEST_PAGE,
+            Data,
+            "{} is larger than {} MiB",
+            path.display(),
+            LARGEST_PAGE >> 20
+        );
+        fs::read(&path).at(|| cannot_read(&path))
+    }
+
+    fn arm(&self, index: usize) -> Result<&Arm> {
+        self.0.arms.get(index).ok_or_else(|| error!(Settings, "the run has no arm {index}"))
+    }
+
+    /// One pass over the games, which keeps only what is asked for.
+    pub fn games(&self, filter: &Filter, context: &Context) -> Result<Found> {
+        let mut line = Game::new(self.arm(filter.arm)?.variant.start());
+        filter.moves.iter().try_for_each(|text| line.play_text(text).map(drop))?;
+        let (start, mut rows) = (line.start().fen(), self.0.rows()?);
+        let (mut found, mut sequels) = (Found::default(), HashMap::<String, Sequel>::new());
+        while let Some(row) = rows.next_row()? {
+            context.check()?;
+            if self.0.key(&row).at(|| rows.place())?.arm as usize != filter.arm {
+                continue;
+            }
+            if !found.terminations.contains(&row.termination) {
+                found.terminations.push(row.termination);
+            }
+            let (is_usual, mut moves) = (row.start_fen == start, row.moves.split_whitespace());
+            if !filter.moves.iter().all(|text| is_usual && moves.next() == Some(text)) || !filter.passes(&row)
+            {
+                continue;
+            }
+            if let Some(next) = moves.next().filter(|_| is_usual) {
+                let sequel = sequels.entry(next.into()).or_default();
+                sequel.games += 1;
+                row.half_points(Color::Black)
+                    .into_iter()
+                    .for_each(|half| sequel.results[usize::from(half)] += 1);
+            }
+            found.other_starts += usize::from(!is_usual);
+            found.count += 1;
+            if found.count > filter.skip && found.games.len() < filter.take {
+                let Row { game: number, white, black, result, termination, plies, .. } = row;
+                found.games.push(Listed { number, players: [white, black], result, termination, plies });
+            }
+        }
+        for (uci, sequel) in sequels {
+            let mv =
+                line.position().parse_move(&uci).at(|| self.0.folder.join(GAMES).display().to_string())?;
+            found.sequels.push(Sequel { san: line.position().san(mv), uci, ..sequel });
+        }
+        found.sequels.sort_by(|a, b| b.games.cmp(&a.games).then_with(|| a.san.cmp(&b.san)));
+        Ok(found)
+    }
+
+    /// One game, as `games.pgn` has it.
+    pub fn pgn(&self, arm: usize, number: u32, context: &Context) -> Result<String> {
+        let (variant, mut rows) = (&self.arm(arm)?.variant, self.0.rows()?);
+        while let Some(row) = rows.next_row()? {
+            context.check()?;
+            let key = self.0.key(&row).at(|| rows.place())?;
+            if (key.arm as usize, key.number) == (arm, number) {
+                return Ok(pgn_text(&self.0, key, &row.replay(variant).at(|| rows.place())?));
+            }
+        }
+        bail!(Settings, "the run has no game {number} of {}", variant.name())
+    }
+}

@@ -1,0 +1,171 @@
+//! Any UCI engine as a player of a match.
+
+use std::fmt::Write;
+
+use symchess_core::Game;
+
+use super::external::Terms;
+use super::handshake::{Handshake, VARIANT_OPTION, is_chess};
+use super::player::{Clocks, Player};
+use super::process::{Failure, Process};
+use super::protocol::{best_move, position_command, read_info};
+use super::spec::{EngineSpec, Protocol};
+use super::verify;
+use crate::context::Context;
+use crate::error::{At, Result, ensure, error};
+use crate::files::cells::one_line;
+use crate::play::ending::Turn;
+use crate::store::record::{SearchInfo, Termination};
+
+pub struct Uci<'a> {
+    terms: Terms<'a>,
+    context: &'a Context,
+    spec: &'a EngineSpec,
+    /// Dropped after any fault, and started again for the next game.
+    process: Option<Process>,
+    /// Why it could not get ready, which costs it the coming game.
+    fault: Option<String>,
+}
+
+impl<'a> Uci<'a> {
+    pub fn new(spec: &'a EngineSpec, terms: Terms<'a>, context: &'a Context) -> Self {
+        Uci { terms, context, spec, process: None, fault: None }
+    }
+
+    /// Checks that the engine starts, has its options and plays the variant. Returns its name.
+    pub fn probe(&self) -> Result<String> {
+        let (process, id) = self.start()?;
+        if !is_chess(self.terms.variant) {
+            verify::plays(&process, &id, self.terms.variant, self.terms.timeouts.start)?;
+        }
+        Ok(id)
+    }
+
+    fn greet(&self, process: &Process) -> Result<Handshake> {
+        let mut told = Handshake::default();
+        let hear = |line: &str| {
+            told.hear(line);
+            // This is how an XBoard engine refuses a command.
+            let refuses = (line.starts_with("Error") || line.starts_with("Illegal")) && line.ends_with("uci");
+            (line == "uciok" || refuses).then_some(refuses)
+        };
+        let refuses = process.ask("uci", self.terms.timeouts.start, hear).at(|| "it did not answer uci")?;
+        ensure!(!refuses, Engine, "it does not know the command uci");
+        self.spec.protocol.get_or_init(|| Protocol::Uci);
+        Ok(told)
+    }
+
+    fn start(&self) -> Result<(Process, String)> {
+        let process = self.spec.start(self.context)?;
+        let mut told = self.greet(&process)?;
+        let (options, first) = (&self.spec.options, ["VariantPath", VARIANT_OPTION]);
+        let given = |name: &str| {
+            options
+                .iter()
+                .rev()
+                .find(|option| option.0.eq_ignore_ascii_case(name))
+                .map(|option| option.1.clone())
+        };
+        // The variant comes after the path that it is found on, and before the weights that must fit it.
+        for (name, path) in options.iter().filter(|option| option.0.eq_ignore_ascii_case(first[0])) {
+            process.send(&told.set(name, path)?);
+            self.confirm(&process)?;
+            // Only now does it list the variants that are there.
+            told = self.greet(&process)?;
+        }
+        let variant = match given(VARIANT_OPTION) {
+            None => told.name_for(self.terms.variant, self.terms.reference)?,
+            name => name,
+        };
+        let rest =
+            options.iter().filter(|option| !first.iter().any(|name| option.0.eq_ignore_ascii_case(name)));
+        let settings = (variant.iter().map(|name| (VARIANT_OPTION, name.as_str())))
+            .chain(told.switches(self.terms.variant).filter(|(name, _)| given(name).is_none()))
+            .chain(rest.map(|(name, value)| (name.as_str(), value.as_str())));
+        for (name, value) in settings {
+            process.send(&told.set(name, value)?);
+        }
+        self.confirm(&process)?;
+        Ok((process, told.id))
+    }
+
+    /// Waits until the options so far are set.
+    fn confirm(&self, process: &Process) -> Result<()> {
+        let mut complaint = None;
+        let hear = |line: &str| {
+            complaint = complaint.take().or(line.strip_prefix("info string error: ").map(one_line));
+            (line == "readyok").then_some(())
+        };
+        process.ask("isready", self.terms.timeouts.start, hear).at(|| "it did not answer isready")?;
+        complaint.map_or(Ok(()), |complaint| Err(error!(Engine, "it refused an option: {complaint}")))
+    }
+
+    fn get_ready(&self, process: &Process) -> Result<(), Failure> {
+        process
+            .ask("ucinewgame\nisready", self.terms.timeouts.start, |line| (line == "readyok").then_some(()))
+    }
+
+    fn go_command(&self, game: &Game, clocks: Option<&Clocks>) -> String {
+        let mut go = String::from("go");
+        if let Some(millis) = clocks.and_then(|clocks| clocks.control.move_ms) {
+            let _ = write!(go, " movetime {millis}");
+        } else if let Some(clocks) = clocks {
+            let ([white, black], increment) =
+                (clocks.remaining.map(|time| time.as_millis().max(1)), clocks.control.increment_ms);
+            let _ = write!(go, " wtime {white} btime {black} winc {increment} binc {increment}");
+            if let Some(moves) = clocks.moves_to_go(game.position().turn()) {
+                let _ = write!(go, " movestogo {moves}");
+            }
+        }
+        if let Some(nodes) = self.terms.nodes {
+            let _ = write!(go, " nodes {nodes}");
+        }
+        go
+    }
+}
+
+impl Player for Uci<'_> {
+    fn new_game(&mut self) -> Result<()> {
+        self.process = self.process.take().filter(|process| self.get_ready(process).is_ok());
+        self.fault = None;
+        if self.process.is_none() && !self.context.is_cancelled() {
+            match self.start() {
+                Ok((process, _)) => {
+                    self.fault =
+                        self.get_ready(&process).err().map(|failure| format!("before the game, {failure}"));
+                    self.process = self.fault.is_none().then_some(process);
+                }
+                Err(_) if self.context.is_cancelled() => {}
+                Err(error) => return Err(error).at(|| self.spec.label()),
+            }
+        }
+        Ok(())
+    }
+
+    fn turn(&mut self, game: &Game, clocks: Option<&Clocks>) -> Result<Turn> {
+        let Some(process) = self.process.take() else {
+            return Ok(Turn::Forfeits(Termination::Crash, self.fault.take().unwrap_or_default()));
+        };
+        let (position, mut info) = (game.position(), None);
+        let timeout = clocks.map_or(self.terms.timeouts.per_move, |clocks| clocks.allowance(position.turn()));
+        let command = format!("{}\n{}", position_command(game), self.go_command(game, clocks));
+        let answer = process.ask(&command, timeout, |line| {
+            info = read_info(line).or(info);
+            best_move(line)
+        });
+        Ok(match answer.map(|text| position.parse_move(&text)) {
+            Ok(Ok(mv)) => {
+                self.process = Some(process);
+                Turn::Plays(
+                    mv,
+                    info.map_or(SearchInfo::default(), |(score, depth)| {
+                        SearchInfo::new(position.turn(), score, depth)
+                    }),
+                )
+            }
+            Ok(Err(error)) => Turn::Forfeits(Termination::IllegalMove, one_line(&error.to_string())),
+            Err(failure @ Failure::Timeout(_)) => Turn::Forfeits(Termination::Time, failure.to_string()),
+            Err(failure) => Turn::Forfeits(Termination::Crash, failure.to_string()),
+        })
+    }
+}

@@ -1,0 +1,61 @@
+//! The weights and tables of an engine whose client may choose any variant.
+
+use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
+
+use anyhow::{Context, Result};
+use symchess_core::Variant;
+use symchess_lab::{ErrorKind, Inputs, with_tables};
+use symchess_search::Weights;
+
+use crate::terminal;
+
+/// A search recurses deeply, with a board in each frame.
+pub const SEARCH_STACK_BYTES: usize = 16 << 20;
+/// Tables are slow to read and large, so those of the last few variants are kept.
+const KEPT: usize = 3;
+
+pub struct Equipment {
+    /// For the variant that the command named.
+    own: Weights,
+    tables: Option<PathBuf>,
+    recent: Mutex<Vec<Weights>>,
+}
+
+impl Equipment {
+    pub fn new(variant: &str, weights: &str, tables: Option<PathBuf>) -> Result<Equipment> {
+        let mut inputs = Inputs::default();
+        let variant = inputs.variant(variant, &terminal::context())?;
+        if let Some(folder) = &tables {
+            folder.read_dir().with_context(|| format!("cannot read {}", folder.display()))?;
+        }
+        Ok(Equipment { own: inputs.weights(&variant, weights)?, tables, recent: Mutex::default() })
+    }
+
+    pub fn variant(&self) -> &Variant {
+        self.own.variant()
+    }
+
+    /// With the variant's tables, if the folder has any. `warn` hears of tables that cannot be used.
+    pub fn weights(&self, variant: &Variant, warn: impl FnOnce(String)) -> Weights {
+        let mut recent = self.recent.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = recent.iter().position(|weights| weights.variant().same_rules(variant));
+        let weights = known.map(|index| recent.remove(index)).unwrap_or_else(|| {
+            let plain = if self.variant().same_rules(variant) {
+                self.own.clone()
+            } else {
+                Weights::strongest(variant)
+            };
+            with_tables(plain.clone(), self.tables.as_deref()).unwrap_or_else(|error| {
+                // That kind says that no tables can exist for these rules.
+                if error.kind() != ErrorKind::Settings {
+                    warn(error.to_string());
+                }
+                plain
+            })
+        });
+        recent.insert(0, weights.clone());
+        recent.truncate(KEPT);
+        weights
+    }
+}

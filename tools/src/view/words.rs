@@ -1,0 +1,40 @@
+//! Games and lines, in words.
+
+use serde_json::{Value, json};
+use symchess_core::{Game, GameResult, Status};
+use symchess_lab::BestLine;
+
+/// Such as `White wins by checkmate`. None while the game goes on.
+pub fn outcome(game: &Game) -> Option<String> {
+    let reason = match game.status() {
+        Status::Ongoing => return None,
+        Status::InsufficientMaterial => "insufficient material",
+        Status::FiftyMoves => "the move rule",
+        Status::Goal => "reaching the goal",
+        Status::Checks => "the count of checks",
+        Status::BareKing => "a bare king",
+        Status::Counting => "the counting rule",
+        status => status.as_str(),
+    };
+    Some(match game.result() {
+        GameResult::Win(winner) => format!("{winner} wins by {reason}"),
+        _ => format!("Draw by {reason}"),
+    })
+}
+
+/// Moves in SAN with their numbers, as they would follow the game's last.
+pub fn numbered(game: &Game, moves: &[String]) -> String {
+    let first = 2 * game.position().move_number() + game.position().turn().index() as u32;
+    let words = (first..).zip(moves).map(|(ply, san)| match ply % 2 {
+        0 => format!("{}. {san}", ply / 2),
+        _ if ply == first => format!("{}... {san}", ply / 2),
+        _ => san.clone(),
+    });
+    words.collect::<Vec<_>>().join(" ")
+}
+
+/// As `analyse --json` and the server give it.
+pub fn line_json(line: &BestLine) -> Value {
+    let BestLine { eval, depth, uci, san, .. } = line;
+    json!({"score": eval.centipawns, "mate": eval.mate, "depth": depth, "uci": uci, "san": san})
+}

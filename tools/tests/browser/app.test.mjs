@@ -1,0 +1,179 @@
+// The app, used as a person uses it.
+
+import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, before, test } from "node:test";
+import { Site } from "./harness.mjs";
+
+const site = new Site();
+const MARKUP = "<img src=x onerror=alert(1)>";
+
+before(async () => {
+  const games = [
+    ["e4 e5", "1-0"],
+    ["e4 c5", "0-1"],
+    ["e4 e5 Nf3", "1-0"],
+    ["d4 d5", "1/2-1/2"],
+  ];
+  const pgn = games.map(
+    ([moves, result]) => `[White "${MARKUP}"]\n[Result "${result}"]\n\n${moves} ${result}\n\n`,
+  );
+  writeFileSync(join(site.folder, "games.pgn"), pgn.join(""));
+  site.run("import", "games.pgn", "--variant", "chess", "--out", "runs/four");
+  site.run("endgame", "build", "KRvK", "--variant", "los-alamos", "--tables", "tables");
+  await site.start("runs", "--tables", "tables");
+});
+after(() => site.stop());
+
+test("a game against the engine, by click and drag, outlasts a reload", async (t) => {
+  const user = await site.visit(t);
+  await user.finds("c1 white bishop, can shift");
+  await user.click("e2", "e5");
+  await user.sees(/Illegal move "e2e5": .*pawn/);
+  await user.square("c2").click();
+  assert.deepEqual(await user.page.locator(".target").evaluateAll((cells) => cells.map(({ name }) => name)), [
+    "c4",
+    "c3",
+  ]);
+  await user.square("c4").click();
+  await user.page.locator(".ply").nth(1).waitFor();
+  await user.square("c1").dragTo(user.square("c2"));
+  await user.finds("c2 white bishop");
+  await user.page.locator(".ply").nth(3).waitFor();
+  await user.page.reload();
+  await user.finds("c2 white bishop");
+  await user.press("Take back");
+  await user.finds("c1 white bishop, can shift");
+  await user.press("Hint");
+  await user.page.locator(".arrows polygon").waitFor();
+  await user.press("Resign");
+  await user.sees("White resigns, 0-1");
+  assert.match(await user.saves("Save PGN"), /\[Variant "russian"\][^]*1\. c4 \S+ 0-1/);
+});
+
+test("both sides by keyboard, to a mate with its reason", async (t) => {
+  const user = await site.visit(t);
+  await user.field("You play").selectOption("both");
+  await user.field("Variant").selectOption("chess");
+  await user.finds("e8 black king");
+  await user.square("e2").focus();
+  for (const key of ["ArrowRight", "Enter", "ArrowUp", "Enter"]) await user.page.keyboard.press(key);
+  await user.finds("f3 white pawn");
+  await user.type("e5", "g4", "d8h4");
+  await user.sees("Black wins by checkmate, 0-1");
+  assert.equal(await user.page.locator(".check").getAttribute("name"), "e1");
+  await user.press("Flip");
+  assert.equal(await user.page.locator(".squares button").first().getAttribute("name"), "h1");
+});
+
+test("a veteran promotes by touch on a phone, to a vacancy", async (t) => {
+  const fen = "k8/6P2/9/9/9/9/9/9/K5RR1 w";
+  const phone = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
+  const user = await site.visit(t, `#analyse?${new URLSearchParams({ variant: "russian", fen })}`, phone);
+  await user.finds("g8 white pawn, veteran");
+  await user.square("g8").tap();
+  await user.square("h9").tap();
+  const options = user.page.getByRole("dialog").getByRole("button");
+  await options.first().waitFor();
+  assert.deepEqual((await options.allTextContents()).sort(), ["gh9=B", "gh9=N"]);
+  await options.filter({ hasText: "=N" }).tap();
+  await user.finds("h9 white knight");
+  assert.equal(await user.page.evaluate(() => document.documentElement.scrollWidth), 360);
+});
+
+test("a pasted game is reviewed, saved with its side lines, and shared by its address", async (t) => {
+  const user = await site.visit(t, "#analyse");
+  await user.paste(
+    `[White "${MARKUP}"]\n\n1. e4 {${MARKUP}} e5 (1... c5 2. Nf3) 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7# 1-0`,
+  );
+  await user.sees("White wins by checkmate");
+  assert.equal(await user.page.locator("img").count(), 0);
+  await user.press("Review the game");
+  await user.page.locator(".graph circle.blunder").waitFor();
+  await user.sees("Review the game");
+  await user.press("Nf6??");
+  await user.page.locator(".line", { hasText: "4. Qxf7#" }).waitFor();
+  const pgn = (await user.saves("Save PGN")).replaceAll("\n", " ");
+  assert.match(pgn, /\(1\.\.\. c5 2\. Nf3\).*Nf6 \$4 \{\[%eval #1\]\} \(3\.\.\. /);
+  assert.ok(pgn.includes(`{${MARKUP}}`));
+  assert.match(await user.saves("Save SVG"), /^<svg/);
+  const friend = await site.visit(t, new URL(user.page.url()).hash);
+  await friend.finds("f6 black knight");
+  await user.paste("1. e4 e5 2. Ke3");
+  await user.sees(/Line 1: at 2\. illegal move "Ke3"/);
+});
+
+test("a position is set up, and the tables answer it", async (t) => {
+  const user = await site.visit(t, "#analyse?variant=los-alamos");
+  await user.finds("a1 white rook");
+  await user.press("Set up");
+  await user.press("Clear");
+  await user.press("Done");
+  await user.sees("White has 0 kings");
+  for (const [man, square] of [
+    ["white king", "b4"],
+    ["white rook", "f1"],
+    ["black king", "a6"],
+  ]) {
+    await user.page.locator(".palette").getByTitle(man).click();
+    await user.square(square).click();
+  }
+  await user.press("Move");
+  await user.click("b4", "c5");
+  await user.press("Done");
+  await user.sees("Exact, for White: win 1");
+  await user.press("Ra1# win 1");
+  await user.sees("White wins by checkmate");
+});
+
+test("a run has its opening tree, its filtered games and its report", async (t) => {
+  const user = await site.visit(t, "#explore");
+  await user.sees("4 games");
+  assert.deepEqual(await user.page.locator(".tree tbody tr").allTextContents(), ["e4366.7%", "d4150.0%"]);
+  await user.press("Report");
+  await user.page.frameLocator("iframe").getByText("chess").first().waitFor();
+  await user.press("Games");
+  await user.page.locator(".tree").getByText("e4").click();
+  await user.sees("3 games");
+  await user.field("Result").selectOption("0-1");
+  await user.sees(/^1 game$/);
+  await user.press("Open game 2");
+  await user.page.locator(".moves").getByText("c5").click();
+  await user.finds("c5 black pawn");
+  assert.match(user.page.url(), /#analyse\?variant=chess&moves=e2e4\+c7c5/);
+});
+
+test("a variant is typed, tested, stopped and played", async (t) => {
+  const user = await site.visit(t, "#design");
+  const file = user.field("Variant file");
+  await file.fill('parent = "gardner"\npawn.sidewys = true');
+  await user.sees(/line 2: .*did you mean "pawn.sideways"/);
+  await file.fill('parent = "games.pgn"');
+  await user.sees("only built-in variants can be named here");
+  const rules = 'name = "small"\nparent = "gardner"\npieces.Q = { name = "camel", moves = "C" }';
+  await file.fill(rules);
+  await user.finds("d1 white camel");
+  assert.equal(await user.saves("Download"), rules);
+  await user.field("Games of each").fill("2000");
+  await user.field("Nodes a move").fill("5000");
+  await user.press("Test its balance");
+  await user.sees(/\d\d of 4000 games/);
+  await user.press("Stop");
+  await user.sees(/Stopped after \d+ games/);
+  await user.page.frameLocator("iframe").getByText("gardner").first().waitFor();
+  await user.press("Play it");
+  await user.sees("Your move");
+  await user.finds("d5 black camel");
+});
+
+test("a game that a browser saved in format 1 opens", async (t) => {
+  const user = await site.visit(t, "CREDITS.md");
+  const moves = [{ uci: "e2e4", san: "e4", glyphs: [], comments: [], variations: [] }];
+  const record = { choice: { variant: "modern" }, fen: null, line: { comments: [], moves } };
+  const saved = { record, side: "both", level: "5", resigned: null, flipped: true };
+  await user.page.evaluate((text) => localStorage.setItem("symchess.1.play", text), JSON.stringify(saved));
+  await user.page.goto(site.address);
+  await user.finds("e4 white pawn");
+  await user.sees("Black to move");
+});

@@ -1,0 +1,239 @@
+// The board: it draws men, and turns drags, taps and keys into pairs of squares.
+
+import { div, el, fill, svg } from "./dom.js";
+import { figure, nameOf } from "./figures.js";
+
+/** Pixels that a press may move and still be a tap. */
+const SLACK = 6;
+/** @type {Record<string, [number, number]>} */
+const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+/**
+ * @typedef {Pick<View, "men" | "legal" | "last" | "check">} Picture
+ * @typedef {object} Hands What the user may do.
+ * @property {(man: Man) => boolean} canLift
+ * @property {(from: string, to: string) => unknown} move
+ * @property {(square: string) => boolean} [tap] Whether it has dealt with a press by itself.
+ */
+
+export class Board {
+  #grid = el("div", { className: "squares", role: "group", ariaLabel: "Board" });
+  #arrows = svg("svg", { class: "arrows", "aria-hidden": "true" });
+  element = div("board", this.#grid, this.#arrows);
+  flipped = false;
+  /** @type {Variant | null} */
+  #variant = null;
+  /** @type {Picture} */
+  #picture = { men: [], legal: [], last: null, check: null };
+  /** In reading order. @type {HTMLButtonElement[]} */
+  #cells = [];
+  /** @type {string | null} */
+  #selected = null;
+  /** @type {{from: string, x: number, y: number, wasSelected: boolean, man: HTMLElement | null} | null} */
+  #drag = null;
+  /** @type {{from: string, to: string}[]} */
+  #pointed = [];
+
+  /** @param {Hands} hands */
+  constructor(hands) {
+    this.hands = hands;
+    this.#grid.onpointerdown = (event) => this.#grab(event);
+    this.#grid.onpointermove = (event) => this.#carry(event);
+    this.#grid.onpointerup = this.#grid.onpointercancel = (event) => this.#drop(event);
+    // A pointer takes no focus, so that the arrow keys go on stepping through the game.
+    this.#grid.onmousedown = (event) => event.preventDefault();
+    this.#grid.onkeydown = (event) => this.#key(event);
+    // A click without a pointer comes from the keyboard or a screen reader.
+    this.#grid.onclick = (event) => {
+      if (event.detail > 0 || !(event.target instanceof HTMLButtonElement)) return;
+      if (event.target.name === this.#selected) this.#select(null);
+      else this.#press(event.target.name);
+    };
+  }
+
+  /**
+   * @param {Variant} variant
+   * @param {Picture} picture
+   */
+  show(variant, picture, slides = false) {
+    const isNew = variant !== this.#variant;
+    [this.#variant, this.#picture, this.#drag] = [variant, picture, null];
+    if (isNew) this.#lay(variant);
+    this.#drawMen(variant);
+    this.#select(null);
+    this.point([]);
+    if (slides && picture.last) this.#slide(picture.last);
+  }
+
+  /** @param {boolean} flipped */
+  flip(flipped) {
+    this.flipped = flipped;
+    if (!this.#variant) return;
+    this.#lay(this.#variant);
+    this.#drawMen(this.#variant);
+    this.#select(null);
+    this.point(this.#pointed);
+  }
+
+  /**
+   * Draws an arrow for each move, the first the boldest.
+   * @param {{from: string, to: string}[]} moves
+   */
+  point(moves) {
+    this.#pointed = moves;
+    const arrows = moves.map(({ from, to }, index) => {
+      const [[x, y], [toX, toY]] = [this.#place(from), this.#place(to)];
+      const [tip, half] = [Math.hypot(toX - x, toY - y), index ? 0.05 : 0.085];
+      const side = [
+        [0.2, half],
+        [tip - 0.38, half],
+        [tip - 0.38, half + 0.15],
+      ];
+      const points = [...side, [tip, 0], ...side.reverse().map(([along, across]) => [along, -across])].join(
+        " ",
+      );
+      const angle = (Math.atan2(toY - y, toX - x) * 180) / Math.PI;
+      const transform = `translate(${x + 0.5} ${y + 0.5}) rotate(${angle})`;
+      return svg("polygon", { points, transform, class: index ? "other" : "best" });
+    });
+    fill(this.#arrows, arrows);
+  }
+
+  /** @param {Variant} variant */
+  #lay({ files, ranks, squares }) {
+    this.#cells = squares.map((_, index) => {
+      const [column, row] = [index % files, Math.floor(index / files)];
+      const square =
+        squares[this.flipped ? row * files + files - 1 - column : (ranks - 1 - row) * files + column];
+      const kinds = [square.dark ? "dark" : "light", square.hole && "hole", square.goal && "goal"].filter(
+        Boolean,
+      );
+      const cell = el("button", {
+        type: "button",
+        name: square.name,
+        tabIndex: -1,
+        className: kinds.join(" "),
+      });
+      if (row === ranks - 1) cell.dataset.file = square.name[0];
+      if (column === 0) cell.dataset.rank = square.name.slice(1);
+      return cell;
+    });
+    this.#cells[(ranks - 2) * files + Math.floor(files / 2)].tabIndex = 0;
+    fill(this.#grid, this.#cells);
+    this.#arrows.setAttribute("viewBox", `0 0 ${files} ${ranks}`);
+  }
+
+  /** @param {Variant} variant */
+  #drawMen(variant) {
+    const { last, check } = this.#picture;
+    for (const cell of this.#cells) {
+      const man = this.#manOn(cell.name);
+      fill(cell, [man && figure(variant, man)]);
+      cell.title = man ? nameOf(variant, man) : "";
+      cell.ariaLabel = `${cell.name} ${cell.title}`.trim();
+      cell.classList.toggle("last", cell.name === last?.from || cell.name === last?.to);
+      cell.classList.toggle("check", cell.name === check);
+    }
+  }
+
+  /** @param {Move} move */
+  #slide({ from, to }) {
+    if (matchMedia("(prefers-reduced-motion)").matches) return;
+    const [[x, y], [toX, toY]] = [this.#place(from), this.#place(to)];
+    const translate = [`${100 * (x - toX)}% ${100 * (y - toY)}%`, "0 0"];
+    this.#cell(to)?.firstElementChild?.animate({ translate }, { duration: 160, easing: "ease-out" });
+  }
+
+  /** @param {string} square */
+  #manOn(square) {
+    return this.#picture.men.find((man) => man.square === square);
+  }
+
+  /** @param {string} square */
+  #cell(square) {
+    return this.#cells.find((cell) => cell.name === square);
+  }
+
+  /** @param {string} square */
+  #place(square) {
+    const [index, files] = [this.#cells.findIndex((cell) => cell.name === square), this.#variant?.files ?? 1];
+    return [index % files, Math.floor(index / files)];
+  }
+
+  /** @param {string | null} square */
+  #select(square) {
+    this.#selected = square;
+    const moves = this.#picture.legal.filter((move) => move.from === square);
+    for (const cell of this.#cells) {
+      const move = moves.find(({ to }) => to === cell.name);
+      cell.ariaPressed = cell.name === square ? "true" : null;
+      cell.classList.toggle("target", move !== undefined);
+      cell.classList.toggle("shifts", move?.shifts ?? false);
+    }
+  }
+
+  /**
+   * Returns whether a man is now held.
+   * @param {string} square
+   */
+  #press(square) {
+    if (this.hands.tap?.(square)) return false;
+    const [from, man] = [this.#selected, this.#manOn(square)];
+    const lifts =
+      man !== undefined && this.hands.canLift(man) && !this.#cell(square)?.classList.contains("target");
+    this.#select(lifts ? square : null);
+    if (from && !lifts) this.hands.move(from, square);
+    return lifts;
+  }
+
+  /** @param {PointerEvent} event */
+  #squareUnder({ clientX: x, clientY: y }) {
+    const under = document.elementsFromPoint(x, y);
+    return this.#cells.find((cell) => under.includes(cell))?.name;
+  }
+
+  /** @param {PointerEvent} event */
+  #grab(event) {
+    const from = this.#squareUnder(event);
+    if (!from || event.button !== 0 || !event.isPrimary) return;
+    const wasSelected = from === this.#selected;
+    if (!this.#press(from)) return;
+    this.#drag = { from, x: event.clientX, y: event.clientY, wasSelected, man: null };
+    this.#grid.setPointerCapture(event.pointerId);
+  }
+
+  /** @param {PointerEvent} event */
+  #carry({ clientX: x, clientY: y }) {
+    const [drag, cell] = [this.#drag, this.#cell(this.#drag?.from ?? "")];
+    if (!drag || !cell || (!drag.man && Math.hypot(x - drag.x, y - drag.y) < SLACK)) return;
+    const { left, top, width } = cell.getBoundingClientRect();
+    drag.man = cell.querySelector(".man");
+    drag.man?.classList.add("held");
+    drag.man?.style.setProperty("translate", `${x - left - width / 2}px ${y - top - width / 2}px`);
+  }
+
+  /** @param {PointerEvent} event */
+  #drop(event) {
+    const [drag, to] = [this.#drag, event.type === "pointerup" ? this.#squareUnder(event) : undefined];
+    this.#drag = null;
+    if (!drag) return;
+    drag.man?.classList.remove("held");
+    drag.man?.style.removeProperty("translate");
+    if (to !== drag.from || drag.wasSelected) this.#select(null);
+    if (to && to !== drag.from && drag.man) this.hands.move(drag.from, to);
+  }
+
+  /** @param {KeyboardEvent} event */
+  #key(event) {
+    if (event.key === "Escape") this.#select(null);
+    const [cell, step, files] = [event.target, STEPS[event.key], this.#variant?.files ?? 1];
+    if (!step || !(cell instanceof HTMLButtonElement)) return;
+    event.preventDefault();
+    event.stopPropagation();
+    const [x, y] = this.#place(cell.name).map((at, axis) => at + step[axis]);
+    const next = x >= 0 && x < files ? this.#cells[y * files + x] : undefined;
+    if (!next) return;
+    for (const other of this.#cells) other.tabIndex = other === next ? 0 : -1;
+    next.focus();
+  }
+}

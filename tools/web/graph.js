@@ -1,0 +1,92 @@
+// A review of the main line, and the graph of its scores.
+
+import { Task } from "./api.js";
+import { button, div, el, fill, svg } from "./dom.js";
+import { faultOf } from "./moves.js";
+import { scoreText, share } from "./tree.js";
+
+const [WIDTH, HEIGHT] = [400, 90];
+const LONGEST_BETTER_LINE = 8;
+
+export class Graph {
+  #review = new Task();
+  #plot = svg("svg", {
+    class: "graph",
+    viewBox: `0 0 ${WIDTH} ${HEIGHT}`,
+    role: "img",
+    "aria-label": "The score along the game",
+  });
+  #button = button("", () => (this.#review.isRunning ? this.stop() : this.#start()));
+  #tally = el("small");
+  element = div("card", this.#plot, div("row", this.#button, this.#tally));
+
+  /**
+   * @param {import("./table.js").Table} table
+   * @param {() => void} onReviewed
+   */
+  constructor(table, onReviewed) {
+    this.table = table;
+    this.onReviewed = onReviewed;
+    this.#plot.onclick = ({ clientX }) => {
+      const [plies, { left, width }] = [table.root.onward(), this.#plot.getBoundingClientRect()];
+      table.go(plies[Math.round(((clientX - left) / width) * (plies.length - 1))] ?? table.ply);
+    };
+  }
+
+  stop() {
+    this.#review.stop();
+    this.draw();
+  }
+
+  draw() {
+    const plies = this.table.root.onward();
+    const across = (/** @type {number} */ index) => (WIDTH * index) / Math.max(1, plies.length - 1);
+    const points = plies.flatMap((ply, index) =>
+      ply.score ? [{ ply, score: ply.score, x: across(index), y: HEIGHT * (1 - share(ply.score)) }] : [],
+    );
+    const [faults, now] = [points.filter(({ ply }) => faultOf(ply)), plies.indexOf(this.table.ply)];
+    const outline = points.map(({ x, y }) => `${x},${y}`);
+    fill(this.#plot, [
+      svg("polygon", {
+        points: [`${points[0]?.x ?? 0},${HEIGHT}`, ...outline, `${points.at(-1)?.x ?? 0},${HEIGHT}`].join(
+          " ",
+        ),
+      }),
+      svg("path", { d: `M0,${HEIGHT / 2}H${WIDTH}` }),
+      now >= 0 && svg("path", { d: `M${across(now)},0V${HEIGHT}`, class: "now" }),
+      ...faults.map(({ ply, score, x, y }) =>
+        svg(
+          "circle",
+          { cx: x, cy: y, r: 4, class: faultOf(ply) },
+          svg("title", {}, `${ply.san}: ${faultOf(ply)}, ${scoreText(score)}`),
+        ),
+      ),
+    ]);
+    this.#plot.classList.toggle("empty", points.length < 2);
+    this.#button.textContent = this.#review.isRunning ? "Stop the review" : "Review the game";
+    this.#button.disabled = plies.length < 2 && !this.#review.isRunning;
+    const count = (/** @type {string} */ fault) => plies.filter((ply) => faultOf(ply) === fault).length;
+    this.#tally.textContent = faults.length
+      ? `Inaccuracies ${count("inaccuracy")}, mistakes ${count("mistake")}, blunders ${count("blunder")}`
+      : "";
+  }
+
+  async #start() {
+    const [{ table }, plies] = [this, this.table.root.onward()];
+    const hear = (/** @type {Finding} */ { ply, score, mate, fault }) => {
+      plies[ply].score = { score, mate };
+      if (fault) {
+        const [{ glyphs }, { uci, san }] = [plies[ply + 1], fault.better];
+        if (glyphs.every((glyph) => glyph > 6)) glyphs.unshift(fault.glyph);
+        uci.slice(0, LONGEST_BETTER_LINE).reduce((at, move, index) => at.child(move, san[index]), plies[ply]);
+        table.draw();
+      }
+      this.draw();
+    };
+    const review = this.#review.start("review", table.played(table.root.tip()), hear);
+    this.draw();
+    await review.catch((error) => table.say(error));
+    this.draw();
+    this.onReviewed();
+  }
+}

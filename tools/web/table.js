@@ -1,0 +1,218 @@
+// A board with its game, which each part of the app has one of.
+
+import { ask } from "./api.js";
+import { Board } from "./board.js";
+import { button, capital, causeOf, div, el, fill } from "./dom.js";
+import { figure, nameOf } from "./figures.js";
+import { drawMoves } from "./moves.js";
+import { Ply } from "./tree.js";
+
+export class Table {
+  /** @type {Choice} */
+  choice = { variant: "" };
+  /** @type {Variant | null} */
+  variant = null;
+  /** The start, unless it is the variant's. @type {string | null} */
+  fen = null;
+  root = new Ply();
+  ply = this.root;
+  names = { white: "White", black: "Black" };
+  /** Called whenever another position is shown. */
+  onChange = () => {};
+  mayMove = () => true;
+
+  /** @type {import("./board.js").Hands} */
+  hands = {
+    canLift: (man) => this.mayMove() && man.color === this.ply.view?.turn && !this.ply.view.outcome,
+    move: (from, to) => this.#attempt(from, to),
+  };
+  board = new Board(this.hands);
+  #strips = [div("strip"), div("strip")];
+  #chooser = el("dialog", { className: "chooser", ariaLabel: "Choose a move" });
+  #typed = el("input", {
+    placeholder: "Type a move",
+    ariaLabel: "Type a move",
+    autocapitalize: "off",
+    spellcheck: false,
+  });
+  #loads = 0;
+  message = el("p", { className: "message", role: "alert" });
+  frame = div("frame", this.board.element);
+  element = div("table", this.#strips[0], this.frame, this.#strips[1], this.message, this.#chooser);
+  moves = el("div", { className: "moves", role: "group", ariaLabel: "Moves" });
+  controls = div(
+    "controls",
+    button("«", () => this.key("Home"), { ariaLabel: "Start" }),
+    button("‹", () => this.key("ArrowLeft"), { ariaLabel: "Back" }),
+    button("›", () => this.key("ArrowRight"), { ariaLabel: "Forward" }),
+    button("»", () => this.key("End"), { ariaLabel: "End" }),
+    button("Flip", () => this.key("f")),
+    this.#typed,
+  );
+
+  constructor() {
+    // The touch that opens it ends in a click, which must not choose.
+    let isPressed = false;
+    this.#chooser.onpointerdown = this.#chooser.onkeydown = () => void (isPressed = true);
+    this.#chooser.addEventListener(
+      "click",
+      (event) => {
+        if (isPressed || event.detail === 0) this.#chooser.close();
+        else event.stopPropagation();
+        isPressed = false;
+      },
+      { capture: true },
+    );
+    this.#typed.onkeydown = async ({ key }) => {
+      if (key !== "Enter" || !this.#typed.value.trim()) return;
+      if (this.ply.view?.outcome || !this.mayMove()) this.say("No move can be made now.");
+      else if (await this.play(this.#typed.value.trim())) this.#typed.value = "";
+    };
+  }
+
+  /** @param {unknown} what */
+  say(what) {
+    this.message.textContent = capital(causeOf(what));
+  }
+
+  /** The game up to a position, as the server takes it. */
+  played(ply = this.ply) {
+    return { ...this.choice, fen: this.fen, moves: ply.path().map(({ uci }) => uci) };
+  }
+
+  /** @returns {GameRecord} */
+  record() {
+    return { choice: this.choice, fen: this.fen, line: this.root.children[0]?.line() };
+  }
+
+  /**
+   * Shows the position after `path`, or else the last. A record that is refused changes nothing.
+   * @param {GameRecord} record
+   * @param {string[]} [path]
+   */
+  async load({ choice, fen, line }, path) {
+    const [number, root] = [++this.#loads, new Ply()];
+    if (line) root.graft(line);
+    const follow = (/** @type {Ply} */ at, /** @type {string} */ uci) =>
+      at.children.find((ply) => ply.uci === uci) ?? at;
+    const ply = path ? path.reduce(follow, root) : root.tip();
+    const at = (/** @type {Ply} */ ply) =>
+      ask("position", { ...choice, fen, moves: ply.path().map(({ uci }) => uci) });
+    const [variant, start, view] = await Promise.all([ask("variant", choice), at(root), at(ply)]);
+    if (number !== this.#loads) return;
+    [root.view, ply.view] = [start, view];
+    Object.assign(this, { choice: { ...choice, variant: variant.name }, variant, fen, root });
+    this.element.style.setProperty("--files", String(variant.files));
+    this.element.style.setProperty("--ranks", String(variant.ranks));
+    await this.go(ply);
+  }
+
+  /** @param {Ply} ply */
+  async go(ply, slides = ply.parent === this.ply) {
+    this.ply = ply;
+    try {
+      ply.view ??= await ask("position", this.played(ply));
+    } catch (error) {
+      return this.say(error);
+    }
+    if (ply !== this.ply || !this.variant) return;
+    this.say("");
+    this.#chooser.close();
+    this.board.show(this.variant, ply.view, slides);
+    this.draw();
+    this.onChange();
+  }
+
+  /**
+   * Resolves to whether the move was made. If not, the message says why.
+   * @param {string} text In SAN or coordinates.
+   */
+  async play(text, slides = true) {
+    const [from, played] = [this.ply, this.played()];
+    const view = await ask("position", { ...played, moves: [...played.moves, text] }).catch((error) =>
+      this.say(error),
+    );
+    if (!view?.last || from !== this.ply) return false;
+    await this.go(Object.assign(from.child(view.last.uci, view.last.san), { view }), slides);
+    return true;
+  }
+
+  /**
+   * Returns whether the key means anything here.
+   * @param {string} key
+   */
+  key(key) {
+    if (key === "f") this.flip(!this.board.flipped);
+    const { parent, children } = this.ply;
+    /** @type {Record<string, Ply | undefined>} */
+    const goals = {
+      Home: this.root,
+      ArrowLeft: parent ?? this.ply,
+      ArrowRight: children[0] ?? this.ply,
+      End: this.ply.tip(),
+    };
+    const goal = goals[key];
+    if (goal && goal !== this.ply) this.go(goal);
+    return goal !== undefined;
+  }
+
+  /** @param {boolean} flipped */
+  flip(flipped) {
+    this.board.flip(flipped);
+    this.element.classList.toggle("flipped", flipped);
+    this.draw();
+  }
+
+  /** Draws what stands around the board. */
+  draw() {
+    const [{ variant }, { view }] = [this, this.ply];
+    if (!variant || !view) return;
+    drawMoves(this.moves, this.root, this.ply, (ply) => this.go(ply));
+    /** @type {Color[]} */
+    const colors = this.board.flipped ? ["white", "black"] : ["black", "white"];
+    for (const [index, color] of colors.entries()) {
+      const { vacancies, checks } = view[color];
+      const vacant = (/** @type {string} */ letter) =>
+        el(
+          "span",
+          { role: "img", title: nameOf(variant, { color, letter }) },
+          figure(variant, { color, letter }),
+        );
+      fill(this.#strips[index], [
+        el(
+          "strong",
+          { className: `${color} ${view.turn === color && !view.outcome ? "to-move" : ""}` },
+          this.names[color],
+        ),
+        checks !== null && el("span", {}, `Checks to win: ${checks}`),
+        index === 1 && view.count !== null && el("span", {}, `Plies left in the count: ${view.count}`),
+        vacancies &&
+          el(
+            "span",
+            { className: "vacancies" },
+            vacancies.length ? "Vacancies" : "No vacancy",
+            ...vacancies.map(vacant),
+          ),
+      ]);
+    }
+  }
+
+  /**
+   * @param {string} from
+   * @param {string} to
+   */
+  #attempt(from, to) {
+    const [{ variant }, { view }] = [this, this.ply];
+    const moves = view?.legal.filter((move) => move.from === from && move.to === to) ?? [];
+    if (moves.length < 2 || !variant || !view) return this.play(moves[0]?.uci ?? from + to, false);
+    const mover = view.men.find((man) => man.square === from)?.letter ?? "P";
+    const option = (/** @type {Move} */ move) => {
+      const man = { color: view.turn, letter: move.promotion ?? mover };
+      const choose = button(move.san, () => this.play(move.uci, false), { title: nameOf(variant, man) });
+      choose.prepend(figure(variant, man));
+      return choose;
+    };
+    fill(this.#chooser, moves.map(option));
+    this.#chooser.showModal();
+  }
+}
