@@ -35,6 +35,21 @@ export SYMCHESS
 command -v sbatch >/dev/null || fail "cannot find sbatch; run this where Slurm is installed"
 mkdir -p "$folder/logs"
 
+if [[ $1 == sweep ]]; then
+    # An array for each round and for the final, each after the one before it.
+    rounds=$("$SYMCHESS" "$@" --dry-run --threads "${CPUS_PER_SHARD:-1}" --out "$folder" |
+        sed -n 's/^rounds before the final: //p')
+    after=() arrays=()
+    for ((stage = 1; stage <= rounds + 1; stage++)); do
+        array=$(submit --array="1-$shards" --cpus-per-task="${CPUS_PER_SHARD:-1}" ${after[@]+"${after[@]}"} \
+            --output="$folder/logs/stage-$stage-%a.log" "$here/sweep.sbatch" "$shards" "$folder" "$@")
+        after=(--dependency="afterok:$array" --kill-on-invalid-dep=yes) arrays+=("$array")
+    done
+    merge=$(submit "${after[@]}" --output="$folder/logs/merge.log" "$here/sweep.sbatch" 1 "$folder" "$@")
+    echo "arrays ${arrays[*]} merge $merge"
+    exit
+fi
+
 array=$(submit --array="1-$shards" --cpus-per-task="${CPUS_PER_SHARD:-1}" \
     --output="$folder/logs/shard-%a.log" "$here/shard.sbatch" "$shards" "$folder" "$@")
 merge=$(submit --dependency="afterok:$array" --kill-on-invalid-dep=yes \

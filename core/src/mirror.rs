@@ -29,6 +29,24 @@ impl Variant {
 }
 
 impl Position {
+    /// The same for its mirror image, if the rules let that be the same game.
+    pub(crate) fn text_of_either_image(&self) -> String {
+        let (variant, board, fen) = (self.variant(), self.board(), self.fen());
+        let text = |image: &dyn Fn(Square) -> Square| {
+            let men: Vec<_> = variant.squares().map(|square| self.piece_at(image(square))).collect();
+            let rights = (0..4).filter(|right| board.castling >> right & 1 == 1);
+            let castles = rights.filter_map(|right| board.castle(self.tables(), right));
+            let mut castles: Vec<_> =
+                castles.map(|c| [c.king_from, c.king_to, c.rook_from].map(image)).collect();
+            castles.sort();
+            let counts: Vec<&str> = fen.split(' ').skip(4).collect();
+            format!("{men:?}{castles:?}{}{:?}{counts:?}", self.turn(), board.en_passant.map(image))
+        };
+        let mirrored =
+            variant.rules().is_symmetrical().then(|| text(&|square| variant.mirror_square(square)));
+        mirrored.into_iter().fold(text(&|square| square), Ord::min)
+    }
+
     /// Whether left and right are alike here, in the men and in all that the rules let them do.
     ///
     /// ```

@@ -38,3 +38,35 @@ fn a_submission_says_how_it_went() {
         assert!(said.contains(message), "{sbatch}\n{said}");
     }
 }
+
+#[test]
+fn a_sweep_over_arrays_is_the_sweep_of_one_machine() {
+    // It runs each job at once, and an array's tasks side by side.
+    let sbatch = r#"#!/bin/bash
+while [[ $1 == --* ]]; do [[ $1 != --array=* ]] || tasks=${1##*-}; shift; done
+[[ -n $tasks ]] || bash "$@" >&2
+for task in $(seq "${tasks:-0}"); do SLURM_ARRAY_TASK_ID=$task bash "$@" >&2 & done
+wait; echo 7
+"#;
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("sbatch"), sbatch).unwrap();
+    fs::set_permissions(folder.path().join("sbatch"), fs::Permissions::from_mode(0o755)).unwrap();
+    let path = format!("{}:{}", folder.path().display(), std::env::var("PATH").unwrap());
+    let sweep = "sweep --variant gardner --starts 9 --games 150 --nodes 20 --weights material".split(' ');
+    let mut submit = Command::new(SCRIPT);
+    submit.args(["3", "run"]).args(sweep.clone()).envs([("PATH", &*path), ("SYMCHESS", BINARY)]);
+    submit.current_dir(&folder).assert().success().stdout("arrays 7 7 7 merge 7\n");
+    Command::new(BINARY).args(sweep).args(["--out", "one"]).current_dir(&folder).assert().success();
+    let read = |file: String| fs::read_to_string(folder.path().join(file)).unwrap();
+    for file in ["sweep.csv", "rounds/1.csv", "rounds/2.csv", "final/games.csv"] {
+        assert_eq!(read(format!("run/merged/{file}")), read(format!("one/{file}")), "{file}");
+    }
+    // The shards played every game, and left the last job none.
+    for file in ["rounds/2.csv", "final/games.csv"] {
+        let games = |home: String| read(format!("run/merged/{home}/{file}")).lines().count() - 1;
+        assert_eq!(
+            (1..=3).map(|shard| games(format!("shards/{shard}-of-3"))).sum::<usize>(),
+            games(".".into())
+        );
+    }
+}

@@ -1,7 +1,7 @@
 // Analysis of a position or a game. The address holds the position.
 
 import { ask } from "./api.js";
-import { button, div, download, el, labelled } from "./dom.js";
+import { button, div, download, el, labelled, offer } from "./dom.js";
 import { Editor } from "./editor.js";
 import { EnginePanel } from "./engine.js";
 import { Graph } from "./graph.js";
@@ -9,19 +9,36 @@ import { VariantMenu } from "./pieces.js";
 import { Saved } from "./saved.js";
 import { Table } from "./table.js";
 
+/** @typedef {{record: GameRecord, address: string}} Study */
+
+const KEPT_STUDIES = 10;
+
+/** @param {string} address */
+function movesOf(address) {
+  return new URLSearchParams(address).get("moves")?.split(" ").filter(Boolean) ?? [];
+}
+
 export class Analyse {
   table = new Table();
-  /** @type {Saved<{record: GameRecord, address: string}>} */
+  /** @type {Saved<Study>} */
   #saved = new Saved("analyse");
+  /** What other games have replaced, the latest first. @type {Saved<Study[]>} */
+  #earlier = new Saved("earlier");
+  #shelf = el("select", {
+    onchange: () => this.#try(() => this.#resume(this.#earlier.read()?.[Number(this.#shelf.value)])),
+  });
+  #shelfLabel = labelled("Earlier games", this.#shelf);
   /** @type {Pick<GameRecord, "tags" | "result">} */
   #heading = {};
   #isShown = false;
   #engine = new EnginePanel(this.table);
   #graph = new Graph(this.table, () => this.#keep());
-  #editor = new Editor(this.table, (fen) =>
-    fen ? this.#try(() => this.open({ choice: this.table.choice, fen })) : this.table.go(this.table.ply),
-  );
-  #fen = el("input", { readOnly: true, className: "code", onfocus: () => this.#fen.select() });
+  #editor = new Editor(this.table, (fen) => this.#try(() => this.#setUp(fen)));
+  #fen = el("input", {
+    className: "code",
+    spellcheck: false,
+    onchange: () => this.#try(() => this.open({ choice: this.table.choice, fen: this.#fen.value })),
+  });
   #pasted = el("textarea", { rows: 2, className: "code", spellcheck: false });
   #index = el("input", { type: "number", min: "1", value: "1", onchange: () => this.#paste() });
   #indexLabel = labelled("Game", this.#index);
@@ -60,9 +77,10 @@ export class Analyse {
         "row",
         button("Load", () => this.#paste()),
         this.#indexLabel,
+        this.#shelfLabel,
       ),
     );
-    const game = div("card", table.moves, table.controls, div("row", this.#promote, this.#remove));
+    const game = div("card game", table.moves, table.controls, div("row", this.#promote, this.#remove));
     this.panel = div(
       "panel",
       this.#editor.element,
@@ -80,18 +98,16 @@ export class Analyse {
     this.#isShown = true;
     if (this.table.variant && (!query.size || `${query}` === this.#address()))
       return this.table.go(this.table.ply);
-    const saved = this.#saved.read();
-    const moves = (/** @type {URLSearchParams} */ from) =>
-      from.get("moves")?.split(" ").filter(Boolean) ?? [];
+    const studies = [this.#saved.read() ?? [], this.#earlier.read() ?? []].flat();
+    const known = studies.find(({ address }) => !query.size || address === `${query}`);
     try {
-      if (saved && (!query.size || `${query}` === saved.address))
-        return await this.open(saved.record, moves(new URLSearchParams(saved.address)));
+      if (known) return await this.#resume(known);
       const [choice, fen] = [
         { variant: query.get("variant") ?? "", rules: query.get("rules") },
         query.get("fen"),
       ];
       await this.open(
-        await ask("follow", { ...choice, fen, moves: moves(query) }).then((record) => ({
+        await ask("follow", { ...choice, fen, moves: movesOf(`${query}`) }).then((record) => ({
           ...record,
           choice,
         })),
@@ -114,6 +130,7 @@ export class Analyse {
    */
   async open(record, path) {
     this.#graph.stop();
+    const replaced = this.#saved.read();
     await this.table.load(record, path);
     const { tags, result, warnings } = record;
     const named = (/** @type {string} */ side) =>
@@ -125,6 +142,49 @@ export class Analyse {
     this.table.draw();
     this.table.say(warnings?.join("; ") ?? "");
     this.#keep();
+    this.#shelve([replaced ?? [], this.#earlier.read() ?? []].flat());
+  }
+
+  /** @param {Study} [study] */
+  async #resume(study) {
+    if (study) await this.open(study.record, movesOf(study.address));
+  }
+
+  /** @param {Study[]} studies */
+  #shelve(studies) {
+    const text = (/** @type {Study | null} */ study) => JSON.stringify(study?.record);
+    const others = studies.filter(
+      (study) => (study.record.line || study.record.fen) && text(study) !== text(this.#saved.read()),
+    );
+    const kept = others.slice(0, KEPT_STUDIES);
+    this.#earlier.write(kept);
+    const title = (/** @type {GameRecord} */ { choice, line }) =>
+      `${choice.variant}: ${
+        line?.moves
+          .slice(0, 5)
+          .map(({ san }) => san)
+          .join(" ") ?? "a position"
+      }`;
+    offer(
+      this.#shelf,
+      kept.map(({ record }, index) => [String(index), title(record)]),
+    ).selectedIndex = -1;
+    this.#shelfLabel.hidden = !kept.length;
+  }
+
+  /** @param {string | null} fen */
+  async #setUp(fen) {
+    const { table } = this;
+    if (!fen || table.ply.view?.fen.startsWith(`${fen} `)) return table.go(table.ply);
+    // A right goes with the man that it needs.
+    const [men, turn, rights] = fen.split(" ");
+    const holds = (/** @type {string} */ right) =>
+      ask("position", { ...table.choice, fen: `${men} ${turn} ${right}` }).then(
+        () => right,
+        () => "",
+      );
+    const kept = (await Promise.all([...rights].map(holds))).join("");
+    await this.open({ choice: table.choice, fen: `${men} ${turn} ${kept || "-"}` });
   }
 
   /** @param {() => Promise<unknown>} action */
@@ -187,6 +247,10 @@ export class Analyse {
           ? { ...record, choice: this.table.choice }
           : record,
       );
+      const place = this.#indexLabel.hidden
+        ? []
+        : [`This is game ${index + 1} of ${record.games}. "Game", beside "Load", chooses another.`];
+      this.table.say([...place, ...(record.warnings ?? [])].join("\n"));
     });
   }
 

@@ -45,6 +45,7 @@ interface Move {
   san: string;
   from: string;
   to: string;
+  rook: string | null;
   promotion: string | null;
   captures: boolean;
   shifts: boolean;

@@ -55,8 +55,7 @@ export class App {
 
   /** @param {Choice} choice */
   async play(choice) {
-    await this.parts.play.begin(choice);
-    location.hash = "play";
+    if (await this.parts.play.replace(choice)) location.hash = "play";
   }
 
   /**

@@ -165,7 +165,7 @@ export class Board {
     this.#selected = square;
     const moves = this.#picture.legal.filter((move) => move.from === square);
     for (const cell of this.#cells) {
-      const move = moves.find(({ to }) => to === cell.name);
+      const move = moves.find(({ to, rook }) => to === cell.name || rook === cell.name);
       cell.ariaPressed = cell.name === square ? "true" : null;
       cell.classList.toggle("target", move !== undefined);
       cell.classList.toggle("shifts", move?.shifts ?? false);

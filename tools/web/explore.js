@@ -28,7 +28,10 @@ function grid(heads, rows) {
 
 /** @param {[number, number, number]} results */
 function resultBar(results) {
-  const parts = results.map(() => el("span"));
+  const games = results[0] + results[1] + results[2];
+  const parts = results.map((count) =>
+    el("span", {}, count > games / 5 && `${Math.round((100 * count) / games)}%`),
+  );
   parts.forEach((part, index) => (part.style.flexGrow = String(results[index])));
   return el(
     "div",

@@ -4,6 +4,8 @@ import { button, div, el, fill } from "./dom.js";
 
 /** @typedef {import("./tree.js").Ply} Ply */
 
+/** Such as a clock's time. They are kept, but not shown. */
+const COMMANDS = /\[%[^\]]*\]/g;
 /** @type {Record<number, string>} */
 const SIGNS = {
   1: "!",
@@ -37,7 +39,10 @@ export function faultOf(ply) {
  */
 export function drawMoves(list, root, current, go) {
   const comments = (/** @type {string[]} */ texts) =>
-    texts.map((text) => el("span", { className: "comment" }, text));
+    texts
+      .map((text) => text.replace(COMMANDS, "").trim())
+      .filter(Boolean)
+      .map((text) => el("span", { className: "comment" }, text));
   /**
    * @param {Ply} first
    * @param {number} count Twice its move number, and one more if it is Black's.

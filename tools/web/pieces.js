@@ -67,8 +67,8 @@ export class VariantMenu {
   }
 
   /** @param {import("./table.js").Table} table */
-  show({ variant, choice, root }) {
-    if (!variant || variant === this.#shown) return;
+  show({ variant, choice, root }, again = false) {
+    if (!variant || (variant === this.#shown && !again)) return;
     this.#shown = variant;
     const isListed = !choice.rules && this.names.includes(variant.name);
     offer(

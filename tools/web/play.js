@@ -32,7 +32,7 @@ export class Play {
       this.#level,
       Array.from({ length: app.start.levels }, (_, index) => [`${index + 1}`, `${index + 1}`]),
     ).value = "3";
-    this.menu = new VariantMenu(app.start.variants, (choice) => this.begin(choice));
+    this.menu = new VariantMenu(app.start.variants, (choice) => this.replace(choice));
     this.#side.onchange = () => {
       table.flip(this.#side.value === "black");
       this.#refresh();
@@ -79,6 +79,20 @@ export class Play {
     if (this.table.variant) this.#keep();
   }
 
+  /**
+   * Begins a game of another variant, if the user will give up the one in progress.
+   * @param {Choice} choice
+   */
+  async replace(choice) {
+    const { line } = (this.table.variant ? this.table.record() : this.#saved.read()?.record) ?? {};
+    const isAtStake =
+      (line?.moves.length ?? 0) > 1 && !this.#resigned && !this.table.root.tip().view?.outcome;
+    const agrees = !isAtStake || confirm("Give up the game in progress?");
+    if (agrees) await this.begin(choice);
+    else this.menu.show(this.table, true);
+    return agrees;
+  }
+
   /** @param {Choice} choice */
   async begin(choice) {
     this.#engine.stop();
@@ -98,7 +112,14 @@ export class Play {
 
   #keep() {
     const [side, level, { flipped }] = [this.#side.value, this.#level.value, this.table.board];
-    this.#saved.write({ record: this.table.record(), side, level, resigned: this.#resigned, flipped });
+    const game = { record: this.table.record(), resigned: this.#resigned };
+    const [before, shared] = [this.#saved.read(), this.#saved.latest()].map((own) =>
+      JSON.stringify({ record: own?.record, resigned: own?.resigned }),
+    );
+    this.#saved.write(
+      { ...game, side, level, flipped },
+      before === shared || before !== JSON.stringify(game),
+    );
   }
 
   /** @returns {GameRecord} */

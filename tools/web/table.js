@@ -203,7 +203,7 @@ export class Table {
    */
   #attempt(from, to) {
     const [{ variant }, { view }] = [this, this.ply];
-    const moves = view?.legal.filter((move) => move.from === from && move.to === to) ?? [];
+    const moves = view?.legal.filter((move) => move.from === from && [move.to, move.rook].includes(to)) ?? [];
     if (moves.length < 2 || !variant || !view) return this.play(moves[0]?.uci ?? from + to, false);
     const mover = view.men.find((man) => man.square === from)?.letter ?? "P";
     const option = (/** @type {Move} */ move) => {

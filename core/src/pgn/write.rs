@@ -9,10 +9,11 @@ const LINE_WIDTH: usize = 79;
 const CHESS_START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
 const ROSTER: [(&str, &str); 6] =
     [("Event", "?"), ("Site", "?"), ("Date", "????.??.??"), ("Round", "?"), ("White", "?"), ("Black", "?")];
-/// The tags that come from the game itself.
+/// The tags that follow the roster.
 const MADE: [&str; 4] = ["Result", "Variant", "SetUp", "FEN"];
 
-/// One game, ending with a blank line. `Result`, `Variant`, `SetUp` and `FEN` come from the game, not from `tags`.
+/// One game, ending with a blank line. `Result`, `Variant`, `SetUp` and `FEN` come from the game,
+/// unless `tags` has its own name for the variant or its own spelling of the start.
 pub fn write(game: &Game, result: GameResult, tags: &[(&str, &str)]) -> String {
     write_with_notes(game, result, tags, &[])
 }
@@ -35,14 +36,17 @@ pub fn write_with_notes(game: &Game, result: GameResult, tags: &[(&str, &str)], 
     }
     push_tag(&mut out, "Result", result.as_str());
     let variant = game.start().variant();
-    if variant.name() != "chess" {
-        push_tag(&mut out, "Variant", variant.name());
+    let given = |name: &str| tags.iter().find(|tag| tag.0.eq_ignore_ascii_case(name)).map(|tag| tag.1);
+    if let Some(name) = given("Variant").or(Some(variant.name()).filter(|&name| name != "chess")) {
+        push_tag(&mut out, "Variant", name);
     }
     let fen = game.start().fen();
+    let spelt = given("FEN").filter(|text| variant.position(text).is_ok_and(|start| start.fen() == fen));
     // A program that does not know the variant can still show a game that gives its start.
-    if fen != CHESS_START || fen != variant.start().fen() {
+    let is_needed = fen != variant.start().fen() || (fen != CHESS_START && given("Variant").is_none());
+    if let Some(fen) = spelt.or(is_needed.then_some(&fen)) {
         push_tag(&mut out, "SetUp", "1");
-        push_tag(&mut out, "FEN", &fen);
+        push_tag(&mut out, "FEN", fen);
     }
     let is_written = |name: &str| {
         ROSTER.iter().any(|known| known.0 == name) || MADE.iter().any(|made| made.eq_ignore_ascii_case(name))

@@ -34,7 +34,7 @@ use start::start_error;
 
 use crate::betza::Movement;
 use crate::board::{AnySize, Board, Eight, Fairy, Geometry, Nine, OtherSize, Tables, Tuned};
-use crate::{FenError, Position, Square, fen};
+use crate::{Color, FenError, Position, Square, fen};
 
 /// The rules of one game. Clones share their tables, and so are cheap.
 ///
@@ -227,6 +227,31 @@ impl Variant {
     /// a key that has nothing to act on. A range counts even where the board is too small to show it.
     pub fn same_rules(&self, other: &Variant) -> bool {
         Arc::ptr_eq(&self.0, &other.0) || self.0.resolved.means_the_same(&other.0.resolved)
+    }
+
+    /// A text that two variants share if they are one game, or mirror images of one. It is for
+    /// comparing many at once, and may differ in another version.
+    ///
+    /// ```
+    /// let game = |start: &str| symchess_core::Variant::builtin(&format!("chess+start={start}")).map(|v| v.identity());
+    /// let usual = game("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR")?;
+    /// assert_eq!(usual, game("rnbkqbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBKQBNR")?);
+    /// assert_ne!(usual, game("rnbkqbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR")?);
+    /// # Ok::<(), symchess_core::VariantError>(())
+    /// ```
+    pub fn identity(&self) -> String {
+        // The start's own text has the squares that these keys lead to.
+        let placing = ["start", "castling.kingside", "castling.queenside", "castling.king_steps"];
+        let (start, promotions) = (self.start(), self.promotion_pieces());
+        let appears = |letter| {
+            promotions.contains(&letter) || Color::BOTH.iter().any(|&side| start.count(side, letter) > 0)
+        };
+        let counts = |key: &str| match key.strip_prefix("pieces.") {
+            Some(rest) => rest.starts_with(appears),
+            None => self.is_shuffled() || !placing.contains(&key),
+        };
+        let rules = self.0.resolved.meanings().filter(|(key, _)| counts(key));
+        format!("{:?}{}", Vec::from_iter(rules), start.text_of_either_image())
     }
 
     /// Each rule that `now` has changed. There is none exactly when the two have the same rules.

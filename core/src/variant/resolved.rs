@@ -88,6 +88,11 @@ impl Resolved {
         self.meaning.len() == other.meaning.len() && self.meaning.iter().zip(&other.meaning).all(same)
     }
 
+    /// Each key and its meaning.
+    pub fn meanings(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.meaning.iter().map(|rule| (rule.key.as_str(), rule.meaning.as_str()))
+    }
+
     pub fn differences(&self, now: &Resolved) -> Vec<String> {
         let mut seen = BTreeSet::new();
         let keys = self.meaning.iter().chain(&now.meaning).map(|rule| &rule.key);

@@ -67,5 +67,6 @@ pub use settings::limits::check_hash_fits;
 pub use stats::design::{Contrast, Figure};
 pub use stats::elo::Outcomes;
 pub use stats::interval::Estimate;
+pub use stats::ranking::Verdict;
 pub use store::Arm;
 pub use store::record::Termination;

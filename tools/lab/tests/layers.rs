@@ -28,7 +28,11 @@ fn sources() -> Vec<(usize, PathBuf, String)> {
             text.lines().filter(|line| !line.trim_start().starts_with("//")).collect::<Vec<_>>().join("\n");
         (layer.unwrap_or_else(|| panic!("{} is in no layer", path.display())), path, code)
     };
-    files_in(&root).into_iter().filter(|path| !path.ends_with("lib.rs")).map(read).collect()
+    files_in(&root)
+        .into_iter()
+        .filter(|path| !path.ends_with("lib.rs") && !path.ends_with("tests.rs"))
+        .map(read)
+        .collect()
 }
 
 #[test]

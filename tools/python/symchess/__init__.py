@@ -13,8 +13,10 @@ from ._jobs import match as match
 from ._jobs import merge as merge
 from ._jobs import perft as perft
 from ._jobs import perft_suite as perft_suite
+from ._jobs import plan_sweep as plan_sweep
 from ._jobs import report as report
 from ._jobs import selfplay as selfplay
+from ._jobs import sweep as sweep
 from ._jobs import train as train
 from ._jobs import tune as tune
 from ._jobs import values as values
@@ -37,6 +39,8 @@ from ._pieces import Termination as Termination
 from ._progress import SymchessWarning as SymchessWarning
 from ._results import Fitted as Fitted
 from ._results import Run as Run
+from ._results import Sweep as Sweep
+from ._results import SweepPlan as SweepPlan
 from ._results import Values as Values
 from ._training import Batch as Batch
 from ._training import batches as batches

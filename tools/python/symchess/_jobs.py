@@ -11,7 +11,7 @@ from . import _native, _options
 from ._board import Board
 from ._options import File, Files, Rules
 from ._progress import run, warn
-from ._results import Fitted, Run, Table, Values, read_table
+from ._results import Fitted, Run, Sweep, SweepPlan, Table, Values, read_table
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -41,6 +41,36 @@ def _run_of(played: tuple[Path, list[str]], tables: Path | None = None) -> Run:
 def balance(variants: Rules | Iterable[Rules] | None = None, **options: Unpack[_options.Balance]) -> Run:
     """Play variants against themselves, and compare their balance."""
     return _run_of(_run_unforked(_native.balance, options, variants=variants))
+
+
+def _as_flags(options: _options.Sweep) -> dict[str, object]:
+    """Write mappings of keys and of goals as the command has them."""
+    flags, vary, goals = dict(options), options.get("vary"), options.get("goals")
+    if isinstance(vary, Mapping):
+        texts = {key: own if isinstance(own, str) else "/".join(map(str, own)) for key, own in vary.items()}
+        flags["vary"] = [f"{key}={text}" for key, text in texts.items()]
+    if isinstance(goals, Mapping):
+        flags["goals"] = [f"{figure}={aim}" for figure, aim in goals.items()]
+    if options.get("starts") is not None:
+        flags["starts"] = str(options["starts"])
+    return flags
+
+
+def sweep(variant: Rules = "russian", *, out: File, **options: Unpack[_options.Sweep]) -> Sweep | None:
+    """Race many variants toward goals, and measure the best on fresh games. A shard returns nothing."""
+    found = _run_unforked(_native.sweep, _as_flags(options), variant=variant, out=out)
+    if found is None:
+        return None
+    (winner, answer, warnings), folder = found, Path(out).absolute()
+    for warning in warnings:
+        warn(warning)
+    table, effects = read_table(folder / "sweep.csv"), read_table(folder / "effects.csv")
+    return Sweep(folder / "report.html", winner, answer, table, effects, Run(Path(out, "final")))
+
+
+def plan_sweep(variant: Rules = "russian", **options: Unpack[_options.Sweep]) -> SweepPlan:
+    """Count a sweep's candidates, and estimate its time."""
+    return SweepPlan(*run(_native.plan_sweep, _as_flags(options), variant=variant))
 
 
 def selfplay(

@@ -88,6 +88,26 @@ class Import(Work, total=False):
     strict: bool
 
 
+class Sweep(Seeded, total=False):
+    vary: Mapping[str, Iterable[object]] | Iterable[str]
+    list: File
+    starts: int | Literal["all"]
+    black: Literal["mirrored", "rotated"]
+    require: Iterable[str]
+    goals: Mapping[str, float | Literal["min", "max"]] | Iterable[str]
+    games: int
+    nodes: int
+    finalists: int
+    opening_plies: int
+    opening_margin: int
+    weights: File
+    shard: str
+    max_plies: int
+    adjudicate: bool
+    win_score: int
+    draw_score: int
+
+
 class Report(Work, total=False):
     baseline: str
     out: File

@@ -15,7 +15,7 @@ Column = list[Any]
 Table = dict[str, Column]
 
 # These hold text even where all of it looks like numbers.
-_TEXT = {"variant", "baseline", "white", "black", "engine1", "engine2", "scores", "depths", "note"}
+_TEXT = {"variant", "baseline", "white", "black", "engine1", "engine2", "scores", "depths", "note", "stage"}
 _LONGEST_CELL = 4 << 20
 
 
@@ -61,6 +61,29 @@ class Run:
 
     def __repr__(self) -> str:
         return f"Run({str(self.folder)!r})"
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """What a sweep found. `table` has a row for each candidate, best first."""
+
+    page: Path
+    winner: str | None
+    answer: str
+    table: Table = field(repr=False)
+    effects: Table = field(repr=False)
+    final: Run = field(repr=False)
+
+
+@dataclass(frozen=True)
+class SweepPlan:
+    """What a sweep would do. `invalid` has each skipped variant with the reason."""
+
+    candidates: int
+    invalid: list[tuple[str, str]] = field(repr=False)
+    repeats: int
+    rounds: int
+    seconds: float
 
 
 @dataclass(frozen=True)

@@ -33,6 +33,7 @@ def test_every_job_writes_the_commands_files(command: Callable[..., str]) -> Non
         f"match {FLAGS} --engine builtin --engine builtin --option 2:nodes=20 --sprt 0,5 --out match",
         "import merged/games.pgn --variant los-alamos --out imported",
         "analyse merged/games.pgn --nodes 50 --out analysed.pgn",
+        "sweep --variant gardner --vary pieces.Q=Q/R/B/N/RN --goal edge=0 --games 40 --nodes 20 --out sweep",
         "report merged imported --out joint.html",
         "selfplay --variant los-alamos --games 100 --nodes 50 --openings neutral --adjudicate --out data",
         "tune data --epochs 2 --out w.toml",
@@ -48,6 +49,10 @@ def test_every_job_writes_the_commands_files(command: Callable[..., str]) -> Non
     for shard, out in ("1/2", "a"), ("2/2", "b"):
         symchess.selfplay(**SMALL, policy=3, quiet=True, shard=shard, out=out)
     symchess.merge(["a", "b"], out="merged")
+    vary = {"pieces.Q": ["Q", "R", "B", "N", "RN"]}
+    assert symchess.plan_sweep("gardner", vary=vary, nodes=20).candidates == 5
+    swept = symchess.sweep("gardner", vary=vary, goals={"edge": 0}, games=40, nodes=20, out="sweep")
+    assert swept and len(swept.table["variant"]) == 5
     assert symchess.analyse_pgn("merged/games.pgn", nodes=50, out="analysed.pgn") == 12
     played = symchess.match(
         **SMALL, engines=["builtin"] * 2, options={"2:nodes": 20}, sprt=(0, 5), out="match"

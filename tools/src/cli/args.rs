@@ -70,8 +70,9 @@ pub struct PositionArgs {
 impl PositionArgs {
     pub fn game(&self, inputs: &mut Inputs) -> Result<Game> {
         let variant = inputs.variant(&self.variant.variant, &terminal::context())?;
+        let start = self.fen.as_ref().map_or(Ok(variant.start()), |fen| variant.position(fen));
         let mut game = Game::new(
-            self.fen.as_ref().map_or(Ok(variant.start()), |fen| variant.position(fen)).map_err(wrong_call)?,
+            start.map_err(|error| wrong_call(format!("{error} (--variant is {})", variant.name())))?,
         );
         let words = self.moves.iter().flat_map(|text| text.split([' ', '\t', '\r', '\n', ',']));
         // Move numbers may be pasted along with the moves.

@@ -13,6 +13,7 @@ mod play;
 mod report;
 mod selfplay;
 mod show;
+mod sweep;
 mod train;
 mod tune;
 mod values;
@@ -46,6 +47,8 @@ struct Cli {
 enum Command {
     /// Play variants against themselves, and compare their balance
     Balance(balance::Args),
+    /// Race many variants toward a goal, and measure the best
+    Sweep(sweep::Args),
     /// Play against the engine in the terminal
     Play(play::Args),
     /// Play, analyse, explore runs and design variants in the browser
@@ -157,6 +160,7 @@ fn run(command: Option<Command>) -> Result<()> {
     };
     match command {
         Command::Balance(args) => balance::run(args),
+        Command::Sweep(args) => sweep::run(args),
         Command::Play(args) => play::run(args),
         Command::Serve { folders, port, variant, weights, tables } => {
             server::serve(Equipment::new(&variant.variant, &weights.weights, tables.tables)?, &folders, port)

@@ -52,7 +52,12 @@ fn man(variant: &Variant, (square, piece): (Square, Piece)) -> Value {
 
 fn move_json(position: &Position, mv: Move) -> Value {
     let (name, facts) = (|square| position.variant().square_name(square), position.facts(mv));
+    // A king may also castle by going to its rook.
+    let leads_here =
+        |square: &String| position.parse_move(&(name(mv.from()) + square)).is_ok_and(|read| read == mv);
+    let mut partners = position.men(position.turn()).filter(|_| facts.is_some_and(|facts| facts.castling));
     json!({
+        "rook": partners.find_map(|(square, _)| Some(name(square)).filter(leads_here)),
         "uci": position.uci(mv),
         "san": position.san(mv),
         "from": name(mv.from()),

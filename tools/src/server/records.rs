@@ -1,6 +1,8 @@
 //! Pasted FEN and PGN as the tree of moves that a page keeps, and that tree as PGN.
 
-use anyhow::{Context, Result, ensure};
+use std::fmt::Display;
+
+use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use symchess_core::pgn::{self, Notes, PgnError, PgnGame, Variation};
@@ -88,11 +90,25 @@ fn record(game: &Game, notes: Vec<Notes>, mut warnings: Vec<String>) -> Result<V
     Ok(json!({"choice": choice_json(start.variant()), "fen": fen, "line": line, "warnings": warnings}))
 }
 
-/// Game `index` of `text`. One that is untagged, and no game of `variant`, is tried as chess.
+/// What is pasted onto another variant's board is often chess.
+fn or_as_chess<T, E: Display>(
+    variant: &Variant,
+    first: Result<T, E>,
+    again: impl FnOnce(&Variant) -> Option<Result<T, E>>,
+) -> Result<T> {
+    first.or_else(|own| match again(&Variant::builtin("chess")?) {
+        Some(Ok(read)) => Ok(read),
+        Some(Err(other)) if other.to_string() != own.to_string() => {
+            bail!("As {}: {own}\nAs chess: {other}", variant.name())
+        }
+        _ => bail!("{own}"),
+    })
+}
+
+/// Game `index` of `text`.
 pub fn read_pgn(variant: &Variant, text: &str, index: usize) -> Result<Value> {
     let read = games(variant, text).nth(index).context("there is no such game in the text")?;
-    let chess = Variant::builtin("chess")?;
-    let read = read.or_else(|error| games(&chess, text).nth(index).and_then(Result::ok).ok_or(error))?;
+    let read = or_as_chess(variant, read, |chess| games(chess, text).nth(index))?;
     let mut value = record(&read.game, read.notes, read.warnings.iter().map(ToString::to_string).collect())?;
     value["tags"] = json!(read.tags);
     value["result"] = json!(read.result.as_str());
@@ -113,7 +129,8 @@ pub fn read(app: &App, pasted: Pasted) -> Result<Value> {
     let (variant, text) = (pasted.choice.load(app)?, pasted.text.trim_start_matches('\u{feff}').trim());
     // Only a FEN's first word has more than one slash, and a board has at least five ranks.
     if text.split_whitespace().next().is_some_and(|word| word.matches('/').count() > 2) {
-        return record(&Game::new(variant.position(text)?), Vec::new(), Vec::new());
+        let position = or_as_chess(&variant, variant.position(text), |chess| Some(chess.position(text)))?;
+        return record(&Game::new(position), Vec::new(), Vec::new());
     }
     read_pgn(&variant, text, pasted.index)
 }

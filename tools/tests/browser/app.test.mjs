@@ -67,6 +67,21 @@ test("both sides by keyboard, to a mate with its reason", async (t) => {
   assert.equal(await user.page.locator(".squares button").first().getAttribute("name"), "h1");
 });
 
+test("a king castles onto its rook, and the game is not given up unasked", async (t) => {
+  const user = await site.visit(t);
+  await user.field("You play").selectOption("both");
+  await user.field("Variant").selectOption("chess");
+  await user.finds("e8 black king");
+  await user.type("e4", "e5", "Nf3", "Nc6", "Bc4", "Bc5");
+  await user.click("e1", "h1");
+  await user.finds("g1 white king");
+  // The question is answered with no.
+  await user.field("Variant").selectOption("gardner");
+  assert.equal(await user.field("Variant").inputValue(), "chess");
+  await user.page.reload();
+  await user.finds("g1 white king");
+});
+
 test("a veteran promotes by touch on a phone, to a vacancy", async (t) => {
   const fen = "k8/6P2/9/9/9/9/9/9/K5RR1 w";
   const phone = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
@@ -102,6 +117,10 @@ test("a pasted game is reviewed, saved with its side lines, and shared by its ad
   await friend.finds("f6 black knight");
   await user.paste("1. e4 e5 2. Ke3");
   await user.sees(/Line 1: at 2\. illegal move "Ke3"/);
+  await user.field("Variant").selectOption("gardner");
+  await user.finds("e5 black king");
+  await user.field("Earlier games").selectOption("0");
+  await user.page.locator(".comment", { hasText: MARKUP }).waitFor();
 });
 
 test("a position is set up, and the tables answer it", async (t) => {
@@ -130,7 +149,10 @@ test("a position is set up, and the tables answer it", async (t) => {
 test("a run has its opening tree, its filtered games and its report", async (t) => {
   const user = await site.visit(t, "#explore");
   await user.sees("4 games");
-  assert.deepEqual(await user.page.locator(".tree tbody tr").allTextContents(), ["e4366.7%", "d4150.0%"]);
+  assert.deepEqual(await user.page.locator(".tree tbody tr").allTextContents(), [
+    "e4366.7%67%33%",
+    "d4150.0%100%",
+  ]);
   await user.press("Report");
   await user.page.frameLocator("iframe").getByText("chess").first().waitFor();
   await user.press("Games");

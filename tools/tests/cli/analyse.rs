@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::Desk;
 
-const SCHOLAR: &str = "[Event \"Club\"]\n[White \"Réti\"]\n[Annotator \"A\"]\n[Result \"1-0\"]\n\n\
+const SCHOLAR: &str = "[Event \"Club\"]\n[White \"Réti\"]\n[Annotator \"A\"]\n[Variant \"Standard\"]\n[Result \"1-0\"]\n\n\
     {before} 1. e4! {[%eval 9.99] [%clk 0:05:00] best\nby test} e5 (1... c5 $1 {sharp} 2. Nf3 (2. c3)) ; plain\n\
     2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7# 1-0\n";
 
@@ -33,6 +33,7 @@ fn a_game_keeps_its_notes_and_gains_scores_marks_and_lines() {
     for kept in [
         "[White \"Réti\"]",
         "[Annotator \"A\"]",
+        "[Variant \"Standard\"]",
         "{before} 1. e4 $1 {[%eval ",
         "{[%clk 0:05:00] best by test}",
         "{plain} (1... c5 $1 {sharp} 2. Nf3 (2. c3))",
@@ -43,6 +44,8 @@ fn a_game_keeps_its_notes_and_gains_scores_marks_and_lines() {
     }
     assert!(!text.contains("9.99") && text.matches("[Result").count() == 1, "{text}");
     assert_eq!(desk.ok("analyse out.pgn --nodes 3000 --threads 1"), desk.read("out.pgn"));
+    let again = desk.ok("analyse out.pgn --nodes 50").replace('\n', " ");
+    assert!(again.split("[%eval").all(|part| part.matches("was better").count() <= 1), "{again}");
     desk.fails(2, "analyse in.pgn --out ./in.pgn", "would destroy the input");
 }
 
@@ -62,9 +65,9 @@ fn a_bad_game_is_named_and_the_others_are_written() {
 #[test]
 fn a_runs_pgn_has_the_scores_of_its_table() {
     let desk = Desk::new();
-    desk.ok("match --engine builtin --engine builtin --games 1 --nodes 100 --max-plies 14 --out run");
-    let row = &desk.rows("run/games.csv")[0];
-    let searched = row["scores"].split(' ').zip(row["depths"].split(' ')).filter(|(_, depth)| *depth != "0");
+    desk.ok("match --engine builtin --engine builtin --games 2 --nodes 100 --max-plies 14 --out run");
+    let [scores, depths] = ["scores", "depths"].map(|name| desk.column("run/games.csv", name).join(" "));
+    let searched = scores.split(' ').zip(depths.split(' ')).filter(|(_, depth)| *depth != "0");
     let scores: Vec<f64> = searched.map(|(score, _)| score.parse::<f64>().unwrap() / 100.0).collect();
     let pgn = desk.read("run/games.pgn");
     let written = pgn.split("[%eval ").skip(1).map(|rest| rest.split(']').next().unwrap().parse().unwrap());

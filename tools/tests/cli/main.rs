@@ -15,6 +15,7 @@ mod runs;
 #[cfg(unix)]
 mod safety;
 mod serve;
+mod sweep;
 mod tuning;
 mod uci;
 mod variants;

@@ -136,3 +136,22 @@ fn a_tuning_folder_of_format_1_gives_its_weights_again() {
     desk.ok(&format!("{command} --out w.toml"));
     assert_eq!(desk.read("w.work/generations.csv"), log);
 }
+
+#[test]
+fn a_sweep_of_format_1_gives_its_table_again_whatever_the_engine() {
+    let desk = Desk::new();
+    lay_out(&desk, "sweep-format-1", "run");
+    let (table, call) = (
+        desk.rows("run/sweep.csv"),
+        "sweep --variant gardner --vary pieces.Q=R/B/N --finalists 1 --weights material --games 20 --nodes 10 --out run",
+    );
+    desk.write(
+        "run/sweep.json",
+        desk.read("run/sweep.json").replace("\"behaviour\": \"", "\"behaviour\": \"older"),
+    );
+    fs::remove_file(desk.path("run/sweep.csv")).unwrap();
+    desk.ok(call);
+    assert_eq!(desk.rows("run/sweep.csv"), table);
+    fs::remove_file(desk.path("run/rounds/1.csv")).unwrap();
+    desk.fails(1, call, "another version of the engine");
+}

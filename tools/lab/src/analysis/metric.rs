@@ -126,14 +126,14 @@ impl Metric {
 }
 
 /// Both need a win for each side.
-fn edge(wins: f64, losses: f64) -> Estimate {
+pub(super) fn edge(wins: f64, losses: f64) -> Estimate {
     if wins * losses == 0.0 {
         return Estimate::UNKNOWN;
     }
     Estimate::share(wins, wins + losses).map(|share| (share / (1.0 - share)).ln())
 }
 
-fn drawishness(wins: f64, draws: f64, losses: f64) -> Estimate {
+pub(super) fn drawishness(wins: f64, draws: f64, losses: f64) -> Estimate {
     if wins * losses == 0.0 {
         return Estimate::UNKNOWN;
     }

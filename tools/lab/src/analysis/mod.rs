@@ -2,7 +2,7 @@
 
 mod answer;
 pub mod comparison;
-mod digest;
+pub mod digest;
 pub mod doubling;
 pub mod export;
 mod frame;
@@ -11,7 +11,9 @@ mod leads;
 pub mod metric;
 pub mod positions;
 pub mod summary;
+pub mod sweep;
 mod tables;
+pub mod tally;
 pub mod timeline;
 pub mod tree;
 pub mod usage;

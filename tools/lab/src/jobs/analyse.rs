@@ -14,7 +14,7 @@ use crate::files::input::{Purpose, for_each_pgn};
 use crate::files::output::{Replacement, check_writable};
 use crate::files::tables::with_tables;
 use crate::files::weights::is_named;
-use crate::play::analyst::{Analyst, Finding};
+use crate::play::analyst::{Analyst, Finding, Mark};
 use crate::settings::limits::{NODES, within};
 
 const GAMES_FOR_A_THREAD: usize = 4;
@@ -137,7 +137,29 @@ fn annotate(
     Ok(pgn::write_with_notes(&game, result, &tags.collect::<Vec<_>>(), &notes))
 }
 
-/// Adds to what the game's notes say, and replaces only earlier scores.
+fn verdict(mark: Mark, better: &str) -> String {
+    format!("{mark:?}. {better} was better.")
+}
+
+/// Removes what an earlier analysis said of a move, unless someone has since added to its line.
+fn withdraw_verdict(notes: &mut Notes) {
+    let Notes { glyphs, comments, variations, .. } = notes;
+    let is_score = |text: &String| text.starts_with("[%eval") && text.ends_with(']');
+    let is_bare =
+        |own: &Notes| own.glyphs.is_empty() && own.variations.is_empty() && own.comments.iter().all(is_score);
+    variations.retain(|line| {
+        let Some(first) = line.moves.first().filter(|_| line.notes.iter().all(is_bare)) else { return true };
+        let marks = [Mark::Inaccuracy, Mark::Mistake, Mark::Blunder];
+        let Some(mark) = marks.into_iter().find(|&mark| comments.contains(&verdict(mark, first))) else {
+            return true;
+        };
+        comments.retain(|text| *text != verdict(mark, first));
+        glyphs.retain(|&glyph| glyph != mark.glyph());
+        false
+    });
+}
+
+/// Adds to what the game's notes say, and replaces only earlier scores and verdicts.
 fn record(finding: Finding, notes: &mut [Notes]) {
     if finding.ply > 0 {
         let comments = &mut notes[finding.ply].comments;
@@ -149,13 +171,14 @@ fn record(finding: Finding, notes: &mut [Notes]) {
         });
         comments.splice(..0, finding.eval.command());
     }
+    let Some(after) = notes.get_mut(finding.ply + 1) else { return };
+    withdraw_verdict(after);
     let Some((mark, mut better)) = finding.fault else { return };
-    let after = &mut notes[finding.ply + 1];
     if !after.glyphs.iter().any(|glyph| MOVE_GLYPHS.contains(glyph)) {
         after.glyphs.insert(0, mark.glyph());
     }
     if after.variations.iter().all(|known| known.moves.first() != better.san.first()) {
-        after.comments.push(format!("{mark:?}. {} was better.", better.san[0]));
+        after.comments.push(verdict(mark, &better.san[0]));
         better.san.truncate(LONGEST_BETTER_LINE);
         let mut notes = vec![Notes::default(); 2];
         notes[1]

@@ -15,6 +15,7 @@ pub mod perft;
 pub mod report;
 pub mod samples;
 pub mod selfplay;
+pub mod sweep;
 pub mod train;
 mod trial;
 pub mod tune;

@@ -12,6 +12,7 @@ mod matches;
 mod overview;
 mod pieces;
 mod plot;
+mod sweep;
 mod tree;
 mod values;
 mod viewer;
@@ -27,6 +28,7 @@ pub use endgame::{Ending, endgame_page};
 pub use fitting::{fit_page, loop_page};
 pub use games::games_page;
 use plot::{Line, MOST_LINES};
+pub use sweep::sweep_page;
 pub use values::values_page;
 pub use viewer::symbol;
 

@@ -1,4 +1,4 @@
-//! The four kinds of plot, as SVG that stays legible at the width of a phone.
+//! The kinds of plot, as SVG that stays legible at the width of a phone.
 //!
 //! Each is `None` where it would show nothing.
 
@@ -183,8 +183,65 @@ pub fn shares(
     })
 }
 
+/// Two axes and their grid. `ticks` is how many the first may have, and the text of each.
+fn plane<'a, 'b>(
+    area: &'a Area<'b>,
+    [across, up]: [Range<f64>; 2],
+    [x_axis, y_axis]: [&str; 2],
+    ticks: (usize, &dyn Fn(&f64) -> String),
+) -> Result<Chart<'a, 'b>> {
+    let mut chart = ChartBuilder::on(area)
+        .margin_top(10)
+        .margin_left(4)
+        .margin_right(18)
+        .x_label_area_size(AXIS_HEIGHT)
+        .y_label_area_size(56)
+        .build_cartesian_2d(across, up)?;
+    (chart.configure_mesh().max_light_lines(0).bold_line_style(GRID))
+        .x_labels(ticks.0)
+        .y_labels(7)
+        .x_label_formatter(ticks.1)
+        .y_label_formatter(&tick)
+        .label_style(font(INK, HPos::Center))
+        .x_desc(x_axis)
+        .y_desc(y_axis)
+        .draw()?;
+    Ok(chart)
+}
+
+/// Points of one colour and radius.
+pub struct Dots {
+    pub name: &'static str,
+    pub colour: RGBColor,
+    pub radius: u32,
+    pub points: Vec<(f64, f64)>,
+}
+
+/// Later groups lie over earlier ones.
+pub fn scatter(axes: [&str; 2], mut groups: Vec<Dots>) -> Result<Option<String>> {
+    for Dots { points, .. } in &mut groups {
+        points.retain(|point| (point.0 + point.1).is_finite());
+        // Candidates with few games share few points.
+        points.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        points.dedup();
+    }
+    groups.retain(|group| !group.points.is_empty());
+    if groups.is_empty() {
+        return Ok(None);
+    }
+    let all = || groups.iter().flat_map(|group| &group.points);
+    let ranges = [span(all().map(|point| point.0)), span(all().map(|point| point.1))];
+    canvas(320, &Vec::from_iter(groups.iter().map(|group| (group.name, group.colour))), |area| {
+        let mut chart = plane(area, ranges, axes, (7, &tick))?;
+        for Dots { colour, radius, points, .. } in &groups {
+            chart.draw_series(points.iter().map(|&point| Circle::new(point, *radius, colour.filled())))?;
+        }
+        Ok(())
+    })
+}
+
 /// Lines through points, with any intervals. Given `steps`, x counts along those names.
-pub fn lines([x_axis, y_axis]: [&str; 2], steps: &[String], lines: &[Line]) -> Result<Option<String>> {
+pub fn lines(axes: [&str; 2], steps: &[String], lines: &[Line]) -> Result<Option<String>> {
     let known = |line: &Line| line.points.iter().copied().filter(|point| point.1.value.is_finite()).collect();
     let series: Vec<Vec<(f64, Estimate)>> = lines.iter().map(known).collect();
     if series.iter().all(Vec::is_empty) {
@@ -203,22 +260,9 @@ pub fn lines([x_axis, y_axis]: [&str; 2], steps: &[String], lines: &[Line]) -> R
         steps.get(step).filter(|_| (x - step as f64).abs() < 1e-6 && step.is_multiple_of(stride)).cloned()
     };
     canvas(250, &legend, |area| {
-        let mut chart = ChartBuilder::on(area)
-            .margin_top(10)
-            .margin_left(4)
-            .margin_right(18)
-            .x_label_area_size(AXIS_HEIGHT)
-            .y_label_area_size(56)
-            .build_cartesian_2d(across, up)?;
-        (chart.configure_mesh().max_light_lines(0).bold_line_style(GRID))
-            .x_labels(if steps.is_empty() { 7 } else { steps.len() + 1 })
-            .y_labels(7)
-            .x_label_formatter(&|x| if steps.is_empty() { tick(x) } else { step_name(x).unwrap_or_default() })
-            .y_label_formatter(&tick)
-            .label_style(font(INK, HPos::Center))
-            .x_desc(x_axis)
-            .y_desc(y_axis)
-            .draw()?;
+        let label = |x: &f64| if steps.is_empty() { tick(x) } else { step_name(x).unwrap_or_default() };
+        let ticks = if steps.is_empty() { 7 } else { steps.len() + 1 };
+        let mut chart = plane(area, [across, up], axes, (ticks, &label))?;
         for (index, (points, colour)) in series.iter().zip(COLOURS).enumerate() {
             // Intervals at one step would hide each other.
             let nudge =

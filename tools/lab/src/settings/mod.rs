@@ -21,6 +21,7 @@ pub use shard::Shard;
 pub use training::TrainOptions;
 pub use tuning::{Budget, FitOptions};
 
+pub use crate::stats::ranking::Aim;
 pub use crate::stats::sprt::{Sprt, SprtModel};
 
 /// The seed of a job that is given none.

@@ -4,6 +4,8 @@ pub mod design;
 pub mod elo;
 pub mod holm;
 pub mod interval;
+pub mod race;
+pub mod ranking;
 pub mod resampled;
 pub mod sprt;
 

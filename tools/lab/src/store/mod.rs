@@ -10,6 +10,7 @@ mod order;
 pub mod policy;
 pub mod reader;
 pub mod record;
+pub mod rounds;
 pub mod sources;
 
 use std::path::{Path, PathBuf};

@@ -1,9 +1,11 @@
 //! The jobs that play a run. Each returns its page and the warnings about its figures.
 
 use std::path::PathBuf;
+use std::str::FromStr;
 use std::time::Duration;
 
 use pyo3::prelude::*;
+use symchess_lab::jobs::sweep::Swept;
 use symchess_lab::jobs::{self, Reported};
 use symchess_lab::settings::{
     Adjudication, BookOrder, BookSettings, Budget, EndRules, OpeningChoice, OpeningKind, Openings,
@@ -78,6 +80,52 @@ pub fn balance(mut k: Keywords) -> PyResult<Played> {
     );
     s.tune = tunes.then_some(budget);
     k.run(|context| jobs::balance::run(&s, context).map(played))
+}
+
+fn each_parsed<T: FromStr<Err = String>>(k: &mut Keywords, name: &'static str) -> PyResult<Vec<T>> {
+    let parse = |text: &String| text.parse().map_err(|cause| bad_value(format!("{name}: {cause}")));
+    k.list::<String>(name)?.iter().map(parse).collect()
+}
+
+fn sweep_settings(k: &mut Keywords) -> PyResult<jobs::sweep::Settings> {
+    let mut s = jobs::sweep::Settings::default();
+    k.set("variant", &mut s.variant)?;
+    (s.vary, s.list, s.starts, s.black) =
+        (k.list("vary")?, k.get("list")?, k.parsed("starts")?, k.parsed("black")?);
+    s.require = each_parsed(k, "require")?;
+    s.goals = Some(each_parsed(k, "goals")?).filter(|goals| !goals.is_empty()).unwrap_or(s.goals);
+    k.set("games", &mut s.games)?;
+    k.set("nodes", &mut s.nodes)?;
+    k.set("opening_plies", &mut s.openings.plies)?;
+    k.set("opening_margin", &mut s.openings.margin)?;
+    k.set("finalists", &mut s.finalists)?;
+    k.set("weights", &mut s.weights)?;
+    k.set("seed", &mut s.seed)?;
+    (s.shard, s.end) = (shard(k)?, end(k)?);
+    Ok(s)
+}
+
+/// The winner, the finding in words and the warnings.
+type Found = (Option<String>, String, Vec<String>);
+
+/// A shard returns nothing.
+#[pyfunction]
+pub fn sweep(mut k: Keywords) -> PyResult<Option<Found>> {
+    let (s, out): (_, PathBuf) = (sweep_settings(&mut k)?, k.need("out")?);
+    let Swept::Whole { findings, .. } = k.run(|context| jobs::sweep::run(&s, &out, context))? else {
+        return Ok(None);
+    };
+    Ok(Some((findings.winner().map(|winner| winner.variant.clone()), findings.answer(), findings.warnings)))
+}
+
+type Skipped = Vec<(String, String)>;
+
+/// Returns the candidates, the invalid ones, the repeats, the rounds and the seconds.
+#[pyfunction]
+pub fn plan_sweep(mut k: Keywords) -> PyResult<(usize, Skipped, usize, u32, f64)> {
+    let s = sweep_settings(&mut k)?;
+    let plan = k.run(|context| jobs::sweep::plan(&s, context))?;
+    Ok((plan.candidates, plan.invalid, plan.repeats, plan.rounds, plan.time.as_secs_f64()))
 }
 
 #[pyfunction]

@@ -1,7 +1,7 @@
 //! Playing variants against themselves, to compare their balance.
 
 mod precision;
-mod replicates;
+pub(super) mod replicates;
 mod settings;
 
 use std::fs;

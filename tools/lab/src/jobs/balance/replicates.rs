@@ -42,7 +42,7 @@ pub fn load_all(
 }
 
 /// The sets that `origin` names: `wanted` of them, or all that there are.
-fn load(
+pub fn load(
     variant: &Variant,
     origin: &str,
     prefers_networks: bool,

@@ -83,7 +83,7 @@ impl Features {
         ensure!(
             name.is_some() || is_chess(variant),
             Engine,
-            "it does not offer the variant {}; if it has another name for it, give --option variant=NAME",
+            "it does not offer the variant {}; if it has another name for it, give it the option variant=NAME, as in --option 2:variant=NAME",
             variant.name()
         );
         Ok(name)

@@ -1,0 +1,206 @@
+//! What a sweep found, and its tables.
+
+use std::fmt;
+use std::path::Path;
+use std::str::FromStr;
+
+use symchess_core::Variant;
+use symchess_core::text::{quote, suggest};
+
+use super::metric::Metric;
+use super::tally::Tally;
+use crate::error::Result;
+use crate::files::cells::{cell, write_csv};
+use crate::stats::interval::Estimate;
+use crate::stats::ranking::{Aim, Verdict};
+
+/// A figure, and what is wanted of it. As text it is `white_score=0.5` or `draw_rate=min`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Goal {
+    pub metric: Metric,
+    pub aim: Aim,
+}
+
+impl FromStr for Goal {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Goal, String> {
+        let text = text.to_lowercase();
+        let (name, aim) = text.split_once('=').ok_or("a goal is FIGURE=min, FIGURE=max or FIGURE=NUMBER")?;
+        let (name, columns) = (name.trim(), || Metric::ALL.iter().map(|metric| metric.column()));
+        let metric = *Metric::ALL.iter().find(|metric| metric.column() == name).ok_or_else(|| {
+            format!(
+                "the figures are {}, not {}{}",
+                Vec::from_iter(columns()).join(", "),
+                quote(name),
+                suggest(name, columns())
+            )
+        })?;
+        let aim = match (aim.trim(), aim.trim().parse::<f64>()) {
+            ("min", _) => Aim::Min,
+            ("max", _) => Aim::Max,
+            (_, Ok(share)) if metric.is_share() && !(0.0..=1.0).contains(&share) => {
+                return Err(format!("{name} is a share from 0 to 1, such as 0.5"));
+            }
+            (_, Ok(target)) if target.is_finite() => Aim::Target(target),
+            (other, _) => return Err(format!("{} is not min, max or a number", quote(other))),
+        };
+        Ok(Goal { metric, aim })
+    }
+}
+
+impl Goal {
+    /// Such as `a lower draw rate`.
+    fn gain(&self) -> String {
+        let label = self.metric.label();
+        match self.aim {
+            Aim::Min => format!("a lower {label}"),
+            Aim::Max => format!("a higher {label}"),
+            Aim::Target(target) if self.metric.is_share() => {
+                format!("its {label} nearer to {}%", (target * 1e6).round() / 1e4)
+            }
+            Aim::Target(target) => format!("its {label} nearer to {target}"),
+        }
+    }
+}
+
+impl fmt::Display for Goal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.aim {
+            Aim::Min => write!(f, "{}=min", self.metric.column()),
+            Aim::Max => write!(f, "{}=max", self.metric.column()),
+            Aim::Target(target) => write!(f, "{}={target}", self.metric.column()),
+        }
+    }
+}
+
+/// One candidate.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Standing {
+    /// As `--variant` takes it.
+    pub variant: String,
+    /// The round that dropped it. None for a finalist, whose figures are from the final alone.
+    pub dropped_in: Option<u32>,
+    pub games: u32,
+    /// In the order of [`Metric::ALL`].
+    pub(crate) figures: Vec<Estimate>,
+    /// Whether it is a finalist that no other beats on all goals.
+    pub is_unbeaten: bool,
+    /// A finalist's against the base, on each goal. The base has none.
+    pub verdicts: Vec<Verdict>,
+}
+
+impl Standing {
+    pub fn estimate(&self, metric: Metric) -> Estimate {
+        self.figures[metric as usize]
+    }
+
+    /// `base`, the verdict on the first goal, or nothing for one that was dropped.
+    pub fn against_base(&self) -> &'static str {
+        self.verdicts
+            .first()
+            .copied()
+            .map_or(if self.dropped_in.is_none() { "base" } else { "" }, Verdict::as_str)
+    }
+}
+
+/// The pooled games of the candidates in which a key has one value.
+pub struct Effect {
+    pub key: String,
+    pub value: String,
+    pub candidates: usize,
+    pub tally: Tally,
+}
+
+/// What a sweep found.
+#[non_exhaustive]
+pub struct Findings {
+    pub goals: Vec<Goal>,
+    /// Best first.
+    pub standings: Vec<Standing>,
+    /// In the order of their standings.
+    pub(crate) finalists: Vec<Variant>,
+    pub(crate) effects: Vec<Effect>,
+    /// About the figures of the final.
+    pub warnings: Vec<String>,
+}
+
+impl Findings {
+    /// The best finalist that is surely nearer to the first goal than the base is.
+    pub fn winner(&self) -> Option<&Standing> {
+        self.standings.iter().find(|standing| standing.verdicts.first() == Some(&Verdict::Better))
+    }
+
+    /// The finding in words.
+    pub fn answer(&self) -> String {
+        let Some(base) = self.standings.iter().find(|own| own.verdicts.is_empty()) else {
+            return String::new();
+        };
+        let rivals = || self.standings.iter().filter(|own| !own.verdicts.is_empty());
+        let gain = |own: &Standing, goal: &Goal| {
+            let [its, theirs] = [own, base].map(|side| goal.metric.text(side.estimate(goal.metric)));
+            format!(
+                "{} surely has {} than {}: {its} against {theirs}.",
+                own.variant,
+                goal.gain(),
+                base.variant
+            )
+        };
+        let first = &self.goals[0];
+        let mut sentences = vec![match self.winner() {
+            Some(winner) => format!(
+                "The winner is {}. On fresh games, {}",
+                winner.variant,
+                gain(winner, first).replacen(&winner.variant, "it", 1)
+            ),
+            None => format!(
+                "There is no winner: on fresh games, no finalist surely has {} than {}.",
+                first.gain(),
+                base.variant
+            ),
+        }];
+        if let Some(winner) = self.winner() {
+            let others =
+                rivals().filter(|own| own.variant != winner.variant).map(|own| own.estimate(first.metric));
+            let verdicts = first.aim.verdicts(&Vec::from_iter(others), winner.estimate(first.metric));
+            let close = verdicts.iter().filter(|&&own| own != Verdict::Worse).count();
+            sentences.extend(
+                (close > 0).then(|| format!("The games cannot tell it from {close} of the other finalists.")),
+            );
+        }
+        for (place, goal) in self.goals.iter().enumerate().skip(1) {
+            let best = rivals().find(|own| own.verdicts[place] == Verdict::Better);
+            sentences.extend(best.map(|own| format!("On another goal, {}", gain(own, goal))));
+        }
+        sentences.join(" ")
+    }
+
+    pub(crate) fn write_tables(&self, folder: &Path) -> Result<()> {
+        let columns = |metrics: &[Metric]| {
+            metrics.iter().map(|metric| format!("{0} {0}_low {0}_high ", metric.column())).collect::<String>()
+        };
+        let standings = self.standings.iter().map(|own| {
+            let stage = own.dropped_in.map_or("final".into(), |round| round.to_string());
+            let figures: Vec<_> = own.figures.iter().map(|figure| figure.cells()).collect();
+            (cell(&own.variant), stage, own.games, figures, own.is_unbeaten, own.against_base())
+        });
+        let header = format!("variant stage games {} unbeaten against_base", columns(Metric::ALL));
+        write_csv(&folder.join("sweep.csv"), &header, standings)?;
+        let shown = [Metric::WhiteScore, Metric::DrawRate];
+        let effects = self.effects.iter().map(|Effect { key, value, candidates, tally }| {
+            (
+                cell(key),
+                cell(value),
+                candidates,
+                tally.games,
+                shown.map(|metric| tally.estimate(metric).cells()),
+            )
+        });
+        write_csv(
+            &folder.join("effects.csv"),
+            &format!("key value candidates games {}", columns(&shown)),
+            effects,
+        )
+    }
+}

@@ -1,0 +1,238 @@
+//! Racing many variants toward a goal, and measuring the best on fresh games.
+
+mod finals;
+mod heats;
+mod settings;
+mod space;
+mod starts;
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use heats::Track;
+use serde_json::{Value, json};
+pub use settings::{Black, Constraint, Settings, Starts};
+use space::{Space, load_with_files};
+use symchess_core::Variant;
+
+use super::balance;
+use crate::analysis::metric::Metric;
+pub use crate::analysis::sweep::{Findings, Goal, Standing};
+use crate::analysis::tally::Tally;
+use crate::context::Context;
+use crate::error::{Result, ensure};
+use crate::files::PAGE;
+use crate::files::cells::{cell, write_csv};
+use crate::files::guard::Inputs;
+use crate::files::weights::fingerprint;
+use crate::report::sweep_page;
+use crate::seed::hash_text;
+use crate::settings::Shard;
+use crate::settings::manifest::WeightsEntry;
+use crate::stats::race::Race;
+use crate::store::rounds::{ENGINE, FORMAT, Rounds};
+
+/// The invalid candidates that get a warning of their own.
+const NAMED_INVALID: usize = 5;
+/// Fewer leave a score uncertain by over 20 points.
+const FEW_GAMES: u32 = 20;
+/// A dry run times a pair of games for this many candidates, at no more than these nodes.
+const TIMED: (usize, u64) = (8, 1000);
+
+/// What a sweep would do.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Plan {
+    pub candidates: usize,
+    /// Each with the reason.
+    pub invalid: Vec<(String, String)>,
+    /// How many more are the same game as a candidate.
+    pub repeats: usize,
+    /// The most rounds before the final.
+    pub rounds: u32,
+    /// The games of each candidate in the first round.
+    pub first_games: u32,
+    /// By a few games on this machine, with the context's threads.
+    pub time: Duration,
+}
+
+#[non_exhaustive]
+pub enum Swept {
+    Whole {
+        findings: Findings,
+        page: PathBuf,
+    },
+    /// A shard has played its share of this round, or of the final.
+    Share {
+        round: Option<u32>,
+    },
+}
+
+/// Before the first round.
+fn doubt(race: &Race) -> Option<String> {
+    let each = race.next_games().map(|games| *games.end()).filter(|&each| each < FEW_GAMES)?;
+    Some(format!(
+        "the first round drops candidates after {each} games each, and so mostly by chance; --games {} would give them about {FEW_GAMES}",
+        race.games_to_start_with(FEW_GAMES)
+    ))
+}
+
+fn prepare(settings: &Settings, context: &Context) -> Result<(Variant, Space, Race)> {
+    settings.validate()?;
+    let base = Inputs::default().variant(&settings.variant, context)?;
+    balance::replicates::load(&base, &settings.weights, false, None, &mut Inputs::default())?;
+    let space = Space::new(&base, settings, context)?;
+    // The base is in the final in any case, and must not take another's place.
+    let (count, finalists) = (space.candidates.len(), settings.finalists + usize::from(space.base.is_some()));
+    let least = Race::least_games(count, finalists);
+    ensure!(
+        u64::from(settings.games) >= least,
+        Settings,
+        "{count} candidates need at least {least} games, and far more to tell them apart; raise --games or narrow the space"
+    );
+    let aims = Vec::from_iter(settings.goals.iter().map(|goal| goal.aim));
+    let race = Race::new(count, finalists, &aims, settings.games.into());
+    warn_of_invalid(&space, context);
+    doubt(&race).into_iter().for_each(|text| context.warn(text));
+    Ok((base, space, race))
+}
+
+/// Builds the space and times a few games. It writes nothing.
+pub fn plan(settings: &Settings, context: &Context) -> Result<Plan> {
+    context.install(|| {
+        let (base, space, race) = prepare(settings, context)?;
+        let brief = Settings { nodes: settings.nodes.min(TIMED.1), ..settings.clone() };
+        let (track, count) = (Track::new(&base, &space.candidates, &brief)?, space.candidates.len());
+        let started = Instant::now();
+        for step in 0..TIMED.0 {
+            track.play(
+                step * count / TIMED.0,
+                &[1, 2].map(|game| game + 2 * step as u32),
+                context,
+                |_| Ok(()),
+            )?;
+        }
+        let scale = f64::from(settings.games) * settings.nodes as f64
+            / (brief.nodes as usize * 2 * TIMED.0 * context.threads()) as f64;
+        Ok(Plan {
+            candidates: count,
+            repeats: space.repeats.len(),
+            rounds: race.rounds,
+            first_games: race.next_games().map_or(0, |games| *games.end()),
+            time: Duration::try_from_secs_f64(started.elapsed().as_secs_f64() * scale)
+                .unwrap_or(Duration::MAX),
+            invalid: space.invalid,
+        })
+    })
+}
+
+/// All that decides the games.
+fn recorded(settings: &Settings, track: &Track) -> Result<Value> {
+    let texts: String =
+        track.candidates.iter().map(|own| format!("{} {}\n", own.reference, own.files)).collect();
+    let hash = hash_text((texts + &load_with_files(&settings.variant)?.1).as_bytes());
+    Ok(json!({
+        "format": FORMAT,
+        "variant": settings.variant,
+        "candidates": {"count": track.candidates.len(), "hash": hash},
+        "goals": Vec::from_iter(settings.goals.iter().map(Goal::to_string)),
+        "games": settings.games,
+        "nodes": settings.nodes,
+        "finalists": settings.finalists,
+        "seed": settings.seed,
+        "end": settings.end,
+        "openings": settings.openings,
+        "weights": settings.weights,
+        ENGINE: {
+            "weights": Vec::from_iter(track.weights.iter().map(fingerprint)),
+            "behaviour": WeightsEntry::new(&track.weights[0], "").engine_behaviour,
+        },
+    }))
+}
+
+fn warn_of_invalid(space: &Space, context: &Context) {
+    for (reference, why) in space.invalid.iter().take(NAMED_INVALID) {
+        context.warn(format!("{reference} is skipped: {why}"));
+    }
+    if space.invalid.len() > NAMED_INVALID {
+        context
+            .warn(format!("{} in all are skipped, which a sweep lists in skipped.csv", space.invalid.len()));
+    }
+    if space.invalid.iter().any(|(_, why)| why.contains("castling is impossible")) {
+        context.note("With +castling.king_steps=0 after the variant, no start needs room to castle.");
+    }
+}
+
+fn write_skipped(space: &Space, out: &Path) -> Result<()> {
+    let path = out.join("skipped.csv");
+    let repeats = space.repeats.iter().map(|(own, first)| (own, format!("the same game as {first}")));
+    let rows = space.invalid.iter().map(|(own, why)| (own, why.clone())).chain(repeats);
+    write_csv(&path, "variant reason", rows.map(|(own, why)| (cell(own), cell(&why).into_owned())))
+}
+
+/// Plays the sweep in the folder `out`, or continues it.
+///
+/// A shard plays its share of the first round that is not whole, or else of the final. All shards use the same
+/// folder, and a call without one joins their games.
+pub fn run(settings: &Settings, out: &Path, context: &Context) -> Result<Swept> {
+    context.install(|| {
+        let (base, space, mut race) = prepare(settings, context)?;
+        let track = Track::new(&base, &space.candidates, settings)?;
+        let rounds = Rounds::open(out, &recorded(settings, &track)?, settings.shard)?;
+        if settings.shard == Shard::WHOLE {
+            write_skipped(&space, out)?;
+        }
+        let mut tallies = vec![Tally::default(); space.candidates.len()];
+        let (mut first_results, mut dropped, doubt) = (None, Vec::new(), doubt(&race));
+        while let Some(numbers) = race.next_games() {
+            let round = race.round + 1;
+            let label = format!("round {round}, {} candidates", race.alive.len());
+            let Some(heats) = track.round(&rounds, (round, &label), &race.alive, numbers, context)? else {
+                return Ok(Swept::Share { round: Some(round) });
+            };
+            heats.values().for_each(|heat| tallies[heat.candidate as usize - 1].add(heat));
+            first_results.get_or_insert_with(|| Vec::from_iter(tallies.iter().map(|own| own.results)));
+            let figures = |&index: &usize| {
+                Vec::from_iter(settings.goals.iter().map(|goal| tallies[index].estimate(goal.metric)))
+            };
+            let cut = race.cut(&Vec::from_iter(race.alive.iter().map(figures)));
+            dropped.splice(..0, cut.into_iter().map(|index| (index, round)));
+        }
+
+        let rivals: Vec<usize> =
+            race.alive.iter().copied().filter(|&index| Some(index) != space.base).collect();
+        let references = [&settings.variant]
+            .into_iter()
+            .chain(rivals.iter().map(|&index| &space.candidates[index].reference));
+        let references: Vec<String> = references.cloned().collect();
+        let reported =
+            finals::play(settings, &references, race.final_games(references.len()), &rounds, context)?;
+        if settings.shard != Shard::WHOLE {
+            return Ok(Swept::Share { round: None });
+        }
+        let mut findings = finals::judge(settings, references, &reported);
+        findings.standings.extend(dropped.into_iter().filter(|own| Some(own.0) != space.base).map(
+            |(index, round)| Standing {
+                variant: space.candidates[index].reference.clone(),
+                dropped_in: Some(round),
+                games: tallies[index].games,
+                figures: Metric::ALL.iter().map(|&metric| tallies[index].estimate(metric)).collect(),
+                is_unbeaten: false,
+                verdicts: Vec::new(),
+            },
+        ));
+        // Without a race, every candidate is in the final.
+        let arm = |index: usize| rivals.iter().position(|&rival| rival == index).map_or(0, |place| place + 1);
+        let of_final =
+            || (0..tallies.len()).map(|index| reported.analysis.arms[arm(index)].results).collect();
+        findings.effects = space.effects(&first_results.unwrap_or_else(of_final));
+        findings.warnings.extend(doubt);
+        findings.write_tables(out)?;
+        let (page, Settings { games, nodes, seed, weights, .. }) = (out.join(PAGE), settings);
+        let origin = format!(
+            "Played within {games} games at {nodes} nodes a move, with {weights} weights and seed {seed}."
+        );
+        sweep_page(&findings, origin)?.write(&page)?;
+        Ok(Swept::Whole { findings, page })
+    })
+}

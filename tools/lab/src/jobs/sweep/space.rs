@@ -1,0 +1,275 @@
+//! The candidates of a sweep, each once.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::Path;
+
+use rayon::prelude::*;
+use symchess_core::Variant;
+use symchess_core::text::quote;
+use xxhash_rust::xxh3::xxh3_128;
+
+use super::settings::{Constraint, LARGEST_SPACE, Settings, Starts};
+use super::starts::{Arranger, defends_its_pawns};
+use crate::analysis::sweep::Effect;
+use crate::analysis::tally::Tally;
+use crate::context::Context;
+use crate::error::{At, Result, bail, ensure, error};
+use crate::files::guard::Inputs;
+use crate::files::input::{cannot_read, read_settings};
+use crate::files::weights::is_named;
+use crate::jobs::balance::replicates;
+use crate::seed::hash_text;
+use crate::settings::limits::refuse_repeats;
+
+/// Drafts are compiled this many at a time, so that a sample can stop when it is full.
+const BATCH: usize = 256;
+
+/// A text that may be a variant.
+#[derive(Clone, Default)]
+struct Draft {
+    reference: String,
+    /// Where it was written, to go before an error.
+    place: String,
+    /// Each varied key, and its value here.
+    features: Vec<(String, String)>,
+}
+
+struct Judged {
+    identity: u128,
+    name: String,
+    files: String,
+}
+
+pub struct Candidate {
+    pub reference: String,
+    pub identity: u128,
+    /// A hash of each file that it is read from. Unlike its identity, that is the same in every version.
+    pub files: String,
+    /// Its own, and those of any that are the same game.
+    pub features: BTreeSet<(String, String)>,
+}
+
+#[derive(Default)]
+pub struct Space {
+    pub candidates: Vec<Candidate>,
+    /// The one that is the same game as the base, and has its text.
+    pub base: Option<usize>,
+    /// Each with the reason.
+    pub invalid: Vec<(String, String)>,
+    /// Each with the candidate that it repeats.
+    pub repeats: Vec<(String, String)>,
+    /// Each key and value, in the order that they were given.
+    pub features: Vec<(String, String)>,
+    places: HashMap<u128, usize>,
+    names: BTreeSet<String>,
+}
+
+pub fn identity(variant: &Variant) -> u128 {
+    xxh3_128(variant.identity().as_bytes())
+}
+
+pub fn load(reference: &str) -> Result<Variant> {
+    Ok(load_with_files(reference)?.0)
+}
+
+pub fn load_with_files(reference: &str) -> Result<(Variant, String)> {
+    let mut inputs = Inputs::default();
+    let variant = inputs.variant(reference, &Context::default())?;
+    Ok((variant, inputs.variant_files().iter().map(|(_, text)| hash_text(text.as_bytes())).collect()))
+}
+
+fn too_large(count: impl std::fmt::Display) -> crate::error::Error {
+    error!(
+        Settings,
+        "the space has {count} candidates, and the limit is {LARGEST_SPACE}; narrow it, or sample with --starts N"
+    )
+}
+
+/// Each combination of the `--vary` lists, as switches.
+fn combinations(vary: &[String]) -> Result<Vec<Draft>> {
+    let mut lists: Vec<(&str, Vec<&str>)> = Vec::new();
+    for text in vary {
+        let (key, values) = text
+            .split_once('=')
+            .ok_or_else(|| error!(Settings, "--vary {} is not KEY=A/B/C", quote(text)))?;
+        ensure!(
+            !key.trim().eq_ignore_ascii_case("start"),
+            Settings,
+            "a start has slashes of its own; give it by --list or --starts"
+        );
+        lists.push((key.trim(), values.split('/').map(str::trim).collect()));
+    }
+    if !lists.is_empty() {
+        refuse_repeats("key", &Vec::from_iter(lists.iter().map(|list| list.0.to_lowercase())))?;
+    }
+    let count: f64 = lists.iter().map(|list| list.1.len() as f64).product();
+    if count > LARGEST_SPACE as f64 {
+        return Err(too_large(count));
+    }
+    let switch = |key: &str, value: &str| Draft {
+        reference: format!("+{key}={value}"),
+        features: vec![(key.into(), value.into())],
+        ..Draft::default()
+    };
+    Ok(lists.iter().fold(vec![Draft::default()], |drafts, (key, values)| {
+        drafts.iter().flat_map(|draft| values.iter().map(|value| draft.and(&switch(key, value)))).collect()
+    }))
+}
+
+fn listed(path: &Path, base: &str) -> Result<Vec<Draft>> {
+    let text = read_settings(path).at(|| cannot_read(path))?;
+    // A spreadsheet may end a line with its separator.
+    let lines = (1..).zip(text.lines().map(|line| line.trim().trim_end_matches([';', ','])));
+    let draft = |(number, line): (u32, &str)| Draft {
+        reference: format!("{}{line}", if line.starts_with('+') { base } else { "" }),
+        place: format!("{}, line {number}: ", path.display()),
+        features: Vec::new(),
+    };
+    let drafts: Vec<Draft> =
+        lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('#')).map(draft).collect();
+    ensure!(!drafts.is_empty(), Data, "{} lists no variant", path.display());
+    Ok(drafts)
+}
+
+impl Draft {
+    fn and(&self, more: &Draft) -> Draft {
+        let (reference, place) = (self.reference.clone() + &more.reference, self.place.clone());
+        Draft { reference, place, features: [&self.features[..], &more.features].concat() }
+    }
+
+    fn judge(&self, settings: &Settings) -> Result<Judged> {
+        let (variant, files) = load_with_files(&self.reference)?;
+        if !is_named(&settings.weights) || settings.weights == "network" {
+            replicates::load(&variant, &settings.weights, false, None, &mut Inputs::default())?;
+        }
+        let is_wanted = !settings.require.contains(&Constraint::PawnsDefended) || defends_its_pawns(&variant);
+        ensure!(is_wanted, Settings, "--require pawns-defended rules it out");
+        Ok(Judged { identity: identity(&variant), name: variant.name().into(), files })
+    }
+}
+
+impl Space {
+    pub fn new(base: &Variant, settings: &Settings, context: &Context) -> Result<Space> {
+        let combinations = combinations(&settings.vary)?;
+        let arranger = settings.starts.map(|_| Arranger::new(base, settings)).transpose()?;
+        let arranged = |arranger: &Arranger, order: Vec<u8>| Draft {
+            reference: format!("{}+start={}", settings.variant, arranger.placement(&order)),
+            place: String::new(),
+            features: arranger.features(&order),
+        };
+        let (count, mut roots): (usize, Box<dyn Iterator<Item = Draft>>) =
+            match (&arranger, settings.starts, &settings.list) {
+                (Some(arranger), Some(Starts::Sample(count)), _) => (
+                    count,
+                    Box::new(
+                        arranger
+                            .sample()
+                            .take(LARGEST_SPACE / combinations.len())
+                            .map(|order| arranged(arranger, order)),
+                    ),
+                ),
+                (Some(arranger), ..) => {
+                    let all = arranger
+                        .all()
+                        .ok_or_else(|| too_large(format_args!("up to {}", arranger.count())))?;
+                    (all.len(), Box::new(all.into_iter().map(|order| arranged(arranger, order))))
+                }
+                (.., Some(path)) => {
+                    listed(path, &settings.variant).map(|all| (all.len(), Box::new(all.into_iter()) as _))?
+                }
+                _ => (
+                    1,
+                    Box::new([Draft { reference: settings.variant.clone(), ..Draft::default() }].into_iter()),
+                ),
+            };
+        if count * combinations.len() > LARGEST_SPACE {
+            return Err(too_large(count * combinations.len()));
+        }
+
+        let mut space = Space { names: [base.name().into()].into(), ..Space::default() };
+        let (progress, own) = (context.progress("checking the candidates", 0, count as u64), identity(base));
+        let (is_sample, mut found) = (matches!(settings.starts, Some(Starts::Sample(_))), 0);
+        while found < count {
+            let batch: Vec<Draft> = roots.by_ref().take(BATCH.min(count - found)).collect();
+            if batch.is_empty() {
+                break;
+            }
+            let judge = |root: &Draft, more: &Draft| {
+                context.check().map(|()| (root.and(more).judge(settings), root.and(more)))
+            };
+            let each =
+                |root| combinations.par_iter().map(|more| judge(root, more)).collect::<Result<Vec<_>>>();
+            for judged in batch.par_iter().map(each).collect::<Result<Vec<_>>>()? {
+                let before = space.candidates.len();
+                judged
+                    .into_iter()
+                    .for_each(|(verdict, draft)| space.add(draft, verdict, (own, &settings.variant)));
+                if !is_sample || space.candidates.len() > before {
+                    found += 1;
+                    progress.step("");
+                }
+            }
+        }
+        let is_empty = space.candidates.len() + space.invalid.len() == 0;
+        ensure!(!is_empty, Settings, "no order of the pieces of {} has all that --require asks", base.name());
+        space.finish(&combinations)
+    }
+
+    fn add(&mut self, draft: Draft, verdict: Result<Judged>, base: (u128, &str)) {
+        let Draft { mut reference, place, features } = draft;
+        let Judged { identity, name, files } = match verdict {
+            Ok(known) => known,
+            Err(error) => return self.invalid.push((reference, format!("{place}{error}"))),
+        };
+        if let Some(first) = self.places.get(&identity).map(|&place| &mut self.candidates[place]) {
+            first.features.extend(features);
+            return self.repeats.push((reference, first.reference.clone()));
+        }
+        if identity == base.0 {
+            (self.base, reference) = (Some(self.candidates.len()), base.1.into());
+        } else if !self.names.insert(name) {
+            // The final's tables tell variants by their names.
+            reference += &format!("+name=candidate-{}", self.candidates.len() + 1);
+        }
+        self.places.insert(identity, self.candidates.len());
+        self.candidates.push(Candidate {
+            reference,
+            identity,
+            files,
+            features: features.into_iter().collect(),
+        });
+    }
+
+    fn finish(mut self, combinations: &[Draft]) -> Result<Space> {
+        if self.candidates.len() == usize::from(self.base.is_some()) {
+            let why = self
+                .invalid
+                .first()
+                .map_or(String::new(), |(reference, why)| format!("; {reference}: {why}"));
+            bail!(Settings, "the space has no valid candidate besides the base{why}");
+        }
+        let mut rest: BTreeSet<_> = self.candidates.iter().flat_map(|own| own.features.clone()).collect();
+        let keys = combinations[0].features.len();
+        let given = (0..keys).flat_map(|key| combinations.iter().map(move |own| &own.features[key]));
+        self.features = given.filter_map(|feature| rest.take(feature)).collect();
+        self.features.extend(rest);
+        Ok(self)
+    }
+
+    /// `results` has equal games for each candidate, which no choice has yet touched.
+    pub fn effects(&self, results: &[[u32; 3]]) -> Vec<Effect> {
+        let mut pooled = HashMap::<_, (usize, [u32; 3])>::new();
+        for (candidate, own) in self.candidates.iter().zip(results) {
+            for feature in &candidate.features {
+                let (count, sums) = pooled.entry(feature).or_default();
+                *count += 1;
+                sums.iter_mut().zip(own).for_each(|(sum, more)| *sum += more);
+            }
+        }
+        let effect = |feature: &(String, String)| {
+            let ((key, value), (candidates, sums)) = (feature.clone(), pooled[feature]);
+            Effect { key, value, candidates, tally: Tally::of_results(sums) }
+        };
+        self.features.iter().map(effect).collect()
+    }
+}

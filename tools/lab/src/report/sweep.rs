@@ -1,0 +1,126 @@
+//! The page of a sweep.
+
+use plotters::style::RGBColor;
+use symchess_core::Game;
+
+use super::plot::{self, COLOURS, Dots};
+use super::{Page, Section, board_svg};
+use crate::analysis::metric::Metric;
+use crate::analysis::sweep::{Findings, Standing};
+use crate::error::Result;
+
+const LISTED: usize = 30;
+
+fn table(
+    section: &mut Section,
+    findings: &Findings,
+    standings: &[Standing],
+    last: (&str, fn(&Standing) -> String),
+) {
+    let mut metrics = vec![Metric::WhiteScore, Metric::DrawRate, Metric::Plies];
+    metrics.extend(
+        findings
+            .goals
+            .iter()
+            .map(|goal| goal.metric)
+            .filter(|&metric| metric as usize > Metric::Plies as usize),
+    );
+    let header =
+        [vec!["variant", "games"], metrics.iter().map(|metric| metric.label()).collect(), vec![last.0]]
+            .concat();
+    let row = |own: &Standing| {
+        let figures = metrics.iter().map(|&metric| metric.text(own.estimate(metric)));
+        [own.variant.clone(), own.games.to_string()].into_iter().chain(figures).chain([last.1(own)]).collect()
+    };
+    section.table(&header, standings.iter().map(row));
+}
+
+fn field(findings: &Findings) -> Result<Section> {
+    let mut section = Section::new(
+        "The candidates",
+        "One that was dropped early has few games, and lies far out by chance alone. Its figures decided its fate, so they lean against it.",
+    );
+    let dots = |name, colour, radius, test: fn(&Standing) -> bool| {
+        let point = |own: &Standing| {
+            (100.0 * own.estimate(Metric::WhiteScore).value, 100.0 * own.estimate(Metric::DrawRate).value)
+        };
+        Dots {
+            name,
+            colour,
+            radius,
+            points: findings.standings.iter().filter(|own| test(own)).map(point).collect(),
+        }
+    };
+    let groups = vec![
+        dots("dropped in round 1", RGBColor(200, 200, 200), 2, |own| own.dropped_in == Some(1)),
+        dots("dropped later", RGBColor(110, 110, 110), 3, |own| own.dropped_in > Some(1)),
+        dots("finalist", COLOURS[0], 5, |own| !own.verdicts.is_empty()),
+        dots("base", COLOURS[1], 5, |own| own.against_base() == "base"),
+    ];
+    section.plot("Score and draws", "sweep.csv", plot::scatter(["White's score, %", "draws, %"], groups)?);
+    let dropped = &findings.standings[findings.finalists.len()..];
+    if dropped.len() > LISTED {
+        section.text +=
+            &format!(" The table has the best {LISTED} of {}, and sweep.csv has all.", dropped.len());
+    }
+    let round = |own: &Standing| own.dropped_in.map_or(String::new(), |round| round.to_string());
+    table(&mut section, findings, &dropped[..dropped.len().min(LISTED)], ("dropped in round", round));
+    Ok(section)
+}
+
+fn effects(findings: &Findings) -> Result<Section> {
+    let mut section = Section::new(
+        "The effect of each key",
+        "The candidates with each value are pooled, over the games that all of them played. This is exploration: the intervals cover \
+         chance alone, and keys may act together.",
+    );
+    for effects in findings.effects.chunk_by(|a, b| a.key == b.key) {
+        for (metric, axis, mark) in
+            [(Metric::WhiteScore, "White's score, %", 50.0), (Metric::DrawRate, "draws, %", 0.0)]
+        {
+            let rows = effects
+                .iter()
+                .take(LISTED)
+                .map(|own| (own.value.clone(), own.tally.estimate(metric).scaled(100.0)));
+            let title = format!("{}: {}", effects[0].key, metric.label());
+            section.plot(title, "effects.csv", plot::intervals(axis, mark, rows.collect())?);
+        }
+    }
+    Ok(section)
+}
+
+/// `origin` says how the games were played.
+pub fn sweep_page(findings: &Findings, origin: String) -> Result<Page> {
+    let finalists = &findings.standings[..findings.finalists.len()];
+    let goals: Vec<String> = findings.goals.iter().map(ToString::to_string).collect();
+    let text = format!(
+        "The goals are {}. Those that no other beats on all of them come first, in the order of the first. \
+         These figures are from fresh games, whose whole report is final/report.html.",
+        goals.join(" and ")
+    );
+    let mut last = Section::new("The final", &text);
+    table(
+        &mut last,
+        findings,
+        finalists,
+        ("first goal against the base", |own| own.against_base().replace('-', " ")),
+    );
+    let mut starts = Section::new("The finalists' start positions", "");
+    for (own, variant) in finalists.iter().zip(&findings.finalists) {
+        starts.plot(&own.variant, "", Some(board_svg(&Game::new(variant.start()), &[])?));
+    }
+    let sections = [
+        Some(last),
+        Some(field(findings)?),
+        Some(effects(findings)?).filter(|own| !own.figures.is_empty()),
+        Some(starts),
+    ];
+    Ok(Page {
+        title: format!("A sweep of {} candidates", findings.standings.len()),
+        findings: vec![findings.answer()],
+        limits: findings.warnings.clone(),
+        sections: sections.into_iter().flatten().collect(),
+        origins: vec![origin],
+        ..Page::default()
+    })
+}
