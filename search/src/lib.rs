@@ -29,6 +29,8 @@ mod score;
 mod scratch;
 mod see;
 mod tables;
+#[doc(hidden)]
+pub mod training;
 mod tree;
 mod tt;
 mod weights;
@@ -37,10 +39,7 @@ pub use engine::{Engine, MemoryError};
 #[doc(hidden)]
 pub use eval::trace::Trace;
 pub use limits::{Clock, Limits, Signals};
-pub use network::NetworkError;
-#[doc(hidden)]
-pub use network::training;
 pub use parameters::{Parameter, ParameterError};
 pub use report::{Line, Report};
 pub use score::Score;
-pub use weights::{Weights, WeightsError};
+pub use weights::{NetworkError, Weights, WeightsError};

@@ -5,7 +5,8 @@ use std::ops::Range;
 use symchess_core::Variant;
 use symchess_core::board::{Kind, Rules, Size};
 
-use super::fairy::FairyTerms;
+pub use super::fairy_layout::DISTANCES;
+use super::fairy_layout::FairyTerms;
 use super::mating::{MatingPower, Refuges};
 use super::places::{NEAR_FILES, NEAR_RANKS, Places, half_files};
 use super::worth::nominal_value;
@@ -19,7 +20,6 @@ pub const EXPOSURE_STEPS: usize = 10;
 pub const FILE_STATES: usize = 3;
 /// A piece that is worth this much less is a cheaper attacker.
 const CHEAPER_BY: i32 = 100;
-pub const DISTANCES: usize = 8;
 /// Ranks from the end of the board at which a passed pawn's distance to the kings is told apart.
 pub const PASSER_STAGES: usize = 4;
 

@@ -6,7 +6,8 @@
 
 mod corners;
 mod endings;
-pub mod fairy;
+mod fairy;
+pub mod fairy_layout;
 pub mod inputs;
 pub mod layout;
 mod mating;

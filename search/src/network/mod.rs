@@ -4,12 +4,9 @@
 //! squares and the linear evaluation's terms, so that it has little to learn before it gains.
 
 mod accumulator;
-mod file;
-pub mod training;
 mod view;
 
 pub use accumulator::Accumulator;
-pub use file::NetworkError;
 use symchess_core::board::Rules;
 pub use view::Views;
 
@@ -54,7 +51,7 @@ impl Shape {
     pub const BIAS: usize = 4;
     const FIRST_TERM: usize = 6;
 
-    fn new(rules: &Rules, layout: &Layout) -> Shape {
+    pub(crate) fn new(rules: &Rules, layout: &Layout) -> Shape {
         Shape { terms: layout.len(), kinds: rules.kinds.len(), squares: rules.size.area() }
     }
 
@@ -116,18 +113,18 @@ impl Network {
         }
     }
 
-    fn block_count(&self) -> usize {
+    pub(crate) fn block_count(&self) -> usize {
         self.layers.rows.len() / self.shape.rows()
     }
 
     #[inline(always)]
-    fn block(&self, index: usize) -> &[Row<i16>] {
+    pub(crate) fn block(&self, index: usize) -> &[Row<i16>] {
         &self.layers.rows[index * self.shape.rows()..][..self.shape.rows()]
     }
 }
 
 /// The sum of all blocks' outputs in centipawns. No block's can overflow, but several could.
 #[inline(always)]
-fn centipawns(output: i64) -> i32 {
+pub(crate) fn centipawns(output: i64) -> i32 {
     (output / (i64::from(ONE) * i64::from(OUTPUT_STEPS))) as i32
 }

@@ -2,7 +2,7 @@
 
 use symchess_core::board::{Kind, Rules};
 
-use crate::eval::fairy::CHECK_STAGES;
+use crate::eval::fairy_layout::CHECK_STAGES;
 use crate::eval::layout::{DISTANCES, Layout, PASSER_STAGES, Term};
 use crate::eval::places::half_files;
 use crate::eval::worth::mean_attacks;

@@ -1,13 +1,15 @@
 //! The evaluation's weights for one variant, and where they came from.
 
 mod defaults;
-pub mod file;
+mod file;
 mod inherit;
+mod network_file;
 
 use std::ops::Range;
 use std::sync::Arc;
 
 pub use file::WeightsError;
+pub use network_file::NetworkError;
 use symchess_core::board::Kind;
 use symchess_core::{Position, Variant};
 use symchess_endgame::Tablebase;

@@ -1,25 +1,14 @@
 //! Another program as a player, in whichever protocol it speaks.
 
-use symchess_core::{Game, Variant};
+use symchess_core::Game;
 
-use super::player::{Clocks, Player};
+use super::player::{Clocks, Player, Terms};
 use super::spec::{EngineSpec, Protocol};
 use super::uci::Uci;
 use super::xboard::XBoard;
 use crate::context::Context;
 use crate::error::{At, Result};
 use crate::play::ending::Turn;
-use crate::settings::Timeouts;
-
-/// What an engine is to play, and how.
-#[derive(Clone, Copy)]
-pub struct Terms<'a> {
-    pub variant: &'a Variant,
-    /// The variant as the user wrote it, which is how another symchess must be told.
-    pub reference: &'a str,
-    pub nodes: Option<u64>,
-    pub timeouts: Timeouts,
-}
 
 /// Only the one of the two that fits is ever started.
 pub struct External<'a> {

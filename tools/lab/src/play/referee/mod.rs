@@ -16,9 +16,9 @@ mod xboard;
 use std::time::Instant;
 
 use builtin::{Builtin, check_memory};
-pub use external::{External, Terms};
+pub use external::External;
 use player::Clocks;
-pub use player::Player;
+pub use player::{Player, Terms};
 pub use spec::EngineSpec;
 use symchess_core::{Color, Variant};
 

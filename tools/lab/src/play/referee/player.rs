@@ -2,11 +2,21 @@
 
 use std::time::Duration;
 
-use symchess_core::{Color, Game};
+use symchess_core::{Color, Game, Variant};
 
 use crate::error::Result;
 use crate::play::ending::Turn;
-use crate::settings::TimeControl;
+use crate::settings::{TimeControl, Timeouts};
+
+/// What an engine is to play, and how.
+#[derive(Clone, Copy)]
+pub struct Terms<'a> {
+    pub variant: &'a Variant,
+    /// The variant as the user wrote it, which is how another symchess must be told.
+    pub reference: &'a str,
+    pub nodes: Option<u64>,
+    pub timeouts: Timeouts,
+}
 
 /// Both players' clocks.
 #[derive(Clone, Copy)]

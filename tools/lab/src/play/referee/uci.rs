@@ -4,9 +4,8 @@ use std::fmt::Write;
 
 use symchess_core::Game;
 
-use super::external::Terms;
 use super::handshake::{Handshake, VARIANT_OPTION, is_chess};
-use super::player::{Clocks, Player};
+use super::player::{Clocks, Player, Terms};
 use super::process::{Failure, Process};
 use super::protocol::{best_move, position_command, read_info};
 use super::spec::{EngineSpec, Protocol};

@@ -8,9 +8,8 @@ use std::fmt::Write;
 use session::{Answer, Session};
 use symchess_core::{Color, Game};
 
-use super::external::Terms;
 use super::handshake::is_chess;
-use super::player::{Clocks, Player};
+use super::player::{Clocks, Player, Terms};
 use super::process::Failure;
 use super::spec::EngineSpec;
 use super::verify::{shown_by, telling_games};

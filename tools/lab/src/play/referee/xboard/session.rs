@@ -10,8 +10,8 @@ use super::features::Features;
 use crate::context::Context;
 use crate::error::{At, Result, ensure, error};
 use crate::files::cells::one_line;
-use crate::play::referee::external::Terms;
 use crate::play::referee::handshake::is_chess;
+use crate::play::referee::player::Terms;
 use crate::play::referee::process::{Failure, Process};
 use crate::play::referee::spec::{EngineSpec, Protocol};
 

@@ -3,11 +3,11 @@
 use symchess_core::board::{AnySize, Bits, Board, Cpu, CpuTask, with_best_cpu};
 use symchess_core::{Color, Position};
 
-pub use super::{LANES, Layers, MOST_UNITS, ONE, OUTPUT_STEPS, Row, Shape};
-use super::{Network, Views, centipawns};
 use crate::Weights;
 use crate::eval::inputs::TermLists;
 use crate::eval::{Evaluator, MOST_TERMS, Pair, Scaling, WHOLE};
+pub use crate::network::{LANES, Layers, MOST_UNITS, ONE, OUTPUT_STEPS, Row, Shape};
+use crate::network::{Network, Views, centipawns};
 
 /// One position, with the side to move first in each pair.
 #[derive(Default)]

@@ -10,10 +10,10 @@ use symchess_core::Variant;
 use symchess_core::board::{Kind, Rules};
 use symchess_core::text::quote;
 
-use super::{LANES, Layers, MOST_UNITS, Row, Shape};
-use crate::Weights;
+use super::Weights;
+use super::file::{full_name, misfit};
 use crate::eval::layout::Layout;
-use crate::weights::file::{full_name, misfit};
+use crate::network::{LANES, Layers, MOST_UNITS, Row, Shape};
 
 const FORMAT: u32 = 1;
 /// The header has one key, since safetensors writes several in any order.
