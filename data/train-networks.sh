@@ -42,5 +42,3 @@ generation() {
 }
 
 generation 1 10000
-generation 2 6000
-generation 3 8000

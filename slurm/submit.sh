@@ -37,8 +37,9 @@ mkdir -p "$folder/logs"
 
 if [[ $1 == sweep ]]; then
     # An array for each round and for the final, each after the one before it.
-    rounds=$("$SYMCHESS" "$@" --dry-run --threads "${CPUS_PER_SHARD:-1}" --out "$folder" |
-        sed -n 's/^rounds before the final: //p')
+    plan=$("$SYMCHESS" "$@" --dry-run --threads "${CPUS_PER_SHARD:-1}" --out "$folder")
+    if needed=$(grep -o '^games needed: [^,]*' <<<"$plan"); then fail "raise --games; $needed"; fi
+    rounds=$(sed -n 's/^rounds before the final: //p' <<<"$plan")
     after=() arrays=()
     for ((stage = 1; stage <= rounds + 1; stage++)); do
         array=$(submit --array="1-$shards" --cpus-per-task="${CPUS_PER_SHARD:-1}" ${after[@]+"${after[@]}"} \

@@ -1,5 +1,7 @@
 //! Finding shipped weights for a variant, and adapting an ancestor's to it.
 
+use std::sync::{LazyLock, OnceLock};
+
 use symchess_core::Variant;
 use symchess_core::board::{Kind, Size};
 
@@ -10,22 +12,59 @@ use crate::eval::places::half_files;
 /// A pawn that becomes less than this is not worth what the parent paid for a passed one.
 const LEAST_PRIZE: i32 = 400;
 
-/// The weights in the `files` of the variant itself, or else in those of its nearest ancestor.
-pub fn shipped(variant: &Variant, files: &[(&str, &[&str])]) -> Option<Vec<Weights>> {
-    let nearest = variant.ancestors().iter().find_map(|&name| files.iter().find(|file| file.0 == name));
+/// A built-in variant's shipped weights. They are read once, since a sweep asks for each of its candidates.
+pub struct Owner {
+    name: &'static str,
+    texts: &'static [&'static str],
+    variant: OnceLock<Option<Variant>>,
+    sets: OnceLock<Option<Vec<Weights>>>,
+}
+
+pub static TUNED: LazyLock<Vec<Owner>> = LazyLock::new(|| {
+    symchess_data::WEIGHTS.iter().map(|(name, text)| Owner::new(name, std::slice::from_ref(text))).collect()
+});
+pub static REPLICATES: LazyLock<Vec<Owner>> =
+    LazyLock::new(|| symchess_data::REPLICATES.iter().map(|(name, texts)| Owner::new(name, texts)).collect());
+
+impl Owner {
+    fn new(name: &'static str, texts: &'static [&'static str]) -> Owner {
+        Owner { name, texts, variant: OnceLock::new(), sets: OnceLock::new() }
+    }
+
+    fn variant(&self) -> Option<&Variant> {
+        self.variant.get_or_init(|| Variant::builtin(self.name).ok()).as_ref()
+    }
+
+    fn read(&self, variant: &Variant) -> Option<Vec<Weights>> {
+        self.texts.iter().map(|text| Weights::from_toml(variant, text).ok()).collect()
+    }
+
+    fn sets(&self) -> Option<&[Weights]> {
+        self.sets.get_or_init(|| self.read(self.variant()?)).as_deref()
+    }
+}
+
+/// Whether the networks of the built-in variant `name` go with `linear`, which are shipped weights.
+pub fn shares_networks(linear: &Weights, name: &str) -> bool {
+    TUNED.iter().find(|owner| owner.name == name).is_some_and(|owner| match linear.borrowed_from() {
+        Some(lender) => {
+            lender == name && owner.sets().is_some_and(|sets| sets[0].layout.len() == linear.layout.len())
+        }
+        None => owner.variant().is_some_and(|own| own.same_rules(&linear.variant)),
+    })
+}
+
+/// The weights of the variant itself among `owners`, or else those of its nearest ancestor.
+pub fn shipped(variant: &Variant, owners: &[Owner]) -> Option<Vec<Weights>> {
+    let nearest = variant.ancestors().iter().find_map(|&name| owners.iter().find(|owner| owner.name == name));
     // A file may restate a built-in variant without naming it as its parent.
-    let is_own =
-        |file: &&(&str, &[&str])| Variant::builtin(file.0).is_ok_and(|owner| owner.same_rules(variant));
-    if let Some(&(_, texts)) = nearest.into_iter().chain(files).find(is_own) {
-        let own = |text| {
-            Some(Weights { made_for: variant.name().into(), ..Weights::from_toml(variant, text).ok()? })
-        };
-        return texts.iter().copied().map(own).collect();
+    let is_own = |owner: &&Owner| owner.variant().is_some_and(|own| own.same_rules(variant));
+    if let Some(owner) = nearest.into_iter().chain(owners).find(is_own) {
+        return Some(owner.read(variant)?.into_iter().map(|own| own.made_for(variant.name())).collect());
     }
     // Nothing that was learnt in a game of mates carries over to a race.
-    let &(name, texts) = nearest.filter(|_| variant.rules().checks_allowed)?;
-    let parent = Variant::builtin(name).ok()?;
-    texts.iter().map(|text| Some(adapt(&Weights::from_toml(&parent, text).ok()?, variant))).collect()
+    let parents = nearest.filter(|_| variant.rules().checks_allowed)?.sets()?;
+    Some(parents.iter().map(|parent| adapt(parent, variant)).collect())
 }
 
 /// Stretches `parent`'s tables to the board. A new piece keeps its untuned tables, and a value by

@@ -62,9 +62,7 @@ impl Weights {
     /// The best linear weights at hand: the variant's own shipped ones, or else its nearest ancestor's,
     /// or else [`Weights::untuned`].
     pub fn starting(variant: &Variant) -> Weights {
-        let files: Vec<_> =
-            symchess_data::WEIGHTS.iter().map(|(name, text)| (*name, std::slice::from_ref(text))).collect();
-        inherit::shipped(variant, &files)
+        inherit::shipped(variant, &inherit::TUNED)
             .and_then(|mut sets| sets.pop())
             .unwrap_or_else(|| Weights::untuned(variant))
     }
@@ -72,7 +70,7 @@ impl Weights {
     /// Shipped sets that one recipe made from different games: the variant's own, or else its nearest
     /// ancestor's, or else none. A finding that they all share is not the taste of one of them.
     pub fn replicates(variant: &Variant) -> Vec<Weights> {
-        inherit::shipped(variant, symchess_data::REPLICATES).unwrap_or_default()
+        inherit::shipped(variant, &inherit::REPLICATES).unwrap_or_default()
     }
 
     /// The first of [`Weights::networks`], or else [`Weights::starting`].
@@ -88,14 +86,8 @@ impl Weights {
     }
 
     fn shipped_networks(&self) -> impl Iterator<Item = Weights> {
-        let is_owner = |name: &str| {
-            Variant::builtin(name).is_ok_and(|owner| match self.borrowed_from() {
-                Some(lender) => lender == name && Layout::new(&owner).len() == self.layout.len(),
-                None => owner.same_rules(&self.variant),
-            })
-        };
-        let files =
-            symchess_data::NETWORKS.iter().find(|(name, _)| is_owner(name)).map_or(&[][..], |own| own.1);
+        let owner = symchess_data::NETWORKS.iter().find(|(name, _)| inherit::shares_networks(self, name));
+        let files = owner.map_or(&[][..], |own| own.1);
         let networks = files.iter().flat_map(|bytes| Weights::from_safetensors(&self.variant, bytes));
         networks.map(|network| network.made_for(&self.made_for))
     }

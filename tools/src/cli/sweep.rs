@@ -94,9 +94,12 @@ pub fn run(args: Args) -> Result<()> {
     Ok(())
 }
 
-/// `slurm/submit.sh` reads the line of rounds.
+/// `slurm/submit.sh` reads the lines of games needed and of rounds.
 fn print_plan(plan: &Plan) {
     say!("candidates: {}\ninvalid: {}\nrepeats: {}", plan.candidates, plan.invalid.len(), plan.repeats);
+    if let Some(least) = plan.games_needed {
+        say!("games needed: at least {least}, which is more than --games; the rest is for that many");
+    }
     say!("rounds before the final: {}", plan.rounds);
     if plan.rounds > 0 {
         say!("games of each in the first round: {}", plan.first_games);

@@ -38,6 +38,8 @@ fn a_space_counts_each_game_once() {
     desk.fails(2, "sweep --vary pieces.M=RN/BN --dry-run", "no valid candidate besides the base");
     desk.fails(2, "sweep --vary pawn.sidewys=true --out run", "did you mean \"pawn.sideways\"");
     desk.fails(2, "sweep --variant gardner --starts all --games 100 --out run", "need at least 172 games");
+    let short = count(&desk, "--variant gardner --starts all --games 100");
+    assert!(short.contains("games needed: at least 172"), "{short}");
     desk.fails(2, "sweep --starts 3 --goal white_score=50 --out run", "a share from 0 to 1");
     assert!(!desk.path("run").exists());
 }

@@ -42,9 +42,7 @@ impl<'a> Track<'a> {
             |networks| replicates::load(base, &settings.weights, networks, None, &mut Inputs::default());
         let mut track = Track { settings, candidates, weights: of_base(true)?, has_networks: true };
         let has_network = |own: &Candidate| {
-            load(&own.reference)
-                .and_then(|variant| track.weights_of(&variant))
-                .is_ok_and(|sets| sets[0].has_network())
+            load(&own.reference).is_ok_and(|variant| Weights::strongest(&variant).has_network())
         };
         if settings.weights == "default"
             && !(track.weights[0].has_network() && candidates.par_iter().all(has_network))

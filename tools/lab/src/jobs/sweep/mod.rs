@@ -20,7 +20,7 @@ use crate::analysis::metric::Metric;
 pub use crate::analysis::sweep::{Findings, Goal, Standing};
 use crate::analysis::tally::Tally;
 use crate::context::Context;
-use crate::error::{Result, ensure};
+use crate::error::{Result, error};
 use crate::files::PAGE;
 use crate::files::cells::{cell, write_csv};
 use crate::files::guard::Inputs;
@@ -48,6 +48,8 @@ pub struct Plan {
     pub invalid: Vec<(String, String)>,
     /// How many more are the same game as a candidate.
     pub repeats: usize,
+    /// The least budget that would do, if the one given is less. The plan is then for that one.
+    pub games_needed: Option<u64>,
     /// The most rounds before the final.
     pub rounds: u32,
     /// The games of each candidate in the first round.
@@ -77,46 +79,51 @@ fn doubt(race: &Race) -> Option<String> {
     ))
 }
 
-fn prepare(settings: &Settings, context: &Context) -> Result<(Variant, Space, Race)> {
+fn prepare(settings: &Settings, context: &Context) -> Result<(Variant, Space)> {
     settings.validate()?;
     let base = Inputs::default().variant(&settings.variant, context)?;
     balance::replicates::load(&base, &settings.weights, false, None, &mut Inputs::default())?;
     let space = Space::new(&base, settings, context)?;
-    // The base is in the final in any case, and must not take another's place.
-    let (count, finalists) = (space.candidates.len(), settings.finalists + usize::from(space.base.is_some()));
-    let least = Race::least_games(count, finalists);
-    ensure!(
-        u64::from(settings.games) >= least,
-        Settings,
-        "{count} candidates need at least {least} games, and far more to tell them apart; raise --games or narrow the space"
-    );
+    Ok((base, space))
+}
+
+/// The base is in the final in any case, and must not take another's place.
+fn finalists(settings: &Settings, space: &Space) -> usize {
+    settings.finalists + usize::from(space.base.is_some())
+}
+
+fn games_needed(settings: &Settings, space: &Space) -> Option<u64> {
+    Some(Race::least_games(space.candidates.len(), finalists(settings, space)))
+        .filter(|&least| least > settings.games.into())
+}
+
+fn line_up(settings: &Settings, space: &Space, games: u64, context: &Context) -> Race {
     let aims = Vec::from_iter(settings.goals.iter().map(|goal| goal.aim));
-    let race = Race::new(count, finalists, &aims, settings.games.into());
-    warn_of_invalid(&space, context);
+    let race = Race::new(space.candidates.len(), finalists(settings, space), &aims, games);
+    warn_of_invalid(space, context);
     doubt(&race).into_iter().for_each(|text| context.warn(text));
-    Ok((base, space, race))
+    race
 }
 
 /// Builds the space and times a few games. It writes nothing.
 pub fn plan(settings: &Settings, context: &Context) -> Result<Plan> {
     context.install(|| {
-        let (base, space, race) = prepare(settings, context)?;
+        let (base, space) = prepare(settings, context)?;
+        let games_needed = games_needed(settings, &space);
+        let games = games_needed.unwrap_or(settings.games.into());
+        let race = line_up(settings, &space, games, context);
         let brief = Settings { nodes: settings.nodes.min(TIMED.1), ..settings.clone() };
-        let (track, count) = (Track::new(&base, &space.candidates, &brief)?, space.candidates.len());
+        let count = space.candidates.len();
+        let timed = Vec::from_iter((0..TIMED.0).map(|step| space.candidates[step * count / TIMED.0].clone()));
+        let track = Track::new(&base, &timed, &brief)?;
         let started = Instant::now();
-        for step in 0..TIMED.0 {
-            track.play(
-                step * count / TIMED.0,
-                &[1, 2].map(|game| game + 2 * step as u32),
-                context,
-                |_| Ok(()),
-            )?;
-        }
-        let scale = f64::from(settings.games) * settings.nodes as f64
+        (0..TIMED.0).try_for_each(|index| track.play(index, &[1, 2], context, |_| Ok(())))?;
+        let scale = games as f64 * settings.nodes as f64
             / (brief.nodes as usize * 2 * TIMED.0 * context.threads()) as f64;
         Ok(Plan {
             candidates: count,
             repeats: space.repeats.len(),
+            games_needed,
             rounds: race.rounds,
             first_games: race.next_games().map_or(0, |games| *games.end()),
             time: Duration::try_from_secs_f64(started.elapsed().as_secs_f64() * scale)
@@ -176,7 +183,15 @@ fn write_skipped(space: &Space, out: &Path) -> Result<()> {
 /// folder, and a call without one joins their games.
 pub fn run(settings: &Settings, out: &Path, context: &Context) -> Result<Swept> {
     context.install(|| {
-        let (base, space, mut race) = prepare(settings, context)?;
+        let (base, space) = prepare(settings, context)?;
+        if let Some(least) = games_needed(settings, &space) {
+            return Err(error!(
+                Settings,
+                "{} candidates need at least {least} games, and far more to tell them apart; raise --games or narrow the space",
+                space.candidates.len()
+            ));
+        }
+        let mut race = line_up(settings, &space, settings.games.into(), context);
         let track = Track::new(&base, &space.candidates, settings)?;
         let rounds = Rounds::open(out, &recorded(settings, &track)?, settings.shard)?;
         if settings.shard == Shard::WHOLE {

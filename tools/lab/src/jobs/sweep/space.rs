@@ -40,6 +40,7 @@ struct Judged {
     files: String,
 }
 
+#[derive(Clone)]
 pub struct Candidate {
     pub reference: String,
     pub identity: u128,
