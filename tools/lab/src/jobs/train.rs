@@ -107,8 +107,9 @@ pub fn run(settings: &Settings, context: &Context) -> Result<Trained> {
             Ok((weights, Trail::Generations(folder)))
         }
         None => {
-            let Fit { weights, summary, .. } = train_stored(settings, &start, &side, context)?;
-            Ok((weights, Trail::Fit { summary, curve: side.tables[0].clone() }))
+            let fit = train_stored(settings, &start, &side, context)?;
+            let trail = Trail::Fit { summary: fit.timed_summary(), curve: side.tables[0].clone() };
+            Ok((fit.weights, trail))
         }
     })?;
     Ok(Trained { weights, page: side.page, trail })

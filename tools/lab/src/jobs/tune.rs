@@ -119,7 +119,7 @@ fn fit_stored(
     write_file(&settings.out, fitted.weights.to_toml())?;
     write_curve(&side.tables[0], &fitted.curve)?;
     fit_page(&fitted)?.write_beside(&side)?;
-    let trail = Trail::Fit { summary: fitted.summary, curve: side.tables[0].clone() };
+    let trail = Trail::Fit { summary: fitted.timed_summary(), curve: side.tables[0].clone() };
     Ok(Tuned { weights: fitted.weights, page: side.page, trail })
 }
 

@@ -15,7 +15,15 @@ pub struct Fit {
     pub weights: Weights,
     /// The training and validation loss after each pass, from before the first.
     pub curve: Vec<[f64; 2]>,
+    /// It goes into the page, which must repeat, and so holds no time.
     pub summary: String,
+    pub seconds_a_pass: f64,
+}
+
+impl Fit {
+    pub fn timed_summary(&self) -> String {
+        format!("{}; {:.2} s a pass", self.summary, self.seconds_a_pass)
+    }
 }
 
 /// How one generation's candidate did against the weights before it.

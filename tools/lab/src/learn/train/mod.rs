@@ -99,13 +99,12 @@ fn fit(
         data.training.shuffle(rng);
     }
     let summary = format!(
-        "{} positions of {} games, {} bytes each; {} passes of {:.1} s; validation loss {:.5} -> {least_loss:.5}; \
+        "{} positions of {} games, {} bytes each; {} passes; validation loss {:.5} -> {least_loss:.5}; \
          {:.0} centipawns to a unit of log odds",
         data.len(),
         data.games,
         data.bytes() / data.len(),
         options.epochs,
-        started.elapsed().as_secs_f64() / f64::from(options.epochs),
         curve[0][1],
         1.0 / objective.odds.slope
     );
@@ -114,5 +113,6 @@ fn fit(
         weights: start.with_layers(best.quantised(encoder.mirror)).with_recipe(&recipe),
         curve,
         summary,
+        seconds_a_pass: started.elapsed().as_secs_f64() / f64::from(options.epochs),
     })
 }

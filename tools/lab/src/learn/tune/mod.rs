@@ -34,12 +34,11 @@ pub fn tune(
     let fitted = fit::fit(&data, start, prior, options, Scope::Everything, context)?;
     let passes = fitted.curve.len() - 1;
     let summary = format!(
-        "{} positions of {} games, {} bytes each; {passes} passes of {:.2} s; validation loss {:.5} -> {:.5}; \
+        "{} positions of {} games, {} bytes each; {passes} passes; validation loss {:.5} -> {:.5}; \
          {:.0} centipawns to a unit of log odds",
         data.len(),
         data.games,
         data.bytes() / data.len(),
-        started.elapsed().as_secs_f64() / passes.max(1) as f64,
         fitted.curve[0][1],
         fitted.curve.iter().map(|losses| losses[1]).fold(f64::INFINITY, f64::min),
         1.0 / fitted.slope
@@ -48,6 +47,7 @@ pub fn tune(
         weights: start.with_values(&fit::tidy(fitted.values, &data, start), recipe),
         curve: fitted.curve,
         summary,
+        seconds_a_pass: started.elapsed().as_secs_f64() / passes.max(1) as f64,
     })
 }
 
