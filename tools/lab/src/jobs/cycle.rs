@@ -194,7 +194,7 @@ impl Cycle<'_> {
         if !path.exists() {
             let (sources, seed) = (Sources::open(data, best.variant())?, stage_seed(self.seed, generation));
             let fitted = self.learner.fit(&sources, best, prior, seed, context)?;
-            context.note(&fitted.timed_summary());
+            context.note(fitted.timed_summary());
             write_curve(&self.curve(generation), &fitted.curve)?;
             weights::write(&path, &fitted.weights)?;
         }
