@@ -1,5 +1,7 @@
 //! Scoring moves as they are generated, so that the likeliest can be tried first.
 
+use std::ops::Range;
+
 use symchess_core::board::{Bits, Board, Geometry, Kind, MoveSink, Tables, Tag, Wanted};
 use symchess_core::{Move, Square};
 
@@ -7,51 +9,79 @@ use crate::history::{History, PieceTo};
 use crate::perspective::MOVE_BITS;
 use crate::see::See;
 
-const TAKEN: i32 = i32::MIN;
 const PAWN_THREAT: i32 = 12_000;
 const CHECK_BONUS: i32 = 8000;
 
-/// The moves of every ply on the current path, end to end.
-#[derive(Default)]
-pub struct MoveStack {
-    moves: Vec<Move>,
-    keys: Vec<i32>,
+/// A score of 18 bits, above the move as its side sees it, above the move itself, so that one maximum finds
+/// the best. The move's bits are inverted, which puts the first of equal promotions first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct ScoredMove(i64);
+
+impl ScoredMove {
+    #[inline(always)]
+    fn new(score: i32, tie_break: i32, mv: Move) -> ScoredMove {
+        ScoredMove(i64::from(score << MOVE_BITS | tie_break) << u32::BITS | i64::from(!mv.bits()))
+    }
+
+    #[inline(always)]
+    fn mv(self) -> Move {
+        Move::from_bits(!(self.0 as u32))
+    }
 }
 
-/// A score of 18 bits above the move as its side sees it, so that one vector maximum finds the best.
-#[inline(always)]
-fn key(score: i32, tie_break: i32) -> i32 {
-    score << MOVE_BITS | tie_break
-}
+/// The moves of every ply on the current path, end to end.
+#[derive(Default)]
+pub struct MoveStack(Vec<ScoredMove>);
 
 impl MoveStack {
     #[inline(always)]
     pub fn len(&self) -> usize {
-        self.moves.len()
+        self.0.len()
     }
 
     #[inline(always)]
     pub fn truncate(&mut self, len: usize) {
-        self.moves.truncate(len);
-        self.keys.truncate(len);
+        self.0.truncate(len);
     }
 
-    /// The best move still in `first..end`, its key, and its place from `first`.
+    /// Takes the best of the moves at `places`, and leaves the others at all but the first of them.
     #[inline(always)]
-    pub fn take_best(&mut self, first: usize, end: usize) -> Option<(Move, i32, usize)> {
-        let keys = &self.keys[first..end];
-        let best = keys.iter().fold(TAKEN, |best, &key| best.max(key));
-        if best == TAKEN {
-            return None;
+    pub fn take_best(&mut self, places: &mut Range<usize>) -> Option<Move> {
+        let (&mut mut best, others) = self.0[places.clone()].split_first_mut()?;
+        for other in others {
+            (best, *other) = (best.max(*other), best.min(*other));
         }
-        let place = keys.iter().position(|&key| key == best)?;
-        self.keys[first + place] = TAKEN;
-        Some((self.moves[first + place], best, place))
+        places.start += 1;
+        Some(best.mv())
+    }
+
+    /// Adds a move to the end of `places`, over one that was taken.
+    #[inline(always)]
+    pub fn put_back(&mut self, places: &mut Range<usize>, mv: Move) {
+        self.0[places.end] = ScoredMove::new(0, 0, mv);
+        places.end += 1;
     }
 
     #[inline(always)]
-    pub fn put_back(&mut self, first: usize, place: usize, old_key: i32, penalty: i32) {
-        self.keys[first + place] = old_key - key(penalty, 0);
+    pub fn take_first(&self, places: &mut Range<usize>) -> Option<Move> {
+        places.next().map(|place| self.0[place].mv())
+    }
+}
+
+/// Takes moves without scores.
+impl<B: Bits> MoveSink<B> for MoveStack {
+    #[inline(always)]
+    fn piece(&mut self, from: Square, targets: B, tag: Tag) {
+        for to in targets.squares() {
+            self.0.push(ScoredMove::new(0, 0, Move::new(from, to, tag)));
+        }
+    }
+
+    #[inline(always)]
+    fn pawns(&mut self, step: i32, targets: B, tag: Tag) {
+        for to in targets.squares() {
+            self.0.push(ScoredMove::new(0, 0, Move::new(to.offset(-step), to, tag)));
+        }
     }
 }
 
@@ -66,11 +96,13 @@ impl<G: Geometry> MoveScorer<'_, G> {
     #[inline(always)]
     pub fn push_noisy(&self, board: &Board<G>, stack: &mut MoveStack) {
         let (first, see) = (stack.len(), self.see);
-        board.generate(self.tables, Wanted::Noisy, G::Bits::FULL, &mut stack.moves);
-        for &mv in &stack.moves[first..] {
+        board.generate(self.tables, Wanted::Noisy, G::Bits::FULL, stack);
+        for entry in &mut stack.0[first..] {
+            let mv = entry.mv();
             let score = 8 * see.gain(board, mv) - see.value(board.kind_at(mv.from())) / 8
                 + self.history.capture_score(board, mv) / 8;
-            stack.keys.push(key(score.clamp(-30_000, 30_000), see.perspective.of_move(board.turn(), mv)));
+            *entry =
+                ScoredMove::new(score.clamp(-30_000, 30_000), see.perspective.of_move(board.turn(), mv), mv);
         }
     }
 
@@ -110,8 +142,11 @@ struct QuietSink<'a, G: Geometry> {
 impl<G: Geometry> QuietSink<'_, G> {
     #[inline(always)]
     fn push(&mut self, mv: Move, score: i32) {
-        self.stack.keys.push(key(score, self.scorer.see.perspective.of_move(self.board.turn(), mv)));
-        self.stack.moves.push(mv);
+        self.stack.0.push(ScoredMove::new(
+            score,
+            self.scorer.see.perspective.of_move(self.board.turn(), mv),
+            mv,
+        ));
     }
 }
 

@@ -1,13 +1,12 @@
 //! The staged move picker: a position's moves, likeliest first, generated only when they are needed.
 
+use std::ops::Range;
+
 use symchess_core::Move;
 use symchess_core::board::{Bits, Board, Geometry, Tables, Tag};
 
 use crate::history::PieceTo;
 use crate::ordering::{MoveScorer, MoveStack};
-use crate::perspective::MOVE_BITS;
-
-const LOSING_PENALTY: i32 = 65_536;
 
 /// Whether a move takes an enemy man or promotes. `Move::NONE` does neither, whoever stands on a1.
 #[inline(always)]
@@ -33,8 +32,10 @@ pub struct MovePicker<B> {
     tt_move: Move,
     killer: Move,
     earlier: [PieceTo; 2],
-    first_noisy: usize,
-    first_quiet: usize,
+    /// The places on the stack of this stage's untried moves.
+    waiting: Range<usize>,
+    /// Those of the captures that lose material, best first.
+    losing: Range<usize>,
     /// What the enemy attacks, from the first quiet move on.
     pub threats: B,
     /// Once set, no more quiet moves come.
@@ -51,8 +52,8 @@ impl<B: Bits> MovePicker<B> {
             tt_move,
             killer,
             earlier,
-            first_noisy: 0,
-            first_quiet: 0,
+            waiting: 0..0,
+            losing: 0..0,
             threats: B::EMPTY,
             skip_quiet: false,
             skip_losing: false,
@@ -83,43 +84,40 @@ impl<B: Bits> MovePicker<B> {
                     None => continue,
                 },
                 Stage::GenerateNoisy => {
-                    self.first_noisy = stack.len();
+                    let first = stack.len();
                     scorer.push_noisy(board, stack);
-                    (self.first_quiet, self.stage) = (stack.len(), Stage::WinningNoisy);
+                    (self.waiting, self.losing, self.stage) =
+                        (first..stack.len(), first..first, Stage::WinningNoisy);
                     continue;
                 }
                 Stage::WinningNoisy => {
-                    let Some((mv, key, place)) = stack.take_best(self.first_noisy, self.first_quiet) else {
+                    let Some(mv) = stack.take_best(&mut self.waiting) else {
                         self.stage = Stage::Killer;
                         continue;
                     };
-                    if key >> MOVE_BITS < -LOSING_PENALTY / 2 {
-                        stack.put_back(self.first_noisy, place, key, 0);
-                        self.stage = Stage::Killer;
-                        continue;
-                    }
                     // Giving a knight for a bishop is no loss worth the name.
                     if !scorer.see.ge(scorer.tables, board, mv, -50) {
-                        stack.put_back(self.first_noisy, place, key, LOSING_PENALTY);
+                        stack.put_back(&mut self.losing, mv);
                         continue;
                     }
                     mv
                 }
                 Stage::GenerateQuiet => {
+                    let first = stack.len();
                     scorer.push_quiet(board, self.threats, self.earlier, stack);
-                    self.stage = Stage::Quiet;
+                    (self.waiting, self.stage) = (first..stack.len(), Stage::Quiet);
                     continue;
                 }
-                Stage::Quiet => match stack.take_best(self.first_quiet, stack.len()) {
-                    Some((mv, ..)) if mv == self.killer => continue,
-                    Some((mv, ..)) => mv,
+                Stage::Quiet => match stack.take_best(&mut self.waiting) {
+                    Some(mv) if mv == self.killer => continue,
+                    Some(mv) => mv,
                     None => {
                         self.stage = Stage::LosingNoisy;
                         continue;
                     }
                 },
                 Stage::LosingNoisy if self.skip_losing => return None,
-                Stage::LosingNoisy => stack.take_best(self.first_noisy, self.first_quiet)?.0,
+                Stage::LosingNoisy => stack.take_first(&mut self.losing)?,
             };
             if mv != self.tt_move {
                 return Some(mv);
