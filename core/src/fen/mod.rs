@@ -33,8 +33,7 @@ fn read_fields(t: &Tables<AnySize>, fen: &str) -> Result<Board<AnySize>, String>
     if fen.len() > LONGEST_FEN {
         return Err(format!("it is longer than {LONGEST_FEN} bytes"));
     }
-    let mut fields = Vec::with_capacity(8);
-    fields.extend(fen.trim_start_matches('\u{feff}').split_whitespace());
+    let mut fields = split(fen.trim_start_matches('\u{feff}').trim_start());
     let checks =
         fields.iter().skip(2).position(|field| is_checks_field(field)).map(|at| fields.remove(2 + at));
     // A running count has its limit in place of the en passant square, and its plies in place of the clock.
@@ -45,8 +44,13 @@ fn read_fields(t: &Tables<AnySize>, fen: &str) -> Result<Board<AnySize>, String>
     if let Some(square) = (holes & t.all).squares().next() {
         return Err(format!("it has a hole on {}, but the board has none there", t.size().name(square)));
     }
+    // Only a man on a hole or a pawn on an outer rank can be out of place.
+    let (files, area) = (t.size().files, t.size().area());
+    let inner = t.all & u128::MAX << files & u128::MAX >> (128 - area + usize::from(files));
     for (square, color, kind) in men {
-        check_square(&t.rules, square, color, kind)?;
+        if !t.all.has(square) | (!inner.has(square) & (kind == Kind::PAWN)) {
+            check_square(&t.rules, square, color, kind)?;
+        }
         board.put(t, color, kind, square);
     }
     board.turn = match fields.next().unwrap_or("w") {
@@ -87,6 +91,17 @@ fn read_fields(t: &Tables<AnySize>, fen: &str) -> Result<Board<AnySize>, String>
         return Err("a king is in check, which this variant never allows".into());
     }
     Ok(board)
+}
+
+/// As `split_whitespace`, without decoding the long first field. `fen` must not begin with a space.
+fn split(fen: &str) -> Vec<&str> {
+    let plain = fen.bytes().take_while(u8::is_ascii_graphic).count();
+    let (first, rest) =
+        fen.split_at(fen[plain..].find(char::is_whitespace).map_or(fen.len(), |at| plain + at));
+    let mut fields = Vec::with_capacity(8);
+    fields.extend((!first.is_empty()).then_some(first));
+    fields.extend(rest.split_whitespace());
+    fields
 }
 
 /// Whether the third field gives castling rights, rather than a square or a counter.

@@ -8,55 +8,85 @@ pub type Man = (Square, Color, Kind);
 /// The men, with exactly one king a side, and the holes.
 pub fn read_placement(rules: &Rules, field: &str) -> Result<(Vec<Man>, u128), String> {
     let size = rules.size;
-    let rows = 1 + field.bytes().filter(|&byte| byte == b'/').count();
+    let rows = 1 + field.bytes().map(|byte| u32::from(byte == b'/')).sum::<u32>() as usize;
     if rows != usize::from(size.ranks) {
         return Err(format!("it has {rows} ranks, but the board has {}", size.ranks));
     }
     if field.contains('[') {
         return Err("it has pieces in hand, and drops are not supported".into());
     }
-    let (mut men, mut holes) = (Vec::with_capacity(64), 0);
-    for (rank, row) in (0..i32::from(size.ranks)).rev().zip(field.split('/')) {
+    let (kinds, files) = (kinds_by_letter(rules), usize::from(size.files));
+    let (mut men, mut holes, mut kings) = (Vec::with_capacity(64), 0, [0; 2]);
+    // Datasets are read by the million, so this goes by bytes. Only ASCII is ever passed over.
+    let mut rest = field.as_bytes();
+    for rank in (0..rows).rev() {
         let mut file = 0;
-        let mut symbols = row.chars().peekable();
-        while let Some(symbol) = symbols.next() {
-            if let Some(digit) = symbol.to_digit(10).filter(|&digit| digit > 0) {
-                let units = symbols.next_if(char::is_ascii_digit).and_then(|next| next.to_digit(10));
-                file += units.map_or(digit, |units| 10 * digit + units) as i32;
-                continue;
-            }
-            if symbol == '*' {
-                holes |= size.square(file, rank).map_or(0, u128::of);
+        while let [symbol, ref after @ ..] = *rest {
+            rest = after;
+            let square = (file < files).then(|| Square((rank * files + file) as u8));
+            let mut kind = kinds[usize::from(symbol)];
+            if kind != Kind::NONE {
+                if matches!(rest, [b'~' | b'!', ..]) {
+                    (kind, rest) = with_mark(rules, kind, rest);
+                }
+                let color = if symbol.is_ascii_uppercase() { Color::White } else { Color::Black };
+                kings[color.index()] += usize::from(kind == Kind::KING);
+                if let Some(square) = square {
+                    men.push((square, color, kind));
+                }
                 file += 1;
                 continue;
             }
-            let mut kind = (rules.kind_of(symbol.to_ascii_uppercase()))
-                .ok_or_else(|| format!("{symbol:?} on rank {} is not a piece of this variant", rank + 1))?;
-            // Makruk marks a promoted pawn so, which changes nothing.
-            let may_be_marked = rules.letter(kind) == 'B' || rules.end.counting != Counting::None;
-            let marked = may_be_marked && symbols.next_if_eq(&'~').is_some();
-            if let Some(shift) = rules.shift.filter(|shift| shift.spent == kind && !marked) {
-                kind = shift.bound.filter(|_| symbols.next_if_eq(&'!').is_some()).unwrap_or(shift.unspent);
+            match (symbol, rest) {
+                (b'1'..=b'9', &[units @ b'0'..=b'9', ref after @ ..]) => {
+                    file += usize::from(10 * (symbol - b'0') + (units - b'0'));
+                    rest = after;
+                }
+                (b'1'..=b'9', _) => file += usize::from(symbol - b'0'),
+                (b'*', _) => {
+                    holes |= square.map_or(0, u128::of);
+                    file += 1;
+                }
+                (b'/', _) => break,
+                _ => {
+                    let symbol = field[field.len() - rest.len() - 1..].chars().next().unwrap_or_default();
+                    return Err(format!("{symbol:?} on rank {} is not a piece of this variant", rank + 1));
+                }
             }
-            let color = if symbol.is_ascii_uppercase() { Color::White } else { Color::Black };
-            men.extend(size.square(file, rank).map(|square| (square, color, kind)));
-            file += 1;
         }
-        if file != i32::from(size.files) {
-            return Err(format!(
-                "rank {} has {file} squares, but the board has {} files",
-                rank + 1,
-                size.files
-            ));
+        if file != files {
+            return Err(format!("rank {} has {file} squares, but the board has {files} files", rank + 1));
         }
     }
-    for color in Color::BOTH {
-        let kings = men.iter().filter(|man| (man.1, man.2) == (color, Kind::KING)).count();
-        if kings != 1 {
-            return Err(format!("{color} has {kings} kings"));
-        }
+    match Color::BOTH.into_iter().find(|color| kings[color.index()] != 1) {
+        Some(color) => Err(format!("{color} has {} kings", kings[color.index()])),
+        None => Ok((men, holes)),
     }
-    Ok((men, holes))
+}
+
+/// What each byte stands for when no mark follows it.
+fn kinds_by_letter(rules: &Rules) -> [Kind; 256] {
+    let mut kinds = [Kind::NONE; 256];
+    // Backwards, so that the first kind with a letter keeps it.
+    for kind in (0..rules.kinds.len() as u8).rev().map(Kind) {
+        let letter = rules.letter(kind) as u8;
+        let kind = rules.shift.filter(|shift| shift.spent == kind).map_or(kind, |shift| shift.unspent);
+        kinds[usize::from(letter)] = kind;
+        kinds[usize::from(letter.to_ascii_lowercase())] = kind;
+    }
+    kinds
+}
+
+/// The kind that a letter stands for with the mark that `text` begins with, and the text after a mark that fits.
+fn with_mark<'a>(rules: &Rules, kind: Kind, text: &'a [u8]) -> (Kind, &'a [u8]) {
+    // Makruk marks a promoted pawn with a tilde, which changes nothing.
+    let may_have_tilde = rules.letter(kind) == 'B' || rules.end.counting != Counting::None;
+    let shift = rules.shift.filter(|shift| shift.unspent == kind);
+    match (text, shift.and_then(|shift| shift.bound)) {
+        ([b'~', rest @ ..], _) if may_have_tilde => (shift.map_or(kind, |shift| shift.spent), rest),
+        ([b'!', rest @ ..], Some(bound)) => (bound, rest),
+        _ => (kind, text),
+    }
 }
 
 pub fn check_square(rules: &Rules, square: Square, color: Color, kind: Kind) -> Result<(), String> {
