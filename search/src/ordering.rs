@@ -139,21 +139,10 @@ struct QuietSink<'a, G: Geometry> {
     stack: &'a mut MoveStack,
 }
 
-impl<G: Geometry> QuietSink<'_, G> {
-    #[inline(always)]
-    fn push(&mut self, mv: Move, score: i32) {
-        self.stack.0.push(ScoredMove::new(
-            score,
-            self.scorer.see.perspective.of_move(self.board.turn(), mv),
-            mv,
-        ));
-    }
-}
-
 impl<G: Geometry> MoveSink<G::Bits> for QuietSink<'_, G> {
     #[inline(always)]
     fn piece(&mut self, from: Square, targets: G::Bits, tag: Tag) {
-        let (MoveScorer { tables, history, .. }, board) = (self.scorer, self.board);
+        let (&MoveScorer { tables, history, see }, board) = (self.scorer, self.board);
         let (us, kind) = (board.turn(), board.kind_at(from));
         let rows = history.rows(us, kind, from, self.threats.has(from), self.earlier);
         let checks = tables.attacks_along(!us, kind, board.king(!us), &self.to_king);
@@ -161,21 +150,25 @@ impl<G: Geometry> MoveSink<G::Bits> for QuietSink<'_, G> {
         let safe_checks =
             if G::FAIRY && tables.rules.end.checks_to_win > 0 { checks } else { checks & !self.threats };
         let escape = PAWN_THREAT * i32::from(self.pawn_threats.has(from));
+        let (threats, pawn_threats) = (self.threats, self.pawn_threats);
+        let origin = see.perspective.of_square(us, from);
         for to in targets.squares() {
-            let score = rows.score(to, self.threats.has(to)) + escape
-                - PAWN_THREAT * i32::from(self.pawn_threats.has(to))
+            let score = rows.score(to, threats.has(to)) + escape
+                - PAWN_THREAT * i32::from(pawn_threats.has(to))
                 + CHECK_BONUS * i32::from(safe_checks.has(to));
-            self.push(Move::new(from, to, tag), score);
+            let tie_break = see.perspective.of_arrival(us, to) | origin;
+            self.stack.0.push(ScoredMove::new(score, tie_break, Move::new(from, to, tag)));
         }
     }
 
     #[inline(always)]
     fn pawns(&mut self, step: i32, targets: G::Bits, tag: Tag) {
-        let (history, board) = (self.scorer.history, self.board);
+        let (&MoveScorer { history, see, .. }, board, us) = (self.scorer, self.board, self.board.turn());
         for to in targets.squares() {
             let mv = Move::new(to.offset(-step), to, tag);
-            let from_to = crate::history::from_to(board.turn(), mv, self.threats);
-            self.push(mv, history.quiet_score(from_to, history.piece_to(board, mv), self.earlier));
+            let from_to = crate::history::from_to(us, mv, self.threats);
+            let score = history.quiet_score(from_to, history.piece_to(board, mv), self.earlier);
+            self.stack.0.push(ScoredMove::new(score, see.perspective.of_move(us, mv), mv));
         }
     }
 }

@@ -47,6 +47,12 @@ impl Perspective {
     /// Higher for a move that lands further forward.
     #[inline(always)]
     pub fn of_move(&self, color: Color, mv: Move) -> i32 {
-        self.of_square(color, mv.to()) << (MOVE_BITS / 2) | self.of_square(color, mv.from())
+        self.of_arrival(color, mv.to()) | self.of_square(color, mv.from())
+    }
+
+    /// The part of [`Perspective::of_move`] that the target square gives.
+    #[inline(always)]
+    pub fn of_arrival(&self, color: Color, to: Square) -> i32 {
+        self.of_square(color, to) << (MOVE_BITS / 2)
     }
 }
