@@ -90,7 +90,7 @@ impl<'a> Encoder<'a> {
         let pawns = evaluator.list_pawn_terms(0, self.pairs, lists);
         gather(lists);
         let (linear, Scaling { phase, scales, offset }) =
-            evaluator.list_other_terms(&pawns, self.pairs, lists);
+            evaluator.list_other_terms::<true>(&pawns, self.pairs, lists);
         gather(lists);
         let scales = [us, !us].map(Color::index).map(|side| scales[side]);
         inputs.linear = linear.map(|lead| us.sign() * lead);

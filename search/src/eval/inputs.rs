@@ -6,8 +6,8 @@ use symchess_core::board::Geometry;
 use super::pawns::PawnStructure;
 use super::{Evaluator, MOST_TERMS, Pair, Scaling, Sink, Sum, Totals};
 
-/// More terms than a side has with a man on every square. Powers of two, so that masks bound them.
-const MOST_ONCE: usize = 2048;
+/// Twice the terms that a side has with a man on every square. Powers of two, so that masks bound them.
+const MOST_ONCE: usize = 4096;
 const MOST_SEVERAL: usize = 64;
 
 /// For each side, the terms that count once, and those that count more often.
@@ -41,17 +41,18 @@ impl TermLists {
     }
 }
 
-/// The lengths are its own, so that they can stay in registers.
-struct Lister<'a> {
+/// The lengths are its own, so that they can stay in registers. Without `PLACES`, it leaves out the
+/// officers' placements.
+struct Lister<'a, const PLACES: bool> {
     sum: Sum<'a>,
     once: &'a mut [[u16; MOST_ONCE]; 2],
     several: &'a mut [[(u16, i16); MOST_SEVERAL]; 2],
     lengths: Lengths,
 }
 
-impl<'a> Lister<'a> {
+impl<'a, const PLACES: bool> Lister<'a, PLACES> {
     #[inline(always)]
-    fn new(weights: &'a [Pair; MOST_TERMS], totals: Totals, lists: &'a mut TermLists) -> Lister<'a> {
+    fn new(weights: &'a [Pair; MOST_TERMS], totals: Totals, lists: &'a mut TermLists) -> Self {
         let (once, several) = (&mut *lists.once, &mut lists.several);
         Lister { sum: Sum { weights, totals }, once, several, lengths: Lengths::default() }
     }
@@ -70,7 +71,27 @@ impl<'a> Lister<'a> {
     }
 }
 
-impl Sink for Lister<'_> {
+impl<const PLACES: bool> Sink for Lister<'_, PLACES> {
+    #[inline(always)]
+    fn place(&mut self, color: Color, terms: [usize; 2]) {
+        if PLACES {
+            self.add(color, terms[0], 1);
+            self.add(color, terms[1], 1);
+        }
+    }
+
+    /// One bound serves all five.
+    #[inline(always)]
+    fn officer(&mut self, color: Color, terms: [usize; 4], danger: usize) {
+        self.sum.officer(color, terms, danger);
+        let (once, length) = (&mut self.once[color.index()], &mut self.lengths.once[color.index()]);
+        let listed = [terms[0], terms[1], terms[2], terms[3], danger];
+        for (slot, term) in once[*length % (MOST_ONCE / 2)..].iter_mut().zip(listed) {
+            *slot = term as u16;
+        }
+        *length += listed.len();
+    }
+
     #[inline(always)]
     fn add(&mut self, color: Color, term: usize, times: i32) {
         self.sum.add(color, term, times);
@@ -107,7 +128,7 @@ impl<G: Geometry> Evaluator<'_, G> {
         weights: &[Pair; MOST_TERMS],
         lists: &mut TermLists,
     ) -> PawnTerms {
-        let mut lister = Lister::new(weights, Totals::default(), lists);
+        let mut lister = Lister::<true>::new(weights, Totals::default(), lists);
         let structure = self.pawn_structure(&mut lister);
         let totals = lister.sum.totals;
         lists.lengths = lister.lengths;
@@ -115,14 +136,15 @@ impl<G: Geometry> Evaluator<'_, G> {
     }
 
     /// Fills `lists` with the other terms. Returns White's lead by all, in the middlegame and the endgame.
+    /// Without `PLACES`, the officers' placements are in neither.
     #[inline(always)]
-    pub fn list_other_terms(
+    pub fn list_other_terms<const PLACES: bool>(
         &self,
         pawns: &PawnTerms,
         weights: &[Pair; MOST_TERMS],
         lists: &mut TermLists,
     ) -> ([i32; 2], Scaling) {
-        let mut lister = Lister::new(weights, pawns.totals, lists);
+        let mut lister = Lister::<PLACES>::new(weights, pawns.totals, lists);
         let scaling = self.pieces(&pawns.structure, &mut lister);
         let halves = lister.sum.totals.halves();
         lists.lengths = lister.lengths;

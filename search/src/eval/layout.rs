@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use symchess_core::Variant;
 use symchess_core::board::{Kind, Rules, Size};
+use symchess_core::{Color, Square, Variant};
 
 pub use super::fairy_layout::DISTANCES;
 use super::fairy_layout::FairyTerms;
@@ -273,6 +273,12 @@ impl Layout {
             best_promotion: best_promotion.map_or(0, |kind| 1 << kind.0),
             places: Places::new(size),
         }
+    }
+
+    /// The terms of an officer that follow from its kind and square alone.
+    #[inline(always)]
+    pub fn placement(&self, terms: &PieceTerms, color: Color, square: Square) -> [usize; 2] {
+        [terms.material, terms.square + self.places.square(color, square)]
     }
 
     pub fn len(&self) -> usize {

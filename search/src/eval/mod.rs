@@ -47,6 +47,11 @@ impl Pair {
     }
 
     #[inline(always)]
+    pub fn add(&mut self, other: Pair, times: i32) {
+        self.0 += other.0 * i64::from(times);
+    }
+
+    #[inline(always)]
     pub fn split(self) -> [i32; 2] {
         [self.0 as i32, ((self.0 + (1 << 31)) >> 32) as i32]
     }
@@ -55,6 +60,20 @@ impl Pair {
 /// Receives the terms that apply to one side.
 pub trait Sink {
     fn add(&mut self, color: Color, term: usize, times: i32);
+    /// The terms of an officer that follow from its kind and square alone.
+    #[inline(always)]
+    fn place(&mut self, color: Color, terms: [usize; 2]) {
+        self.add(color, terms[0], 1);
+        self.add(color, terms[1], 1);
+    }
+    /// Its other terms, and that of its attack on the enemy king.
+    #[inline(always)]
+    fn officer(&mut self, color: Color, terms: [usize; 4], danger: usize) {
+        for term in terms {
+            self.add(color, term, 1);
+        }
+        self.king_danger(color, danger, 1);
+    }
     /// A term of `color`'s attack on the enemy king.
     fn king_danger(&mut self, color: Color, term: usize, times: i32);
     /// Drops the king danger made by `color` so far.

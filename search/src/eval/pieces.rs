@@ -81,17 +81,15 @@ impl<G: Geometry> Evaluator<'_, G> {
                 let footing = usize::from(structure.file_states[us.index()][layout.places.file(square)])
                     + FILE_STATES
                         * (usize::from(ours.by_pawns.has(square)) + 2 * usize::from(outposts.has(square)));
-                sink.add(us, terms.material, 1);
-                sink.add(us, terms.square + layout.places.square(us, square), 1);
-                sink.add(us, terms.near_own_king + usize::from(near_own[square.index()]), 1);
-                sink.add(us, terms.near_enemy_king + usize::from(near_enemy[square.index()]), 1);
-                sink.add(us, terms.footing + footing, 1);
-                sink.add(us, terms.mobility + ((attacks & room).count() as usize).min(MOBILITY_STEPS - 1), 1);
-                sink.king_danger(
-                    us,
-                    terms.danger_attacks + ((attacks & zone).count() as usize).min(ZONE_STEPS - 1),
-                    1,
-                );
+                sink.place(us, layout.placement(terms, us, square));
+                let activity = [
+                    terms.near_own_king + usize::from(near_own[square.index()]),
+                    terms.near_enemy_king + usize::from(near_enemy[square.index()]),
+                    terms.footing + footing,
+                    terms.mobility + ((attacks & room).count() as usize).min(MOBILITY_STEPS - 1),
+                ];
+                let in_zone = ((attacks & zone).count() as usize).min(ZONE_STEPS - 1);
+                sink.officer(us, activity, terms.danger_attacks + in_zone);
                 ours.twice |= ours.all & attacks;
                 ours.all |= attacks;
                 ours.material += officer.nominal;

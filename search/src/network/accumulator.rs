@@ -1,30 +1,21 @@
 //! The network along a search, where each position is much like the last.
 //!
-//! The men's sums are updated from the position that was evaluated before, by the squares that differ.
-//! So making a move costs nothing, and no rule can change the board unseen. The sums of the terms
-//! about pawns and kings are cached, and the other terms are added afresh.
+//! The men's sums are updated, those of the terms about pawns and kings are cached, and the other
+//! terms are added afresh.
 
 use std::collections::TryReserveError;
 
 use symchess_core::Color;
-use symchess_core::board::{Bits, Board, Geometry, Kind, MAX_KINDS};
+use symchess_core::board::Geometry;
 
-use super::{LANES, Network, ONE, Row, Shape, centipawns};
+use super::men::MenSums;
+use super::{LANES, Network, ONE, Row, Shape, Sums, centipawns};
 use crate::eval::inputs::{PawnTerms, TermLists};
 use crate::eval::{Evaluator, PAWN_CACHE_SLOTS};
 use crate::memory::filled;
 
-/// One block's hidden layer, in White's view and in Black's.
-type Sums = [Row<i16>; 2];
-
 pub struct Accumulator {
-    /// The position that `men` holds.
-    sides: [u128; 2],
-    kinds: [u128; MAX_KINDS],
-    mailbox: [Kind; 128],
-    mirrored: [bool; 2],
-    /// For each block, its bias and its men.
-    men: Vec<Sums>,
+    men: MenSums,
     pawn_terms: Vec<PawnTerms>,
     /// For each of those, every block's sums.
     pawn_sums: Vec<Sums>,
@@ -72,11 +63,7 @@ impl Accumulator {
     pub fn new(network: &Network) -> Result<Accumulator, TryReserveError> {
         let blocks = network.block_count();
         Ok(Accumulator {
-            sides: [0; 2],
-            kinds: [0; _],
-            mailbox: [Kind::NONE; _],
-            mirrored: [false; 2],
-            men: (0..blocks).map(|index| [network.block(index)[Shape::BIAS]; 2]).collect(),
+            men: MenSums::new(network),
             pawn_terms: filled(PawnTerms::default(), PAWN_CACHE_SLOTS)?,
             pawn_sums: filled([Row::ZERO; 2], PAWN_CACHE_SLOTS * blocks)?,
             lists: TermLists::default(),
@@ -86,8 +73,8 @@ impl Accumulator {
     /// Centipawns for White.
     #[inline(always)]
     pub fn evaluate<G: Geometry>(&mut self, network: &Network, evaluator: &Evaluator<G>) -> i32 {
-        let (board, blocks) = (evaluator.board, self.men.len());
-        self.update_men(network, board);
+        let (board, blocks) = (evaluator.board, self.men.sums.len());
+        self.men.update(network, board);
         let (key, slot) = evaluator.pawn_key();
         let (pawns, pawn_sums) = (&mut self.pawn_terms[slot], &mut self.pawn_sums[slot * blocks..][..blocks]);
         if pawns.key != key {
@@ -96,10 +83,10 @@ impl Accumulator {
                 *sums = add_terms([Row::ZERO; 2], network.block(index), &self.lists);
             }
         }
-        let (linear, scaling) = evaluator.list_other_terms(pawns, &network.pairs, &mut self.lists);
+        let (linear, scaling) = evaluator.list_other_terms::<false>(pawns, &network.pairs, &mut self.lists);
 
         let (us, mut outputs) = (board.turn(), [0_i64; 2]);
-        for (index, (men, pawns)) in self.men.iter().zip(pawn_sums).enumerate() {
+        for (index, (men, pawns)) in self.men.sums.iter().zip(pawn_sums).enumerate() {
             let (block, mut sums) = (network.block(index), *men);
             sums[0].add(&pawns[0], 1);
             sums[1].add(&pawns[1], 1);
@@ -110,53 +97,8 @@ impl Accumulator {
                 *output += i64::from(dot(&ours, weights(0)).wrapping_add(dot(&theirs, weights(1))));
             }
         }
-        let total = |half: usize| linear[half] + us.sign() * centipawns(outputs[half]);
+        let placed = self.men.lead.split();
+        let total = |half: usize| linear[half] + placed[half] + us.sign() * centipawns(outputs[half]);
         scaling.apply([total(0), total(1)])
-    }
-
-    #[inline(always)]
-    fn update_men<G: Geometry>(&mut self, network: &Network, board: &Board<G>) {
-        let Network { shape, views, .. } = network;
-        let mirrored = [views.is_mirrored(board, Color::White), views.is_mirrored(board, Color::Black)];
-        if mirrored != self.mirrored {
-            self.clear_men(network, mirrored);
-        }
-        let was_black = G::Bits::narrow(self.sides[Color::Black.index()]);
-        let mut changed = G::Bits::EMPTY;
-        for (known, color) in self.sides.iter_mut().zip(Color::BOTH) {
-            changed |= G::Bits::narrow(*known) ^ board.side(color);
-            *known = board.side(color).widen();
-        }
-        for (kind, known) in (0..shape.kinds as u8).map(Kind).zip(&mut self.kinds) {
-            changed |= G::Bits::narrow(*known) ^ board.all_of(kind);
-            *known = board.all_of(kind).widen();
-        }
-        let is_black = board.side(Color::Black);
-        for (index, men) in self.men.iter_mut().enumerate() {
-            let (block, [mut white, mut black]) = (network.block(index), *men);
-            for square in changed.squares() {
-                let (old, new) = (self.mailbox[square.index()].index(), board.kind_at(square).index());
-                let (was_black, is_black) = (was_black.has(square), is_black.has(square));
-                let at = views.number(Color::White, mirrored[0], square);
-                white.add(&block[shape.man(old, was_black, at)], -1);
-                white.add(&block[shape.man(new, is_black, at)], 1);
-                let at = views.number(Color::Black, mirrored[1], square);
-                black.add(&block[shape.man(old, !was_black, at)], -1);
-                black.add(&block[shape.man(new, !is_black, at)], 1);
-            }
-            *men = [white, black];
-        }
-        for square in changed.squares() {
-            self.mailbox[square.index()] = board.kind_at(square);
-        }
-    }
-
-    /// A king has changed wings, so every man stands elsewhere in its view.
-    #[inline(never)]
-    fn clear_men(&mut self, network: &Network, mirrored: [bool; 2]) {
-        (self.sides, self.kinds, self.mailbox, self.mirrored) = ([0; 2], [0; _], [Kind::NONE; _], mirrored);
-        for (index, men) in self.men.iter_mut().enumerate() {
-            *men = [network.block(index)[Shape::BIAS]; 2];
-        }
     }
 }

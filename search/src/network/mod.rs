@@ -4,9 +4,11 @@
 //! squares and the linear evaluation's terms, so that it has little to learn before it gains.
 
 mod accumulator;
+mod men;
 mod view;
 
 pub use accumulator::Accumulator;
+use men::MenRows;
 use symchess_core::board::Rules;
 pub use view::Views;
 
@@ -38,6 +40,9 @@ impl Row<i16> {
         }
     }
 }
+
+/// One block's hidden layer, in White's view and in Black's.
+type Sums = [Row<i16>; 2];
 
 /// Where each weight lies among the rows of one block.
 #[derive(Clone, Copy)]
@@ -97,6 +102,7 @@ pub struct Network {
     pub views: Views,
     /// The linear weights with the direct ones.
     pub pairs: Box<[Pair; MOST_TERMS]>,
+    men: MenRows,
 }
 
 impl Network {
@@ -105,12 +111,9 @@ impl Network {
         for (pair, (linear, direct)) in pairs.iter_mut().zip(linear.iter().zip(&layers.direct)) {
             *pair = Pair::new([0, 1].map(|half| linear[half] + i32::from(direct[half])));
         }
-        Network {
-            shape: Shape::new(rules, layout),
-            views: Views::new(rules.size, layers.mirror),
-            pairs,
-            layers,
-        }
+        let (shape, views) = (Shape::new(rules, layout), Views::new(rules.size, layers.mirror));
+        let men = MenRows::new(rules, layout, &views, &layers, &pairs[..]);
+        Network { shape, views, pairs, layers, men }
     }
 
     pub(crate) fn block_count(&self) -> usize {
