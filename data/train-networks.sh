@@ -2,7 +2,8 @@
 # Makes the shipped networks, by one recipe for all variants. Running it again continues it.
 #
 # Each variant has three lines of descent. In each generation their networks play, and each then learns
-# from its own sample of all those games. SYMCHESS names a binary to use in place of building one.
+# from its own sample of all that networks have played.
+# SYMCHESS names a binary to use in place of building one.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 [[ -n ${SYMCHESS:-} ]] || cargo build --release
@@ -19,15 +20,18 @@ play() {
 # network VARIANT GENERATION LINE
 network() { if (($2 == 0)); then echo linear; else echo "$work/$1/$2-$3.safetensors"; fi; }
 
-# generation NUMBER GAMES_OF_EACH_PLAYER
+# generation NUMBER GAMES_OF_EACH_PLAYER [TRAINING_FLAG...]
 generation() {
-    local variant line out folders
+    local variant line out folders earlier
     for variant in russian modern chess; do
         folders=()
         if (($1 == 1)); then
             play "$variant" linear "$2" 1
             play "$variant" linear "$2" 2
         else
+            for ((earlier = 2; earlier < $1; earlier++)); do
+                folders+=("$work/$variant/games-$earlier"{1,2,3})
+            done
             for line in 1 2 3; do
                 play "$variant" "$(network "$variant" $(($1 - 1)) "$line")" "$2" "$1$line"
             done
@@ -35,10 +39,13 @@ generation() {
         for line in 1 2 3; do
             out=$(network "$variant" "$1" "$line")
             [[ -e $out ]] || "$symchess" train "${folders[@]}" --sample 0.9 --seed "$1$line" \
-                --weights "$(network "$variant" $(($1 - 1)) "$line")" --out "$out"
+                --weights "$(network "$variant" $(($1 - 1)) "$line")" "${@:3}" --out "$out"
             cp "$out" "data/networks/$variant-$line.safetensors"
         done
     done
 }
 
+# Once a network plays, its scores teach more than the games' results do.
+later=(--horizon 3 --result-weight 0.01 --weight-decay 3)
 generation 1 10000
+generation 2 12000 "${later[@]}"
