@@ -293,6 +293,12 @@ impl Variant {
     pub fn ancestors(&self) -> &[&'static str] {
         &self.0.loaded.ancestors
     }
+
+    /// The same rules, as a child of `parent`. Resolved rules name no parent.
+    #[doc(hidden)]
+    pub fn adopted_by(&self, parent: &Variant) -> Result<Variant, VariantError> {
+        Variant::compile(Loaded { ancestors: parent.ancestors().into(), ..self.0.loaded.clone() })
+    }
 }
 
 impl fmt::Debug for Variant {

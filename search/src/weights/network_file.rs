@@ -10,8 +10,8 @@ use symchess_core::Variant;
 use symchess_core::board::{Kind, Rules};
 use symchess_core::text::quote;
 
-use super::Weights;
 use super::file::{full_name, misfit};
+use super::{LARGEST_WEIGHT, Weights};
 use crate::eval::layout::Layout;
 use crate::network::{LANES, Layers, MOST_UNITS, Row, Shape};
 
@@ -131,8 +131,11 @@ impl Tensors<'_> {
     fn pairs(&mut self, prefix: &str, rules: &Rules, layout: &Layout) -> Result<Vec<[i16; 2]>, String> {
         let mut pairs = vec![[0; 2]; layout.len()];
         for term in &layout.terms {
-            let values =
-                self.take(&format!("{prefix}.{}", full_name(rules, term)), &[term.range.len(), 2])?;
+            let name = format!("{prefix}.{}", full_name(rules, term));
+            let values = self.take(&name, &[term.range.len(), 2])?;
+            if values.iter().any(|&weight| i32::from(weight).abs() > LARGEST_WEIGHT) {
+                return Err(format!("the tensor {name} has a weight beyond {LARGEST_WEIGHT} centipawns"));
+            }
             pairs[term.range.start..].as_flattened_mut()[..values.len()].copy_from_slice(&values);
         }
         Ok(pairs)

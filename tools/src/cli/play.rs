@@ -66,7 +66,12 @@ pub fn run(args: Args) -> Result<()> {
     let weights = with_tables(weights, args.tables.tables.as_deref())?;
     let human = if matches!(args.color, Side::White) { Color::White } else { Color::Black };
     let clock_seed = || std::time::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_nanos() as u64);
-    say!("You play {human} in {}, at level {}.\n{HELP}", weights.variant().name(), args.level);
+    let kind = if weights.has_network() { "a network" } else { "linear weights" };
+    say!(
+        "You play {human} in {}, at level {}, against {kind}.\n{HELP}",
+        weights.variant().name(),
+        args.level
+    );
     let mut session = Session {
         game,
         engine: Opponent::new(&weights, args.seed.unwrap_or_else(clock_seed)),

@@ -124,5 +124,6 @@ fn print_findings(findings: &Findings) {
             .collect()
     });
     say!("{}\n\n{}", table(2, &header.concat(), rows), findings.answer());
+    say!("The games were played by {}.", findings.evaluation());
     findings.warnings.iter().for_each(|warning| note!("warning: {warning}"));
 }

@@ -34,7 +34,7 @@ pub struct Args {
     /// Nodes a move
     #[arg(long, help_heading = "With --variant", conflicts_with = "folders", default_value_t = OddsSettings::new("").nodes, value_name = "N")]
     nodes: u64,
-    /// A weight file, or default, untuned or material
+    /// A weight file or a network, or default, network, linear, untuned or material
     #[arg(
         long,
         help_heading = "With --variant",

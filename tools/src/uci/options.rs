@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use symchess_core::Variant;
 use symchess_core::text::{quote, suggest};
 use symchess_lab::{Inputs, check_hash_fits, with_tables};
@@ -139,7 +139,10 @@ impl Options {
             "evalfile" => {
                 // Kept even if it does not fit, as a client may set the variant next.
                 self.eval_file = if value.is_empty() { "default" } else { value }.into();
-                self.evaluate_by(Inputs::default().weights(self.weights.variant(), &self.eval_file)?);
+                let weights = Inputs::default().weights(self.weights.variant(), &self.eval_file);
+                self.evaluate_by(
+                    weights.map_err(|error| anyhow!("{error:#}; it is tried again if UCI_Variant is set"))?,
+                );
                 Stale::Engine
             }
             "tablespath" => {

@@ -57,7 +57,7 @@ fn folders_give_a_network_that_goes_wherever_weights_do() {
 fn the_loop_tunes_first_and_continues_after_a_kill() {
     let desk = Desk::new();
     let train = format!("train {SMALL} --games 60 --test-games 10 --epochs 1 --generations 2 --out");
-    desk.fails(0, &format!("{train} whole/n.safetensors"), "no tuned weights of its own");
+    desk.fails(0, &format!("{train} whole/n.safetensors"), "are not tuned for");
     assert_eq!(desk.rows("whole/n.work/linear/generations.csv").len(), 3);
 
     let mut child = desk.spawn(&format!("{train} killed/n.safetensors"));
@@ -68,6 +68,23 @@ fn the_loop_tunes_first_and_continues_after_a_kill() {
     assert!(desk.read("whole/n.report.html").contains("Loss in generation 2"));
     desk.ok(&format!("selfplay {SMALL} --games 2 --weights whole/n.safetensors --out run"));
     desk.fails(1, &format!("{train} whole/n.safetensors --units 64"), "other settings");
+    desk.fails(1, &format!("{train} whole/n.safetensors --seed 7"), "seed 7");
+}
+
+#[test]
+fn folders_start_from_the_weights_that_their_variant_borrows() {
+    let desk = Desk::new();
+    desk.write("child.toml", "parent = 'chess'\npawn.sideways = true");
+    for (variant, weights) in [("torpedo", "material"), ("child.toml", "linear")] {
+        desk.ok(&format!(
+            "selfplay --variant {variant} --weights {weights} --games 30 --nodes 30 --out {weights}.run"
+        ));
+        desk.ok(&format!("train {weights}.run --epochs 1 --out {weights}.safetensors"));
+        let said = desk.ok(&format!(
+            "balance --variant {variant} --weights {weights}.safetensors --games 2 --nodes 10 --out {weights}.test"
+        ));
+        assert!(said.contains("at 30 nodes") && said.contains("from: trained on"), "{said}");
+    }
 }
 
 #[test]

@@ -100,7 +100,7 @@ impl Analysis {
         self.arms.iter().filter_map(of_arm).collect()
     }
 
-    fn weights(&self) -> Vec<(&str, &WeightsEntry)> {
+    pub(crate) fn weights(&self) -> Vec<(&str, &WeightsEntry)> {
         let variants = self.runs.iter().flat_map(|run| &run.manifest.variants);
         variants
             .flat_map(|variant| variant.replicates().map(|weights| (variant.name.as_str(), weights)))

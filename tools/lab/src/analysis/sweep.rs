@@ -122,6 +122,8 @@ pub struct Findings {
     /// In the order of their standings.
     pub(crate) finalists: Vec<Variant>,
     pub(crate) effects: Vec<Effect>,
+    /// Whether networks played the final, or else linear weights.
+    pub(crate) by_networks: bool,
     /// About the figures of the final.
     pub warnings: Vec<String>,
 }
@@ -130,6 +132,11 @@ impl Findings {
     /// The best finalist that is surely nearer to the first goal than the base is.
     pub fn winner(&self) -> Option<&Standing> {
         self.standings.iter().find(|standing| standing.verdicts.first() == Some(&Verdict::Better))
+    }
+
+    /// The kind of evaluation that played the final, in words.
+    pub fn evaluation(&self) -> &'static str {
+        if self.by_networks { "networks" } else { "linear weights" }
     }
 
     /// The finding in words.

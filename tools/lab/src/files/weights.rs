@@ -53,7 +53,12 @@ pub fn read(variant: &Variant, path: &Path) -> Result<Weights> {
         let bytes = read_network(path).at(|| cannot_read(path))?;
         Weights::from_safetensors(variant, &bytes).map_err(|error| error!(Data, "{shown}: {error}"))
     } else {
-        let text = read_settings(path).at(|| cannot_read(path))?;
+        let hint = if has_ending(path, "toml") || !path.is_file() {
+            ""
+        } else {
+            " as linear weights (a network's name ends in .safetensors)"
+        };
+        let text = read_settings(path).at(|| format!("{}{hint}", cannot_read(path)))?;
         Weights::from_toml(variant, &text).map_err(|error| error!(Data, "{shown}, {error}"))
     }
 }

@@ -89,7 +89,9 @@ impl Cycle<'_> {
             }
             log.push(Verdict { elo, superiority: outcomes.superiority(), kept });
             let spent = Budget { generations: generation, ..self.budget };
-            best = best.with_recipe(&self.learner.recipe(spent, start, origin));
+            if matches!(self.learner, Learner::Linear(_)) || log.iter().any(|verdict| verdict.kept) {
+                best = best.with_recipe(&self.learner.recipe(spent, start, origin));
+            }
             // While it only retraces its steps, what is saved already is better.
             if generation >= finished {
                 write_csv(
@@ -140,7 +142,7 @@ impl Cycle<'_> {
     pub fn claim_folder(&self) -> Result<Lock> {
         let lock = Lock::take(self.folder)?;
         let Budget { games, test_games, .. } = self.budget;
-        let (file, options) = self.learner.settings();
+        let (file, options) = self.learner.settings(self.budget.nodes, self.seed);
         let (path, settings) =
             (self.folder.join(file), format!("format 1, {games} games, {test_games} test games, {options}"));
         if path.exists() {
@@ -148,7 +150,8 @@ impl Cycle<'_> {
             ensure!(
                 saved.trim() == settings,
                 Conflict,
-                "{} was begun with other settings:\n  then: {}\n  now:  {settings}",
+                "{} was begun with other settings:\n  then: {}\n  now:  {settings}\n\
+                 Give those again, or another output to start afresh",
                 self.folder.display(),
                 saved.trim()
             );

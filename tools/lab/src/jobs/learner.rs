@@ -34,10 +34,13 @@ impl Learner<'_> {
     }
 
     /// What a work folder must have been begun with, after the name of the file that says so.
-    pub fn settings(&self) -> (&'static str, String) {
+    pub fn settings(&self, nodes: u64, seed: u64) -> (&'static str, String) {
         match self {
             Learner::Linear(options) => (TUNING_SETTINGS, options.to_string()),
-            Learner::Network(options, _) => (TRAINING_SETTINGS, options.to_string()),
+            // The tuning that may come first would refuse them by numbers that the user never gave.
+            Learner::Network(options, _) => {
+                (TRAINING_SETTINGS, format!("{nodes} nodes, seed {seed}, {options}"))
+            }
         }
     }
 
@@ -66,7 +69,8 @@ impl Learner<'_> {
         own.chain(more).cloned().collect()
     }
 
-    /// Linear weights are drawn toward `prior`, where the loop began.
+    /// `prior` is where the loop began. Linear weights are drawn toward it. A network starts from it, since
+    /// `best` has learnt the earlier games by heart, and no pass would beat it on those that are held out.
     pub fn fit(
         &self,
         sources: &Sources,
@@ -77,7 +81,7 @@ impl Learner<'_> {
     ) -> Result<Fit> {
         match self {
             Learner::Linear(options) => tune(sources, best, prior, options, "a candidate", context),
-            Learner::Network(options, _) => train(sources, best, options, seed, context),
+            Learner::Network(options, _) => train(sources, prior, options, seed, context),
         }
     }
 

@@ -123,9 +123,18 @@ fn only_variant(settings: &Settings) -> Result<Variant> {
 
 fn train_stored(settings: &Settings, start: &Weights, side: &SideFiles, context: &Context) -> Result<Fit> {
     let sources = Sources::open(&settings.folders, start.variant())?;
+    if settings.weights != "untuned" && is_untuned(start) {
+        context.warn(
+            "The network starts from untuned weights. Fit some to the same games with `symchess tune`, and give \
+             them as --weights.",
+        );
+    }
     let fit = train(&sources, start, &settings.options, settings.seed, context)?;
     if fit.curve.iter().all(|losses| losses[1] >= fit.curve[0][1]) {
-        context.warn("No pass lowered the validation loss, so the network evaluates as its start did.");
+        context.warn(
+            "No pass lowered the validation loss, so the network evaluates as its start did. If that was trained \
+             on some of these games, start from the linear weights instead.",
+        );
     }
     weights::write(&settings.out, &fit.weights)?;
     write_curve(&side.tables[0], &fit.curve)?;
@@ -160,10 +169,17 @@ fn play_and_train(
         curves.last().map_or(Ok(()), |curve| write_curve(&side.tables[0], curve))?;
         loop_page(&best, verdicts, &curves)?.write_beside(side)
     })?;
-    if !best.has_network() {
-        context.warn("No network beat the linear weights, so the one written adds nothing. Play more games.");
+    if weights::fingerprint(&best) == weights::fingerprint(&start) {
+        context.warn(
+            "No generation won its test, so the network evaluates as its start did. Give more --generations, \
+             or more --games and another --out.",
+        );
     }
     Ok(as_network(&best))
+}
+
+fn is_untuned(weights: &Weights) -> bool {
+    !weights.has_network() && weights.values() == Weights::untuned(weights.variant()).values()
 }
 
 /// Linear weights learn from far fewer games than a network, so any that are not yet the variant's own
@@ -175,12 +191,14 @@ fn with_own_linear_weights(
     folder: &Path,
     context: &Context,
 ) -> Result<Weights> {
-    let is_untuned = ["untuned", "material"].contains(&settings.weights.as_str())
-        || start.values() == Weights::untuned(start.variant()).values();
-    if start.has_network() || (start.borrowed_from().is_none() && !is_untuned) {
+    let is_own = start.borrowed_from().is_none() && settings.weights != "material" && !is_untuned(start);
+    if start.has_network() || is_own {
         return Ok(start.clone());
     }
-    context.note(format!("{} has no tuned weights of its own, so those come first.", start.variant().name()));
+    context.note(format!(
+        "The linear weights are not tuned for {}, so that comes first.",
+        start.variant().name()
+    ));
     let usual = Budget::USUAL;
     let budget =
         Budget::new(usual.generations, usual.games.min(budget.games), usual.nodes.min(3 * budget.nodes));

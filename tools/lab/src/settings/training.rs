@@ -1,5 +1,6 @@
 //! How a network is trained.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use symchess_search::Weights;
@@ -50,10 +51,12 @@ impl TrainOptions {
     }
 
     /// Equal for equal care, so the games are rounded: samples of one set differ by a few.
-    pub(crate) fn recipe(&self, games: usize, start: &Weights) -> String {
+    pub(crate) fn recipe(&self, games: usize, budgets: &BTreeSet<u64>, start: &Weights) -> String {
         let unit = 10_usize.pow(games.max(10).ilog10() - 1);
         let games = (games + unit / 2) / unit * unit;
-        format!("trained on about {games} games{}, from: {}", self.unusual(), start.recipe())
+        let nodes = Vec::from_iter(budgets.iter().map(u64::to_string)).join(" or ");
+        let nodes = if nodes.is_empty() { nodes } else { format!(" at {nodes} nodes") };
+        format!("trained on about {games} games{nodes}{}, from: {}", self.unusual(), start.recipe())
     }
 
     /// Nothing for the usual options.

@@ -1,6 +1,6 @@
 //! The games of one variant in several run folders, as the data for a fit.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::PathBuf;
 
 use symchess_core::text::{quote, suggest};
@@ -9,6 +9,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use crate::context::Context;
 use crate::error::{Result, bail, ensure, error};
+use crate::settings::manifest::{Manifest, VariantEntry};
 use crate::store::Run;
 use crate::store::record::Record;
 
@@ -22,11 +23,14 @@ pub fn variants_in(folders: &[PathBuf], only: Option<&str>) -> Result<Vec<Varian
     ensure!(!folders.is_empty(), Settings, "no run folder is given");
     let mut variants: Vec<Variant> = Vec::new();
     for folder in folders {
-        variants.extend(Run::open(folder)?.arms.into_iter().map(|arm| arm.variant));
+        let run = Run::open(folder)?;
+        variants.extend(run.arms.iter().map(|arm| with_ancestors(&arm.variant, &run.manifest)));
     }
     if let Some(name) = only {
         let hint = suggest(name, variants.iter().map(Variant::name));
-        variants.retain(|variant| variant.name().eq_ignore_ascii_case(name));
+        let built_in = Variant::builtin(name).ok();
+        let names = [name, built_in.as_ref().map_or(name, Variant::name)];
+        variants.retain(|variant| names.iter().any(|name| variant.name().eq_ignore_ascii_case(name)));
         if variants.is_empty() {
             return Err(error!(Settings, "the folders have no games of {}{hint}", quote(name)));
         }
@@ -38,6 +42,16 @@ pub fn variants_in(folders: &[PathBuf], only: Option<&str>) -> Result<Vec<Varian
         }
     }
     Ok(distinct)
+}
+
+/// A run stores no parent, yet the weights that a fit starts from are found by it. Its name or its lender tells.
+fn with_ancestors(variant: &Variant, manifest: &Manifest) -> Variant {
+    let entries = manifest.variants.iter().filter(|entry| entry.name == variant.name());
+    let lender =
+        entries.flat_map(VariantEntry::replicates).find_map(|weights| weights.borrowed_from.as_ref());
+    let namesake = Variant::builtin(variant.name()).ok().filter(|named| named.same_rules(variant));
+    let parent = namesake.or_else(|| Variant::builtin(lender?).ok());
+    parent.and_then(|parent| variant.adopted_by(&parent).ok()).unwrap_or_else(|| variant.clone())
 }
 
 pub fn refuse_mixture(variants: &[Variant]) -> Result<()> {
@@ -54,6 +68,14 @@ impl Sources {
             runs: folders.iter().map(|folder| Run::open(folder)).collect::<Result<_>>()?,
             variant: variant.clone(),
         })
+    }
+
+    /// The nodes a move that they were played with, where that is known.
+    pub fn budgets(&self) -> BTreeSet<u64> {
+        let arms = self.runs.iter().flat_map(|run| &run.arms);
+        arms.filter(|arm| arm.nodes > 0 && arm.variant.same_rules(&self.variant))
+            .map(|arm| arm.nodes)
+            .collect()
     }
 
     /// Calls `visit` with the number and record of each game that was decided on the board.

@@ -73,7 +73,7 @@ pub fn load(
     ensure!(
         wanted <= sets.len(),
         Settings,
-        "--replicates is {wanted}, but the {origin} weights of {} come to {}; --tune makes any number",
+        "--replicates is {wanted}, but the {origin} weights of {} come to {}; --tune makes any number of linear ones",
         variant.name(),
         sets.len()
     );

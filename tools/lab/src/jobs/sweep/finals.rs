@@ -64,6 +64,7 @@ pub fn judge(settings: &Settings, references: Vec<String>, reported: &Reported) 
         standings: layers.iter().flatten().map(standing).collect(),
         finalists: layers.iter().flatten().map(|&place| arms[place].arm.variant.clone()).collect(),
         effects: Vec::new(),
+        by_networks: reported.analysis.weights().iter().any(|(_, weights)| weights.network),
         // A sweep has one kind of openings, which need not be named.
         warnings: reported
             .analysis

@@ -245,7 +245,8 @@ pub fn run(settings: &Settings, out: &Path, context: &Context) -> Result<Swept> 
         findings.write_tables(out)?;
         let (page, Settings { games, nodes, seed, weights, .. }) = (out.join(PAGE), settings);
         let origin = format!(
-            "Played within {games} games at {nodes} nodes a move, with {weights} weights and seed {seed}."
+            "Played within {games} games at {nodes} nodes a move, by {} ({weights}), with seed {seed}.",
+            findings.evaluation()
         );
         sweep_page(&findings, origin)?.write(&page)?;
         Ok(Swept::Whole { findings, page })

@@ -1,5 +1,7 @@
 //! Quiet positions, packed. Their inputs would take ten times the memory, and are made anew in each pass.
 
+use std::collections::BTreeSet;
+
 use rand::RngExt;
 use symchess_core::{Color, Position};
 use symchess_search::training::pack;
@@ -59,12 +61,15 @@ pub struct Dataset {
     pub training: Vec<Sample>,
     pub validation: Vec<Sample>,
     pub games: usize,
+    /// The nodes a move of those games.
+    pub budgets: BTreeSet<u64>,
 }
 
 impl Dataset {
     /// The seed decides which games are used, and which of those validate.
     pub fn load(sources: &Sources, options: &TrainOptions, seed: u64, context: &Context) -> Result<Dataset> {
-        let (mut data, rng) = (Dataset::default(), &mut seeded(seed, format_args!("sample of games")));
+        let mut data = Dataset { budgets: sources.budgets(), ..Dataset::default() };
+        let rng = &mut seeded(seed, format_args!("sample of games"));
         sources.for_each_game(context, |_, record| {
             let draw = rng.random::<f64>() / options.sample;
             if draw < 1.0 {

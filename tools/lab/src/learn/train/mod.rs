@@ -108,7 +108,7 @@ fn fit(
         curve[0][1],
         1.0 / objective.odds.slope
     );
-    let recipe = options.recipe(data.games, start);
+    let recipe = options.recipe(data.games, &data.budgets, start);
     Ok(Fit {
         weights: start.with_layers(best.quantised(encoder.mirror)).with_recipe(&recipe),
         curve,
