@@ -20,7 +20,7 @@ play() {
 # network VARIANT GENERATION LINE
 network() { if (($2 == 0)); then echo linear; else echo "$work/$1/$2-$3.safetensors"; fi; }
 
-# generation NUMBER GAMES_OF_EACH_PLAYER [TRAINING_FLAG...]
+# generation NUMBER GAMES_OF_EACH_PLAYER GENERATION_TO_START_FROM [TRAINING_FLAG...]
 generation() {
     local variant line out folders earlier
     for variant in russian modern chess; do
@@ -39,7 +39,7 @@ generation() {
         for line in 1 2 3; do
             out=$(network "$variant" "$1" "$line")
             [[ -e $out ]] || "$symchess" train "${folders[@]}" --sample 0.9 --seed "$1$line" \
-                --weights "$(network "$variant" $(($1 - 1)) "$line")" "${@:3}" --out "$out"
+                --weights "$(network "$variant" "$3" "$line")" "${@:4}" --out "$out"
             cp "$out" "data/networks/$variant-$line.safetensors"
         done
     done
@@ -47,5 +47,8 @@ generation() {
 
 # Once a network plays, its scores teach more than the games' results do.
 later=(--horizon 3 --result-weight 0.01 --weight-decay 3)
-generation 1 10000
-generation 2 12000 "${later[@]}"
+generation 1 10000 0
+generation 2 12000 1 "${later[@]}"
+# These learn from games that their players have seen, so they start afresh.
+generation 3 12000 0 "${later[@]}" --epochs 4
+generation 4 12000 0 "${later[@]}" --epochs 4
