@@ -33,12 +33,13 @@ class Parameter:
 
 
 def margins() -> list[Parameter]:
-    """Leave out the depths and counts, for which one step is no small change."""
+    """Leave out the depths and counts, for which one step is no small change, and the lazy evaluation,
+    which saves time and not nodes."""
     rows = re.findall(
         r"^ +(\w+) = (-?\d+) in (-?\d+)\.\.=(\d+),", TABLE.read_text().replace("0_0", "00"), re.MULTILINE
     )
     parameters = [Parameter(name, int(value), int(low), int(high)) for name, value, low, high in rows]
-    return [parameter for parameter in parameters if parameter.high - parameter.low > 20]
+    return [p for p in parameters if p.high - p.low > 20 and not p.name.startswith("lazy_eval")]
 
 
 def engine(parameters: list[Parameter], nudges: list[int]) -> str:

@@ -52,15 +52,15 @@ macro_rules! parameters {
 // The search must stay sound for any values within the ranges.
 parameters! {
     aspiration_min_depth = 4 in 2..=10,
-    aspiration_width = 18 in 4..=100,
+    aspiration_width = 24 in 4..=100,
 
     reverse_futility_max_depth = 8 in 0..=16,
-    reverse_futility_base = 10 in -50..=150,
-    reverse_futility_slope = 75 in 20..=200,
+    reverse_futility_base = 13 in -50..=150,
+    reverse_futility_slope = 51 in 20..=200,
 
     razoring_max_depth = 3 in 0..=8,
-    razoring_base = 150 in 0..=600,
-    razoring_slope = 200 in 50..=500,
+    razoring_base = 157 in 0..=600,
+    razoring_slope = 192 in 50..=500,
 
     null_move_min_depth = 3 in 1..=8,
     /// For a side with one piece, which is often in zugzwang.
@@ -68,11 +68,11 @@ parameters! {
     null_move_reduction = 4 in 2..=7,
     null_move_depth_divisor = 4 in 2..=10,
     /// The lead over beta that takes off one more ply.
-    null_move_eval_divisor = 200 in 50..=600,
+    null_move_eval_divisor = 197 in 50..=600,
     null_move_max_eval_reduction = 3 in 0..=6,
 
     probcut_min_depth = 5 in 4..=10,
-    probcut_margin = 190 in 50..=500,
+    probcut_margin = 187 in 50..=500,
     probcut_reduction = 4 in 2..=5,
 
     iir_min_depth = 4 in 2..=10,
@@ -82,74 +82,74 @@ parameters! {
 
     /// These end the quiet moves before they are generated.
     quiet_futility_max_depth = 8 in 0..=16,
-    quiet_futility_base = 20 in -50..=250,
-    quiet_futility_slope = 90 in 30..=250,
+    quiet_futility_base = 16 in -50..=250,
+    quiet_futility_slope = 75 in 30..=250,
 
     /// These judge one move, by the depth that it would be reduced to.
     futility_max_depth = 7 in 0..=16,
-    futility_quiet_base = 100 in 0..=400,
-    futility_noisy_base = 250 in 0..=600,
-    futility_slope = 90 in 30..=250,
+    futility_quiet_base = 80 in 0..=400,
+    futility_noisy_base = 231 in 0..=600,
+    futility_slope = 57 in 30..=250,
     /// Plies for each 65,536 of history.
-    futility_history = 8 in 0..=32,
+    futility_history = 11 in 0..=32,
 
     history_pruning_max_depth = 4 in 0..=10,
-    history_pruning_slope = 3500 in 500..=10_000,
+    history_pruning_slope = 3856 in 500..=10_000,
 
     see_pruning_max_depth = 9 in 0..=16,
-    see_pruning_noisy_slope = 95 in 20..=250,
+    see_pruning_noisy_slope = 102 in 20..=250,
     /// Centipawns for each 1,024 of history.
-    see_pruning_noisy_history = 8 in 0..=32,
-    see_pruning_quiet_base = 20 in 0..=150,
+    see_pruning_noisy_history = 6 in 0..=32,
+    see_pruning_quiet_base = 5 in 0..=150,
     /// Per square of the reduced depth.
-    see_pruning_quiet_slope = 25 in 5..=80,
+    see_pruning_quiet_slope = 26 in 5..=80,
 
     /// Late move reductions are summed in 1,024ths of a ply.
-    lmr_base = 800 in 0..=2000,
+    lmr_base = 725 in 0..=2000,
     /// Times the logarithms of the depth and of the move's number.
-    lmr_scale = 448 in 200..=900,
-    lmr_less_pv = 800 in 0..=2000,
-    lmr_less_was_pv = 800 in 0..=2000,
-    lmr_less_check = 800 in 0..=2000,
-    lmr_less_noisy = 800 in 0..=2000,
-    lmr_more_cut_node = 800 in 0..=2000,
-    lmr_more_noisy_tt_move = 800 in 0..=2000,
-    lmr_more_not_improving = 800 in 0..=2000,
+    lmr_scale = 555 in 200..=900,
+    lmr_less_pv = 610 in 0..=2000,
+    lmr_less_was_pv = 581 in 0..=2000,
+    lmr_less_check = 835 in 0..=2000,
+    lmr_less_noisy = 794 in 0..=2000,
+    lmr_more_cut_node = 961 in 0..=2000,
+    lmr_more_noisy_tt_move = 633 in 0..=2000,
+    lmr_more_not_improving = 656 in 0..=2000,
     /// Where the next ply has had more than `lmr_many_cutoffs`.
-    lmr_more_cutoffs = 800 in 0..=2000,
+    lmr_more_cutoffs = 1042 in 0..=2000,
     lmr_many_cutoffs = 3 in 0..=10,
     /// For each 1,000 of history.
-    lmr_less_history = 100 in 0..=400,
+    lmr_less_history = 93 in 0..=400,
     /// A reduced move that beats alpha by this is searched again a ply deeper.
-    lmr_deeper_base = 60 in 0..=200,
+    lmr_deeper_base = 61 in 0..=200,
     lmr_deeper_slope = 2 in 0..=10,
     lmr_root_min_depth = 3 in 2..=8,
     lmr_root_full_moves = 3 in 1..=10,
 
     hindsight_extension_min_reduction = 3 in 1..=6,
-    hindsight_reduction_margin = 90 in 0..=300,
+    hindsight_reduction_margin = 27 in 0..=300,
 
     singular_min_depth = 6 in 4..=12,
     /// How much shallower the table's entry may be.
     singular_tt_depth_margin = 3 in 1..=5,
     /// In 16ths of a centipawn.
-    singular_slope = 24 in 8..=96,
+    singular_slope = 28 in 8..=96,
     singular_double_margin = 25 in 10..=150,
 
     /// What a capture might bring besides the man taken.
-    delta_margin = 160 in 0..=500,
+    delta_margin = 146 in 0..=500,
     /// What the evaluation might be after losing a man, besides that loss.
     lazy_eval_margin = 70 in 0..=300,
     /// The 128ths of the man that count.
     lazy_eval_loss_share = 80 in 32..=128,
 
-    history_bonus_slope = 280 in 120..=600,
-    history_bonus_offset = 120 in 0..=300,
-    history_bonus_max = 2200 in 500..=5000,
+    history_bonus_slope = 304 in 120..=600,
+    history_bonus_offset = 34 in 0..=300,
+    history_bonus_max = 1798 in 500..=5000,
     /// History for each centipawn by which a quiet move changed the evaluation.
-    eval_history_scale = 8 in 0..=24,
-    eval_history_offset = 30 in 0..=80,
-    eval_history_max = 700 in 100..=2000,
+    eval_history_scale = 9 in 0..=24,
+    eval_history_offset = 20 in 0..=80,
+    eval_history_max = 738 in 100..=2000,
 }
 
 impl Parameters {

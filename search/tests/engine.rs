@@ -218,6 +218,7 @@ fn any_mix_of_extreme_parameters_still_sees_a_level_position() {
 #[test]
 fn a_wrong_parameter_is_refused_and_changes_nothing() {
     let mut engine = engine(&Variant::builtin("chess").unwrap());
+    engine.set_parameter("probcut_margin", 190).unwrap();
     let mut refusal = |name, value| engine.set_parameter(name, value).unwrap_err().to_string();
     assert!(refusal("probcut_margn", 100).ends_with("did you mean \"probcut_margin\"?"));
     assert_eq!(refusal("probcut_margin", 501), "probcut_margin must be from 50 to 500, not 501");
