@@ -113,6 +113,20 @@ impl Tablebase {
         })
     }
 
+    /// The table's positions that are won or lost in more than `plies`, without their reflections.
+    #[doc(hidden)]
+    pub fn longer_than(&mut self, material: &Material, plies: u16) -> Result<Vec<Position>, Error> {
+        self.unpacked(|tables| {
+            let held = tables.held(material)?;
+            let is_long = |&entry: &usize| tables.stored(held, entry).and_then(Value::plies) > Some(plies);
+            let boards = (0..held.index.len()).filter(is_long).filter_map(|entry| {
+                let (turn, squares) = held.index.position(entry);
+                held.index.board(tables.variant.tables(), turn, &squares)
+            });
+            Ok(boards.map(|board| Position::of_board(&tables.variant, board)).collect())
+        })
+    }
+
     /// For the search. The board must have no rights.
     #[doc(hidden)]
     #[inline(never)]

@@ -42,7 +42,7 @@ fn chess_has_its_published_mates_and_the_results_of_syzygy() {
         ("KQvKR", 35),
         ("KRvKN", 40),
     ];
-    let (tables, mut probed) = (with_longest_mates("chess", &mates), 0);
+    let (mut tables, mut probed) = (with_longest_mates("chess", &mates), 0);
     for line in include_str!("../../cases/endings.tsv").lines().skip(1) {
         let [material, fen, result] = Vec::from_iter(line.split('\t'))[..] else { panic!("{line}") };
         if mates.iter().any(|mate| mate.0 == material) {
@@ -55,6 +55,11 @@ fn chess_has_its_published_mates_and_the_results_of_syzygy() {
     // The well-known counts, with the pawn on any file.
     let pawn = tables.table(&Material::parse(tables.variant(), "KPvK").unwrap()).unwrap().summary();
     assert_eq!((pawn.positions(), pawn.wins), (163_328, 124_960));
+    // A rook mates in 16 at worst, which is 32 plies when the bare king moves first.
+    let rook = Material::parse(tables.variant(), "KRvK").unwrap();
+    let longest = tables.longer_than(&rook, 31).unwrap();
+    assert!(!longest.is_empty() && tables.longer_than(&rook, 32).unwrap().is_empty());
+    assert!(longest.iter().all(|position| tables.probe(position) == Ok(Value::Loss(32))));
 }
 
 #[test]

@@ -1,0 +1,40 @@
+//! Finds every position whose mate is beyond the move rule, and whether that rule saves it. Prints a CSV.
+//!
+//!     cargo run --release --example move_rule -- TABLES_FOLDER MEN VARIANT...
+//!
+//! Either side is to move, the count of moves starts at zero, and reflections count once.
+
+use std::error::Error;
+use std::path::Path;
+use std::{env, fs};
+
+use symchess_core::{Game, Variant};
+use symchess_endgame::{Material, Table, Tablebase};
+
+/// Fifty moves a side.
+const PLIES: u16 = 100;
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let arguments = Vec::from_iter(env::args().skip(1));
+    let [folder, men, names @ ..] = &arguments[..] else {
+        return Err("give a folder of tables, the most men, and variants".into());
+    };
+    println!("variant,material,mates_beyond,cut_short");
+    for name in names {
+        let variant = Variant::builtin(name)?;
+        let (mut tables, all) =
+            (Tablebase::new(&variant)?, Vec::from_iter(Material::all(&variant, men.parse()?)?));
+        for material in Material::in_building_order(&variant, &all) {
+            let file = Path::new(folder).join(name).join(format!("{material}.table"));
+            let bytes = fs::read(&file).map_err(|error| format!("{}: {error}", file.display()))?;
+            tables.add(Table::from_bytes(bytes)?)?;
+            let (long, mut cut_short) = (tables.longer_than(&material, PLIES)?, 0);
+            for position in &long {
+                let best = tables.best_lines(&Game::new(position.clone()), &position.legal_moves(), 1)?;
+                cut_short += best.iter().filter(|line| line.is_cut_short).count();
+            }
+            println!("{name},{material},{},{cut_short}", long.len());
+        }
+    }
+    Ok(())
+}
