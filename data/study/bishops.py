@@ -1,16 +1,28 @@
-"""Measure what players do with their bishops' shifts in a run of `russian`. Prints a CSV.
+"""Measure what players do with each cure for same-coloured bishops, and what it is worth. Prints a CSV.
 
-Usage: python3 data/study/bishops.py RUN_FOLDER
+ARMS/CURE is a run in which both sides have the cure, and ODDS/CURE-white and -black are runs in which one has.
+
+Usage: python3 data/study/bishops.py ARMS ODDS CURE...
 """
 
-import csv
 import math
 import sys
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import NormalDist
+from statistics import stdev
+
+from tables import read, show
 
 HOMES = (("c1", "g1"), ("c9", "g9"))
+WHITE_SCORES = {"1-0": 1.0, "1/2-1/2": 0.5, "0-1": 0.0}
+NORMAL, STUDENT_FOR_FOUR = 1.96, 3.182
+
+# A numerator and its denominator.
+Share = tuple[float, float]
+# A replicate, and the number of a pair of twins, which share their opening.
+Block = tuple[str, int]
 
 
 @dataclass
@@ -18,29 +30,30 @@ class Side:
     """The two bishops that one player started with, followed through a game."""
 
     squares: set[str]
-    shifts: int = 0
-    first_shift_ply: int = 0
+    changes: int = 0
+    first_change_ply: int = 0
     plies_with_both: int = 0
     plies_on_both_colours: int = 0
 
     def follow(self, ply: int, origin: str, target: str) -> None:
+        """A swap is written as the bishop's move, so it needs no case of its own."""
         self.squares.discard(target)
         if origin in self.squares:
             self.squares ^= {origin, target}
             if colour(origin) != colour(target):
-                self.shifts += 1
-                self.first_shift_ply = self.first_shift_ply or ply
+                self.changes += 1
+                self.first_change_ply = self.first_change_ply or ply
         if len(self.squares) == 2:
             self.plies_with_both += 1
             self.plies_on_both_colours += len({colour(square) for square in self.squares}) == 2
 
-    def measures(self) -> dict[str, tuple[int, int]]:
-        """Each measure's numerator and denominator."""
+    def measures(self) -> dict[str, Share]:
         return {
-            "shifts_a_bishop": (self.shifts > 0, 1),
-            "shifts_both_bishops": (self.shifts == 2, 1),
+            "uses_it": (self.changes > 0, 1),
+            "uses_it_twice": (self.changes == 2, 1),
+            "first_use_ply": (self.first_change_ply, self.changes > 0),
             "gets_both_colours": (self.plies_on_both_colours > 0, 1),
-            "first_shift_ply": (self.first_shift_ply, self.shifts > 0),
+            "plies_on_both_colours": (self.plies_on_both_colours, 1),
             "time_on_both_colours": (self.plies_on_both_colours, self.plies_with_both),
         }
 
@@ -57,25 +70,48 @@ def replay(moves: str) -> list[Side]:
     return sides
 
 
-def ratio(games: list[tuple[int, int]]) -> tuple[float, float, float]:
-    """A ratio of totals and its 95% interval, by the delta method with the game as the unit."""
-    total = sum(below for _, below in games)
-    value = sum(above for above, _ in games) / total
-    error = math.hypot(*(above - value * below for above, below in games)) / total
-    margin = NormalDist().inv_cdf(0.975) * error
-    return value, value - margin, value + margin
+def observations(arms: Path, odds: Path, cure: str) -> Iterator[tuple[str, Block, Share]]:
+    def games(folder: Path) -> Iterator[tuple[Block, str, str]]:
+        for row in read(folder / "games.csv"):
+            yield (row["note"], (int(row["game"]) - 1) // 2), row["moves"], row["result"]
+
+    for block, moves, _ in games(arms / cure):
+        for side in replay(moves):
+            yield from ((name, block, share) for name, share in side.measures().items())
+    for holder in ("white", "black"):
+        for block, _, result in games(odds / f"{cure}-{holder}"):
+            if (score := WHITE_SCORES.get(result)) is not None:
+                yield "score_when_alone", block, (score if holder == "white" else 1 - score, 1)
 
 
-def main() -> None:
-    if len(sys.argv) != 2:
-        sys.exit(__doc__)
-    with (Path(sys.argv[1]) / "games.csv").open(encoding="utf-8", newline="") as file:
-        games = [[side.measures() for side in replay(row["moves"])] for row in csv.DictReader(file)]
-    print("measure,value,low,high")
-    for name in games[0][0]:
-        sums = [(white[name][0] + black[name][0], white[name][1] + black[name][1]) for white, black in games]
-        print(name, *(f"{number:.4f}" for number in ratio(sums)), sep=",")
+def total(shares: list[Share]) -> Share:
+    return sum(above for above, _ in shares), sum(below for _, below in shares)
+
+
+def estimate(blocks: dict[Block, list[Share]]) -> dict[str, float]:
+    """A ratio of totals, with the wider of the intervals for chance and for the four replicates."""
+    sums = {block: total(shares) for block, shares in blocks.items()}
+    above, below = total(list(sums.values()))
+    value = above / below
+    chance = math.hypot(*(top - value * bottom for top, bottom in sums.values())) / below
+    names = {name for name, _ in sums}
+    replicates = [total([share for block, share in sums.items() if block[0] == name]) for name in names]
+    if len(replicates) != 4:
+        sys.exit(f"the runs must have four replicates, not {len(replicates)}")
+    spread = stdev(top / bottom for top, bottom in replicates) / 2
+    margin = max(NORMAL * chance, STUDENT_FOR_FOUR * spread)
+    return {"value": value, "low": value - margin, "high": value + margin}
+
+
+def rows(arms: Path, odds: Path, cures: list[str]) -> Iterator[dict[str, object]]:
+    for cure in cures:
+        measures: dict[str, dict[Block, list[Share]]] = defaultdict(lambda: defaultdict(list))
+        for name, block, share in observations(arms, odds, cure):
+            measures[name][block].append(share)
+        yield from ({"variant": cure, "measure": name, **estimate(found)} for name, found in measures.items())
 
 
 if __name__ == "__main__":
-    main()
+    if len(sys.argv) < 4:
+        sys.exit(__doc__)
+    show(rows(Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3:]))

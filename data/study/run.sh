@@ -1,140 +1,240 @@
 #!/usr/bin/env bash
-# Plays the study of Russian Symmetrical Chess, and puts each part's tables, plots and settings in a
-# folder beside this script. The games stay in runs/study, and running it again continues them.
+# Plays the study, and puts each part's tables in a folder beside this script. The games stay in
+# runs/study, and running it again continues them.
 #
-# Usage: data/study/run.sh [PART...]    with any of: ladder rules readings method odds
+# Usage: data/study/run.sh [PART...]    with any of: pilot ladder cures veteran endings worth sweep alphazero
 #
-# Each part stands alone. SHRINK=100 tries the script with a hundredth of the games, and leaves the
-# results in runs/study-100/results.
+# Each part stands alone, once the pilot has sized it. SHRINK=50 tries the script with a fiftieth of the
+# games and three men, and leaves the results in runs/study-50/results. SYMCHESS names a binary to use in
+# place of building one. The ladder needs Debian's fairy-stockfish.
 set -euo pipefail
-here=$(cd "$(dirname "$0")" && pwd)
-cd "$here/../.."
 
-all_parts=(ladder rules readings method odds)
+# The questions whose answers are verdicts, fixed before any game was played. All else is exploration.
+#
+#   edge       Is White's edge in russian, or in modern, other than in chess? By the networks.
+#   draws      Is the draw rate? By the networks.
+#   cures      Does any of the three cures change the draw rate?
+#   veteran    Is russian shorter than without veterans, and is it as long as chess?
+#   readings   Does either of two readings of the rules change the draw rate or the length?
+#   sweep      Does a finalist, with weights of its own and on new games, draw less than russian?
+#   alphazero  Do our draw rates in AlphaZero's ten games rank as its own do? Do White's scores?
+#
+# Each gets the games that would show the smallest difference below four times in five, by the spread
+# of that variant's difference from the baseline in a pilot.
+questions="question,pilot,variant,nodes,metric,smallest,replicates
+edge,networks,russian,250,edge,0.125,3
+draws,networks,russian,1000,draw_rate,0.04,3
+cures,russian,no-cure,1000,draw_rate,0.025,4
+veteran,russian,no-veterans,1000,mean_plies,4,4
+readings,russian,diagonal-veteran,1000,draw_rate,0.025,4
+sweep,russian,capturing-shift,1000,draw_rate,0.025,4
+alphazero,chess,torpedo,1000,draw_rate,0.035,4"
+
+declare -A switches=(
+    [no-cure]=bishop.shift=none
+    [swap]=bishop.shift=none+bishop.swap=true
+    [conversion]=bishop.shift=conversion
+    [no-veterans]=pawn.veteran_rank=0
+    [diagonal-veteran]=pawn.veteran_captures=diagonal
+    [capturing-shift]=bishop.shift_captures=true
+)
+all_parts=(pilot ladder cures veteran endings worth sweep alphazero)
+
+here=$(cd "$(dirname "$0")" && pwd)
+root=$(cd "$here/../.." && pwd)
 [[ $# -gt 0 ]] || set -- "${all_parts[@]}"
 for part; do
     [[ " ${all_parts[*]} " == *" $part "* ]] || { echo "no part is named $part: try ${all_parts[*]}" >&2 && exit 2; }
 done
 shrink=${SHRINK:-1}
-[[ $shrink =~ ^[1-9][0-9]{0,2}$ ]] || { echo "SHRINK must be from 1 to 999, not $shrink" >&2 && exit 2; }
+[[ $shrink =~ ^[1-9][0-9]?$ ]] || { echo "SHRINK must be from 1 to 99, not $shrink" >&2 && exit 2; }
 
-cargo build --release
-symchess=$PWD/target/release/symchess
-base_nodes=1000
-work=$PWD/runs/study results=$here
+[[ -n ${SYMCHESS:-} ]] || (cd "$root" && cargo build --release)
+symchess=$(realpath "${SYMCHESS:-$root/target/release/symchess}")
+work=$root/runs/study results=$here
 if [[ $shrink != 1 ]]; then
     work+=-$shrink results=$work/results
 fi
 mkdir -p "$work"
-# A report labels a repeated arm with its folder, so the folders' names must be short.
 cd "$work"
+PATH+=:/usr/games
 
-shrunk() { echo $((($1 + shrink - 1) / shrink)); }
+# Whole twins for three or four replicates.
+shrunk() { echo $((24 * (($1 - 1) / (24 * shrink) + 1))); }
 
-# play FOLDER VARIANT GAMES NODES [FLAG...]
+games_for() { awk -F, -v name="$1" '$1 == name { print $NF }' "$results/pilot/sizes.csv"; }
+
+variant() { if [[ -v switches[$1] ]]; then echo "russian+name=$1+${switches[$1]}"; else echo "$1"; fi; }
+
+# play FOLDER GAMES NODES [FLAG...]
 play() {
     echo "== $1" >&2
-    "$symchess" balance --out "$1" --variant "$2" --games "$(shrunk "$3")" --nodes "$4" \
-        --openings near-best --weights linear --replicates 1 "${@:5}" >/dev/null
+    "$symchess" balance --out "$1" --games "$(shrunk "$2")" --nodes "$3" "${@:4}" >/dev/null
 }
 
-# Parts share these games, which the first to need them plays.
-play_baseline() { play "$1" "$1" 10000 "$base_nodes" --doubling "$(shrunk 400)"; }
+# keep FOLDER FILE...
+keep() { mkdir -p "$results/$1" && cp "${@:2}" "$results/$1"; }
 
 # publish NAME BASELINE FOLDER...
 publish() {
-    local report=reports/$1 kept=$results/$1 folder
-    "$symchess" report --baseline "$2" --out "$report" --svg "${@:3}"
-    mkdir -p "$kept/settings"
-    cp "$report"/{summary,comparison,terminations,rule_usage,drama,openings,doubling}.csv "$kept"
-    cp "$report"/difference-in-draw-rate.svg "$report/wins-draws-and-losses.svg" "$kept"
-    python3 "$here/repeats.py" "${@:3}" >"$kept/repeats.csv"
-    for folder in "${@:3}"; do
-        cp "$folder/run.json" "$kept/settings/$folder.json"
+    "$symchess" report --baseline "$2" --out "reports/$1" --svg "${@:3}" >/dev/null
+    keep "$1" "reports/$1"/{summary,comparison,replicates}.csv
+}
+
+# fit NAME PARENT: fits each of the parent's linear replicates to its own games of this variant. Unlike
+# `balance --tune`, it keeps every fit, so that no arm is left with its parent's weights.
+fit() {
+    local replicate start out
+    mkdir -p "weights/$1"
+    for replicate in 1 2 3 4; do
+        start=$root/data/weights/replicates/$2-$replicate.toml out=weights/$1/$replicate.toml
+        [[ ! -e $out ]] || continue
+        echo "== $out" >&2
+        "$symchess" selfplay --variant "$(variant "$1")" --weights "$start" --games "$(shrunk 3000)" --nodes 300 \
+            --adjudicate --seed "10$replicate" --quiet --out "fitting/$1-$replicate" >/dev/null
+        "$symchess" tune "fitting/$1-$replicate" --weights "$start" --out "$out" >/dev/null
     done
 }
 
-# keep_values NAME ARGUMENT...
-keep_values() {
-    "$symchess" values --out "values/$1.csv" "${@:2}"
-    mkdir -p "$results/values"
-    cp "values/$1".*csv "$results/values"
+# arm NAME PARENT GAMES PRIMARY: a variant with weights of its own.
+arm() {
+    fit "$1" "$2"
+    play "arms/$1" "$3" 1000 --variant "$(variant "$1")" --weights "weights/$1" --primary "$4"
 }
 
-# The three games against each other, as play gets stronger.
+# Several parts compare with it, so it has the games of the largest.
+russian_arm() {
+    arm russian russian "$(for name in cures veteran readings sweep; do games_for "$name"; done | sort -n | tail -1)" \
+        draw_rate,mean_plies
+}
+
+# rung KIND NODES GAMES [FLAG...]
+rung() {
+    local variants=(--variant modern --variant chess) primary=draw_rate
+    [[ $2 != 250 ]] || primary=edge
+    [[ $1 == fairy ]] || variants=(--variant russian "${variants[@]}")
+    play "ladder/$1-$2" "$3" "$2" "${variants[@]}" --primary $primary "${@:4}"
+}
+
+pilot() {
+    local name readings=()
+    for name in russian no-cure no-veterans diagonal-veteran capturing-shift; do
+        readings+=(--variant "$(variant $name)")
+    done
+    play pilot/networks 600 250,1000 --seed 99 --variant russian --variant chess --weights network
+    play pilot/russian 480 1000 --seed 99 "${readings[@]}" --weights linear
+    play pilot/chess 480 1000 --seed 99 --variant chess --variant torpedo --weights linear
+    python3 "$here/sizes.py" pilot <<<"$questions" >sizes.csv
+    keep pilot sizes.csv
+}
+
 ladder() {
-    local variant folders=()
-    for variant in russian modern chess; do
-        play_baseline "$variant"
-        play "$variant-4000" "$variant" 2000 4000
-        play "$variant-16000" "$variant" 600 16000
-        folders+=("$variant"{,-4000,-16000})
+    local kind
+    rung network 250 "$(games_for edge)" --weights network
+    rung network 1000 "$(games_for draws)" --weights network
+    rung network 4000 1200 --weights network
+    rung network 16000 300 --weights network
+    rung linear 250 10000 --weights linear
+    rung linear 1000 3000 --weights linear
+    rung linear 4000 600 --weights linear
+    rung fairy 250 4000 --engine fairy-stockfish
+    rung fairy 1000 1500 --engine fairy-stockfish
+    rung prepared 250 6000 --weights network --openings prepared --prepared-games 4000
+    for kind in network linear fairy prepared; do
+        publish "ladder/$kind" chess "ladder/$kind"-*
     done
-    publish ladder chess "${folders[@]}"
-    cp reports/ladder/draw-rate-by-budget.svg "$results/ladder"
-    keep_values modern-regression modern
-    keep_values chess-regression chess
+    keep ladder/network reports/ladder/network/{equal_errors.csv,terminations.csv,draw-rate-by-budget.svg}
+    keep ladder/linear reports/ladder/linear/equal_errors.csv
 }
 
-# What each rule does. Arms with a switch play with the weights of russian.
-rules() {
-    play_baseline russian
-    play plain9 plain9 5000 "$base_nodes"
-    play no-shift russian+bishop.shift=none 5000 "$base_nodes"
-    play no-veterans russian+pawn.veteran_rank=0 5000 "$base_nodes"
-    play russian-minister russian-minister 5000 "$base_nodes"
-    publish rules russian russian plain9 no-shift no-veterans russian-minister
-    python3 "$here/bishops.py" russian >bishops.csv
-    cp bishops.csv reports/rules/rule_times.csv "$results/rules"
+cures() {
+    local name cure side start=rnbqkqbnr/ppppppppp/9/9/9/9/9/PPPPPPPPP/RNBQKQBNR
+    russian_arm
+    for name in no-cure swap conversion; do
+        arm $name russian "$(games_for cures)" draw_rate
+    done
+    publish cures no-cure arms/{no-cure,russian,swap,conversion}
 
-    # The veteran is meant to make up for the longer board, so these are also set against the shorter one.
-    play_baseline chess
-    publish board chess chess plain9 no-veterans russian
-    cp reports/board/{difference-in-length-in-plies,game-length}.svg "$results/board"
-
-    keep_values russian-regression russian no-veterans
-    keep_values russian-minister-regression russian-minister
-}
-
-# Whether the points that the game's description leaves open matter.
-readings() {
-    local closest_call=pawn.veteran_captures=diagonal switch
-    local others=(
-        bishop.shift=once-per-side bishop.shift_captures=true
-        promotion.lost_only=false promotion.without_vacancy=blocked promotion.optional=true
-        castling.king_steps=3 castling.king_steps=0
+    # What a cure is worth: one side alone has it.
+    local -A books=(
+        [russian-white]="${start//b/b~} w KQkq -" [russian-black]="${start//B/B~} w KQkq -"
+        [swap-white]="$start w KQBCDFGHkq -" [swap-black]="$start w KQkqbcdfgh -"
     )
-    play_baseline russian
-    play "$closest_call" "russian+$closest_call" 6000 "$base_nodes"
-    for switch in "${others[@]}"; do
-        play "$switch" "russian+$switch" 3000 "$base_nodes"
+    books[conversion-white]=${books[russian-white]} books[conversion-black]=${books[russian-black]}
+    mkdir -p odds
+    for cure in russian swap conversion; do
+        for side in white black; do
+            echo "${books[$cure-$side]}" >"odds/$cure-$side.epd"
+            play "odds/$cure-$side" 2000 1000 --variant "$(variant $cure)" --weights "weights/$cure" \
+                --book "odds/$cure-$side.epd" --openings neutral
+        done
     done
-    publish readings russian russian "$closest_call" "${others[@]}"
+    python3 "$here/bishops.py" arms odds russian swap conversion >bishops.csv
+    keep cures bishops.csv
 }
 
-# Whether the method finds published differences, finds none where there is none, and bears other openings.
-method() {
-    local experiments=(torpedo no-castling pawn-back) variant
-    play_baseline chess
-    for variant in "${experiments[@]}"; do
-        play "$variant" "$variant" 5000 "$base_nodes"
-    done
-    publish method chess chess "${experiments[@]}"
-    python3 "$here/halves.py" "$symchess" chess "$(shrunk 200)" >halves.csv
-    cp halves.csv "$results/method"
-
-    # With one seed, these would share their first moves with the baseline and with each other.
-    play margin-10 chess 5000 "$base_nodes" --seed 2 --opening-margin 10
-    play margin-100 chess 5000 "$base_nodes" --seed 3 --opening-margin 100
-    play plies-20 chess 5000 "$base_nodes" --seed 4 --opening-plies 20
-    publish sampling chess chess margin-10 margin-100 plies-20
+veteran() {
+    russian_arm
+    arm no-veterans russian "$(games_for veteran)" mean_plies
+    arm chess chess "$(games_for veteran)" mean_plies
+    arm plain9 plain9 "$(games_for veteran)" edge
+    publish veteran/length russian arms/{russian,no-veterans,chess,plain9}
+    arm diagonal-veteran russian "$(games_for readings)" draw_rate,mean_plies
+    arm capturing-shift russian "$(games_for readings)" draw_rate,mean_plies
+    publish veteran/readings russian arms/{russian,diagonal-veteran,capturing-shift}
 }
 
-# Piece values from material odds, beside a regression on games of the same budget.
-odds() {
-    keep_values modern-odds --variant modern --games "$(shrunk 1000)" --nodes 300 --weights linear
+endings() {
+    local name men=$((shrink == 1 ? 4 : 3))
+    for name in chess plain9 russian; do
+        "$symchess" endgame build --men $men --variant $name --tables tables >/dev/null
+    done
+    (cd "$root" && cargo run --release --quiet --example move_rule -- "$work/tables" $men chess plain9 russian) >move_rule.csv
+    keep endings tables/tables.csv move_rule.csv
+}
+
+worth() {
+    local name
+    mkdir -p worth
+    rung network 1000 "$(games_for draws)" --weights network
+    play arms/russian-minister 2400 1000 --variant russian-minister --weights linear
+    "$symchess" values arms/russian-minister --out worth/russian-minister-regression.csv >/dev/null
+    for name in russian modern chess; do
+        "$symchess" values ladder/network-1000 --only $name --out "worth/$name-regression.csv" >/dev/null
+        "$symchess" values --variant $name --games "$(shrunk 800)" --nodes 250 --out "worth/$name-odds.csv" >/dev/null
+    done
+    keep worth worth/*.csv
+}
+
+sweep() {
+    local finalist name count=0 folders=()
+    "$symchess" sweep --variant russian --starts 16 --require central-king,pawns-defended \
+        --vary pawn.veteran_rank=5/6/7 --vary bishop.shift_captures=false/true --goal draw_rate=min \
+        --goal white_score=0.5 --weights linear --games "$(shrunk 40000)" --nodes 500 --out sweep >/dev/null
+    keep sweep sweep/{sweep,effects}.csv
+    russian_arm
+    while read -r finalist; do
+        name=finalist-$((++count))
+        switches[$name]=${finalist#russian+}
+        arm "$name" russian "$(games_for sweep)" draw_rate
+        folders+=("arms/$name")
+    done < <(awk -F, '$2 == "final" && $1 != "russian" && ++count <= 3 { print $1 }' sweep/sweep.csv)
+    publish sweep/confirmed russian arms/russian "${folders[@]}"
+}
+
+alphazero() {
+    local name flags=()
+    for name in $(tail -n +2 "$here/alphazero.csv" | cut -d, -f1); do
+        fit "$name" chess
+        flags+=(--variant "$name" --weights "weights/$name")
+    done
+    play alphazero "$(games_for alphazero)" 1000 "${flags[@]}" --seed 2
+    publish alphazero chess alphazero
+    python3 "$here/ranks.py" "$here/alphazero.csv" alphazero/replicates.csv >ranks.csv
+    keep alphazero ranks.csv
 }
 
 for part; do
+    [[ $part == pilot || $part == endings || -e $results/pilot/sizes.csv ]] || pilot
     "$part"
 done

@@ -196,11 +196,17 @@ fn a_wrong_file_is_refused_with_its_fault() {
 fn the_largest_weights_overflow_nothing() {
     let weights = random_network("grand", 8);
     for extreme in [i16::MIN, i16::MAX] {
-        let file = edited(&weights.to_safetensors().unwrap(), |_, tensors| {
-            for (_, _, _, data) in tensors {
-                data.as_chunks_mut().0.fill(extreme.to_le_bytes());
-            }
-        });
+        let filled = |centipawns: i16| {
+            edited(&weights.to_safetensors().unwrap(), |_, tensors| {
+                for (name, _, _, data) in tensors {
+                    let is_linear = name.starts_with("linear.") || name.starts_with("direct.");
+                    data.as_chunks_mut().0.fill(if is_linear { centipawns } else { extreme }.to_le_bytes());
+                }
+            })
+        };
+        let refusal = Weights::from_safetensors(weights.variant(), &filled(extreme)).err().unwrap();
+        assert!(refusal.to_string().contains("beyond 10000 centipawns"), "{refusal}");
+        let file = filled(extreme.clamp(-10_000, 10_000));
         let (weights, start) =
             (Weights::from_safetensors(weights.variant(), &file).unwrap(), weights.variant().start());
         let (mut engine, game) = (Engine::new(&weights, 1 << 16, 1), Game::new(start.clone()));
