@@ -139,7 +139,7 @@ ladder() {
     rung linear 4000 600 --weights linear
     rung fairy 250 4000 --engine fairy-stockfish
     rung fairy 1000 1500 --engine fairy-stockfish
-    rung prepared 250 6000 --weights network --openings prepared --prepared-games 4000
+    rung prepared 250 6000 --weights network --openings prepared --prepared-games "$(shrunk 4000)"
     for kind in network linear fairy prepared; do
         publish "ladder/$kind" chess "ladder/$kind"-*
     done
