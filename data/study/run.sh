@@ -84,13 +84,13 @@ publish() {
 # fit NAME PARENT: fits each of the parent's linear replicates to its own games of this variant. Unlike
 # `balance --tune`, it keeps every fit, so that no arm is left with its parent's weights.
 fit() {
-    local replicate start out
+    local replicate start out games=$((shrink > 15 ? 200 : 3000 / shrink))
     mkdir -p "weights/$1"
     for replicate in 1 2 3 4; do
         start=$root/data/weights/replicates/$2-$replicate.toml out=weights/$1/$replicate.toml
         [[ ! -e $out ]] || continue
         echo "== $out" >&2
-        "$symchess" selfplay --variant "$(variant "$1")" --weights "$start" --games "$(shrunk 3000)" --nodes 300 \
+        "$symchess" selfplay --variant "$(variant "$1")" --weights "$start" --games $games --nodes 300 \
             --adjudicate --seed "10$replicate" --quiet --out "fitting/$1-$replicate" >/dev/null
         "$symchess" tune "fitting/$1-$replicate" --weights "$start" --out "$out" >/dev/null
     done
