@@ -222,6 +222,8 @@ sweep() {
     publish sweep/confirmed russian arms/russian "${folders[@]}"
 }
 
+# alphazero.csv has the figures of "Assessing Game Balance with AlphaZero" (Tomašev, Paquet, Hassabis and
+# Kramnik, 2020), as a secondary source quotes them.
 alphazero() {
     local name flags=()
     for name in $(tail -n +2 "$here/alphazero.csv" | cut -d, -f1); do
