@@ -11,16 +11,19 @@ set -euo pipefail
 
 # The questions whose answers are verdicts, fixed before any game was played. All else is exploration.
 #
-#   edge       Is White's edge in russian, or in modern, other than in chess? By the networks.
-#   draws      Is the draw rate? By the networks.
+#   edge       Is White's edge in russian, or in modern, other than in chess? By the networks, at 250 nodes.
+#   draws      Is the draw rate? By the networks, at each larger budget.
 #   cures      Does any of the three cures change the draw rate?
 #   veteran    Is russian shorter than without veterans, and is it as long as chess?
 #   readings   Does either of two readings of the rules change the draw rate or the length?
 #   sweep      Does a finalist, with weights of its own and on new games, draw less than russian?
 #   alphazero  Do our draw rates in AlphaZero's ten games rank as its own do? Do White's scores?
 #
-# Each gets the games that would show the smallest difference below four times in five, by the spread
-# of that variant's difference from the baseline in a pilot.
+# The ladder puts the first two to the other engines and to prepared openings too. Their tables mark the
+# same comparisons as primary, but they are second opinions, and no verdict rests on them.
+#
+# Each question gets the games that would show the smallest difference below four times in five, by the
+# spread of that variant's difference from the baseline in a pilot.
 questions="question,pilot,variant,nodes,metric,smallest,replicates
 edge,networks,russian,250,edge,0.125,3
 draws,networks,russian,1000,draw_rate,0.04,3
