@@ -13,11 +13,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import stdev
 
-from tables import read, show
+from tables import NORMAL, read, show
 
 HOMES = (("c1", "g1"), ("c9", "g9"))
 WHITE_SCORES = {"1-0": 1.0, "1/2-1/2": 0.5, "0-1": 0.0}
-NORMAL, STUDENT_FOR_FOUR = 1.96, 3.182
+STUDENT_FOR_FOUR = 3.182
 
 # A numerator and its denominator.
 Share = tuple[float, float]

@@ -13,9 +13,8 @@ import sys
 from pathlib import Path
 from statistics import correlation, fmean, quantiles
 
-from tables import Row, read, show
+from tables import NORMAL, Row, read, show
 
-NORMAL = 1.96
 RESAMPLES, SHUFFLES = 4000, 100_000
 
 

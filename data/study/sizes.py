@@ -8,9 +8,8 @@ import math
 import sys
 from pathlib import Path
 
-from tables import Row, read, show
+from tables import NORMAL, Row, read, show
 
-NORMAL = 1.96
 # The standard errors that a difference must span to be shown four times in five: Student's quantiles of
 # 0.975 and 0.8, for the 2 degrees of freedom of three replicates and the 6 of four.
 SPAN = {"3": 4.303 + 1.061, "4": 2.447 + 0.906}

@@ -1,4 +1,4 @@
-"""Reading and printing the study's CSV files."""
+"""Reading and printing the study's CSV files, whose intervals are all 95%."""
 
 import csv
 import sys
@@ -6,6 +6,8 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 Row = dict[str, str]
+# The standard errors on each side of an interval.
+NORMAL = 1.96
 
 
 def read(path: Path) -> list[Row]:
