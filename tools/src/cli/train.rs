@@ -52,7 +52,7 @@ struct PlayArgs {
     /// Nodes a move
     #[arg(long, requires = "variant", default_value_t = BUDGET.nodes, value_name = "N")]
     nodes: u64,
-    /// The folder for the games [default: the network's name, ending in .work]
+    /// The folder for the games [default: the network's name, ending in .train.work]
     #[arg(long, requires = "variant", value_name = "DIR")]
     work_dir: Option<PathBuf>,
 }

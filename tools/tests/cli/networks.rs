@@ -14,10 +14,10 @@ fn folders_give_a_network_that_goes_wherever_weights_do() {
         .env("SYMCHESS_BASELINE_CPU", "1")
         .output()
         .unwrap();
-    desk.assert_same(["a", "b"], &["n.safetensors", "n.loss.csv"]);
-    let curve = desk.rows("a/n.loss.csv");
+    desk.assert_same(["a", "b"], &["n.safetensors", "n.train.loss.csv"]);
+    let curve = desk.rows("a/n.train.loss.csv");
     assert!(number(&curve[2], "validation_loss") < number(&curve[0], "validation_loss"));
-    assert!(desk.read("a/n.report.html").contains("<title>A network for los-alamos"));
+    assert!(desk.read("a/n.train.html").contains("<title>A network for los-alamos"));
 
     let play = format!("balance {SMALL} --games 6 --weights a/n.safetensors --out");
     desk.fails(0, &format!("{play} simd"), "from: material only (a network)");
@@ -46,7 +46,10 @@ fn folders_give_a_network_that_goes_wherever_weights_do() {
         "train run --weights a/n.safetensors --out a/../a/n.safetensors",
         "would destroy the input",
     );
-    desk.fails(1, "tune run --out a/n.toml", "belongs to an earlier `train`");
+    desk.fails(1, "tune run --out a/n.train.loss.csv", "belongs to an earlier `train`");
+    desk.fails(1, "tune run --out a/n.train.toml", "a/n.train.loss.csv is not from an earlier `tune`");
+    desk.ok("tune run --out a/n.toml");
+    assert_eq!(desk.rows("a/n.train.loss.csv"), curve);
     desk.fails(2, "train run --out n.toml", "must end in .safetensors");
     desk.fails(2, "tune run --out n.safetensors", "symchess train");
     desk.fails(2, "train run --units 40 --out n.safetensors", "multiple of 32");
@@ -58,14 +61,17 @@ fn the_loop_tunes_first_and_continues_after_a_kill() {
     let desk = Desk::new();
     let train = format!("train {SMALL} --games 60 --test-games 10 --epochs 1 --generations 2 --out");
     desk.fails(0, &format!("{train} whole/n.safetensors"), "are not tuned for");
-    assert_eq!(desk.rows("whole/n.work/linear/generations.csv").len(), 3);
+    assert_eq!(desk.rows("whole/n.train.work/linear/generations.csv").len(), 3);
 
     let mut child = desk.spawn(&format!("{train} killed/n.safetensors"));
-    desk.wait_for_games("killed/n.work/generation-2/games", 5);
+    desk.wait_for_games("killed/n.train.work/generation-2/games", 5);
     child.kill().and_then(|()| child.wait()).unwrap();
     desk.ok(&format!("{train} killed/n.safetensors"));
-    desk.assert_same(["whole", "killed"], &["n.safetensors", "n.loss.csv", "n.work/generations.csv"]);
-    assert!(desk.read("whole/n.report.html").contains("Loss in generation 2"));
+    desk.assert_same(
+        ["whole", "killed"],
+        &["n.safetensors", "n.train.loss.csv", "n.train.work/generations.csv"],
+    );
+    assert!(desk.read("whole/n.train.html").contains("Loss in generation 2"));
     desk.ok(&format!("selfplay {SMALL} --games 2 --weights whole/n.safetensors --out run"));
     desk.fails(1, &format!("{train} whole/n.safetensors --units 64"), "other settings");
     desk.fails(1, &format!("{train} whole/n.safetensors --seed 7"), "seed 7");

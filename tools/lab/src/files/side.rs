@@ -21,7 +21,9 @@ pub const TRAINING_SETTINGS: &str = "training.txt";
 /// A job that has side files.
 pub struct Kind {
     pub command: &'static str,
-    /// The endings of its further tables.
+    /// The endings of its page, its work folder and its further tables.
+    page: &'static str,
+    work: &'static str,
     tables: &'static [&'static str],
     /// What its work folder holds from the start, and what its page's title starts with. Side files
     /// of the first release have no mark, and only these tell whose they are.
@@ -31,19 +33,26 @@ pub struct Kind {
 
 pub static TUNE: Kind = Kind {
     command: "tune",
+    page: PAGE,
+    work: WORK,
     tables: &["loss.csv"],
     first_work: &[TUNING_SETTINGS],
     title: "<title>Weights for",
 };
 pub static VALUES: Kind = Kind {
     command: "values",
+    page: PAGE,
+    work: WORK,
     tables: &["phases.csv", "odds.csv"],
     first_work: &["odds", "pilot"],
     title: "<title>Piece values in",
 };
+/// Its endings are its own, because `v.safetensors` is so often made beside a `v.toml`.
 pub static TRAIN: Kind = Kind {
     command: "train",
-    tables: &["loss.csv"],
+    page: "train.html",
+    work: "train.work",
+    tables: &["train.loss.csv"],
     first_work: &[TRAINING_SETTINGS],
     title: "<title>A network for",
 };
@@ -60,7 +69,7 @@ impl SideFiles {
     /// Fails, before any work, unless `out` and the files beside it are free to write.
     pub fn claim(kind: &'static Kind, out: &Path, inputs: &Inputs) -> Result<SideFiles> {
         let tables = kind.tables.iter().map(|ending| out.with_extension(ending)).collect();
-        let side = SideFiles { kind, out: out.into(), page: out.with_extension(PAGE), tables };
+        let side = SideFiles { kind, out: out.into(), page: out.with_extension(kind.page), tables };
         [&side.out, &side.page]
             .into_iter()
             .chain(&side.tables)
@@ -95,12 +104,15 @@ impl SideFiles {
     /// Such as `--out v.phases.csv` after `--out v.csv`.
     fn is_side_file_of_another(&self, other: &Kind) -> bool {
         let name = self.out.to_string_lossy();
-        other.tables.iter().chain(&[PAGE]).filter_map(|ending| name.strip_suffix(&format!(".{ending}"))).any(
-            |stem| {
-                input::read_settings(Path::new(&format!("{stem}.{PAGE}")))
+        other
+            .tables
+            .iter()
+            .chain([&other.page])
+            .filter_map(|ending| name.strip_suffix(&format!(".{ending}")))
+            .any(|stem| {
+                input::read_settings(Path::new(&format!("{stem}.{}", other.page)))
                     .is_ok_and(|page| page.contains(other.title))
-            },
-        )
+            })
     }
 
     /// What marks a side file as this output's. The name is hashed so that it needs no escaping.
@@ -111,7 +123,7 @@ impl SideFiles {
 
     /// The work folder, marked as ours. One that the user chose may serve any output of this command.
     pub fn work_folder(&self, chosen: Option<&Path>, inputs: &Inputs) -> Result<PathBuf> {
-        let folder = chosen.map_or_else(|| self.out.with_extension(WORK), Into::into);
+        let folder = chosen.map_or_else(|| self.out.with_extension(self.kind.work), Into::into);
         ensure!(folder != self.out, Settings, "{} cannot be the work folder too", folder.display());
         let was_begun_by = |kind: &Kind| kind.first_work.iter().any(|name| folder.join(name).exists());
         if chosen.is_some() {
