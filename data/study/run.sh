@@ -2,11 +2,12 @@
 # Plays the study, and puts each part's tables in a folder beside this script. The games stay in
 # runs/study, and running it again continues them.
 #
-# Usage: data/study/run.sh [PART...]    with any of: pilot ladder cures veteran endings worth sweep alphazero
+# Usage: data/study/run.sh [PART...]
+# The parts: pilot ladder opinions cures veteran endings worth sweep alphazero
 #
 # Each part stands alone, once the pilot has sized it. SHRINK=50 tries the script with a fiftieth of the
 # games and three men, and leaves the results in runs/study-50/results. SYMCHESS names a binary to use in
-# place of building one. The ladder needs Debian's fairy-stockfish.
+# place of building one. `opinions` needs Debian's fairy-stockfish.
 set -euo pipefail
 
 # The questions whose answers are verdicts, fixed before any game was played. All else is exploration.
@@ -19,8 +20,8 @@ set -euo pipefail
 #   sweep      Does a finalist, with weights of its own and on new games, draw less than russian?
 #   alphazero  Do our draw rates in AlphaZero's ten games rank as its own do? Do White's scores?
 #
-# The ladder puts the first two to the other engines and to prepared openings too. Their tables mark the
-# same comparisons as primary, but they are second opinions, and no verdict rests on them.
+# `opinions` puts the first two to the other engines and to prepared openings. Its tables mark the same
+# comparisons as primary, but no verdict rests on them.
 #
 # Each question gets the games that would show the smallest difference below four times in five, by the
 # spread of that variant's difference from the baseline in a pilot.
@@ -41,7 +42,7 @@ declare -A switches=(
     [diagonal-veteran]=pawn.veteran_captures=diagonal
     [capturing-shift]=bishop.shift_captures=true
 )
-all_parts=(pilot ladder cures veteran endings worth sweep alphazero)
+all_parts=(pilot ladder opinions cures veteran endings worth sweep alphazero)
 
 here=$(cd "$(dirname "$0")" && pwd)
 root=$(cd "$here/../.." && pwd)
@@ -132,22 +133,27 @@ pilot() {
 }
 
 ladder() {
-    local kind
     rung network 250 "$(games_for edge)" --weights network
     rung network 1000 "$(games_for draws)" --weights network
     rung network 4000 1200 --weights network
     rung network 16000 300 --weights network
+    publish ladder/network chess ladder/network-*
+    keep ladder/network reports/ladder/network/{equal_errors.csv,terminations.csv,draw-rate-by-budget.svg}
+}
+
+opinions() {
+    rung prepared 250 6000 --weights network --openings prepared --prepared-games "$(shrunk 4000)"
+    publish ladder/prepared chess ladder/prepared-*
+
     rung linear 250 10000 --weights linear
     rung linear 1000 3000 --weights linear
     rung linear 4000 600 --weights linear
+    publish ladder/linear chess ladder/linear-*
+    keep ladder/linear reports/ladder/linear/equal_errors.csv
+
     rung fairy 250 4000 --engine fairy-stockfish
     rung fairy 1000 1500 --engine fairy-stockfish
-    rung prepared 250 6000 --weights network --openings prepared --prepared-games "$(shrunk 4000)"
-    for kind in network linear fairy prepared; do
-        publish "ladder/$kind" chess "ladder/$kind"-*
-    done
-    keep ladder/network reports/ladder/network/{equal_errors.csv,terminations.csv,draw-rate-by-budget.svg}
-    keep ladder/linear reports/ladder/linear/equal_errors.csv
+    publish ladder/fairy chess ladder/fairy-*
 }
 
 cures() {
