@@ -152,7 +152,7 @@ opinions() {
     keep ladder/linear reports/ladder/linear/equal_errors.csv
 
     rung fairy 250 4000 --engine fairy-stockfish
-    rung fairy 1000 1500 --engine fairy-stockfish
+    rung fairy 1000 900 --engine fairy-stockfish
     publish ladder/fairy chess ladder/fairy-*
 }
 
