@@ -1,0 +1,151 @@
+"""Write docs/findings.md from its template and the study's tables, or check that it is what they give.
+
+The template's own text may hold no figure, and a `claim` in it fails once the tables no longer bear out
+the words beside it. The README may only repeat figures of the page.
+
+Usage: python3 data/study/page.py [--check]    (needs Jinja2)
+"""
+
+import difflib
+import re
+import sys
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from tables import Row, read
+
+HERE = Path(__file__).resolve().parent
+TEMPLATE, PAGE, README = HERE / "findings.md.jinja", HERE / "../../docs/findings.md", HERE / "../../README.md"
+# Digits that are no result: code, links' targets, boards, the intervals' level, a paper's year and a command.
+NO_FIGURE = re.compile(r"`[^`]*`|\]\([^)]*\)|\b\dx\d\b|95%|2020|python3")
+FIGURE = re.compile(r"[-+]?\d+(?:[.,]\d+)*(?: \[[^\]]+\])?")
+
+# What each metric is multiplied by, and its decimals.
+STYLES = {
+    "draw_rate": (100, 1),
+    "white_score": (100, 1),
+    "lost_leads": (100, 1),
+    "mean_plies": (1, 0),
+}
+
+
+@dataclass(frozen=True)
+class Estimate:
+    value: float
+    low: float
+    high: float
+    decimals: int
+    sign: str = ""
+    stands: bool = False
+
+    @property
+    def point(self) -> str:
+        return self.written(self.value, self.sign)
+
+    @property
+    def size(self) -> str:
+        return self.written(abs(self.value))
+
+    @property
+    def holds_zero(self) -> bool:
+        return self.low <= 0 <= self.high
+
+    def written(self, number: float, sign: str = "") -> str:
+        # Adding zero turns -0.0 into 0.0.
+        return f"{round(number, self.decimals) + 0.0:{sign}.{self.decimals}f}"
+
+    def __str__(self) -> str:
+        text = f"{self.point} [{self.written(self.low)}, {self.written(self.high)}]"
+        return f"**{text}**" if self.stands else text
+
+
+def rows(table: str, **where: object) -> list[Row]:
+    found = read(HERE / f"{table}.csv")
+    return [row for row in found if all(row[column] == str(cell) for column, cell in where.items())]
+
+
+def row(table: str, **where: object) -> Row:
+    found = rows(table, **where)
+    if len(found) != 1:
+        raise LookupError(f"{table}.csv has {len(found)} rows with {where}, not one")
+    return found[0]
+
+
+def estimate(found: Row, column: str, style: str = "", bounds: str = "") -> Estimate:
+    """The `column` of a row, between its `bounds`low and `bounds`high."""
+    scale, decimals = STYLES.get(style, (1, 2))
+    value, low, high = (scale * float(found[name]) for name in (column, f"{bounds}low", f"{bounds}high"))
+    return Estimate(value, low, high, decimals)
+
+
+def figure(part: str, variant: str, metric: str, **where: object) -> Estimate:
+    return estimate(row(f"{part}/summary", variant=variant, **where), metric, metric, f"{metric}_")
+
+
+def gap(part: str, variant: str, metric: str, table: str = "comparison", **where: object) -> Estimate:
+    """A difference from the part's baseline, as exploration."""
+    found = estimate(row(f"{part}/{table}", variant=variant, metric=metric, **where), "difference", metric)
+    return replace(found, decimals=max(found.decimals, 1), sign="+")
+
+
+def verdict(part: str, variant: str, metric: str, **where: object) -> Estimate:
+    """A difference that was asked for before play. It stands if it survives the allowance for the others."""
+    asked = row(f"{part}/comparison", variant=variant, metric=metric, primary="true", **where)
+    return replace(
+        gap(part, variant, metric, "comparison", **where), stands=float(asked["adjusted_p_value"]) < 0.05
+    )
+
+
+def ending(variant: str, material: str, result: str = "wins") -> float:
+    found = row("endings/tables", variant=variant, material=material)
+    return round(100 * int(found[result]) / int(found["positions"]), 1)
+
+
+def knights(table: str, piece: str, **where: object) -> Estimate:
+    return estimate(row(f"worth/{table}", piece=piece, **where), "knights", bounds="knights_")
+
+
+def claim(holds: bool) -> None:
+    if not holds:
+        raise ValueError("the tables do not bear out this claim")
+
+
+def figures(text: str) -> list[str]:
+    return FIGURE.findall(NO_FIGURE.sub("", text))
+
+
+def render() -> str:
+    jinja = Environment(
+        loader=FileSystemLoader(HERE),
+        extensions=["jinja2.ext.do"],
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        keep_trailing_newline=True,
+    )
+    helpers = (rows, row, estimate, figure, gap, verdict, ending, knights, claim)
+    jinja.globals |= {helper.__name__: helper for helper in helpers}
+    jinja.filters["count"] = lambda number: f"{int(number):,}"
+    source = TEMPLATE.read_text(encoding="utf-8")
+    if typed := figures("".join(text for _, kind, text in jinja.lex(source) if kind == "data")):
+        sys.exit(f"{TEMPLATE.name} has figures that come from no table: {', '.join(typed)}")
+    return jinja.get_template(TEMPLATE.name).render()
+
+
+def check(page: str) -> None:
+    saved = PAGE.read_text(encoding="utf-8")
+    if changes := list(difflib.unified_diff(saved.splitlines(), page.splitlines(), n=0, lineterm="")):
+        sys.exit("\n".join([f"{PAGE.name} is not what the tables give; run data/study/page.py", *changes]))
+    headline = README.read_text(encoding="utf-8").split("## What the games show")[1].split("\n## ")[0]
+    if strays := set(figures(headline)) - set(figures(page)):
+        sys.exit(f"{README.name} has figures that {PAGE.name} lacks: {', '.join(sorted(strays))}")
+
+
+if __name__ == "__main__":
+    match sys.argv[1:]:
+        case []:
+            PAGE.write_text(render(), encoding="utf-8")
+        case ["--check"]:
+            check(render())
+        case _:
+            sys.exit(__doc__)
