@@ -17,17 +17,11 @@ from tables import Row, read
 
 HERE = Path(__file__).resolve().parent
 TEMPLATE, PAGE, README = HERE / "findings.md.jinja", HERE / "../../docs/findings.md", HERE / "../../README.md"
-# Digits that are no result: code, links' targets, boards, the intervals' level, a paper's year and a command.
-NO_FIGURE = re.compile(r"`[^`]*`|\]\([^)]*\)|\b\dx\d\b|95%|2020|python3")
+# Digits that are no result: code, links' targets, boards, the intervals' level and a command.
+NO_FIGURE = re.compile(r"`[^`]*`|\]\([^)]*\)|\b\dx\d\b|95%|python3")
 FIGURE = re.compile(r"[-+]?\d+(?:[.,]\d+)*(?: \[[^\]]+\])?")
 
-# What each metric is multiplied by, and its decimals.
-STYLES = {
-    "draw_rate": (100, 1),
-    "white_score": (100, 1),
-    "lost_leads": (100, 1),
-    "mean_plies": (1, 0),
-}
+PERCENTAGES = {"draw_rate", "white_score", "lost_leads"}
 
 
 @dataclass(frozen=True)
@@ -42,10 +36,6 @@ class Estimate:
     @property
     def point(self) -> str:
         return self.written(self.value, self.sign)
-
-    @property
-    def size(self) -> str:
-        return self.written(abs(self.value))
 
     @property
     def holds_zero(self) -> bool:
@@ -72,9 +62,13 @@ def row(table: str, **where: object) -> Row:
     return found[0]
 
 
-def estimate(found: Row, column: str, style: str = "", bounds: str = "") -> Estimate:
+def budgets(part: str) -> list[int]:
+    return sorted({int(found["nodes"]) for found in rows(f"{part}/summary")})
+
+
+def estimate(found: Row, column: str, metric: str = "", bounds: str = "") -> Estimate:
     """The `column` of a row, between its `bounds`low and `bounds`high."""
-    scale, decimals = STYLES.get(style, (1, 2))
+    scale, decimals = (100, 1) if metric in PERCENTAGES else (1, 2)
     value, low, high = (scale * float(found[name]) for name in (column, f"{bounds}low", f"{bounds}high"))
     return Estimate(value, low, high, decimals)
 
@@ -86,7 +80,7 @@ def figure(part: str, variant: str, metric: str, **where: object) -> Estimate:
 def gap(part: str, variant: str, metric: str, table: str = "comparison", **where: object) -> Estimate:
     """A difference from the part's baseline, as exploration."""
     found = estimate(row(f"{part}/{table}", variant=variant, metric=metric, **where), "difference", metric)
-    return replace(found, decimals=max(found.decimals, 1), sign="+")
+    return replace(found, sign="+")
 
 
 def verdict(part: str, variant: str, metric: str, **where: object) -> Estimate:
@@ -97,9 +91,9 @@ def verdict(part: str, variant: str, metric: str, **where: object) -> Estimate:
     )
 
 
-def ending(variant: str, material: str, result: str = "wins") -> float:
+def ending(variant: str, material: str) -> float:
     found = row("endings/tables", variant=variant, material=material)
-    return round(100 * int(found[result]) / int(found["positions"]), 1)
+    return round(100 * int(found["wins"]) / int(found["positions"]), 1)
 
 
 def knights(table: str, piece: str, **where: object) -> Estimate:
@@ -123,7 +117,7 @@ def render() -> str:
         trim_blocks=True,
         keep_trailing_newline=True,
     )
-    helpers = (rows, row, estimate, figure, gap, verdict, ending, knights, claim)
+    helpers = (rows, row, budgets, figure, gap, verdict, ending, knights, claim)
     jinja.globals |= {helper.__name__: helper for helper in helpers}
     jinja.filters["count"] = lambda number: f"{int(number):,}"
     source = TEMPLATE.read_text(encoding="utf-8")
