@@ -22,6 +22,8 @@ NO_FIGURE = re.compile(r"`[^`]*`|\]\([^)]*\)|\b\dx\d\b|95%|python3")
 FIGURE = re.compile(r"[-+]?\d+(?:[.,]\d+)*(?: \[[^\]]+\])?")
 
 PERCENTAGES = {"draw_rate", "white_score", "lost_leads"}
+PERCENTAGES |= {"uses_it", "gets_both_colours", "time_on_both_colours", "score_when_alone"}
+PLIES = {"mean_plies", "first_use_ply", "plies_on_both_colours"}
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,8 @@ def budgets(part: str) -> list[int]:
 
 def estimate(found: Row, column: str, metric: str = "", bounds: str = "") -> Estimate:
     """The `column` of a row, between its `bounds`low and `bounds`high."""
-    scale, decimals = (100, 1) if metric in PERCENTAGES else (1, 2)
+    scale = 100 if metric in PERCENTAGES else 1
+    decimals = 1 if metric in PERCENTAGES | PLIES else 2
     value, low, high = (scale * float(found[name]) for name in (column, f"{bounds}low", f"{bounds}high"))
     return Estimate(value, low, high, decimals)
 
@@ -91,6 +94,10 @@ def verdict(part: str, variant: str, metric: str, **where: object) -> Estimate:
     )
 
 
+def bishops(cure: str, measure: str) -> Estimate:
+    return estimate(row("cures/bishops", variant=cure, measure=measure), "value", measure)
+
+
 def ending(variant: str, material: str) -> float:
     found = row("endings/tables", variant=variant, material=material)
     return round(100 * int(found["wins"]) / int(found["positions"]), 1)
@@ -98,6 +105,10 @@ def ending(variant: str, material: str) -> float:
 
 def knights(table: str, piece: str, **where: object) -> Estimate:
     return estimate(row(f"worth/{table}", piece=piece, **where), "knights", bounds="knights_")
+
+
+def switches(variant: str) -> dict[str, str]:
+    return dict(switch.split("=") for switch in variant.split("+")[1:])
 
 
 def claim(holds: bool) -> None:
@@ -117,9 +128,9 @@ def render() -> str:
         trim_blocks=True,
         keep_trailing_newline=True,
     )
-    helpers = (rows, row, budgets, figure, gap, verdict, ending, knights, claim)
+    helpers = (rows, row, budgets, figure, gap, verdict, bishops, ending, knights, claim)
     jinja.globals |= {helper.__name__: helper for helper in helpers}
-    jinja.filters["count"] = lambda number: f"{int(number):,}"
+    jinja.filters |= {"count": lambda number: f"{int(number):,}", "switches": switches}
     source = TEMPLATE.read_text(encoding="utf-8")
     if typed := figures("".join(text for _, kind, text in jinja.lex(source) if kind == "data")):
         sys.exit(f"{TEMPLATE.name} has figures that come from no table: {', '.join(typed)}")
