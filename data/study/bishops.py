@@ -18,6 +18,8 @@ from tables import NORMAL, read, show
 HOMES = (("c1", "g1"), ("c9", "g9"))
 WHITE_SCORES = {"1-0": 1.0, "1/2-1/2": 0.5, "0-1": 0.0}
 STUDENT_FOR_FOUR = 3.182
+# A neutral opening draws these at random, so a use among them is no player's choice.
+DRAWN_PLIES = 4
 
 # A numerator and its denominator.
 Share = tuple[float, float]
@@ -52,6 +54,7 @@ class Side:
             "uses_it": (self.changes > 0, 1),
             "uses_it_twice": (self.changes == 2, 1),
             "first_use_ply": (self.first_change_ply, self.changes > 0),
+            "first_use_is_drawn": (0 < self.first_change_ply <= DRAWN_PLIES, self.changes > 0),
             "gets_both_colours": (self.plies_on_both_colours > 0, 1),
             "plies_on_both_colours": (self.plies_on_both_colours, 1),
             "time_on_both_colours": (self.plies_on_both_colours, self.plies_with_both),

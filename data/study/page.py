@@ -22,7 +22,7 @@ NO_FIGURE = re.compile(r"`[^`]*`|\]\([^)]*\)|\b\dx\d\b|95%|python3")
 FIGURE = re.compile(r"[-+]?\d+(?:[.,]\d+)*(?: \[[^\]]+\])?")
 
 PERCENTAGES = {"draw_rate", "white_score", "lost_leads"}
-PERCENTAGES |= {"uses_it", "gets_both_colours", "time_on_both_colours", "score_when_alone"}
+PERCENTAGES |= {"uses_it", "first_use_is_drawn", "gets_both_colours", "score_when_alone"}
 PLIES = {"mean_plies", "first_use_ply", "plies_on_both_colours"}
 
 
@@ -33,6 +33,7 @@ class Estimate:
     high: float
     decimals: int
     sign: str = ""
+    is_asked: bool = False
     stands: bool = False
 
     @property
@@ -48,7 +49,7 @@ class Estimate:
         return f"{round(number, self.decimals) + 0.0:{sign}.{self.decimals}f}"
 
     def __str__(self) -> str:
-        text = f"{self.point} [{self.written(self.low)}, {self.written(self.high)}]"
+        text = f"{self.point} [{self.written(self.low)}, {self.written(self.high)}]{'†' * self.is_asked}"
         return f"**{text}**" if self.stands else text
 
 
@@ -89,22 +90,25 @@ def gap(part: str, variant: str, metric: str, table: str = "comparison", **where
 def verdict(part: str, variant: str, metric: str, **where: object) -> Estimate:
     """A difference that was asked for before play. It stands if it survives the allowance for the others."""
     asked = row(f"{part}/comparison", variant=variant, metric=metric, primary="true", **where)
-    return replace(
-        gap(part, variant, metric, "comparison", **where), stands=float(asked["adjusted_p_value"]) < 0.05
-    )
+    stands = float(asked["adjusted_p_value"]) < 0.05
+    return replace(gap(part, variant, metric, "comparison", **where), is_asked=True, stands=stands)
 
 
 def bishops(cure: str, measure: str) -> Estimate:
     return estimate(row("cures/bishops", variant=cure, measure=measure), "value", measure)
 
 
-def ending(variant: str, material: str) -> float:
+def ending(variant: str, material: str, result: str = "wins") -> float:
     found = row("endings/tables", variant=variant, material=material)
-    return round(100 * int(found["wins"]) / int(found["positions"]), 1)
+    return round(100 * int(found[result]) / int(found["positions"]), 1)
 
 
 def knights(table: str, piece: str, **where: object) -> Estimate:
     return estimate(row(f"worth/{table}", piece=piece, **where), "knights", bounds="knights_")
+
+
+def correlation(metric: str, bounds: str = "") -> Estimate:
+    return estimate(row("alphazero/ranks", figure=metric), "rho", bounds=bounds)
 
 
 def switches(variant: str) -> dict[str, str]:
@@ -128,7 +132,7 @@ def render() -> str:
         trim_blocks=True,
         keep_trailing_newline=True,
     )
-    helpers = (rows, row, budgets, figure, gap, verdict, bishops, ending, knights, claim)
+    helpers = (rows, row, budgets, estimate, figure, gap, verdict, bishops, ending, knights, correlation, claim)
     jinja.globals |= {helper.__name__: helper for helper in helpers}
     jinja.filters |= {"count": lambda number: f"{int(number):,}", "switches": switches}
     source = TEMPLATE.read_text(encoding="utf-8")
