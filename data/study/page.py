@@ -17,8 +17,8 @@ from tables import Row, read
 
 HERE = Path(__file__).resolve().parent
 TEMPLATE, PAGE, README = HERE / "findings.md.jinja", HERE / "../../docs/findings.md", HERE / "../../README.md"
-# Digits that are no result: code, links' targets, boards, the intervals' level and a command.
-NO_FIGURE = re.compile(r"`[^`]*`|\]\([^)]*\)|\b\dx\d\b|95%|python3")
+# Digits that are no result: code, links' targets, boards, the intervals' level, a command and a citation's year.
+NO_FIGURE = re.compile(r"`[^`]*`|\]\([^)]*\)|\b\dx\d\b|95%|python3|, 2020\)")
 FIGURE = re.compile(r"[-+]?\d+(?:[.,]\d+)*(?: \[[^\]]+\])?")
 
 PERCENTAGES = {"draw_rate", "white_score", "lost_leads"}
@@ -107,8 +107,12 @@ def knights(table: str, piece: str, **where: object) -> Estimate:
     return estimate(row(f"worth/{table}", piece=piece, **where), "knights", bounds="knights_")
 
 
-def correlation(metric: str, bounds: str = "") -> Estimate:
-    return estimate(row("alphazero/ranks", figure=metric), "rho", bounds=bounds)
+def correlation(metric: str) -> Estimate:
+    """With AlphaZero's figures. Two were asked for, so their p-values get Holm's allowance."""
+    asked = row("alphazero/ranks", figure=metric)
+    first, second = sorted(float(found["p_value"]) for found in rows("alphazero/ranks"))
+    adjusted = 2 * first if float(asked["p_value"]) == first else max(2 * first, second)
+    return replace(estimate(asked, "rho"), is_asked=True, stands=adjusted < 0.05)
 
 
 def switches(variant: str) -> dict[str, str]:
@@ -132,7 +136,20 @@ def render() -> str:
         trim_blocks=True,
         keep_trailing_newline=True,
     )
-    helpers = (rows, row, budgets, estimate, figure, gap, verdict, bishops, ending, knights, correlation, claim)
+    helpers = (
+        rows,
+        row,
+        budgets,
+        estimate,
+        figure,
+        gap,
+        verdict,
+        bishops,
+        ending,
+        knights,
+        correlation,
+        claim,
+    )
     jinja.globals |= {helper.__name__: helper for helper in helpers}
     jinja.filters |= {"count": lambda number: f"{int(number):,}", "switches": switches}
     source = TEMPLATE.read_text(encoding="utf-8")
