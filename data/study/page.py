@@ -91,7 +91,7 @@ def verdict(part: str, variant: str, metric: str, **where: object) -> Estimate:
     """A difference that was asked for before play. It stands if it survives the allowance for the others."""
     asked = row(f"{part}/comparison", variant=variant, metric=metric, primary="true", **where)
     stands = float(asked["adjusted_p_value"]) < 0.05
-    return replace(gap(part, variant, metric, "comparison", **where), is_asked=True, stands=stands)
+    return replace(estimate(asked, "difference", metric), sign="+", is_asked=True, stands=stands)
 
 
 def bishops(cure: str, measure: str) -> Estimate:
