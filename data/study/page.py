@@ -17,8 +17,8 @@ from tables import Row, read
 
 HERE = Path(__file__).resolve().parent
 TEMPLATE, PAGE, README = HERE / "findings.md.jinja", HERE / "../../docs/findings.md", HERE / "../../README.md"
-# Digits that are no result: code, links' targets, boards, the intervals' level, a command and a citation's year.
-NO_FIGURE = re.compile(r"`[^`]*`|\]\([^)]*\)|\b\dx\d\b|95%|python3|, 2020\)")
+# Digits that are no result: code, links' targets, boards, the intervals' level, two names and a citation's year.
+NO_FIGURE = re.compile(r"`[^`]*`|\]\([^)]*\)|\b\dx\d\b|95%|python3|Jinja2|, 2020\)")
 FIGURE = re.compile(r"[-+]?\d+(?:[.,]\d+)*(?: \[[^\]]+\])?")
 
 PERCENTAGES = {"draw_rate", "white_score", "lost_leads"}
@@ -100,7 +100,7 @@ def bishops(cure: str, measure: str) -> Estimate:
 
 def ending(variant: str, material: str, result: str = "wins") -> float:
     found = row("endings/tables", variant=variant, material=material)
-    return round(100 * int(found[result]) / int(found["positions"]), 1)
+    return 100 * int(found[result]) / int(found["positions"])
 
 
 def knights(table: str, piece: str, **where: object) -> Estimate:
@@ -108,11 +108,9 @@ def knights(table: str, piece: str, **where: object) -> Estimate:
 
 
 def correlation(metric: str) -> Estimate:
-    """With AlphaZero's figures. Two were asked for, so their p-values get Holm's allowance."""
+    """With AlphaZero's figures."""
     asked = row("alphazero/ranks", figure=metric)
-    first, second = sorted(float(found["p_value"]) for found in rows("alphazero/ranks"))
-    adjusted = 2 * first if float(asked["p_value"]) == first else max(2 * first, second)
-    return replace(estimate(asked, "rho"), is_asked=True, stands=adjusted < 0.05)
+    return replace(estimate(asked, "rho"), is_asked=True, stands=float(asked["adjusted_p_value"]) < 0.05)
 
 
 def switches(variant: str) -> dict[str, str]:

@@ -2,7 +2,8 @@
 
 `low` and `high` allow for there being only ten games, by Bonett and Wright's variance of Fisher's z.
 `resampled_low` and `resampled_high` take the ten as given, and cover our replicates and games. The
-p-value is the share of shuffled orders that correlate at least as strongly, either way.
+p-value is the share of shuffled orders that correlate at least as strongly, either way. Both figures were asked
+for, so `adjusted_p_value` makes Holm's allowance for the two.
 
 Usage: python3 data/study/ranks.py THEIRS.csv REPLICATES.csv
 """
@@ -30,7 +31,7 @@ def resampled(replicates: list[Row], figure: str, rng: random.Random) -> float:
     return mean + stretch * (fmean(rng.choices(values, k=len(values))) - mean)
 
 
-def compare(published: list[Row], replicates: list[Row], figure: str) -> dict[str, object]:
+def compare(published: list[Row], replicates: list[Row], figure: str) -> dict[str, float]:
     rng = random.Random(1)
     arms = [[row for row in replicates if row["variant"] == game["variant"]] for game in published]
     theirs = ranks([float(game[figure]) for game in published])
@@ -41,7 +42,6 @@ def compare(published: list[Row], replicates: list[Row], figure: str) -> dict[st
     bounds = quantiles([correlation(order, theirs) for order in again], n=40)
     shuffled = (correlation(rng.sample(ours, len(ours)), theirs) for _ in range(SHUFFLES))
     return {
-        "figure": figure,
         "rho": rho,
         "low": (rho - step) / (1 - rho * step),
         "high": (rho + step) / (1 + rho * step),
@@ -55,4 +55,9 @@ if __name__ == "__main__":
     if len(sys.argv) != 3:
         sys.exit(__doc__)
     published, played = read(Path(sys.argv[1])), read(Path(sys.argv[2]))
-    show(compare(published, played, figure) for figure in ("draw_rate", "white_score"))
+    found = {figure: compare(published, played, figure) for figure in ("draw_rate", "white_score")}
+    least = min(row["p_value"] for row in found.values())
+    show(
+        {"figure": figure, **row, "adjusted_p_value": min(1, max(2 * least, row["p_value"]))}
+        for figure, row in found.items()
+    )

@@ -24,7 +24,8 @@ set -euo pipefail
 # comparisons as primary, but no verdict rests on them.
 #
 # Each question gets the games that would show the smallest difference below four times in five, by the
-# spread of that variant's difference from the baseline in a pilot.
+# spread of that variant's difference from the baseline in a pilot. A question with two figures is sized for
+# the one below, and the budgets past 1,000 nodes get the games that the time allows.
 questions="question,pilot,variant,nodes,metric,smallest,replicates
 edge,networks,russian,250,edge,0.125,3
 draws,networks,russian,1000,draw_rate,0.04,3
@@ -53,6 +54,9 @@ done
 shrink=${SHRINK:-1}
 [[ $shrink =~ ^[1-9][0-9]?$ ]] || { echo "SHRINK must be from 1 to 99, not $shrink" >&2 && exit 2; }
 
+PATH+=:/usr/games
+[[ " $* " != *" opinions "* ]] || hash fairy-stockfish || { echo "opinions needs fairy-stockfish" >&2 && exit 2; }
+
 [[ -n ${SYMCHESS:-} ]] || (cd "$root" && cargo build --release)
 symchess=$(realpath "${SYMCHESS:-$root/target/release/symchess}")
 work=$root/runs/study results=$here
@@ -61,7 +65,6 @@ if [[ $shrink != 1 ]]; then
 fi
 mkdir -p "$work"
 cd "$work"
-PATH+=:/usr/games
 
 # Whole twins for three or four replicates.
 shrunk() { echo $((24 * (($1 - 1) / (24 * shrink) + 1))); }
