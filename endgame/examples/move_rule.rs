@@ -8,7 +8,7 @@ use std::error::Error;
 use std::path::Path;
 use std::{env, fs};
 
-use symchess_core::{Game, Variant};
+use symchess_core::Variant;
 use symchess_endgame::{Material, Table, Tablebase};
 
 /// Fifty moves a side.
@@ -30,8 +30,9 @@ fn main() -> Result<(), Box<dyn Error>> {
             tables.add(Table::from_bytes(bytes)?)?;
             let (long, mut cut_short) = (tables.longer_than(&material, PLIES)?, 0);
             for position in &long {
-                let best = tables.best_lines(&Game::new(position.clone()), &position.legal_moves(), 1)?;
-                cut_short += best.iter().filter(|line| line.is_cut_short).count();
+                let is_won = tables.is_won_in_time(position)?;
+                cut_short +=
+                    usize::from(!is_won.ok_or_else(|| format!("the search gave up on {}", position.fen()))?);
             }
             println!("{name},{material},{},{cut_short}", long.len());
         }

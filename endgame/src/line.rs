@@ -96,6 +96,23 @@ impl Tablebase {
         Ok(Line { moves: game.moves()[played..].into(), value, is_cut_short })
     }
 
+    /// Whether the win comes before the move rule against every defence. `None` if that would take too long to tell.
+    #[doc(hidden)]
+    pub fn is_won_in_time(&self, position: &Position) -> Result<Option<bool>, Error> {
+        let (is_winner, mut race) = (self.probe(position)? > Value::Draw, Race::new(self));
+        // The race takes a fresh count as won, so the first move is tried here.
+        for (mv, _) in self.moves(position)?.into_iter().filter(|choice| !is_winner || choice.1 > Value::Draw)
+        {
+            let mut child = *position.without_rights().board();
+            child.play(self.variant().tables(), mv);
+            match race.is_won(&child) {
+                Some(is_won) if is_won != is_winner => {}
+                found => return Ok(found),
+            }
+        }
+        Ok(Some(!is_winner))
+    }
+
     /// The best `count` lines of those that start with one of `allowed`, with the move rule in mind.
     ///
     /// Where too many ways lead to that rule, it is tried against the longest defence only.

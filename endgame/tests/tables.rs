@@ -211,4 +211,12 @@ fn a_winner_who_is_short_of_time_resets_the_clock() {
     {
         assert!(best(fen).0 == only_win && best(fen).1 > Value::Draw, "{fen}: {:?}", best(fen));
     }
+    for (fen, is_won) in [
+        ("4k3/8/8/8/4K3/8/4P3/8 w - - 99 80", true),
+        ("8/8/6k1/8/6K1/6P1/8/8 b - - 0 100", true),
+        ("8/8/6k1/8/6K1/6P1/8/8 b - - 94 100", false),
+        ("8/8/8/4k3/8/8/8/KR6 w - - 98 80", false),
+    ] {
+        assert_eq!(tables.is_won_in_time(&chess.position(fen).unwrap()).unwrap(), Some(is_won), "{fen}");
+    }
 }
