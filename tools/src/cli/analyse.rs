@@ -19,7 +19,7 @@ pub struct Args {
     /// Games to write back with scores, marked mistakes and better lines
     #[arg(value_name = "FILE.pgn", conflicts_with_all = ["fen", "moves", "lines", "json"])]
     file: Option<PathBuf>,
-    /// A built-in name or a TOML file, with any +key=value switches [default: russian, or what a game's tag says]
+    /// A built-in name, a TOML file or FILE.ini:NAME, with any +key=value switches [default: russian, or what a game's tag says]
     #[arg(long, value_name = "V")]
     variant: Option<String>,
     /// The position to start from

@@ -36,7 +36,7 @@ pub fn stoppable_context() -> Context {
 
 #[derive(clap::Args)]
 pub struct VariantArg {
-    /// A built-in name or a TOML file, with any +key=value switches
+    /// A built-in name, a TOML file or FILE.ini:NAME, with any +key=value switches
     #[arg(long, default_value = "russian", value_name = "V")]
     pub variant: String,
 }

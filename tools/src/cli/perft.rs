@@ -73,6 +73,6 @@ pub fn run(args: Args) -> Result<()> {
         say!("{} of {} counts are right", counts.len() - wrong, counts.len());
     }
     terminal::perft::print(parts.iter().map(|part| (part.first_move.as_str(), part.nodes)), nodes);
-    ensure!(wrong == 0, "{wrong} counts are wrong");
+    ensure!(wrong == 0, "wrong counts: {wrong}");
     Ok(())
 }

@@ -96,7 +96,7 @@ impl Shelf {
         let (base, switches) = reference.split_at(reference.find('+').unwrap_or(reference.len()));
         let is_built_in =
             Variant::builtin_names().take(FIRST_RELEASED).any(|name| name.eq_ignore_ascii_case(base));
-        let file = self.path.as_ref().filter(|_| !is_built_in).and_then(|path| {
+        let file = self.path.as_ref().and_then(|path| {
             let is_named = |file: &PathBuf| load_file(file).is_ok_and(|variant| variant.name() == base);
             let by_file_name = [path.join(base), path.join(format!("{base}.toml"))];
             by_file_name
@@ -104,12 +104,12 @@ impl Shelf {
                 .find(|file| file.is_file())
                 .or_else(|| self.files("toml").into_iter().find(is_named))
         });
-        let mut section = self.sections.iter().find(|section| section.1.eq_ignore_ascii_case(base));
-        if let Some((file, name, _)) = section.take_if(|_| is_built_in) {
-            warn(&format!("{base} is the built-in variant; for the section, set {}:{name}", file.display()));
-        }
+        let section = self.sections.iter().find(|section| section.1.eq_ignore_ascii_case(base));
         let file = file.map(|file| file.display().to_string());
-        let found = file.or(section.map(|(file, name, _)| format!("{}:{name}", file.display())));
+        let mut found = file.or(section.map(|(file, name, _)| format!("{}:{name}", file.display())));
+        if let Some(hidden) = found.take_if(|_| is_built_in) {
+            warn(&format!("{base} is the built-in variant; for the one on VariantPath, set {hidden}"));
+        }
         load(&found.map_or(reference.into(), |found| found + switches))
     }
 }

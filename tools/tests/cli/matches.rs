@@ -233,6 +233,22 @@ fn an_engine_with_the_same_rules_passes_the_check() {
     assert_eq!(check("chess", "stalemate-win", false), Ok(()), "plain chess is exempt");
 }
 
+/// As Stockfish is: it has no variants, and scores a win lower when the move rule is near.
+#[test]
+fn an_engine_of_chess_alone_plays_without_castling() {
+    let desk = Desk::new();
+    let script = format!(
+        "while read -r line; do case $line in *' 96 97'*) touch late;; position*) rm -f late;; esac; echo \"$line\"; done \
+         | '{BINARY}' | while read -r line; do case $line in 'id name'*) echo 'id name Stockfish';; *UCI_Variant*) ;;\n\
+         *'score mate'*) if [ -e late ]; then touch shrunk; echo 'info depth 6 score cp 333'; else echo \"$line\"; fi;;\n\
+         *) echo \"$line\";; esac; done"
+    );
+    desk.write("mock.sh", script);
+    desk.ok(&AGAINST_MOCK.replace("chess", "no-castling --nodes 9 --max-plies 6"));
+    assert!(desk.path("shrunk").exists());
+    assert_eq!(desk.column("run/games.csv", "plies"), ["6", "6"]);
+}
+
 #[test]
 fn an_engine_that_differs_in_one_rule_is_refused() {
     let refused = |ours: &str, theirs: &str, disguised: bool, cause: &str| {

@@ -90,3 +90,12 @@ fn balance_can_tune_first_and_mixed_or_scant_data_is_refused() {
     desk.write("run/games.csv", desk.read("run/games.csv").lines().next().unwrap());
     desk.fails(1, "values run --only los-alamos --out v.csv", "no finished games");
 }
+
+#[test]
+fn a_loop_that_keeps_no_fit_says_so() {
+    let desk = Desk::new();
+    let said = desk.ok("tune --variant los-alamos --generations 1 --games 120 --test-games 2 --nodes 20 \
+                        --epochs 1 --learning-rate 0.01 --out w.toml");
+    assert_eq!(desk.column("w.work/generations.csv", "kept"), ["false"]);
+    assert!(said.contains("No generation won its test"), "{said}");
+}

@@ -55,6 +55,15 @@ fn a_file_on_the_variant_path_keeps_a_name_that_was_built_in_later() {
 }
 
 #[test]
+fn a_file_that_a_built_in_name_hides_gets_a_warning() {
+    let desk = Desk::new();
+    desk.write("chess.toml", "parent = 'los-alamos'");
+    let said =
+        desk.typed("uci", "setoption name VariantPath value .\nsetoption name UCI_Variant value chess\n");
+    assert!(said.contains("variant chess files 8") && said.contains("set ./chess.toml"), "{said}");
+}
+
+#[test]
 fn uci_chess960_writes_castling_as_taking_the_rook() {
     let perft = |option: &str, fen: &str| {
         Desk::new().typed(

@@ -72,7 +72,12 @@ pub fn run(settings: &Settings, context: &Context) -> Result<Reported> {
     ensure!(bad == 0 || !settings.strict, Data, "{bad} bad games, so with --strict nothing is imported");
     if good == 0 {
         let names: Vec<_> = settings.files.iter().map(|path| path.to_string_lossy()).collect();
-        bail!(Data, "there is no game of {} in {}", variant.name(), names.join(", "));
+        bail!(
+            Data,
+            "there is no game of {} in {}; for another variant, give --variant",
+            variant.name(),
+            names.join(", ")
+        );
     }
 
     let files = first_version_entries(settings, &variant, context)?.unwrap_or(files);

@@ -143,5 +143,11 @@ fn play_and_fit(
         write_file(&settings.out, best.to_toml())?;
         loop_page(best, verdicts, &[])?.write_beside(&side)
     })?;
+    if weights.values() == start.values() {
+        context.warn(
+            "No generation won its test, so the weights are those of the start. Give more --generations, \
+             or more --games and another --out.",
+        );
+    }
     Ok(Tuned { weights, page: side.page, trail: Trail::Generations(folder) })
 }

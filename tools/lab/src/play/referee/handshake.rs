@@ -22,7 +22,11 @@ struct Offer {
 }
 
 pub fn is_chess(variant: &Variant) -> bool {
-    Variant::builtin("chess").is_ok_and(|chess| chess.same_rules(variant))
+    has_rules_of("chess", variant)
+}
+
+fn has_rules_of(name: &str, variant: &Variant) -> bool {
+    Variant::builtin(name).is_ok_and(|named| named.same_rules(variant))
 }
 
 /// Whether an engine's `name` is its spelling of `ours`.
@@ -81,17 +85,15 @@ impl Handshake {
         match own_name(variant.name()) {
             Some(name) => Ok(Some(name)),
             // An engine of chess alone plays Chess960 by that option.
-            None if self.offer("UCI_Chess960").is_some()
-                && Variant::builtin("fischerandom").is_ok_and(|other| other.same_rules(variant)) =>
-            {
-                Ok(None)
-            }
+            None if self.offer("UCI_Chess960").is_some() && has_rules_of("fischerandom", variant) => Ok(None),
+            // And the FEN tells it that nobody may castle.
+            None if offer.is_none() && has_rules_of("no-castling", variant) => Ok(None),
             None if offer.is_none() => {
                 bail!(Engine, "it has no {VARIANT_OPTION} option, so it does not play {}", variant.name())
             }
             None => bail!(
                 Engine,
-                "it does not offer the variant {}; if it has another name for it, give --option {VARIANT_OPTION}=NAME",
+                "it does not offer the variant {}; if it has another name for it, give that engine --option {VARIANT_OPTION}=NAME",
                 variant.name()
             ),
         }

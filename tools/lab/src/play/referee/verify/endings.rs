@@ -8,6 +8,8 @@ use crate::error::{At, Result, ensure};
 
 /// No draw scores this much. Some engines give a mate as a large number of centipawns.
 const DECISIVE: i32 = 500;
+/// A draw by rule scores less. Stockfish shrinks a win's score as the move rule nears, but not so far.
+const DRAWN: i32 = 100;
 /// In plies, as chess has it, and the most that a variant can.
 const USUAL_CLOCK_LIMIT: u32 = 100;
 const LONGEST_CLOCK_LIMIT: u32 = 2000;
@@ -36,7 +38,11 @@ pub fn check(engine: &Candidate, variant: &Variant) -> Result<()> {
         let check = || -> Result<()> {
             let (answer, san) = (engine.judge(&game, key)?, game.position().san(key));
             let claims_win = answer.score >= Some(DECISIVE);
-            ensure!(claims_win || !wins, Engine, "{san} wins, but its {rule} makes a draw of that");
+            ensure!(
+                answer.score >= Some(DRAWN) || !wins,
+                Engine,
+                "{san} wins, but its {rule} makes a draw of that"
+            );
             ensure!(
                 wins || !claims_win || answer.mv != key,
                 Engine,
