@@ -1,8 +1,8 @@
 """Checks of the method that can fail. docs/method.md explains them and has their results.
 
-Usage: python checks/method.py SYMCHESS [CHECK...]    with any of: null flipped planted second coverage
+Usage: python checks/method.py SYMCHESS [CHECK...]    with any of: null flipped planted coverage
 
-It needs cargo, and Debian's fairy-stockfish and stockfish on the path. The games stay in runs/method,
+It needs cargo, python-chess, and Debian's stockfish on the path. The games stay in runs/method,
 and running it again continues them. Each check's figures go to data/checks/CHECK.csv.
 """
 
@@ -67,7 +67,7 @@ class Lab:
             sys.exit(done.stderr)
 
     def balance(self, folder: str, flags: str) -> list[Row]:
-        weights = "" if "--weights" in flags or "--engine" in flags else "--weights linear"
+        weights = "" if "--weights" in flags else "--weights linear"
         self.run(f"balance {flags} {weights} --out {folder}")
         return rows(folder, "summary.csv")
 
@@ -150,24 +150,6 @@ def planted(lab: Lab, table: Table) -> Iterator[tuple[str, bool]]:
     yield "neutral openings understate it", scores["neutral"].high < scores["prepared"].low
 
 
-def second(lab: Lab, table: Table) -> Iterator[tuple[str, bool]]:
-    """Fairy-Stockfish gives a second opinion."""
-    signs: dict[str, list[int]] = {}
-    for engine, flags in (
-        ("symchess", "--games 4000"),
-        ("fairy-stockfish", "--games 1500 --engine fairy-stockfish"),
-    ):
-        summary = lab.balance(engine, f"--variant chess --variant modern --nodes 300 {flags}")
-        found = {f"edge in {row['variant']}": Estimate.of(row, "edge") for row in summary}
-        found["draw rate, modern less chess"] = Estimate.of(compared(engine, "draw_rate"), "difference", "")
-        for figure, estimate in found.items():
-            table.append({"engine": engine, "figure": figure, **estimate.cells("value")})
-            signs.setdefault(figure, []).append(estimate.sign)
-    for figure, (ours, theirs) in signs.items():
-        verdict = {1: "they agree", 0: "these games cannot tell", -1: "they disagree"}[ours * theirs]
-        yield f"{figure}: {verdict}", ours * theirs >= 0
-
-
 def coverage(_: Lab, table: Table) -> Iterator[tuple[str, bool]]:
     """Results are simulated with a known spread between replicates."""
     command = ["cargo", "test", "--lib", "intervals_cover_a_known_spread", "--", "--nocapture"]
@@ -188,7 +170,7 @@ def coverage(_: Lab, table: Table) -> Iterator[tuple[str, bool]]:
 
 
 Check = Callable[[Lab, Table], Iterator[tuple[str, bool]]]
-CHECKS: dict[str, Check] = {check.__name__: check for check in (null, flipped, planted, second, coverage)}
+CHECKS: dict[str, Check] = {check.__name__: check for check in (null, flipped, planted, coverage)}
 
 
 def main() -> None:
