@@ -78,4 +78,4 @@ def test_the_example_learns(root: Path) -> None:
 def test_the_manuals_examples_run(root: Path) -> None:
     examples = re.findall(r"```python\n(.*?)```", (root / "docs/python.md").read_text(), re.DOTALL)
     exec("\n".join(examples), {})  # noqa: S102
-    assert len(examples) >= 5 and Path("runs/data/games.csv").exists()
+    assert len(examples) >= 5 and Path("runs/py-data/games.csv").exists()
