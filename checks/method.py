@@ -93,6 +93,7 @@ def null(lab: Lab, table: Table) -> Iterator[tuple[str, bool]]:
         recipe = "--generations 2 --games 1500 --test-games 200 --nodes 100"
         lab.run(f"tune --variant russian --weights untuned {recipe} --seed {seed} --out {file}")
     both = "--variant russian --variant russian+name=again --nodes 100"
+    differences: list[Estimate] = []
     for seed in range(1, 21):
         drawn = random.Random(seed).sample(pool, 8)
         for side, files in (("a", drawn[:4]), ("b", drawn[4:])):
@@ -100,7 +101,6 @@ def null(lab: Lab, table: Table) -> Iterator[tuple[str, bool]]:
             for file in files:
                 shutil.copy(WORK / file, WORK / f"null/{seed}{side}")
         common = f"{both} --weights null/{seed}a --weights null/{seed}b --seed {seed}"
-        # The second design shows that the check can fail.
         for design, flags in (
             ("default", "--games 2000"),
             ("one-near-best", "--games 2000 --replicates 1 --openings near-best"),
@@ -110,8 +110,13 @@ def null(lab: Lab, table: Table) -> Iterator[tuple[str, bool]]:
             whole, chance = Estimate.of(row, "difference", ""), Estimate.of(row, "difference", "chance_")
             signs = {"sign": whole.sign, "chance_sign": chance.sign}
             table.append({"design": design, "seed": seed, **whole.cells("difference"), **signs})
-    alarms = sum(row["sign"] != 0 for row in table if row["design"] == "default")
+            if design == "default":
+                differences.append(whole)
+    alarms = sum(difference.sign != 0 for difference in differences)
     yield f"{alarms} of 20 intervals exclude zero", alarms <= 3
+    # This shows that the check can fail, and how large an error that takes.
+    half, third = (sum(abs(each.value) > each.reach / parts for each in differences) for parts in (2, 3))
+    yield f"{half} would at half the width, and {third} at a third", third > 3
 
 
 def flipped(lab: Lab, table: Table) -> Iterator[tuple[str, bool]]:
