@@ -55,7 +55,7 @@ pub use context::{Context, Event};
 pub use error::{Error, ErrorKind, Result};
 pub use files::guard::Inputs;
 pub use files::input::open_text;
-pub use files::output::write_file;
+pub use files::output::Output;
 pub use files::tables::with_tables;
 pub use learn::tune::piece_values;
 pub use learn::values::Value;

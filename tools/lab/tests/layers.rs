@@ -75,3 +75,25 @@ fn nothing_prints_exits_or_keeps_global_state() {
         );
     }
 }
+
+/// A job that opened a file by itself would pass by the guard and the lock.
+#[test]
+fn only_the_output_module_opens_files_to_write() {
+    let calls =
+        ["File::create", "File::options", "OpenOptions", "fs::write", "fs::copy", "fs::rename", ".persist"];
+    // A dataset moves its own whole files into place.
+    let allowed = ["files/output.rs", "files/lock.rs", "positions/mod.rs"];
+    let tools = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
+    let crates = fs::read_dir(tools).unwrap().map(|entry| entry.unwrap().path()).chain([tools.into()]);
+    let files =
+        crates.map(|folder| folder.join("src")).filter(|src| src.is_dir()).flat_map(|src| files_in(&src));
+    let writes = |path: &PathBuf| {
+        let text = fs::read_to_string(path).unwrap();
+        calls.iter().any(|call| text.split("#[cfg(test)]\nmod tests {").next().unwrap().contains(call))
+    };
+    let writers: Vec<PathBuf> = files.filter(|path| !path.ends_with("tests.rs")).filter(writes).collect();
+    assert!(writers.iter().any(|path| path.ends_with(allowed[0])));
+    for path in writers {
+        assert!(allowed.iter().any(|name| path.ends_with(name)), "{} must use `Output`", path.display());
+    }
+}

@@ -1,12 +1,11 @@
 //! `symchess play`: a game against the engine in the terminal.
 
-use std::fs::OpenOptions;
-use std::io::{self, BufRead, Read, Write};
+use std::io::{self, BufRead, Read};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::ValueEnum;
 use symchess_core::{Color, Game, GameResult, Status, pgn};
-use symchess_lab::{Inputs, Opponent, with_tables};
+use symchess_lab::{Inputs, Opponent, Output, with_tables};
 
 use super::args::{PositionArgs, TablesArg, WeightsArg};
 use super::show::{legal_moves_text, status_text};
@@ -218,7 +217,7 @@ impl Session {
         if path.is_empty() {
             bail!("Name a file, as in: save game.pgn");
         }
-        self.inputs.check_output(path.as_ref())?;
+        let out = Output::open(path.as_ref(), &self.inputs)?;
         let engine = format!("symchess level {}", self.level);
         let [white, black] = Color::BOTH.map(|color| if color == self.human { "Human" } else { &engine });
         let text = pgn::write(
@@ -226,11 +225,8 @@ impl Session {
             self.result(),
             &[("Event", "Casual game"), ("White", white), ("Black", black)],
         );
-        let append = || {
-            let mut file = OpenOptions::new().append(true).create(true).open(path)?;
-            write!(file, "{}{text}", if file.metadata()?.len() > 0 { "\n" } else { "" })
-        };
-        append().with_context(|| format!("Cannot write {path}"))?;
+        let has_games = out.path().metadata().is_ok_and(|file| file.len() > 0);
+        out.append(if has_games { format!("\n{text}") } else { text })?;
         say!("The game is saved in {path}.");
         Ok(())
     }

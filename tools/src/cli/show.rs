@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde_json::json;
 use symchess_core::text::quote;
 use symchess_core::{Game, Status};
-use symchess_lab::{Inputs, board_svg, write_file};
+use symchess_lab::{Inputs, Output, board_svg};
 
 use super::args::{PositionArgs, wrong_call};
 use crate::terminal::print::{raw, say};
@@ -35,14 +35,14 @@ pub fn run(args: Args) -> Result<()> {
     let game = args.position.game(&mut inputs)?;
     let position = game.position();
     if let Some(path) = &args.svg {
-        inputs.check_output(path)?;
+        let out = Output::open(path, &inputs)?;
         let square = |name: &String| {
             position
                 .variant()
                 .parse_square(name)
                 .ok_or_else(|| wrong_call(format!("{} is not a square of this board", quote(name))))
         };
-        write_file(path, board_svg(&game, &args.mark.iter().map(square).collect::<Result<Vec<_>>>()?)?)?;
+        out.write(board_svg(&game, &args.mark.iter().map(square).collect::<Result<Vec<_>>>()?)?)?;
     }
     if args.json {
         let mut moves: Vec<_> =

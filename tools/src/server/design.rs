@@ -10,7 +10,7 @@ use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 use symchess_core::Variant;
 use symchess_lab::jobs::balance;
-use symchess_lab::{Context, Event, write_file};
+use symchess_lab::{Context, Event, Inputs, Output};
 use tempfile::TempDir;
 
 use super::reply::{Listener, Slots, stream};
@@ -74,7 +74,7 @@ fn run(app: &App, order: Order, listener: &Listener) -> Result<()> {
     let folder =
         tempfile::Builder::new().prefix("symchess-").tempdir().context("cannot make a scratch folder")?;
     let (file, out) = (folder.path().join(TYPED).with_extension("toml"), folder.path().join("run"));
-    write_file(&file, &order.rules)?;
+    Output::open(&file, &Inputs::default())?.write(&order.rules)?;
     let mut settings = balance::Settings::default();
     settings.variants = vec![parent.into(), file.to_string_lossy().into()];
     (settings.games, settings.nodes, settings.out) = (order.games, vec![order.nodes], Some(out.clone()));

@@ -8,6 +8,8 @@ mod import;
 mod matches;
 mod networks;
 mod openings;
+#[cfg(unix)]
+mod outputs;
 mod released;
 mod report;
 #[cfg(unix)]

@@ -14,7 +14,7 @@ fn copy(from: &Path, to: &Path) {
     fs::read_dir(from).unwrap().flatten().for_each(|entry| copy(&entry.path(), &to.join(entry.file_name())));
 }
 
-fn lay_out(desk: &Desk, sample: &str, folder: &str) {
+pub fn lay_out(desk: &Desk, sample: &str, folder: &str) {
     copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples").join(sample), &desk.path(folder));
 }
 
@@ -86,7 +86,7 @@ fn the_odds_games_of_format_1_still_open_and_are_kept() {
     let games = desk.read("v.work/main/games.csv");
     desk.ok("report v.work/main");
     assert_eq!(number(&desk.rows("v.work/main/summary.csv")[0], "games") as usize, games.lines().count() - 1);
-    desk.fails(0, "values --variant los-alamos --games 4 --nodes 20 --out v.csv", "They are kept");
+    desk.ok("values --variant los-alamos --games 4 --nodes 20 --out v.csv");
     assert_eq!(desk.read("v.work/main/games.csv"), games);
 }
 

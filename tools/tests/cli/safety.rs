@@ -20,18 +20,9 @@ fn no_output_replaces_an_input_however_it_is_spelt() {
     desk.write("parent.toml", "parent = 'los-alamos'");
     desk.write("mine.toml", "parent = 'parent.toml'");
     desk.write("s.epd", "4k3/8/8/8/8/8/8/4K3 w - - ;D1 5");
-    desk.write("counts.partial", desk.read("s.epd"));
     symlink("run/games.csv", desk.path("soft.csv")).unwrap();
     fs::hard_link(desk.path("run/games.csv"), desk.path("hard.csv")).unwrap();
-    let files = [
-        "mine.toml",
-        "parent.toml",
-        "s.epd",
-        "counts.partial",
-        "run/games.csv",
-        "run/run.json",
-        "other/games.csv",
-    ];
+    let files = ["mine.toml", "parent.toml", "s.epd", "run/games.csv", "run/run.json", "other/games.csv"];
     let before = files.map(|file| desk.read(file));
     for command in [
         "tune --variant mine.toml --out ./mine.toml",
@@ -43,7 +34,6 @@ fn no_output_replaces_an_input_however_it_is_spelt() {
         "values run --out other/games.csv",
         "tune run --out run/run.json",
         "perft --variant chess --suite s.epd --out s.epd",
-        "perft --variant chess --suite counts.partial --out counts",
         "perft --variant mine.toml --depth 1 --out mine.toml",
         "show --variant mine.toml --svg mine.toml",
     ] {
@@ -89,7 +79,7 @@ fn side_files_are_never_shared() {
     let desk = Desk::new();
     desk.ok(&format!("{TUNE} --generations 1 --out v1.0"));
     let (page, games) = (desk.read("v1.report.html"), "v1.work/generation-1/games");
-    desk.fails(1, &format!("{TUNE} --generations 1 --out v1.1"), "v1.report.html belongs to ./v1.0");
+    desk.fails(1, &format!("{TUNE} --generations 1 --out v1.1"), "v1.report.html belongs to another output");
     desk.fails(1, &format!("tune {games} --out v1.1"), "belongs to");
     desk.fails(1, &format!("values {games} --out v1.csv"), "belongs to an earlier `tune`");
     desk.fails(1, &format!("values {games} --out v1.report.html"), "belongs to an earlier `tune`");

@@ -8,14 +8,19 @@ use serde::Serialize;
 use super::output::write_file;
 use crate::error::Result;
 
-/// Writes `header`, which may be all that there is, and then `rows`.
+/// Writes a table in a folder whose lock the caller holds.
 pub fn write_csv<R: Serialize>(path: &Path, header: &str, rows: impl IntoIterator<Item = R>) -> Result<()> {
+    write_file(path, to_csv(header, rows)?)
+}
+
+/// `header`, which may be all that there is, and then `rows`.
+pub fn to_csv<R: Serialize>(header: &str, rows: impl IntoIterator<Item = R>) -> Result<Vec<u8>> {
     let mut text = Vec::new();
     let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(&mut text);
     writer.write_record(header.split_whitespace())?;
     rows.into_iter().try_for_each(|row| writer.serialize(row))?;
     drop(writer);
-    write_file(path, text)
+    Ok(text)
 }
 
 fn looks_like_formula(text: &str) -> bool {

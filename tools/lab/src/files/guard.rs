@@ -6,21 +6,17 @@ use std::path::{Path, PathBuf};
 use symchess_core::Variant;
 use symchess_search::Weights;
 
-use super::output::{PARTIAL, folder_of, replaced_file};
-use super::{GAMES, MANIFEST, POSITIONS, input, weights};
+use super::paths::is_same_file;
+use super::records::harmed_by;
+use super::{GAMES, MANIFEST, input, weights};
 use crate::context::Context;
-use crate::error::{Result, bail, ensure};
+use crate::error::{Result, bail};
 
 /// Loads a job's inputs and remembers their files, so that no output replaces one.
 #[derive(Default)]
 pub struct Inputs {
     files: Vec<PathBuf>,
     variant_files: Vec<(PathBuf, String)>,
-}
-
-/// By identity, so that no link or other spelling hides it. Opening a pipe to ask would block.
-pub fn is_same_file(a: &Path, b: &Path) -> bool {
-    a.is_file() && b.is_file() && same_file::is_same_file(a, b).unwrap_or(false)
 }
 
 impl Inputs {
@@ -58,36 +54,13 @@ impl Inputs {
         self.files.extend(folders.iter().flat_map(|folder| [folder.join(MANIFEST), folder.join(GAMES)]));
     }
 
-    pub(crate) fn holds(&self, path: &Path) -> bool {
-        self.files.iter().any(|input| is_same_file(input, path))
-    }
-
-    /// Fails if writing to `path` would destroy an input, or the games or settings of any run.
-    pub fn check_output(&self, path: &Path) -> Result<()> {
-        let Some(target) = replaced_file(path) else { return Ok(()) };
-        let (shown, draft) = (path.display(), target.with_added_extension(PARTIAL));
-        let is_written = |file: &Path| is_same_file(file, &target) || is_same_file(file, &draft);
-        if let Some(input) = self.files.iter().find(|input| is_written(input)) {
-            bail!(
-                Settings,
-                "writing {shown} would destroy the input {}; choose another name",
-                input.display()
-            );
+    /// Fails if writing to `path`, which leads to `target`, would destroy an input or any job's records.
+    pub(super) fn check_output(&self, path: &Path, target: &Path) -> Result<()> {
+        let input = self.files.iter().find(|input| is_same_file(input, target));
+        let input = input.map(|input| format!("the input {}", input.display()));
+        if let Some(harmed) = input.or_else(|| harmed_by(path)).or_else(|| harmed_by(target)) {
+            bail!(Settings, "writing {} would destroy {harmed}; choose another name", path.display());
         }
-        for run in [folder_of(path), folder_of(&target)].into_iter().filter(|f| f.join(MANIFEST).exists()) {
-            ensure!(
-                ![MANIFEST, GAMES].iter().any(|name| is_written(&run.join(name))),
-                Settings,
-                "writing {shown} would destroy the run in {}; choose another name",
-                run.display()
-            );
-        }
-        let folder = folder_of(&target).canonicalize().unwrap_or_default();
-        ensure!(
-            !(folder.ends_with(POSITIONS) && folder.with_file_name(MANIFEST).exists()),
-            Settings,
-            "writing {shown} would destroy the dataset there, whose readers take every file for positions"
-        );
         Ok(())
     }
 }

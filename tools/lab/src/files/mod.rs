@@ -1,9 +1,13 @@
 //! Reading users' files and writing ours, without harm to either.
 
 pub mod cells;
+pub mod companions;
 pub mod guard;
 pub mod input;
+pub mod lock;
 pub mod output;
+pub mod paths;
+mod records;
 pub mod side;
 pub mod tables;
 pub mod weights;
@@ -15,3 +19,13 @@ pub const GAMES: &str = "games.csv";
 pub const POSITIONS: &str = "positions";
 /// The page of a run, and the ending of the page beside any other output.
 pub const PAGE: &str = "report.html";
+/// What a sweep was begun with, and the folder of its games.
+pub const SWEEP: &str = "sweep.json";
+pub const ROUNDS: &str = "rounds";
+/// What a work folder was begun with.
+pub const TUNING_SETTINGS: &str = "settings.txt";
+pub const TRAINING_SETTINGS: &str = "training.txt";
+/// In a work folder: the output that it belongs to, the weights that it began with, and its log.
+pub const WORK_OWNER: &str = "owner.txt";
+pub const WORK_START: &str = "start.toml";
+pub const WORK_LOG: &str = "generations.csv";

@@ -1,72 +1,123 @@
-//! Writing a file so that a crash leaves either the old one or the new.
+//! The only code that opens a file to write it. A crash leaves either the old file or the new.
+//!
+//! A path that comes from the user is opened as an [`Output`], which guards and locks it. The other
+//! functions here write the files inside our own folders, and refuse any path outside a locked one.
 
-use std::fs::{self, File};
+use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use super::guard::Inputs;
+use super::lock::{FileLock, LOCK};
+use super::paths::replaced_file;
+pub use super::paths::{cannot_write, create_folder, folder_of, sync_folder};
 use crate::error::{At, Result, ensure};
+use crate::seed::hash_text;
 
-/// Marks a half-written file. It never replaces the real one until it is whole.
+/// Marks a half-written file in one of our folders. It never replaces the real one until it is whole.
 pub const PARTIAL: &str = "partial";
+/// Starts the names of the drafts and locks that lie among a user's own files.
+pub const DRAFT_PREFIX: &str = ".symchess-";
 
-pub fn cannot_write(path: &Path) -> String {
-    format!("cannot write {}", path.display())
+/// The sole right to write one file, which is known to be neither an input nor one of our records.
+///
+/// ```
+/// use symchess_lab::{Inputs, Output};
+///
+/// let folder = tempfile::tempdir()?;
+/// let path = folder.path().join("notes.txt");
+/// let output = Output::open(&path, &Inputs::default())?;
+/// assert!(Output::open(&path, &Inputs::default()).is_err());
+/// output.write("1. e4")?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Output {
+    path: PathBuf,
+    rename: Option<Rename>,
+    _lock: Option<FileLock>,
 }
 
-/// The folder that holds `path`.
-pub fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+/// A draft, and the file that it becomes.
+#[derive(Clone)]
+struct Rename {
+    draft: PathBuf,
+    target: PathBuf,
 }
 
-/// The file that writing to `path` replaces, behind any links. None for what can only be written
-/// in place: a device, a pipe, an open stream such as `/dev/stdout`, or a link to nothing yet.
-pub fn replaced_file(path: &Path) -> Option<PathBuf> {
-    if !path.is_symlink() {
-        return (path.is_file() || !path.exists()).then(|| path.into());
+impl Output {
+    /// Fails now, rather than after a long job, if `path` must not or cannot be written.
+    pub fn open(path: &Path, inputs: &Inputs) -> Result<Output> {
+        ensure!(!path.as_os_str().is_empty(), Settings, "the output has no name");
+        ensure!(!path.is_dir(), Conflict, "{}: it is a folder", cannot_write(path));
+        let Some(target) = replaced_file(path) else {
+            return Ok(Output { path: path.into(), rename: None, _lock: None });
+        };
+        inputs.check_output(path, &target)?;
+        let is_protected = target.metadata().is_ok_and(|file| file.permissions().readonly());
+        ensure!(!is_protected, Conflict, "{}: it is read-only", cannot_write(path));
+        create_folder(folder_of(path)).at(|| cannot_write(path))?;
+        // Some file systems ignore letter case, and a hash keeps the longest names within their limit.
+        let name = target.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        let beside =
+            |ending| target.with_file_name(format!("{DRAFT_PREFIX}{}.{ending}", hash_text(name.as_bytes())));
+        let (lock, draft) = (FileLock::take(beside("lock"), path)?, beside("draft"));
+        // A killed process may have left one.
+        let _ = fs::remove_file(&draft);
+        Ok(Output { path: path.into(), rename: Some(Rename { draft, target }), _lock: Some(lock) })
     }
-    let is_stream = path.starts_with("/dev") || path.starts_with("/proc");
-    path.canonicalize().ok().filter(|target| target.is_file() && !is_stream)
-}
 
-/// Makes the names in `folder` survive a power cut.
-pub fn sync_folder(folder: &Path) -> io::Result<()> {
-    // Windows cannot open a folder so, and some network file systems cannot sync one.
-    match File::open(folder).map(|folder| folder.sync_all()) {
-        Ok(Err(error))
-            if !matches!(error.kind(), io::ErrorKind::InvalidInput | io::ErrorKind::Unsupported) =>
-        {
-            Err(error)
-        }
-        _ => Ok(()),
+    /// The path as it was given.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Replaces the file, or the one behind it if it is a link.
+    pub fn write(&self, content: impl AsRef<[u8]>) -> Result<()> {
+        self.begin()?.commit_with(content.as_ref())
+    }
+
+    /// Adds to the end of the file.
+    pub fn append(&self, content: impl AsRef<[u8]>) -> Result<()> {
+        let file = OpenOptions::new().append(true).create(true).open(&self.path);
+        file.and_then(|mut file| file.write_all(content.as_ref())).at(|| cannot_write(&self.path))
+    }
+
+    /// For content that comes piece by piece. The output must stay open until that is committed.
+    pub(crate) fn begin(&self) -> Result<Replacement> {
+        Replacement::begin(&self.path, self.rename.clone())
     }
 }
 
-/// Makes a folder and any above it, durably.
-pub fn create_folder(folder: &Path) -> io::Result<()> {
-    let new: Vec<&Path> =
-        folder.ancestors().take_while(|f| !f.as_os_str().is_empty() && !f.exists()).collect();
-    // Once made, such a path names a file that no check has looked at.
-    if new.iter().any(|folder| folder.ends_with("..")) {
-        return Err(io::Error::other("its path leaves a folder that does not exist by `..`"));
-    }
-    fs::create_dir_all(folder)?;
-    new.into_iter().try_for_each(|made| sync_folder(folder_of(made)))
+/// Makes a job that writes to a user's path without an [`Output`] fail on its first use.
+fn check_is_in_own_folder(path: &Path) -> Result<()> {
+    let is_own = path.ancestors().skip(1).any(|folder| folder.join(LOCK).exists());
+    ensure!(is_own, Conflict, "{}: it is in no folder that this job has locked", cannot_write(path));
+    Ok(())
 }
 
 /// A file that takes its name only when it is whole.
 pub struct Replacement {
     path: PathBuf,
-    /// The draft, and the file that it becomes.
-    rename: Option<(PathBuf, PathBuf)>,
+    rename: Option<Rename>,
     pub out: BufWriter<File>,
 }
 
 impl Replacement {
+    /// For a file in a folder whose lock the caller holds.
     pub fn new(path: &Path) -> Result<Replacement> {
-        let rename = replaced_file(path).map(|target| (target.with_added_extension(PARTIAL), target));
-        let file =
-            File::create(rename.as_ref().map_or(path, |(draft, _)| draft)).at(|| cannot_write(path))?;
-        Ok(Replacement { path: path.into(), rename, out: BufWriter::with_capacity(1 << 16, file) })
+        check_is_in_own_folder(path)?;
+        let rename = |target: PathBuf| Rename { draft: target.with_added_extension(PARTIAL), target };
+        Replacement::begin(path, replaced_file(path).map(rename))
+    }
+
+    fn begin(path: &Path, rename: Option<Rename>) -> Result<Replacement> {
+        let file = match &rename {
+            Some(Rename { draft, .. }) => File::create(draft),
+            // Truncating would empty a file that standard output is being appended to.
+            None => OpenOptions::new().append(true).open(path),
+        };
+        let out = BufWriter::with_capacity(1 << 16, file.at(|| cannot_write(path))?);
+        Ok(Replacement { path: path.into(), rename, out })
     }
 
     pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
@@ -76,7 +127,9 @@ impl Replacement {
     pub fn commit(mut self) -> Result<()> {
         let mut finish = || {
             self.out.flush()?;
-            if let Some((draft, target)) = &self.rename {
+            if let Some(Rename { draft, target }) = &self.rename {
+                // A private file stays private, on the file systems that know of such.
+                let _ = target.metadata().and_then(|old| fs::set_permissions(draft, old.permissions()));
                 self.out.get_ref().sync_data()?;
                 fs::rename(draft, target)?;
                 sync_folder(folder_of(target))?;
@@ -85,26 +138,42 @@ impl Replacement {
         };
         finish().at(|| cannot_write(&self.path))
     }
+
+    fn commit_with(mut self, bytes: &[u8]) -> Result<()> {
+        self.write(bytes)?;
+        self.commit()
+    }
 }
 
 impl Drop for Replacement {
     fn drop(&mut self) {
-        if let Some((draft, _)) = &self.rename {
+        if let Some(Rename { draft, .. }) = &self.rename {
             let _ = fs::remove_file(draft);
         }
     }
 }
 
-/// Replaces the file at `path`, or behind it if it is a link. A crash leaves the old one or the new.
+/// Replaces a file in a folder whose lock the caller holds.
 pub fn write_file(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
-    let mut file = Replacement::new(path)?;
-    file.write(content.as_ref())?;
-    file.commit()
+    Replacement::new(path)?.commit_with(content.as_ref())
 }
 
-/// Fails now, rather than after a long run, if `path` cannot be written.
-pub fn check_writable(path: &Path) -> Result<()> {
-    create_folder(folder_of(path)).at(|| cannot_write(path))?;
-    ensure!(!path.is_dir(), Conflict, "{}: it is a folder", cannot_write(path));
-    replaced_file(path).map_or(Ok(()), |_| Replacement::new(path).map(drop))
+/// Opens a file in a folder whose lock the caller holds, to add to its end.
+pub fn open_to_append(path: &Path) -> Result<File> {
+    check_is_in_own_folder(path)?;
+    OpenOptions::new().append(true).open(path).at(|| cannot_write(path))
+}
+
+/// Makes a file unless it is there. Several processes may try at once, and none sees a half of it.
+pub fn create_once(path: &Path, content: &str) -> Result<()> {
+    let create = || -> io::Result<()> {
+        let folder = folder_of(path);
+        create_folder(folder)?;
+        let mut draft =
+            tempfile::Builder::new().prefix(DRAFT_PREFIX).make_in(folder, |path| File::create_new(path))?;
+        draft.write_all(content.as_bytes()).and_then(|()| draft.as_file().sync_data())?;
+        let made = draft.persist_noclobber(path).map(drop);
+        made.or_else(|failure| if path.exists() { Ok(()) } else { Err(failure.error) })
+    };
+    create().at(|| cannot_write(path))
 }

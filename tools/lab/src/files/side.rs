@@ -1,185 +1,162 @@
 //! The files that `tune`, `train` and `values` put beside their output. They are named after its stem, so
 //! `w.toml` and `w.csv` would share them. Each says whose it is, and another's are refused.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::companions::{is_our_table, refuse_foreign};
 use super::guard::Inputs;
-use super::output::{check_writable, create_folder, folder_of, write_file};
-use super::{PAGE, input};
-use crate::error::{At, Result, bail, ensure};
+use super::input::read_settings;
+use super::lock::Lock;
+use super::output::{Output, write_file};
+use super::{PAGE, TRAINING_SETTINGS, TUNING_SETTINGS, WORK_OWNER};
+use crate::error::{Result, bail, ensure};
 use crate::seed::hash_text;
 
-/// In a work folder.
-const OWNER_FILE: &str = "owner.txt";
 const MARK: &str = "symchess side file, format 1, of ";
 const WORK: &str = "work";
-/// What a work folder was begun with.
-pub const TUNING_SETTINGS: &str = "settings.txt";
-pub const TRAINING_SETTINGS: &str = "training.txt";
+
+pub const LOSS_COLUMNS: &str = "epoch training_loss validation_loss";
+pub const PHASE_COLUMNS: &str =
+    "variant method phase piece value low high note knights knights_low knights_high";
+pub const ODDS_COLUMNS: &str = "variant imbalance wins draws losses score score_low score_high";
 
 /// A job that has side files.
 pub struct Kind {
-    pub command: &'static str,
-    /// The endings of its page, its work folder and its further tables.
+    command: &'static str,
+    /// The endings of its page and its work folder.
     page: &'static str,
     work: &'static str,
-    tables: &'static [&'static str],
-    /// What its work folder holds from the start, and what its page's title starts with. Side files
-    /// of the first release have no mark, and only these tell whose they are.
+    /// The ending and the columns of each further table.
+    tables: &'static [(&'static str, &'static str)],
+    /// What its work folder holds from the start.
     first_work: &'static [&'static str],
-    title: &'static str,
 }
 
 pub static TUNE: Kind = Kind {
     command: "tune",
     page: PAGE,
     work: WORK,
-    tables: &["loss.csv"],
+    tables: &[("loss.csv", LOSS_COLUMNS)],
     first_work: &[TUNING_SETTINGS],
-    title: "<title>Weights for",
 };
 pub static VALUES: Kind = Kind {
     command: "values",
     page: PAGE,
     work: WORK,
-    tables: &["phases.csv", "odds.csv"],
+    tables: &[("phases.csv", PHASE_COLUMNS), ("odds.csv", ODDS_COLUMNS)],
     first_work: &["odds", "pilot"],
-    title: "<title>Piece values in",
 };
 /// Its endings are its own, because `v.safetensors` is so often made beside a `v.toml`.
 pub static TRAIN: Kind = Kind {
     command: "train",
     page: "train.html",
     work: "train.work",
-    tables: &["train.loss.csv"],
+    tables: &[("train.loss.csv", LOSS_COLUMNS)],
     first_work: &[TRAINING_SETTINGS],
-    title: "<title>A network for",
 };
 static KINDS: [&Kind; 3] = [&TUNE, &TRAIN, &VALUES];
 
+impl Kind {
+    fn has_begun(&self, folder: &Path) -> bool {
+        self.first_work.iter().any(|name| folder.join(name).exists())
+    }
+
+    /// What marks a side file as that of `out`. The name is hashed so that it needs no escaping.
+    fn mark(&self, out: &Path) -> String {
+        let name = out.file_name().unwrap_or_default();
+        format!("{MARK}{} {}", self.command, hash_text(name.as_encoded_bytes()))
+    }
+
+    /// Whether `text` has a mark of this job, for any output.
+    fn has_marked(&self, text: &str) -> bool {
+        text.contains(&format!("{MARK}{} ", self.command))
+    }
+
+    /// Fails if `is_of` holds for another job.
+    fn refuse_others(&self, side: &Path, is_of: impl Fn(&Kind) -> bool) -> Result<()> {
+        let other = KINDS.iter().find(|other| other.command != self.command && is_of(other));
+        other.map_or(Ok(()), |other| other.refuse(side))
+    }
+
+    fn refuse(&self, side: &Path) -> Result<()> {
+        bail!(Conflict, "{} belongs to an earlier `{}`; choose another name", side.display(), self.command)
+    }
+
+    /// Whether `side`, whose mark would be in the file `marked`, has one. It fails if that is another output's.
+    fn check_mark(&self, side: &Path, marked: &Path, out: &Path) -> Result<bool> {
+        let text = if marked.is_file() { read_settings(marked).unwrap_or_default() } else { String::new() };
+        self.refuse_others(side, |other| other.has_marked(&text))?;
+        ensure!(
+            !self.has_marked(&text) || text.contains(&self.mark(out)),
+            Conflict,
+            "{} belongs to another output, whose name differs from {} only in its ending; choose another name",
+            side.display(),
+            out.display()
+        );
+        Ok(self.has_marked(&text))
+    }
+
+    /// Such as `--out v.phases.csv` after `--out v.csv`.
+    fn has_as_side_file(&self, path: &Path) -> bool {
+        let (name, endings) = (path.to_string_lossy(), self.tables.iter().map(|table| table.0));
+        let mut stems =
+            endings.chain([self.page]).filter_map(|ending| name.strip_suffix(&format!(".{ending}")));
+        stems.any(|stem| {
+            read_settings(Path::new(&format!("{stem}.{}", self.page)))
+                .is_ok_and(|page| self.has_marked(&page))
+        })
+    }
+}
+
+/// A job's output and the files beside it, all open.
 pub struct SideFiles {
     kind: &'static Kind,
-    out: PathBuf,
-    pub page: PathBuf,
-    pub tables: Vec<PathBuf>,
+    pub out: Output,
+    pub page: Output,
+    pub tables: Vec<Output>,
 }
 
 impl SideFiles {
     /// Fails, before any work, unless `out` and the files beside it are free to write.
     pub fn claim(kind: &'static Kind, out: &Path, inputs: &Inputs) -> Result<SideFiles> {
-        let tables = kind.tables.iter().map(|ending| out.with_extension(ending)).collect();
-        let side = SideFiles { kind, out: out.into(), page: out.with_extension(kind.page), tables };
-        [&side.out, &side.page]
-            .into_iter()
-            .chain(&side.tables)
-            .try_for_each(|path| inputs.check_output(path))?;
-        for other in KINDS {
-            ensure!(
-                !side.is_side_file_of_another(other),
-                Conflict,
-                "{} belongs to an earlier `{}`; choose another name",
-                out.display(),
-                other.command
-            );
+        let output = Output::open(out, inputs)?;
+        KINDS.iter().find(|other| other.has_as_side_file(out)).map_or(Ok(()), |other| other.refuse(out))?;
+        let open = |ending| Output::open(&out.with_extension(ending), inputs);
+        let (page, tables) = (open(kind.page)?, kind.tables.iter().map(|table| open(table.0)));
+        let side = SideFiles { kind, out: output, page, tables: tables.collect::<Result<_>>()? };
+
+        let is_marked = kind.check_mark(side.page.path(), side.page.path(), out)?;
+        let mut was_here = kind.has_begun(&out.with_extension(kind.work));
+        for (table, (_, columns)) in side.tables.iter().zip(kind.tables) {
+            match is_our_table(table.path(), columns) {
+                true => was_here = true,
+                false => refuse_foreign(table.path(), kind.command)?,
+            }
         }
-        if let Ok(page) = input::read_settings(&side.page) {
-            side.check_owner(&side.page, &page, inputs, |kind| page.contains(kind.title))?;
+        // A page without a mark is ours only beside the rest of what the job leaves.
+        if !(is_marked || (was_here && out.exists())) {
+            refuse_foreign(side.page.path(), kind.command)?;
         }
-        // An earlier job of ours left its page, or at least its output.
-        let has_page = input::read_settings(&side.page).is_ok_and(|page| page.contains(kind.title));
-        let unclaimed = side.tables.iter().filter(|_| !out.exists()).chain([&side.page]);
-        if let Some(file) = unclaimed.filter(|_| !has_page).find(|file| file.is_file()) {
-            bail!(
-                Conflict,
-                "{} is not from an earlier `{}`; choose another name",
-                file.display(),
-                kind.command
-            );
-        }
-        check_writable(out)?;
         Ok(side)
     }
 
-    /// Such as `--out v.phases.csv` after `--out v.csv`.
-    fn is_side_file_of_another(&self, other: &Kind) -> bool {
-        let name = self.out.to_string_lossy();
-        other
-            .tables
-            .iter()
-            .chain([&other.page])
-            .filter_map(|ending| name.strip_suffix(&format!(".{ending}")))
-            .any(|stem| {
-                input::read_settings(Path::new(&format!("{stem}.{}", other.page)))
-                    .is_ok_and(|page| page.contains(other.title))
-            })
-    }
-
-    /// What marks a side file as this output's. The name is hashed so that it needs no escaping.
+    /// What the page must hold.
     pub fn mark(&self) -> String {
-        let name = self.out.file_name().unwrap_or_default();
-        format!("{MARK}{} {}", self.kind.command, hash_text(name.as_encoded_bytes()))
+        self.kind.mark(self.out.path())
     }
 
     /// The work folder, marked as ours. One that the user chose may serve any output of this command.
-    pub fn work_folder(&self, chosen: Option<&Path>, inputs: &Inputs) -> Result<PathBuf> {
-        let folder = chosen.map_or_else(|| self.out.with_extension(self.kind.work), Into::into);
-        ensure!(folder != self.out, Settings, "{} cannot be the work folder too", folder.display());
-        let was_begun_by = |kind: &Kind| kind.first_work.iter().any(|name| folder.join(name).exists());
-        if chosen.is_some() {
-            self.check_kind(&folder, was_begun_by)?;
-        } else {
-            let path = folder.join(OWNER_FILE);
-            if folder.exists() {
-                let text = input::read_settings(&path).unwrap_or_default();
-                self.check_owner(&folder, &text, inputs, was_begun_by)?;
-            }
-            create_folder(&folder).at(|| format!("cannot make the work folder {}", folder.display()))?;
-            write_file(&path, self.mark() + "\n")?;
+    pub fn work_folder(&self, chosen: Option<&Path>) -> Result<PathBuf> {
+        let (kind, out) = (self.kind, self.out.path());
+        let folder = chosen.map_or_else(|| out.with_extension(kind.work), Into::into);
+        ensure!(folder != out, Settings, "{} cannot be the work folder too", folder.display());
+        kind.refuse_others(&folder, |other| other.has_begun(&folder))?;
+        let owner = folder.join(WORK_OWNER);
+        if chosen.is_none() && !kind.check_mark(&folder, &owner, out)? {
+            refuse_foreign(&owner, kind.command)?;
+            let _lock = Lock::take(&folder)?;
+            write_file(&owner, self.mark() + "\n")?;
         }
         Ok(folder)
-    }
-
-    fn check_kind(&self, side: &Path, is_of: impl Fn(&Kind) -> bool) -> Result<()> {
-        if let Some(other) = KINDS.iter().find(|other| other.command != self.kind.command && is_of(other)) {
-            bail!(
-                Conflict,
-                "{} belongs to an earlier `{}`; choose another name",
-                side.display(),
-                other.command
-            );
-        }
-        Ok(())
-    }
-
-    /// `text` holds the mark of the side file `side`, if it has one.
-    fn check_owner(
-        &self,
-        side: &Path,
-        text: &str,
-        inputs: &Inputs,
-        is_of: impl Fn(&Kind) -> bool,
-    ) -> Result<()> {
-        self.check_kind(side, is_of)?;
-        let namesake = || {
-            let files = fs::read_dir(folder_of(&self.out)).ok()?.flatten().map(|entry| entry.path());
-            files.filter(|file| file.is_file() && !inputs.holds(file)).find(|file| {
-                file.file_stem() == self.out.file_stem() && file.file_name() != self.out.file_name()
-            })
-        };
-        let is_ours = if text.contains(MARK) {
-            text.contains(&self.mark())
-        } else {
-            self.out.exists() || namesake().is_none()
-        };
-        ensure!(
-            is_ours,
-            Conflict,
-            "{} belongs to {}, whose name differs from {} only in its ending; choose another name",
-            side.display(),
-            namesake().map_or("another output".into(), |file| file.display().to_string()),
-            self.out.display()
-        );
-        Ok(())
     }
 }

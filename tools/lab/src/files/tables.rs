@@ -11,7 +11,7 @@ use symchess_endgame::{Material, Table, Tablebase};
 use symchess_search::Weights;
 
 use super::input::cannot_read;
-use super::weights::has_ending;
+use super::paths::{folder_of, has_ending};
 use crate::error::{At, Result, ensure, error};
 use crate::seed::hash_text;
 
@@ -58,6 +58,11 @@ fn variant_in(folder: &Path) -> Option<Variant> {
     let mut files = table_files(folder);
     files.sort_by_cached_key(|path| path.metadata().map_or(0, |file| file.len()));
     files.iter().find_map(|path| read(path).ok()?.variant().ok())
+}
+
+/// Whether a file at `path` would be read as one of its folder's tables.
+pub fn is_among_tables(path: &Path) -> bool {
+    has_ending(path, ENDING) && variant_in(folder_of(path)).is_some()
 }
 
 /// Each folder in `root` that holds tables, with their variant.

@@ -8,7 +8,7 @@ use symchess_core::Variant;
 use symchess_search::Weights;
 
 use super::input::{cannot_read, read_settings};
-use super::output::write_file;
+use super::paths::has_ending;
 use crate::error::{At, Result, ensure, error};
 use crate::seed::hash_text;
 
@@ -20,10 +20,6 @@ const LARGEST_NETWORK: u64 = 16 << 20;
 pub fn is_named(choice: &str) -> bool {
     ["default", "untuned", "material"].contains(&choice)
         || (["linear", "network"].contains(&choice) && !Path::new(choice).is_file())
-}
-
-pub fn has_ending(path: &Path, ending: &str) -> bool {
-    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending))
 }
 
 /// The weights that `choice` names: a file, `default`, `network`, `linear`, `untuned` or `material`.
@@ -72,8 +68,9 @@ fn read_network(path: &Path) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-pub fn write(path: &Path, weights: &Weights) -> Result<()> {
-    write_file(path, weights.to_safetensors().unwrap_or_else(|| weights.to_toml().into()))
+/// The content of their file.
+pub fn to_bytes(weights: &Weights) -> Vec<u8> {
+    weights.to_safetensors().unwrap_or_else(|| weights.to_toml().into())
 }
 
 /// Equal for weights that evaluate alike, whatever they are called.

@@ -11,7 +11,7 @@ use crate::context::Context;
 use crate::error::{Result, ensure};
 use crate::files::guard::Inputs;
 use crate::files::input::{Purpose, for_each_pgn};
-use crate::files::output::{Replacement, check_writable};
+use crate::files::output::{Output, Replacement};
 use crate::files::tables::with_tables;
 use crate::files::weights::is_named;
 use crate::play::analyst::{Analyst, Finding, Mark};
@@ -62,10 +62,8 @@ pub fn run(settings: &Settings, context: &Context, mut show: impl FnMut(&str)) -
     if !is_named(&settings.weights) {
         inputs.add(Path::new(&settings.weights));
     }
-    let open = |path: &Path| {
-        inputs.check_output(path).and_then(|()| check_writable(path)).and_then(|()| Replacement::new(path))
-    };
-    let mut out = settings.out.as_deref().map(open).transpose()?;
+    let output = settings.out.as_deref().map(|path| Output::open(path, &inputs)).transpose()?;
+    let mut out = output.as_ref().map(Output::begin).transpose()?;
 
     let (pool, mut done) = (context.pool()?, Analysed::default());
     // Read in one pass, which a pipe needs, so the total is known only for the batch at hand.

@@ -13,9 +13,10 @@ use super::trial::Trial;
 use crate::context::Context;
 use crate::error::{At, Result, ensure};
 use crate::files::cells::write_csv;
-use crate::files::output::{create_folder, write_file};
-use crate::files::{input, weights};
-use crate::learn::fitted::{Verdict, write_curve};
+use crate::files::companions::refuse_foreign;
+use crate::files::output::write_file;
+use crate::files::{WORK_LOG, WORK_START, input, weights};
+use crate::learn::fitted::{Verdict, curve_csv};
 use crate::play::referee::EngineSpec;
 use crate::play::selfplay::{Players, RANDOM_PLIES, SelfPlay};
 use crate::seed::stage_seed;
@@ -95,7 +96,7 @@ impl Cycle<'_> {
             // While it only retraces its steps, what is saved already is better.
             if generation >= finished {
                 write_csv(
-                    &self.folder.join("generations.csv"),
+                    &self.folder.join(WORK_LOG),
                     "generation elo elo_low elo_high los kept",
                     (1..)
                         .zip(&log)
@@ -108,11 +109,10 @@ impl Cycle<'_> {
     }
 
     /// Where the loop began, if its output has since replaced the file that `given` came from.
-    pub fn start_behind(&self, given: Weights) -> Result<Weights> {
-        let path = self.folder.join("start.toml");
+    pub fn start_behind(&self, _claim: &Lock, given: Weights) -> Result<Weights> {
+        let path = self.folder.join(WORK_START);
         let read = |path: &Path| weights::read(given.variant(), path);
         if !self.generation(1).exists() {
-            create_folder(self.folder).at(|| self.folder.display())?;
             write_file(&path, given.to_toml())?;
         }
         let candidates = (1..).map_while(|generation| read(&self.candidate_file(generation)).ok());
@@ -155,6 +155,10 @@ impl Cycle<'_> {
                 self.folder.display(),
                 saved.trim()
             );
+        } else {
+            for name in [WORK_LOG, WORK_START] {
+                refuse_foreign(&self.folder.join(name), self.learner.command())?;
+            }
         }
         write_file(&path, settings + "\n")?;
         Ok(lock)
@@ -198,8 +202,8 @@ impl Cycle<'_> {
             let (sources, seed) = (Sources::open(data, best.variant())?, stage_seed(self.seed, generation));
             let fitted = self.learner.fit(&sources, best, prior, seed, context)?;
             context.note(fitted.timed_summary());
-            write_curve(&self.curve(generation), &fitted.curve)?;
-            weights::write(&path, &fitted.weights)?;
+            write_file(&self.curve(generation), curve_csv(&fitted.curve)?)?;
+            write_file(&path, weights::to_bytes(&fitted.weights))?;
         }
         weights::read(best.variant(), &path)
     }

@@ -9,7 +9,7 @@ use crate::context::Context;
 use crate::error::{At, Result, ensure};
 use crate::files::guard::Inputs;
 use crate::files::input::{cannot_read, read_settings};
-use crate::files::output::{cannot_write, create_folder, write_file};
+use crate::files::output::Output;
 
 /// What became of each section, in the file's order.
 #[derive(Debug, Default)]
@@ -47,7 +47,7 @@ pub fn run(file: &Path, out: &Path, context: &Context) -> Result<Imported> {
             Err(error) => imported.refused.push(error),
             Ok(text) => {
                 let path = out.join(file_name(&section.name, &mut taken));
-                inputs.check_output(&path)?;
+                drop(Output::open(&path, &inputs)?);
                 ensure!(
                     !path.exists() || read_settings(&path).is_ok_and(|old| old == text),
                     Conflict,
@@ -61,8 +61,7 @@ pub fn run(file: &Path, out: &Path, context: &Context) -> Result<Imported> {
     }
     for (path, text) in imported.written.iter().zip(texts) {
         context.check()?;
-        create_folder(out).at(|| cannot_write(out))?;
-        write_file(path, text)?;
+        Output::open(path, &inputs)?.write(text)?;
     }
     Ok(imported)
 }

@@ -8,7 +8,7 @@ use symchess_search::Weights;
 use crate::context::Context;
 use crate::error::Result;
 use crate::files::guard::Inputs;
-use crate::files::side::{TRAINING_SETTINGS, TUNING_SETTINGS};
+use crate::files::{TRAINING_SETTINGS, TUNING_SETTINGS};
 use crate::learn::fitted::Fit;
 use crate::learn::train::train;
 use crate::learn::tune::{check_plausible, material, piece_values, tune};
@@ -26,6 +26,13 @@ pub enum Learner<'a> {
 }
 
 impl Learner<'_> {
+    pub fn command(&self) -> &'static str {
+        match self {
+            Learner::Linear(_) => "tune",
+            Learner::Network(..) => "train",
+        }
+    }
+
     pub fn candidate_file(&self) -> &'static str {
         match self {
             Learner::Linear(_) => "candidate.toml",

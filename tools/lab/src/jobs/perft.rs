@@ -8,10 +8,10 @@ use symchess_core::{Perft, Position, Variant};
 
 use crate::context::Context;
 use crate::error::{Result, ensure, error};
-use crate::files::cells::write_csv;
+use crate::files::cells::to_csv;
 use crate::files::guard::Inputs;
 use crate::files::input;
-use crate::files::output::check_writable;
+use crate::files::output::Output;
 use crate::settings::limits::{check_hash_fits, within};
 use crate::stats::rounded;
 
@@ -57,10 +57,7 @@ pub fn run(
     within("hash", settings.hash_megabytes, 0..=65_536)?;
     check_hash_fits(settings.hash_megabytes as usize)?;
     settings.suite.iter().for_each(|path| inputs.add(path));
-    if let Some(path) = &settings.out {
-        inputs.check_output(path)?;
-        check_writable(path)?;
-    }
+    let out = settings.out.as_deref().map(|path| Output::open(path, &inputs)).transpose()?;
     let perft = Perft::new().hash_megabytes(settings.hash_megabytes as usize).parallel();
     let counts = context.install(|| match &settings.suite {
         Some(path) => {
@@ -68,8 +65,8 @@ pub fn run(
         }
         None => count(perft, position, settings.depth.unwrap_or(0), settings.divide, context),
     })?;
-    if let Some(path) = &settings.out {
-        write_csv(path, "fen depth move nodes expected seconds", &counts)?;
+    if let Some(out) = out {
+        out.write(to_csv("fen depth move nodes expected seconds", &counts)?)?;
     }
     Ok(counts)
 }

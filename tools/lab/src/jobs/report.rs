@@ -6,8 +6,9 @@ use super::Reported;
 use crate::analysis::Analysis;
 use crate::context::Context;
 use crate::error::{Result, bail, ensure};
+use crate::files::companions::publish;
 use crate::files::guard::Inputs;
-use crate::files::output::{check_writable, folder_of};
+use crate::files::output::{Output, Replacement, folder_of};
 use crate::files::{MANIFEST, PAGE};
 use crate::report::games_page;
 use crate::store::Run;
@@ -61,7 +62,8 @@ pub fn run(settings: &Settings, context: &Context) -> Result<Reported> {
     );
     let mut inputs = Inputs::default();
     inputs.add_runs(folders);
-    inputs.check_output(&page)?;
+    // Only a page that the user named may replace a file of theirs.
+    let named_page = (page != tables.join(PAGE)).then(|| Output::open(&page, &inputs)).transpose()?;
 
     let mut analysis = Analysis::default();
     for run in runs {
@@ -70,20 +72,22 @@ pub fn run(settings: &Settings, context: &Context) -> Result<Reported> {
     if let Some(name) = baseline {
         analysis.choose_baseline(name)?;
     }
-    check_writable(&tables.join("summary.csv"))?;
-    analysis.write_tables(&tables)?;
     let joint = games_page(&analysis)?;
-    if settings.svg {
-        joint.write_plots(&tables)?;
-    }
-    joint.write(&page)?;
+    publish(&tables, "report", &inputs, |scratch| {
+        analysis.write_tables(scratch)?;
+        if settings.svg {
+            joint.write_plots(scratch)?;
+        }
+        if named_page.is_none() { joint.write(&scratch.join(PAGE)) } else { Ok(()) }
+    })?;
+    named_page.map_or(Ok(()), |page| page.write(joint.html()?))?;
     Ok(Reported::new(analysis, page))
 }
 
 /// A folder that is read-only or still being played is only read, unless the report is to go there.
 fn analyse(run: Run, must_write: bool, context: &Context) -> Result<Analysis> {
     let own_page = run.folder.join(PAGE);
-    match Lock::take(&run.folder).and_then(|lock| check_writable(&own_page).map(|()| lock)) {
+    match Lock::take(&run.folder).and_then(|lock| Replacement::new(&own_page).map(|_| lock)) {
         Ok(_lock) => {
             let analysis = Analysis::write(run, context)?;
             games_page(&analysis)?.write(&own_page)?;

@@ -11,9 +11,10 @@ use super::tune::Trail;
 use crate::context::Context;
 use crate::error::{Result, ensure};
 use crate::files::guard::Inputs;
+use crate::files::paths::has_ending;
 use crate::files::side::{SideFiles, TRAIN};
 use crate::files::weights::{self, NETWORK_ENDING};
-use crate::learn::fitted::{Fit, read_curve, write_curve};
+use crate::learn::fitted::{Fit, curve_csv, read_curve};
 use crate::learn::train::{train, with_idle_network};
 use crate::report::{fit_page, loop_page};
 use crate::seed::stage_seed;
@@ -87,7 +88,7 @@ pub struct Trained {
 pub fn run(settings: &Settings, context: &Context) -> Result<Trained> {
     settings.options.validate()?;
     ensure!(
-        weights::has_ending(&settings.out, NETWORK_ENDING),
+        has_ending(&settings.out, NETWORK_ENDING),
         Settings,
         "a network is known by its name, so {} must end in .{NETWORK_ENDING}",
         settings.out.display()
@@ -102,17 +103,17 @@ pub fn run(settings: &Settings, context: &Context) -> Result<Trained> {
     let side = SideFiles::claim(&TRAIN, &settings.out, &inputs)?;
     let (weights, trail) = context.install(|| match &settings.play {
         Some(play) => {
-            let folder = side.work_folder(play.work_dir.as_deref(), &inputs)?;
+            let folder = side.work_folder(play.work_dir.as_deref())?;
             let weights = play_and_train(settings, play.budget, &start, &folder, &side, context)?;
             Ok((weights, Trail::Generations(folder)))
         }
         None => {
             let fit = train_stored(settings, &start, &side, context)?;
-            let trail = Trail::Fit { summary: fit.timed_summary(), curve: side.tables[0].clone() };
+            let trail = Trail::Fit { summary: fit.timed_summary(), curve: side.tables[0].path().into() };
             Ok((fit.weights, trail))
         }
     })?;
-    Ok(Trained { weights, page: side.page, trail })
+    Ok(Trained { weights, page: side.page.path().into(), trail })
 }
 
 fn only_variant(settings: &Settings) -> Result<Variant> {
@@ -136,8 +137,8 @@ fn train_stored(settings: &Settings, start: &Weights, side: &SideFiles, context:
              on some of these games, start from the linear weights instead.",
         );
     }
-    weights::write(&settings.out, &fit.weights)?;
-    write_curve(&side.tables[0], &fit.curve)?;
+    side.out.write(weights::to_bytes(&fit.weights))?;
+    side.tables[0].write(curve_csv(&fit.curve)?)?;
     fit_page(&fit)?.write_beside(side)?;
     Ok(fit)
 }
@@ -165,8 +166,8 @@ fn play_and_train(
     let best = cycle.run_in(&lock, &start, &settings.weights, context, |best, verdicts| {
         let curves = (1..=verdicts.len() as u32).map(|generation| read_curve(&cycle.curve(generation)));
         let (best, curves) = (as_network(best), curves.collect::<Result<Vec<_>>>()?);
-        weights::write(&settings.out, &best)?;
-        curves.last().map_or(Ok(()), |curve| write_curve(&side.tables[0], curve))?;
+        side.out.write(weights::to_bytes(&best))?;
+        curves.last().map_or(Ok(()), |curve| side.tables[0].write(curve_csv(curve)?))?;
         loop_page(&best, verdicts, &curves)?.write_beside(side)
     })?;
     if weights::fingerprint(&best) == weights::fingerprint(&start) {

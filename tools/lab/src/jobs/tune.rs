@@ -9,11 +9,11 @@ use super::cycle::Cycle;
 use super::learner::{Learner, linear_start};
 use crate::context::Context;
 use crate::error::{Result, ensure};
-use crate::files::guard::{Inputs, is_same_file};
-use crate::files::output::write_file;
+use crate::files::guard::Inputs;
+use crate::files::paths::{has_ending, is_same_file};
 use crate::files::side::{SideFiles, TUNE};
-use crate::files::weights::{self, NETWORK_ENDING};
-use crate::learn::fitted::write_curve;
+use crate::files::weights::NETWORK_ENDING;
+use crate::learn::fitted::curve_csv;
 use crate::learn::tune::{check_plausible, tune};
 use crate::report::{fit_page, loop_page};
 use crate::settings::{Budget, DEFAULT_SEED, FitOptions};
@@ -73,7 +73,7 @@ pub enum Trail {
 pub fn run(settings: &Settings, context: &Context) -> Result<Tuned> {
     settings.fit.validate()?;
     ensure!(
-        !weights::has_ending(&settings.out, NETWORK_ENDING),
+        !has_ending(&settings.out, NETWORK_ENDING),
         Settings,
         "{} would be taken for a network, which `symchess train` makes",
         settings.out.display()
@@ -116,11 +116,11 @@ fn fit_stored(
     let recipe = format!("fitted from {} weights to {folders:?}, {}", settings.weights, settings.fit);
     let fitted = tune(&sources, &start, &start, &settings.fit, &recipe, context)?;
     check_plausible(&fitted.weights)?;
-    write_file(&settings.out, fitted.weights.to_toml())?;
-    write_curve(&side.tables[0], &fitted.curve)?;
+    side.out.write(fitted.weights.to_toml())?;
+    side.tables[0].write(curve_csv(&fitted.curve)?)?;
     fit_page(&fitted)?.write_beside(&side)?;
-    let trail = Trail::Fit { summary: fitted.timed_summary(), curve: side.tables[0].clone() };
-    Ok(Tuned { weights: fitted.weights, page: side.page, trail })
+    let trail = Trail::Fit { summary: fitted.timed_summary(), curve: side.tables[0].path().into() };
+    Ok(Tuned { weights: fitted.weights, page: side.page.path().into(), trail })
 }
 
 fn play_and_fit(
@@ -133,14 +133,15 @@ fn play_and_fit(
     let mut inputs = Inputs::default();
     let mut start = settings.start(&inputs.variant(reference, context)?, &mut inputs)?;
     let side = SideFiles::claim(&TUNE, &settings.out, &inputs)?;
-    let folder = side.work_folder(work_dir, &inputs)?;
+    let folder = side.work_folder(work_dir)?;
     let cycle =
         Cycle { folder: &folder, budget, learner: Learner::Linear(settings.fit), seed: settings.seed };
+    let lock = cycle.claim_folder()?;
     if settings.is_in_place() {
-        start = cycle.start_behind(start)?;
+        start = cycle.start_behind(&lock, start)?;
     }
-    let weights = cycle.run(&start, &settings.weights, context, |best, verdicts| {
-        write_file(&settings.out, best.to_toml())?;
+    let weights = cycle.run_in(&lock, &start, &settings.weights, context, |best, verdicts| {
+        side.out.write(best.to_toml())?;
         loop_page(best, verdicts, &[])?.write_beside(&side)
     })?;
     if weights.values() == start.values() {
@@ -149,5 +150,5 @@ fn play_and_fit(
              or more --games and another --out.",
         );
     }
-    Ok(Tuned { weights, page: side.page, trail: Trail::Generations(folder) })
+    Ok(Tuned { weights, page: side.page.path().into(), trail: Trail::Generations(folder) })
 }

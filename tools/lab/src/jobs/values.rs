@@ -6,9 +6,9 @@ use symchess_core::Variant;
 
 use crate::context::Context;
 use crate::error::Result;
-use crate::files::cells::{cell, write_csv};
+use crate::files::cells::{cell, to_csv};
 use crate::files::guard::Inputs;
-use crate::files::side::{SideFiles, VALUES};
+use crate::files::side::{ODDS_COLUMNS, PHASE_COLUMNS, SideFiles, VALUES};
 use crate::learn::values::odds::Odds;
 pub use crate::learn::values::odds::OddsScore;
 use crate::learn::values::regression::Fits;
@@ -100,13 +100,7 @@ fn by_odds(settings: &Settings, odds: &OddsSettings, context: &Context) -> Resul
     let variant = inputs.variant(&odds.variant, context)?;
     let weights = inputs.weights(&variant, &odds.weights)?;
     let side = SideFiles::claim(&VALUES, &settings.out, &inputs)?;
-    let folder = &side.work_folder(odds.work_dir.as_deref(), &inputs)?;
-    if folder.join("main").exists() {
-        context.note(format!(
-            "The games in {} extrapolated from fixed odds. They are kept, and not used.",
-            folder.join("main").display()
-        ));
-    }
+    let folder = &side.work_folder(odds.work_dir.as_deref())?;
     let OddsSettings { games, nodes, .. } = *odds;
     let (seed, resamples) = (settings.seed, settings.resamples as usize);
     let odds =
@@ -115,30 +109,23 @@ fn by_odds(settings: &Settings, odds: &OddsSettings, context: &Context) -> Resul
     let values = found.values("the methods disagree", &[("by regression", fits.overall())]);
     let rows =
         scores.iter().map(|odds| (cell(variant.name()), &odds.imbalance, odds.results, odds.score.cells()));
-    write_csv(&side.tables[1], "variant imbalance wins draws losses score score_low score_high", rows)?;
+    side.tables[1].write(to_csv(ODDS_COLUMNS, rows)?)?;
     save(
-        Measured { values, phases: fits.by_phase(), scores, page: side.page.clone() },
+        Measured { values, phases: fits.by_phase(), scores, page: side.page.path().into() },
         "odds",
         &variant,
-        settings,
         &side,
     )
 }
 
-fn save(
-    measured: Measured,
-    method: &str,
-    variant: &Variant,
-    settings: &Settings,
-    side: &SideFiles,
-) -> Result<Measured> {
+fn save(measured: Measured, method: &str, variant: &Variant, side: &SideFiles) -> Result<Measured> {
     let (name, Measured { values, phases, scores, .. }) = (&cell(variant.name()), &measured);
     let rows = values.iter().map(|value| (name, method, &value.piece, value.cells()));
-    write_csv(&settings.out, &format!("variant method piece {}", Value::COLUMNS), rows)?;
+    side.out.write(to_csv(&format!("variant method piece {}", Value::COLUMNS), rows)?)?;
     let rows = phases.iter().flat_map(|(phase, values)| {
         values.iter().map(move |value| (name, "regression", phase, &value.piece, value.cells()))
     });
-    write_csv(&side.tables[0], &format!("variant method phase piece {}", Value::COLUMNS), rows)?;
+    side.tables[0].write(to_csv(PHASE_COLUMNS, rows)?)?;
     values_page(variant, values, phases, scores)?.write_beside(side)?;
     Ok(measured)
 }
@@ -166,10 +153,9 @@ fn by_regression(
         Fits::of(&sources, control.as_ref(), settings.resamples as usize, settings.seed, context)?.by_phase();
     let values = phases.remove(0).1;
     save(
-        Measured { values, phases, scores: Vec::new(), page: side.page.clone() },
+        Measured { values, phases, scores: Vec::new(), page: side.page.path().into() },
         "regression",
         variant,
-        settings,
         &side,
     )
 }

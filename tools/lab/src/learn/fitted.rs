@@ -5,8 +5,9 @@ use std::path::Path;
 use symchess_search::Weights;
 
 use crate::error::{At, Result};
-use crate::files::cells::write_csv;
+use crate::files::cells::to_csv;
 use crate::files::input::{cannot_read, open_text};
+use crate::files::side::LOSS_COLUMNS;
 use crate::stats::interval::Estimate;
 use crate::stats::rounded;
 
@@ -33,9 +34,9 @@ pub struct Verdict {
     pub kept: bool,
 }
 
-pub fn write_curve(path: &Path, curve: &[[f64; 2]]) -> Result<()> {
+pub fn curve_csv(curve: &[[f64; 2]]) -> Result<Vec<u8>> {
     let rows = curve.iter().enumerate().map(|(epoch, losses)| (epoch, losses.map(rounded)));
-    write_csv(path, "epoch training_loss validation_loss", rows)
+    to_csv(LOSS_COLUMNS, rows)
 }
 
 pub fn read_curve(path: &Path) -> Result<Vec<[f64; 2]>> {

@@ -153,11 +153,15 @@ impl Page {
     }
 
     pub fn write(&self, path: &Path) -> Result<()> {
-        write_file(path, self.render()? + "\n")
+        write_file(path, self.html()?)
+    }
+
+    pub fn html(&self) -> Result<String> {
+        Ok(self.render()? + "\n")
     }
 
     pub fn write_beside(self, side: &SideFiles) -> Result<()> {
-        Page { mark: Some(side.mark()), ..self }.write(&side.page)
+        side.page.write(Page { mark: Some(side.mark()), ..self }.html()?)
     }
 
     /// Writes the plots of the open sections as files named after their titles.

@@ -3,7 +3,7 @@
 //! Games are appended as they finish, in any order. Opening and closing a run rewrite `games.csv` in
 //! its fixed order, through a file that takes its place only when whole.
 
-use std::fs::{self, File, OpenOptions};
+use std::fs::{self, File};
 use std::io::Write;
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -15,7 +15,7 @@ use super::record::Row;
 use super::{Key, Run};
 use crate::context::Context;
 use crate::error::{At, Result, ensure};
-use crate::files::output::{PARTIAL, cannot_write};
+use crate::files::output::{PARTIAL, cannot_write, open_to_append};
 use crate::files::{GAMES, MANIFEST};
 use crate::settings::manifest::Manifest;
 
@@ -111,7 +111,7 @@ impl Journal {
         let own = (path.exists() || path.is_symlink()).then_some(folder);
         let sources = if sources.is_empty() { own.as_slice() } else { sources };
         let (done, user_columns) = put_in_order(&run, sources, u32::MAX, context)?;
-        let file = OpenOptions::new().append(true).open(&path).at(|| cannot_write(&path))?;
+        let file = open_to_append(&path)?;
         Ok(Journal { run, done, file, user_columns, refusal, synced: Instant::now(), lock })
     }
 

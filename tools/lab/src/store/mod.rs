@@ -3,7 +3,6 @@
 
 pub mod compare;
 pub mod journal;
-pub mod lock;
 mod manifest_file;
 pub mod merge;
 mod order;
@@ -16,6 +15,7 @@ pub mod sources;
 use std::path::{Path, PathBuf};
 
 use crate::error::{At, Result, bail, ensure, error};
+pub use crate::files::lock;
 use crate::files::{GAMES, MANIFEST};
 use crate::settings::manifest::{Job, Manifest};
 use rayon::prelude::*;

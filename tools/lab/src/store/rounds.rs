@@ -3,7 +3,7 @@
 //! A run folder would hold every candidate's rules and replay every game, which thousands of candidates cannot afford.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File, OpenOptions};
+use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -15,14 +15,13 @@ use super::record::csv_line;
 use crate::error::{At, Result, bail, ensure, error};
 use crate::files::cells::write_csv;
 use crate::files::input::{cannot_read, open_text, read_settings};
-use crate::files::output::{cannot_write, create_folder};
+use crate::files::output::{DRAFT_PREFIX, cannot_write, create_folder, create_once, open_to_append};
+use crate::files::{ROUNDS, SWEEP};
 use crate::settings::Shard;
 
 pub const FORMAT: u64 = 1;
 /// The key of `sweep.json` that comes with the program, and not from the user.
 pub const ENGINE: &str = "engine";
-const SETTINGS: &str = "sweep.json";
-const DRAFT_PREFIX: &str = ".sweep";
 const HEADER: &str = "candidate game white_points plies branching depth clear_leads lost_leads";
 
 /// What the figures need of one game.
@@ -52,7 +51,7 @@ pub struct Rounds {
 
 /// Begins a sweep in a new or empty folder, or makes sure that the one there is the same. Returns whether its engine is too.
 fn claim(folder: &Path, wanted: &Value) -> Result<bool> {
-    let (shown, path) = (folder.display(), folder.join(SETTINGS));
+    let (shown, path) = (folder.display(), folder.join(SWEEP));
     ensure!(!folder.as_os_str().is_empty(), Settings, "the output folder has no name");
     let names = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.file_name());
     let is_used =
@@ -63,19 +62,8 @@ fn claim(folder: &Path, wanted: &Value) -> Result<bool> {
             Conflict,
             "{shown} holds other files and is not a sweep; choose a new or empty folder"
         );
-        // Shards that start together each write the same, and none sees a half.
-        let write = || -> io::Result<()> {
-            create_folder(folder)?;
-            let mut draft = tempfile::Builder::new()
-                .prefix(DRAFT_PREFIX)
-                .make_in(folder, |path| File::create_new(path))?;
-            writeln!(draft, "{wanted:#}").and_then(|()| draft.as_file().sync_data())?;
-            draft
-                .persist_noclobber(&path)
-                .map(drop)
-                .or_else(|failure| if path.exists() { Ok(()) } else { Err(failure.error) })
-        };
-        write().at(|| cannot_write(&path))?;
+        // Shards that start together each write the same.
+        create_once(&path, &format!("{wanted:#}\n"))?;
     }
     let text = read_settings(&path).at(|| cannot_read(&path))?;
     let saved: Value = serde_json::from_str(&text)
@@ -177,7 +165,7 @@ impl Rounds {
     }
 
     fn file(home: &Path, round: u32) -> PathBuf {
-        home.join("rounds").join(format!("{round}.csv"))
+        home.join(ROUNDS).join(format!("{round}.csv"))
     }
 
     /// What any process has played of a round.
@@ -196,7 +184,7 @@ impl Rounds {
         read_into(&mut own, &path)?;
         create_folder(path.parent().unwrap_or(&self.folder)).at(|| cannot_write(&path))?;
         write_csv(&path, HEADER, if self.shard == Shard::WHOLE { known } else { &own }.values())?;
-        let mut file = Some(OpenOptions::new().append(true).open(&path).at(|| cannot_write(&path))?);
+        let mut file = Some(open_to_append(&path)?);
         Ok(move |heat: &Heat| {
             // After a failed write the file ends in a cut line, and nothing may follow it.
             let mut open = file.take().ok_or_else(|| error!(Io, "{}", cannot_write(&path)))?;

@@ -11,8 +11,9 @@ use crate::context::Context;
 use crate::error::{At, Result, ensure};
 use crate::files::guard::Inputs;
 use crate::files::input::cannot_read;
-use crate::files::output::write_file;
-use crate::files::weights::{self, NETWORK_ENDING, has_ending};
+use crate::files::output::Output;
+use crate::files::paths::has_ending;
+use crate::files::weights::{self, NETWORK_ENDING};
 use crate::jobs::cycle::Cycle;
 use crate::jobs::learner::Learner;
 use crate::seed::replicate_seed;
@@ -123,9 +124,9 @@ impl Tuning<'_> {
     ) -> Result<()> {
         let places: Vec<_> =
             (0..weights.len()).flat_map(|v| (0..weights[v].len()).map(move |r| (v, r))).collect();
-        places
-            .iter()
-            .try_for_each(|&(variant, replicate)| inputs.check_output(&self.file(variant, replicate)))?;
+        places.iter().try_for_each(|&(variant, replicate)| {
+            Output::open(&self.file(variant, replicate), inputs).map(drop)
+        })?;
         for (variant, replicate) in places {
             let (file, sets) = (self.file(variant, replicate), &mut weights[variant]);
             if sets.len() > 1 {
@@ -144,7 +145,7 @@ impl Tuning<'_> {
                 seed,
             };
             sets[replicate] = cycle.run(&sets[replicate], origins[variant], context, |_, _| Ok(()))?;
-            write_file(&file, sets[replicate].to_toml())?;
+            Output::open(&file, inputs)?.write(sets[replicate].to_toml())?;
         }
         Ok(())
     }

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use symchess_core::Variant;
 use symchess_endgame::{Material, Summary};
 
-use super::{Settings, index, parse_all, watched};
+use super::index::Index;
+use super::{Settings, parse_all, watched};
 use crate::context::Context;
 use crate::error::{At, ErrorKind, Result, ensure};
 use crate::files::guard::Inputs;
@@ -35,7 +36,7 @@ pub fn build(
     let variant = inputs.variant(&settings.variant, context)?;
     let mut shelf = Shelf::own(root, &variant)?;
     let order = plan(&shelf, parse_all(&variant, materials)?, men)?;
-    index::outputs(root).iter().try_for_each(|path| inputs.check_output(path))?;
+    let index = Index::open(root, &inputs)?;
     let _lock = Lock::take(root)?;
     create_folder(&shelf.folder).at(|| cannot_write(&shelf.folder))?;
     let built = context.install(|| {
@@ -46,7 +47,7 @@ pub fn build(
     });
     drop(shelf);
     // What a stopped build has finished is listed too.
-    let page = index::write(root, &variant, context);
+    let page = index.write(&variant, context);
     Ok(Built { tables: built?, page: page? })
 }
 
