@@ -1,21 +1,19 @@
 //! The engine: what it keeps between moves, and the threads that search.
 
 use std::collections::TryReserveError;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::time::Instant;
 
 use symchess_core::Game;
 use symchess_core::board::{Cpu, CpuTask, Geometry, Tables, Tuned, with_best_cpu};
-use symchess_endgame::Tablebase;
 
+use crate::host::{Helper, Host, Stopwatch};
 use crate::parameters::{ParameterError, Parameters};
 use crate::see::See;
-use crate::tables::{Root, as_draw};
+use crate::tables::{EndgameTables, Root, as_draw};
 use crate::tree::{Shared, ThreadData, Worker};
 use crate::tt::TranspositionTable;
 use crate::{Limits, Report, Signals, Weights};
-
-const HELPER_STACK_BYTES: usize = 16 << 20;
 
 /// The system refused the memory for an [`Engine`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -32,6 +30,7 @@ pub struct MemoryError {
 /// A player of one variant. With one thread and no time limit, the moves that it finds depend only
 /// on the searches since [`Engine::new_game`].
 pub struct Engine {
+    host: Arc<dyn Host>,
     weights: Weights,
     see: See,
     tt: TranspositionTable,
@@ -40,28 +39,45 @@ pub struct Engine {
 }
 
 impl Engine {
-    /// An engine for the variant of `weights`.
+    /// An engine for the variant of `weights`, with the system's clock and threads.
     ///
     /// # Panics
     /// Where [`Engine::try_new`] gives an error.
+    #[cfg(not(target_family = "wasm"))]
     pub fn new(weights: &Weights, hash_bytes: usize, threads: usize) -> Engine {
         Engine::try_new(weights, hash_bytes, threads).unwrap_or_else(|error| panic!("{error}"))
     }
 
     /// As [`Engine::new`], with an error if the system refuses the memory.
+    #[cfg(not(target_family = "wasm"))]
     pub fn try_new(weights: &Weights, hash_bytes: usize, threads: usize) -> Result<Engine, MemoryError> {
-        let threads = threads.max(1);
-        Engine::allocate(weights, hash_bytes, threads).map_err(|_| MemoryError { hash_bytes, threads })
+        Engine::on(Arc::new(crate::host::System::default()), weights, hash_bytes, threads)
     }
 
-    fn allocate(weights: &Weights, hash_bytes: usize, threads: usize) -> Result<Engine, TryReserveError> {
+    /// An engine that takes its clock and threads from `host`.
+    pub fn on(
+        host: Arc<dyn Host>,
+        weights: &Weights,
+        hash_bytes: usize,
+        threads: usize,
+    ) -> Result<Engine, MemoryError> {
+        let threads = threads.max(1);
+        Engine::allocate(host, weights, hash_bytes, threads).map_err(|_| MemoryError { hash_bytes, threads })
+    }
+
+    fn allocate(
+        host: Arc<dyn Host>,
+        weights: &Weights,
+        hash_bytes: usize,
+        threads: usize,
+    ) -> Result<Engine, TryReserveError> {
         let (weights, see) = (weights.clone(), weights.see());
         let (tt, mut thread_data) = (TranspositionTable::new(hash_bytes)?, Vec::new());
         thread_data.try_reserve_exact(threads)?;
         for _ in 0..threads {
             thread_data.push(ThreadData::new(&weights)?);
         }
-        Ok(Engine { weights, see, tt, parameters: Parameters::DEFAULT, thread_data })
+        Ok(Engine { host, weights, see, tt, parameters: Parameters::DEFAULT, thread_data })
     }
 
     /// The value of one of [`Parameter::ALL`](crate::Parameter::ALL).
@@ -111,9 +127,10 @@ impl Engine {
             game.position().variant().same_rules(self.weights.variant()),
             "the game is of another variant"
         );
-        let (started, weights) = (Instant::now(), self.weights.clone());
+        let (host, weights) = (self.host.clone(), self.weights.clone());
+        let started = Stopwatch::start(&*host);
         match weights.tables().and_then(|tables| Root::of(tables, game, limits)) {
-            None => self.search_tree(game, limits, weights.tables(), signals, progress),
+            None => self.search_tree(game, limits, weights.tables(), started, signals, progress),
             Some(Root::Decided(report)) => {
                 let report = Report { elapsed: started.elapsed(), ..report };
                 progress(&report);
@@ -122,7 +139,7 @@ impl Engine {
             Some(Root::Drawn(only_moves)) => {
                 let limits = Limits { only_moves, ..limits.clone() };
                 let mut progress = |report: &Report| progress(&as_draw(report.clone()));
-                as_draw(self.search_tree(game, &limits, None, signals, &mut progress))
+                as_draw(self.search_tree(game, &limits, None, started, signals, &mut progress))
             }
         }
     }
@@ -131,7 +148,8 @@ impl Engine {
         &mut self,
         game: &Game,
         limits: &Limits,
-        endgame: Option<&Tablebase>,
+        endgame: Option<&dyn EndgameTables>,
+        started: Stopwatch,
         signals: &Signals,
         progress: &mut dyn FnMut(&Report),
     ) -> Report {
@@ -141,20 +159,26 @@ impl Engine {
             limits,
             signals,
             weights: &self.weights,
-            endgame,
+            endgame: endgame.map(|tables| (tables, tables.max_pieces())),
             see: &self.see,
             tt: &self.tt,
             parameters: self.parameters,
-            started: Instant::now(),
+            started,
             threads: self.thread_data.len() as u64,
             helper_nodes: AtomicU64::new(0),
             finished: AtomicBool::new(false),
         };
-        with_best_cpu(Search { shared: &shared, thread_data: &mut self.thread_data, progress })
+        with_best_cpu(Search {
+            host: &*self.host,
+            shared: &shared,
+            thread_data: &mut self.thread_data,
+            progress,
+        })
     }
 }
 
 struct Search<'a> {
+    host: &'a dyn Host,
     shared: &'a Shared<'a>,
     thread_data: &'a mut [ThreadData],
     progress: &'a mut dyn FnMut(&Report),
@@ -177,19 +201,19 @@ impl CpuTask for Search<'_> {
 impl Search<'_> {
     /// Lazy SMP: helpers search the same position, and help only through the table.
     fn on<G: Geometry, C: Cpu>(self, cpu: C, tables: &Tables<G>) -> Report {
-        let Search { shared, thread_data, progress } = self;
+        let Search { host, shared, thread_data, progress } = self;
         let (main, helpers) = thread_data.split_at_mut(1);
-        let (mut report, main_nodes) = std::thread::scope(|scope| {
-            for data in helpers {
-                let help =
-                    move || Worker::new(cpu, tables, shared, data, false).iterative_deepening(&mut |_| ());
-                // A helper that the system will not start only makes the search slower.
-                let _ = std::thread::Builder::new().stack_size(HELPER_STACK_BYTES).spawn_scoped(scope, help);
-            }
+        let helpers = helpers.iter_mut().map(|data| -> Helper {
+            Box::new(move || {
+                drop(Worker::new(cpu, tables, shared, data, false).iterative_deepening(&mut |_| ()))
+            })
+        });
+        let (mut report, mut main_nodes) = (Report::default(), 0);
+        host.run(helpers.collect(), &mut || {
             let mut worker = Worker::new(cpu, tables, shared, &mut main[0], true);
-            let report = worker.iterative_deepening(progress);
+            report = worker.iterative_deepening(progress);
             shared.finished.store(true, Relaxed);
-            (report, worker.nodes())
+            main_nodes = worker.nodes();
         });
         report.nodes = main_nodes + shared.helper_nodes.load(Relaxed);
         report

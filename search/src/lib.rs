@@ -13,10 +13,12 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod analyst;
 mod correction;
 mod engine;
 mod eval;
 mod history;
+mod host;
 mod limits;
 mod memory;
 mod network;
@@ -35,11 +37,16 @@ mod tree;
 mod tt;
 mod weights;
 
+pub use analyst::{Analyst, BestLine, Eval, Finding, Mark};
 pub use engine::{Engine, MemoryError};
 #[doc(hidden)]
 pub use eval::trace::Trace;
+#[cfg(not(target_family = "wasm"))]
+pub use host::System;
+pub use host::{Helper, Host};
 pub use limits::{Clock, Limits, Signals};
 pub use parameters::{Parameter, ParameterError};
 pub use report::{Line, Report};
 pub use score::Score;
+pub use tables::{EndgameTables, Exact};
 pub use weights::{NetworkError, Weights, WeightsError};

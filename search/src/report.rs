@@ -39,4 +39,11 @@ impl Report {
     pub fn best_move(&self) -> Option<Move> {
         self.lines.first().map(|line| line.moves[0])
     }
+
+    /// The lines within `margin` centipawns of the best. A slower mate is not near a faster one.
+    pub fn near_best(&self, margin: i32) -> Vec<&Line> {
+        let Some(best) = self.lines.iter().map(|line| line.score).max() else { return Vec::new() };
+        let least = best.centipawns() - if best.mate_in().is_some() { 0 } else { margin };
+        self.lines.iter().filter(|line| line.score.centipawns() >= least).collect()
+    }
 }

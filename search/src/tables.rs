@@ -1,36 +1,70 @@
 //! What the search makes of endgame tables.
 
+use std::any::Any;
+
 use symchess_core::board::{AnySize, Board};
-use symchess_core::{Game, Move};
-use symchess_endgame::{Tablebase, Value};
+use symchess_core::{Game, Move, Position, Variant};
 
 use crate::score::{MATE, MAX_PLY, WON};
 use crate::{Limits, Line, Report, Score};
 
+/// The result of best play for the side to move, with the plies to the end of the game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exact {
+    Win(u16),
+    Draw,
+    Loss(u16),
+}
+
+/// The endgame tables that a search is handed. Each answer is `None` where they do not hold the position.
+pub trait EndgameTables: Any + Send + Sync {
+    fn variant(&self) -> &Variant;
+
+    /// The most pieces in any of them.
+    fn max_pieces(&self) -> usize;
+
+    /// The result if there were no move rule. The board has no castling or first-move rights.
+    fn probe(&self, board: &Board<AnySize>) -> Option<Exact>;
+
+    /// Every legal move with its result for the mover, best first.
+    fn moves(&self, position: &Position) -> Option<Vec<(Move, Exact)>>;
+
+    /// The best `count` lines that start with one of `allowed`, each with its result under the move rule.
+    fn best_lines(&self, game: &Game, allowed: &[Move], count: usize) -> Option<Vec<(Exact, Vec<Move>)>>;
+}
+
 /// A win that the move rule may spoil. It is more than any lead in material, and less than a mate.
 const DOUBTFUL_WIN: i32 = 15_000;
 
-/// `value` as the score of a node at `ply`. `is_sure` says that the move rule cannot interfere.
-fn score(value: Value, ply: usize, is_sure: bool) -> i32 {
+/// `value` as the score of a node at `ply`. `is_in_time` says that the move rule cannot interfere.
+fn score(value: Exact, ply: usize, is_in_time: bool) -> i32 {
     let win = |plies: u16| {
         let plies = ply as i32 + i32::from(plies);
-        if is_sure && MATE - plies >= WON { MATE - plies } else { DOUBTFUL_WIN - plies.min(DOUBTFUL_WIN / 2) }
+        if is_in_time && MATE - plies >= WON {
+            MATE - plies
+        } else {
+            DOUBTFUL_WIN - plies.min(DOUBTFUL_WIN / 2)
+        }
     };
     match value {
-        Value::Win(plies) => win(plies),
-        Value::Draw => 0,
-        Value::Loss(plies) => -win(plies),
+        Exact::Win(plies) => win(plies),
+        Exact::Draw => 0,
+        Exact::Loss(plies) => -win(plies),
     }
 }
 
 /// The score of a node within the tree, if the tables settle it.
 #[inline(never)]
-pub fn node_score(tables: &Tablebase, board: &Board<AnySize>, ply: usize) -> Option<i32> {
-    let t = tables.variant().tables();
-    let value = tables.value(t, Some(board).filter(|board| !board.has_rights())?)?;
-    let is_sure = value.ends_by(board.clock(), t.rules.clock_limit);
+pub fn node_score(tables: &dyn EndgameTables, board: &Board<AnySize>, ply: usize) -> Option<i32> {
+    let value = tables.probe(Some(board).filter(|board| !board.has_rights())?)?;
+    let is_in_time = match value {
+        Exact::Win(plies) | Exact::Loss(plies) => {
+            board.clock().saturating_add(plies) <= tables.variant().rules().clock_limit
+        }
+        Exact::Draw => true,
+    };
     // Later in such an ending, only the search can tell whether the clock is reset in time.
-    (is_sure || board.clock() == 0).then(|| score(value, ply, is_sure))
+    (is_in_time || board.clock() == 0).then(|| score(value, ply, is_in_time))
 }
 
 /// What the tables say of the position to be searched.
@@ -42,27 +76,24 @@ pub enum Root {
 }
 
 impl Root {
-    pub fn of(tables: &Tablebase, game: &Game, limits: &Limits) -> Option<Root> {
+    pub fn of(tables: &dyn EndgameTables, game: &Game, limits: &Limits) -> Option<Root> {
         let position = game.position();
         if position.has_rights() {
             return None;
         }
-        let mut moves = tables.moves(position).ok()?;
+        let mut moves = tables.moves(position)?;
         if moves.iter().any(|(mv, _)| limits.only_moves.contains(mv)) {
             moves.retain(|(mv, _)| limits.only_moves.contains(mv));
         }
-        let among =
-            |least| Vec::from_iter(moves.iter().filter(|choice| choice.1 >= least).map(|choice| choice.0));
         let best = moves.first()?.1;
-        if best == Value::Draw {
-            return Some(Root::Drawn(among(best)));
+        if best == Exact::Draw {
+            let draws = moves.iter().filter(|choice| choice.1 == Exact::Draw);
+            return Some(Root::Drawn(draws.map(|choice| choice.0).collect()));
         }
-        let lines = tables.best_lines(game, &among(Value::Loss(0)), limits.lines).ok()?;
-        let depth = lines.first()?.moves.len().min(MAX_PLY - 1) as u32;
-        let line = |line: symchess_endgame::Line| Line {
-            score: Score(score(line.result(), 0, true)),
-            moves: line.moves,
-        };
+        let allowed = Vec::from_iter(moves.iter().map(|choice| choice.0));
+        let lines = tables.best_lines(game, &allowed, limits.lines)?;
+        let depth = lines.first()?.1.len().min(MAX_PLY - 1) as u32;
+        let line = |(result, moves)| Line { score: Score(score(result, 0, true)), moves };
         let lines = lines.into_iter().map(line).collect();
         Some(Root::Decided(Report {
             lines,

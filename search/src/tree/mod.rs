@@ -9,14 +9,14 @@ mod root;
 
 use std::collections::TryReserveError;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use symchess_core::board::{Bits, Board, Cpu, Ending, Geometry, Kind, Past, Tables};
 use symchess_core::{Color, Game, Move};
-use symchess_endgame::Tablebase;
 
 use crate::correction::CorrectionHistory;
 use crate::history::{FromTo, History, PieceTo};
+use crate::host::Stopwatch;
 use crate::memory::filled;
 use crate::ordering::{MoveScorer, MoveStack};
 use crate::parameters::Parameters;
@@ -24,7 +24,7 @@ use crate::picker::MovePicker;
 use crate::score::{LARGEST_EVAL, MATE, MAX_PLY};
 use crate::scratch::Scratch;
 use crate::see::See;
-use crate::tables::node_score;
+use crate::tables::{EndgameTables, node_score};
 use crate::tt::{Entry, TranspositionTable};
 use crate::{Limits, Signals, Weights};
 
@@ -39,11 +39,12 @@ pub struct Shared<'a> {
     pub limits: &'a Limits,
     pub signals: &'a Signals,
     pub weights: &'a Weights,
-    pub endgame: Option<&'a Tablebase>,
+    /// With the most pieces that they hold, which every node asks for.
+    pub endgame: Option<(&'a dyn EndgameTables, usize)>,
     pub see: &'a See,
     pub tt: &'a TranspositionTable,
     pub parameters: Parameters,
-    pub started: Instant,
+    pub started: Stopwatch<'a>,
     pub threads: u64,
     pub helper_nodes: AtomicU64,
     /// Set when the main thread is done.
@@ -302,7 +303,7 @@ impl<'a, G: Geometry, C: Cpu> Worker<'a, G, C> {
         );
         match (ending, self.shared.endgame) {
             (Some(ending), _) => Some(score_of(ending, board.turn(), ply)),
-            (None, Some(endgame)) if board.occupied().count() as usize <= endgame.men() => {
+            (None, Some((endgame, pieces))) if board.occupied().count() as usize <= pieces => {
                 Self::table_score(endgame, board, ply)
             }
             _ => None,
@@ -310,7 +311,7 @@ impl<'a, G: Geometry, C: Cpu> Worker<'a, G, C> {
     }
 
     #[cold]
-    fn table_score(endgame: &Tablebase, board: &Board<G>, ply: usize) -> Option<i32> {
+    fn table_score(endgame: &dyn EndgameTables, board: &Board<G>, ply: usize) -> Option<i32> {
         node_score(endgame, &board.convert(endgame.variant().tables()), ply)
     }
 

@@ -12,13 +12,13 @@ pub use file::WeightsError;
 pub use network_file::NetworkError;
 use symchess_core::board::Kind;
 use symchess_core::{Position, Variant};
-use symchess_endgame::Tablebase;
 
 use crate::eval::layout::Layout;
 use crate::eval::trace::Trace;
 use crate::eval::{Evaluator, MOST_TERMS, Pair};
 use crate::network::{Layers, Network};
 use crate::see::See;
+use crate::tables::EndgameTables;
 
 /// No weight may be further from zero than this many centipawns.
 const LARGEST_WEIGHT: i32 = 10_000;
@@ -31,7 +31,7 @@ pub struct Weights {
     pub(crate) layout: Arc<Layout>,
     pub(crate) pairs: Arc<[Pair; MOST_TERMS]>,
     pub(crate) network: Option<Arc<Network>>,
-    tables: Option<Arc<Tablebase>>,
+    tables: Option<Arc<dyn EndgameTables>>,
     recipe: String,
     /// The variant that they were made for.
     made_for: String,
@@ -101,13 +101,13 @@ impl Weights {
     ///
     /// # Panics
     /// If the tables are of a variant with other rules.
-    pub fn with_tables(&self, tables: Arc<Tablebase>) -> Weights {
+    pub fn with_tables(&self, tables: Arc<dyn EndgameTables>) -> Weights {
         assert!(tables.variant().same_rules(&self.variant), "the tables are of another variant");
         Weights { tables: Some(tables), ..self.clone() }
     }
 
     /// The endgame tables that a search with them uses.
-    pub fn tables(&self) -> Option<&Tablebase> {
+    pub fn tables(&self) -> Option<&dyn EndgameTables> {
         self.tables.as_deref()
     }
 

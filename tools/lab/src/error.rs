@@ -91,6 +91,7 @@ macro_rules! convert {
 convert!(Data: symchess_core::FenError, symchess_core::MoveError, symchess_core::VariantError, serde_json::Error);
 convert!(Data: askama::Error, plotters::drawing::DrawingAreaErrorKind<io::Error>, symchess_search::WeightsError);
 convert!(Io: io::Error, csv::Error, polars::error::PolarsError, rayon::ThreadPoolBuildError);
+convert!(Io: symchess_search::MemoryError);
 
 impl From<symchess_endgame::Error> for Error {
     fn from(cause: symchess_endgame::Error) -> Error {

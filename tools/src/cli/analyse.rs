@@ -7,8 +7,8 @@ use anyhow::{Result, ensure};
 use clap::value_parser;
 use serde_json::json;
 use symchess_lab::jobs::analyse::{self, Settings};
-use symchess_lab::{Analyst, Inputs, with_tables};
-use symchess_search::Limits;
+use symchess_lab::{Inputs, with_tables};
+use symchess_search::{Analyst, Limits};
 
 use super::args::{PositionArgs, TablesArg, ThreadsArg, VariantArg, WeightsArg};
 use crate::terminal::print::{harmless, note, raw, say};

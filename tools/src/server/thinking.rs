@@ -7,8 +7,8 @@ use axum::routing::MethodRouter;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use symchess_core::{Game, Position, Status};
-use symchess_lab::{Analyst, BestLine, Finding, Opponent};
-use symchess_search::{Limits, Weights};
+use symchess_lab::{Opponent, tables_of};
+use symchess_search::{Analyst, BestLine, Finding, Limits, Weights};
 
 use super::position::Played;
 use super::reply::{Listener, stream};
@@ -56,7 +56,7 @@ pub fn reply() -> MethodRouter<Shared> {
 
 /// What the tables say, for the side to move.
 fn exact(weights: &Weights, position: &Position) -> Option<Value> {
-    let tables = weights.tables().filter(|_| !position.has_rights())?;
+    let tables = tables_of(weights).filter(|_| !position.has_rights())?;
     let (value, moves) = (tables.probe(position).ok()?, tables.moves(position).ok()?);
     let moves = moves.iter().map(
         |&(mv, value)| json!({"uci": position.uci(mv), "san": position.san(mv), "value": value.to_string()}),

@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, bail};
 use symchess_core::Variant;
 use symchess_core::text::{quote, suggest};
-use symchess_lab::{Inputs, check_hash_fits, with_tables};
+use symchess_lab::{Inputs, check_hash_fits, tables_of, with_tables};
 use symchess_search::{Engine, Weights};
 
 use super::notes::{complain, warn};
@@ -110,7 +110,7 @@ impl Options {
             complain(&format!("{error:#}; no tables are used"));
             weights
         });
-        if let Some(tables) = self.weights.tables() {
+        if let Some(tables) = tables_of(&self.weights) {
             say!("info string {} endgame tables of up to {} men", tables.tables().len(), tables.men());
         }
     }

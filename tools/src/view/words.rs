@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use symchess_core::{Game, GameResult, Status};
-use symchess_lab::BestLine;
+use symchess_search::BestLine;
 
 /// Such as `White wins by checkmate`. None while the game goes on.
 pub fn outcome(game: &Game) -> Option<String> {

@@ -1,12 +1,12 @@
 //! A run's games in other forms: as PGN, and as a dataset of positions.
 
 use symchess_core::pgn::{self, Notes};
+use symchess_search::Eval;
 
 use super::positions::{PositionWriter, Stamp};
 use crate::context::Context;
 use crate::error::Result;
 use crate::files::output::Replacement;
-use crate::play::analyst::Eval;
 use crate::settings::manifest::Job;
 use crate::store::record::{Record, Termination};
 use crate::store::{Key, Run};
@@ -67,7 +67,7 @@ pub fn pgn_text(run: &Run, key: Key, record: &Record) -> String {
     tags.retain(|tag| !tag.1.is_empty());
     let mut notes = vec![Notes::default(); 1 + record.infos.len()];
     for (after, &info) in notes[1..].iter_mut().zip(&record.infos) {
-        after.comments.extend(Eval::after(info).and_then(Eval::command));
+        after.comments.extend(Eval::after(info.score.into(), info.depth.into()).and_then(Eval::command));
     }
     pgn::write_with_notes(&record.game, record.result, &tags, &notes)
 }

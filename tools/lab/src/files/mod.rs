@@ -7,6 +7,7 @@ pub mod input;
 pub mod lock;
 pub mod output;
 pub mod paths;
+pub mod probe;
 mod records;
 pub mod side;
 pub mod tables;

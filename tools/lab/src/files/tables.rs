@@ -12,6 +12,7 @@ use symchess_search::Weights;
 
 use super::input::cannot_read;
 use super::paths::{folder_of, has_ending};
+use super::probe::Probe;
 use crate::error::{At, Result, ensure, error};
 use crate::seed::hash_text;
 
@@ -148,7 +149,7 @@ pub fn attach(replicates: &mut [Weights], root: Option<&Path>) -> Result<()> {
     let (Some(root), Some(first)) = (root, replicates.first()) else { return Ok(()) };
     let mut shelf = Shelf::find(root, first.variant())?;
     shelf.materials()?.iter().try_for_each(|material| shelf.load(material))?;
-    let tables = Arc::new(shelf.tables);
+    let tables = Arc::new(Probe(shelf.tables));
     replicates.iter_mut().for_each(|weights| *weights = weights.with_tables(tables.clone()));
     Ok(())
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use symchess_core::pgn::{self, Notes, PgnGame, Variation};
-use symchess_search::{Signals, Weights};
+use symchess_search::{Analyst, Finding, Mark, Signals, Weights};
 
 use crate::context::Context;
 use crate::error::{Result, ensure};
@@ -14,7 +14,6 @@ use crate::files::input::{Purpose, for_each_pgn};
 use crate::files::output::{Output, Replacement};
 use crate::files::tables::with_tables;
 use crate::files::weights::is_named;
-use crate::play::analyst::{Analyst, Finding, Mark};
 use crate::settings::limits::{NODES, within};
 
 const GAMES_FOR_A_THREAD: usize = 4;

@@ -1,6 +1,5 @@
 //! Openings, players and the referee: settings in, game records out.
 
-pub mod analyst;
 pub mod book;
 pub mod ending;
 pub mod neutral;

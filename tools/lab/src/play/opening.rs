@@ -3,7 +3,7 @@
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 use symchess_core::{Game, Status};
-use symchess_search::{Engine, Limits, Line};
+use symchess_search::{Engine, Limits};
 
 use super::ending::GameInProgress;
 use crate::context::Context;
@@ -31,19 +31,12 @@ impl Sampling {
                 break;
             }
             let report = engine.search(&ongoing.game, &limits);
-            let Some(line) = near_best(&report.lines, self.margin, rng) else { break };
+            let Some(&line) = report.near_best(self.margin).choose(rng) else { break };
             ongoing.infos.push(SearchInfo::of_line(&ongoing.game, line, report.depth));
             ongoing.game.play(line.moves[0])?;
         }
         Ok(())
     }
-}
-
-/// A random line within `margin` of the best. A slower mate is not near a faster one.
-pub fn near_best<'a>(lines: &'a [Line], margin: i32, rng: &mut ChaCha8Rng) -> Option<&'a Line> {
-    let best = lines.iter().map(|line| line.score).max()?;
-    let least = best.centipawns() - if best.mate_in().is_some() { 0 } else { margin };
-    lines.iter().filter(|line| line.score.centipawns() >= least).collect::<Vec<_>>().choose(rng).copied()
 }
 
 impl Opening {

@@ -3,11 +3,11 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 use symchess_core::{Game, Move};
 use symchess_search::{Engine, Limits, Signals, Weights};
 
-use super::opening::near_best;
 use crate::seed::seeded;
 
 /// For each level, its nodes a move and the centipawns that it may give away.
@@ -54,7 +54,7 @@ impl Opponent {
     fn choose(&mut self, game: &Game, nodes: u64, margin: i32) -> Option<Move> {
         let mut limits = Limits::nodes(nodes);
         limits.lines = if margin > 0 { 4 } else { 1 };
-        let lines = self.engine.search_with(game, &limits, &self.signals, &mut |_| ()).lines;
-        near_best(&lines, margin, &mut self.rng).map(|line| line.moves[0])
+        let report = self.engine.search_with(game, &limits, &self.signals, &mut |_| ());
+        report.near_best(margin).choose(&mut self.rng).map(|line| line.moves[0])
     }
 }

@@ -12,6 +12,7 @@ use symchess_search::{Engine, Limits, Report, Signals, Weights};
 use super::ending::Turn;
 use crate::context::Context;
 use crate::error::{Result, error};
+use crate::files::probe::tables_of;
 use crate::files::weights::fingerprint;
 use crate::seed::hash_text;
 use crate::settings::manifest::{TablesEntry, VariantEntry, WeightsEntry};
@@ -103,7 +104,7 @@ impl WeightsEntry {
             network: weights.has_network(),
             hash: fingerprint(weights),
             engine_behaviour: behaviour(weights),
-            tables: weights.tables().map(TablesEntry::new),
+            tables: tables_of(weights).map(TablesEntry::new),
         }
     }
 }

@@ -4,10 +4,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use symchess_core::{Color, Game, GameResult, Move, Position};
-use symchess_search::{Engine, Limits, Report, Score, Signals, Weights};
 
-use crate::error::{Result, error};
-use crate::store::record::SearchInfo;
+use crate::{Engine, Host, Limits, MemoryError, Report, Score, Signals, Weights};
 
 const HASH_BYTES: usize = 32 << 20;
 /// The centipawns that raise the odds of a win by a factor of e.
@@ -24,7 +22,8 @@ pub struct Eval {
 }
 
 impl Eval {
-    fn new(centipawns: i32) -> Eval {
+    /// From White's centipawns, which may stand for a forced win.
+    pub fn new(centipawns: i32) -> Eval {
         let (won, sign) = (Score::from_mate(0).centipawns().abs(), centipawns.signum());
         let plies =
             Some(won - centipawns.abs()).filter(|_| centipawns.abs() >= Score::from_mate(500).centipawns());
@@ -38,11 +37,11 @@ impl Eval {
         }
     }
 
-    /// What the search that chose a move says of the position after it.
-    pub(crate) fn after(info: SearchInfo) -> Option<Eval> {
-        let before = Eval::new(info.score.into());
+    /// What the search that chose a move says of the position after it. Its `score` is for White.
+    pub fn after(score: i32, depth: u32) -> Option<Eval> {
+        let before = Eval::new(score);
         let nearer = i32::from(before.mate.is_some_and(|moves| moves != 0)) * before.centipawns.signum();
-        (info.depth > 0).then(|| Eval::new(before.centipawns + nearer))
+        (depth > 0).then(|| Eval::new(before.centipawns + nearer))
     }
 
     /// White's share of the point, from 0 to 1, by a fixed curve.
@@ -51,7 +50,7 @@ impl Eval {
     }
 
     /// As a PGN comment. A game that is already won has none.
-    pub(crate) fn command(self) -> Option<String> {
+    pub fn command(self) -> Option<String> {
         (self.mate != Some(0)).then(|| format!("[%eval {}]", self.to_string().trim_start_matches('+')))
     }
 }
@@ -140,9 +139,14 @@ pub struct Analyst {
 
 impl Analyst {
     /// `signals` lets another thread stop it.
-    pub fn new(weights: &Weights, signals: Arc<Signals>) -> Result<Analyst> {
-        let engine = Engine::try_new(weights, HASH_BYTES, 1).map_err(|cause| error!(Io, "{cause}"))?;
-        Ok(Analyst { engine, signals })
+    #[cfg(not(target_family = "wasm"))]
+    pub fn new(weights: &Weights, signals: Arc<Signals>) -> Result<Analyst, MemoryError> {
+        Analyst::on(Arc::new(crate::System::default()), weights, signals)
+    }
+
+    /// An analyst that takes its clock from `host`.
+    pub fn on(host: Arc<dyn Host>, weights: &Weights, signals: Arc<Signals>) -> Result<Analyst, MemoryError> {
+        Ok(Analyst { engine: Engine::on(host, weights, HASH_BYTES, 1)?, signals })
     }
 
     /// The best lines after the last move, also told to `progress` at each depth. A finished game has none.
@@ -192,7 +196,7 @@ mod tests {
 
     #[test]
     fn a_stored_score_becomes_that_of_the_position_after_its_move() {
-        let after = |score, depth| Eval::after(SearchInfo { score, depth }).and_then(Eval::command);
+        let after = |score, depth| Eval::after(score, depth).and_then(Eval::command);
         assert_eq!(after(-25, 7).as_deref(), Some("[%eval -0.25]"));
         // White mates in two, and then Black, to move, is mated after one more move of each.
         assert_eq!(after(31_997, 7).as_deref(), Some("[%eval #1]"));
