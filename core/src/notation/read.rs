@@ -7,6 +7,20 @@ use crate::{Move, Position, Square, illegal};
 const LONGEST_MOVE: usize = 24;
 /// What word processors make of a hyphen.
 const DASHES: [char; 4] = ['‑', '–', '—', '−'];
+/// The figurines from U+2654 on, which are White's and then Black's.
+const FIGURINES: &[u8; 6] = b"KQRBNP";
+
+/// `text` with letters for its figurines, and hyphens for its dashes.
+fn in_ascii(text: &str) -> String {
+    let plain = |symbol: char| match symbol {
+        '♔'..='♟' => Some(char::from(FIGURINES[(symbol as usize - '♔' as usize) % FIGURINES.len()])),
+        // These choose between the text and the emoji form of a figurine.
+        '\u{fe0e}' | '\u{fe0f}' => None,
+        '×' => Some('x'),
+        _ => Some(if DASHES.contains(&symbol) { '-' } else { symbol }),
+    };
+    text.chars().filter_map(plain).collect()
+}
 
 /// What a move's text says. Whatever it leaves out matches anything.
 #[derive(Clone, Copy)]
@@ -160,8 +174,8 @@ fn readings(rules: &Rules, text: &str) -> Vec<Pattern> {
 
 pub fn read(position: &Position, written: &str) -> Result<Move, MoveError> {
     let marks = ['+', '#', '!', '?', ' '];
-    let dashed = written.contains(DASHES).then(|| written.replace(DASHES, "-"));
-    let text = dashed
+    let plain = (!written.is_ascii()).then(|| in_ascii(written));
+    let text = plain
         .as_deref()
         .unwrap_or(written)
         .trim()

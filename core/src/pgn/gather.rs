@@ -8,8 +8,8 @@ use super::tokens::{LARGEST_NOTES, Token, Tokens};
 use crate::GameResult;
 use crate::text::quote;
 
-const MOST_PLIES: usize = 20_000;
-const MOST_TAGS: usize = 200;
+const MAX_PLIES: usize = 20_000;
+const MAX_TAGS: usize = 200;
 /// A game has one of each of these, so a second belongs to another game.
 const SINGLE_TAGS: [&str; 6] = ["Event", "White", "Black", "Result", "FEN", "Variant"];
 
@@ -55,13 +55,13 @@ pub fn next_game<R: BufRead>(tokens: &mut Tokens<R>) -> io::Result<Option<Unchec
         notes_size: 0,
     };
     while let Some((line, token)) = gatherer.tokens.next()? {
-        if gatherer.game.line == 0 && !matches!(token, Token::Number { .. } | Token::Dots | Token::Note(_)) {
+        if gatherer.game.line == 0 && matches!(token, Token::Tag { .. } | Token::Word(_) | Token::Fault(_)) {
             gatherer.game.line = line;
         }
         let flow = match token {
             Token::Tag { name, value, after_blank_line } => gatherer.tag(line, name, value, after_blank_line),
             Token::Number { number, starts_line } => gatherer.number(line, number, starts_line)?,
-            Token::Dots => Flow::GoesOn,
+            Token::Dots | Token::Gap => Flow::GoesOn,
             Token::Word(word) => gatherer.word(line, &word),
             Token::Note(note) => gatherer.note(line, note),
             Token::Fault(cause) => gatherer.spoil(line, cause),
@@ -69,6 +69,9 @@ pub fn next_game<R: BufRead>(tokens: &mut Tokens<R>) -> io::Result<Option<Unchec
         if flow == Flow::Ends {
             break;
         }
+    }
+    if gatherer.game.marker.is_some() && gatherer.tokens.keeps_notes {
+        gatherer.afterword()?;
     }
     Ok((gatherer.game.line > 0).then_some(gatherer.game))
 }
@@ -104,8 +107,8 @@ impl<R: BufRead> Gatherer<'_, R> {
             let cause = format!("the {name} tag says both {} and {}", quote(first), quote(&value));
             return self.spoil(line, cause);
         }
-        if tags.len() >= MOST_TAGS {
-            return self.spoil(line, format!("a game has more than {MOST_TAGS} tags"));
+        if tags.len() >= MAX_TAGS {
+            return self.spoil(line, format!("a game has more than {MAX_TAGS} tags"));
         }
         tags.push((name, value));
         self.tag_lines.push(line);
@@ -140,13 +143,42 @@ impl<R: BufRead> Gatherer<'_, R> {
         Flow::GoesOn
     }
 
+    /// Takes the comments after the result. Those beyond a blank line open the next game, if there is one.
+    fn afterword(&mut self) -> io::Result<()> {
+        let (mut beyond_gap, mut has_gap, mut size) = (Vec::new(), false, 0);
+        while let Some((line, token)) = self.tokens.next()? {
+            match token {
+                Token::Gap => has_gap = true,
+                Token::Note(note @ (Note::Comment(_) | Note::Glyph(_))) if size <= LARGEST_NOTES => {
+                    size += note.size();
+                    if has_gap {
+                        beyond_gap.push((line, note));
+                    } else {
+                        self.note(line, note);
+                    }
+                }
+                _ => {
+                    self.tokens.put_back(line, token);
+                    for (line, note) in beyond_gap.drain(..).rev() {
+                        self.tokens.put_back(line, Token::Note(note));
+                    }
+                    break;
+                }
+            }
+        }
+        for (line, note) in beyond_gap {
+            self.note(line, note);
+        }
+        Ok(())
+    }
+
     fn word(&mut self, line: usize, word: &str) -> Flow {
         self.game.marker = GameResult::parse(word);
         if self.game.marker.is_some() {
             return Flow::Ends;
         }
-        if self.game.words.len() >= MOST_PLIES {
-            return self.spoil(line, format!("a game has more than {MOST_PLIES} plies"));
+        if self.game.words.len() >= MAX_PLIES {
+            return self.spoil(line, format!("a game has more than {MAX_PLIES} plies"));
         }
         // Anything longer is no move, and its start is enough to show that.
         self.game.words.push((line, word.chars().take(80).collect()));

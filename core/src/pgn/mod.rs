@@ -12,15 +12,21 @@
 //! assert!(written.ends_with("1. e4 e5 2. Nf3 1/2-1/2\n\n"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! With [`Reader::keeping_notes`] a [`PgnGame`] is a whole tree, of which [`PgnGame::main_line`] is the root.
+//! [`PgnGame::to_pgn`] writes it again.
 
 mod gather;
 mod notes;
 mod read;
+mod signs;
 mod tokens;
+mod tree;
 mod variant_tag;
 mod write;
 mod xboard;
 
 pub use notes::{Notes, Variation};
 pub use read::{PgnError, PgnGame, Reader};
+pub use tree::Step;
 pub use write::{write, write_with_notes};

@@ -1,27 +1,5 @@
 //! What a game's text holds besides its main line.
 
-/// The signs that stand for the glyphs `$1` to `$6`, and for those that judge a position.
-const SIGNS: [(&str, u8); 18] = [
-    ("!", 1),
-    ("?", 2),
-    ("!!", 3),
-    ("??", 4),
-    ("!?", 5),
-    ("?!", 6),
-    ("=", 10),
-    ("∞", 13),
-    ("+=", 14),
-    ("⩲", 14),
-    ("=+", 15),
-    ("⩱", 15),
-    ("+/-", 16),
-    ("±", 16),
-    ("-/+", 17),
-    ("∓", 17),
-    ("+-", 18),
-    ("-+", 19),
-];
-
 /// What follows a move. A line has one more of these than moves, since the first comes before any move.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -34,7 +12,7 @@ pub struct Notes {
     pub variations: Vec<Variation>,
 }
 
-/// A side line. Its moves are text, which nothing has checked.
+/// A line of moves. They are text, which [`Variation::steps`] checks.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Variation {
     /// As they are written, without their numbers.
@@ -53,11 +31,6 @@ pub enum Note {
 }
 
 impl Note {
-    pub fn glyph(text: &str) -> Option<Note> {
-        let numbered = text.strip_prefix('$').and_then(|number| number.parse().ok());
-        numbered.or(SIGNS.iter().find(|sign| sign.0 == text).map(|sign| sign.1)).map(Note::Glyph)
-    }
-
     /// About the bytes that it takes.
     pub fn size(&self) -> usize {
         match self {

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, VecDeque};
 use std::io::{self, BufRead};
 
 use super::notes::Note;
+use super::signs;
 use crate::GameResult;
 use crate::text::decode_naming;
 
@@ -28,6 +29,8 @@ pub enum Token {
     /// A move or a result.
     Word(String),
     Note(Note),
+    /// A blank line, where notes are kept.
+    Gap,
     /// Spoils the game that it is in, and no other.
     Fault(String),
 }
@@ -150,6 +153,9 @@ impl<R: BufRead> Tokens<R> {
         if self.comment.is_none() && rest.starts_with('%') {
             return;
         }
+        if self.keeps_notes && rest.is_empty() && self.comment.is_none() {
+            return self.push(Token::Gap);
+        }
         loop {
             if self.comment.is_some() {
                 let Some(after) = self.continue_comment(rest) else { return };
@@ -237,17 +243,20 @@ impl<R: BufRead> Tokens<R> {
             }
             word = unnumbered.trim_start_matches(['.', '…']);
         }
-        let is_sign = word != "--" && word.chars().all(|c| "!?+-=/#±∓⩲⩱∞".contains(c));
-        if is_sign || word.starts_with('$') || word == "e.p." {
-            return self.note(|| Note::glyph(word));
+        if GameResult::parse(word).is_some() {
+            return if is_main {
+                self.push(Token::Word(word.into()))
+            };
         }
-        let (bare, suffix) = word.split_at(word.trim_end_matches(['!', '?']).len());
-        if is_main {
-            self.push(Token::Word(word.into()));
-        } else {
-            self.note(|| GameResult::parse(bare).is_none().then(|| Note::Move(bare.into())));
+        let (bare, notes) = signs::split(word);
+        match bare {
+            "" | "e.p." => {}
+            _ if is_main => self.push(Token::Word(bare.into())),
+            _ if could_be_move(bare) => self.note(|| Some(Note::Move(bare.into()))),
+            // As a move, it would hand every later one to the wrong side.
+            _ => self.note(|| Some(Note::Comment(bare.into()))),
         }
-        self.note(|| Note::glyph(suffix));
+        notes.into_iter().for_each(|note| self.note(|| Some(note)));
     }
 
     fn note(&mut self, note: impl FnOnce() -> Option<Note>) {
@@ -259,6 +268,12 @@ impl<R: BufRead> Tokens<R> {
     fn push(&mut self, token: Token) {
         self.ready.push_back((self.line, token));
     }
+}
+
+/// Every move names a rank, but for castling, a swap and a null move.
+fn could_be_move(word: &str) -> bool {
+    let is_castling = word.len() > 1 && word.chars().all(|c| "Oo-‑–—−+#".contains(c));
+    is_castling || word.starts_with("O-") || word.contains(|c: char| c.is_ascii_digit() || "=@".contains(c))
 }
 
 /// The name and value of the tag that `text` starts with, and the text after it.

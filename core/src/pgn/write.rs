@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::Notes;
+use super::{Notes, Variation};
 use crate::{Game, GameResult};
 
 const LINE_WIDTH: usize = 79;
@@ -31,12 +31,15 @@ pub fn write(game: &Game, result: GameResult, tags: &[(&str, &str)]) -> String {
 /// ```
 pub fn write_with_notes(game: &Game, result: GameResult, tags: &[(&str, &str)], notes: &[Notes]) -> String {
     let mut out = String::with_capacity(400 + 8 * game.moves().len());
-    for (name, unknown) in ROSTER {
-        push_tag(&mut out, name, tags.iter().find(|tag| tag.0 == name).map_or(unknown, |tag| tag.1));
-    }
-    push_tag(&mut out, "Result", result.as_str());
-    let variant = game.start().variant();
     let given = |name: &str| tags.iter().find(|tag| tag.0.eq_ignore_ascii_case(name)).map(|tag| tag.1);
+    for (name, unknown) in ROSTER {
+        push_tag(&mut out, name, given(name).unwrap_or(unknown));
+    }
+    // Such as 0-0, where both sides lose.
+    let is_unusual = |tag: &&str| !["", "?"].contains(&tag.trim()) && GameResult::parse(tag).is_none();
+    let unusual = given("Result").filter(is_unusual).filter(|_| result == GameResult::Unknown);
+    push_tag(&mut out, "Result", unusual.unwrap_or(result.as_str()));
+    let variant = game.start().variant();
     if let Some(name) = given("Variant").or(Some(variant.name()).filter(|&name| name != "chess")) {
         push_tag(&mut out, "Variant", name);
     }
@@ -49,7 +52,7 @@ pub fn write_with_notes(game: &Game, result: GameResult, tags: &[(&str, &str)], 
         push_tag(&mut out, "FEN", fen);
     }
     let is_written = |name: &str| {
-        ROSTER.iter().any(|known| known.0 == name) || MADE.iter().any(|made| made.eq_ignore_ascii_case(name))
+        ROSTER.iter().map(|tag| &tag.0).chain(&MADE).any(|known| known.eq_ignore_ascii_case(name))
     };
     for &(name, value) in tags.iter().filter(|tag| !is_written(tag.0)) {
         push_tag(&mut out, &name.replace(|c: char| c.is_control() || "[]\" ".contains(c), "_"), value);
@@ -94,9 +97,30 @@ impl Movetext {
         text.split_whitespace().for_each(|word| self.word(word));
     }
 
+    fn remarks(&mut self, notes: &Notes) {
+        notes.glyphs.iter().for_each(|glyph| self.word(&format!("${glyph}")));
+        notes.comments.iter().for_each(|text| self.comment(text));
+    }
+
+    fn side_line(&mut self, first: u32, line: &Variation) {
+        self.opens += 1;
+        self.line(first, &line.moves, &line.notes);
+        match self.opens {
+            0 => self.out.push(')'),
+            _ => self.opens -= 1,
+        }
+    }
+
     /// `first` is the plies of the game before it.
     fn line(&mut self, first: u32, moves: &[String], notes: &[Notes]) {
-        notes.iter().take(1).flat_map(|before| &before.comments).for_each(|text| self.comment(text));
+        if let Some(before) = notes.first() {
+            self.remarks(before);
+            before
+                .variations
+                .iter()
+                .filter(|_| moves.is_empty())
+                .for_each(|side| self.side_line(first, side));
+        }
         let mut is_broken = true;
         for (index, (ply, text)) in (first..).zip(moves).enumerate() {
             if ply % 2 == 0 || is_broken {
@@ -105,16 +129,10 @@ impl Movetext {
             self.word(&text.replace(|c: char| c.is_control() || "{}()[]; ".contains(c), "_"));
             is_broken = false;
             let Some(after) = notes.get(index + 1) else { continue };
-            after.glyphs.iter().for_each(|glyph| self.word(&format!("${glyph}")));
-            after.comments.iter().for_each(|text| self.comment(text));
+            self.remarks(after);
             is_broken = !after.comments.is_empty();
             for variation in notes[0].variations.iter().filter(|_| index == 0).chain(&after.variations) {
-                self.opens += 1;
-                self.line(ply, &variation.moves, &variation.notes);
-                match self.opens {
-                    0 => self.out.push(')'),
-                    _ => self.opens -= 1,
-                }
+                self.side_line(ply, variation);
                 is_broken = true;
             }
         }

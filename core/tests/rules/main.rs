@@ -9,6 +9,7 @@ mod fairy;
 mod fuzz;
 mod ini;
 mod notation;
+mod pgn_tree;
 mod properties;
 mod reference;
 mod variant_files;
