@@ -62,7 +62,7 @@ struct DatasetArgs {
     /// Keep only positions after this many plies
     #[arg(long, default_value_t = 0, value_name = "N")]
     min_ply: u32,
-    /// Also store this many best moves of each position, with their scores. They share the nodes
+    /// Also store this many best moves of each position, with their scores. Each gets as many nodes as the move played
     #[arg(long, value_name = "K")]
     policy: Option<u32>,
 }

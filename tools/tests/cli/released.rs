@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::Path;
 
+use serde_json::{Value, json};
+
 use crate::{Desk, number};
 
 fn copy(from: &Path, to: &Path) {
@@ -18,6 +20,19 @@ pub fn lay_out(desk: &Desk, sample: &str, folder: &str) {
     copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples").join(sample), &desk.path(folder));
 }
 
+/// The settings of the older run `old` are all in `new`, with each variant's weights as one list.
+fn assert_migrated(desk: &Desk, old: &str, new: &str) {
+    let read = |folder| serde_json::from_str::<Value>(&desk.read(&format!("{folder}/run.json"))).unwrap();
+    let (mut old, new) = (read(old), read(new));
+    old["format"] = 3.into();
+    for variant in old["variants"].as_array_mut().unwrap() {
+        let more = variant.as_object_mut().unwrap().remove("more_weights").unwrap_or(json!([]));
+        let all = [&variant["weights"]].into_iter().chain(more.as_array().unwrap());
+        variant["weights"] = all.filter(|weights| !weights.is_null()).cloned().collect();
+    }
+    assert_eq!(old, new);
+}
+
 #[test]
 fn run_folders_of_format_1_report_and_merge() {
     let desk = Desk::new();
@@ -25,7 +40,8 @@ fn run_folders_of_format_1_report_and_merge() {
         lay_out(&desk, &format!("{sample}-format-1"), sample);
         desk.ok(&format!("report {sample}"));
         desk.ok(&format!("merge {sample} --out {sample}-merged"));
-        desk.assert_same([sample, &format!("{sample}-merged")], &["run.json", "games.csv"]);
+        desk.assert_same([sample, &format!("{sample}-merged")], &["games.csv"]);
+        assert_migrated(&desk, sample, &format!("{sample}-merged"));
         let arms = desk.rows(&format!("{sample}/summary.csv"));
         assert_eq!(arms.iter().map(|arm| number(arm, "games")).sum::<f64>(), games);
     }
@@ -39,7 +55,8 @@ fn a_run_folder_of_format_2_gives_its_tables_again() {
     lay_out(&desk, "balance-format-2", "run");
     let tree = desk.read("run/opening_tree.csv");
     desk.ok("merge run --out merged");
-    desk.assert_same(["run", "merged"], &["run.json", "games.csv", "preparation/games.csv"]);
+    desk.assert_same(["run", "merged"], &["games.csv", "preparation/games.csv"]);
+    assert_migrated(&desk, "run", "merged");
     assert_eq!(desk.read("merged/opening_tree.csv"), tree);
     assert_eq!(desk.column("merged/replicates.csv", "games"), ["2", "2"]);
 }
@@ -49,7 +66,8 @@ fn a_run_of_format_2_keeps_its_policies() {
     let desk = Desk::new();
     lay_out(&desk, "policy-format-2", "run");
     desk.ok("merge run --out merged");
-    desk.assert_same(["run", "merged"], &["run.json", "games.csv"]);
+    desk.assert_same(["run", "merged"], &["games.csv"]);
+    assert_migrated(&desk, "run", "merged");
     let rows = desk.rows("merged/positions/part-00000.csv");
     assert!(
         rows.iter()
@@ -92,38 +110,21 @@ fn the_odds_games_of_format_1_still_open_and_are_kept() {
 
 #[test]
 fn a_finished_run_of_another_engine_takes_its_command_but_no_more_games() {
-    for (sample, folder, command) in [
-        ("balance-format-1", "run", "balance --nodes 50 --max-plies 20 --out run"),
-        ("selfplay-format-1", "run", "selfplay --variant los-alamos --nodes 100 --adjudicate --out run"),
-    ] {
-        let desk = Desk::new();
-        lay_out(&desk, sample, folder);
-        // Another release leaves out or spells otherwise what it does not know, and means the same.
-        let (manifest, games) = (format!("{folder}/run.json"), format!("{folder}/games.csv"));
-        let respelt = desk
-            .read(&manifest)
-            .replace("sideways = false\\n", "")
-            .replace("moves = \\\"Q", "moves = \\\"RB");
-        assert!(respelt.contains("RB\\\"") && !respelt.contains("sideways"));
-        desk.write(&manifest, &respelt);
-        let played = desk.read(&games);
-        desk.ok(&format!("{command} --games 2"));
-        desk.fails(1, &format!("{command} --games 3"), "another version of the engine");
-        assert_eq!([desk.read(&manifest), desk.read(&games)], [respelt, played.clone()]);
-        desk.write(&games, played.split_inclusive('\n').take(2).collect::<String>());
-        desk.fails(1, &format!("{command} --games 2"), "another version of the engine");
-    }
-}
-
-#[test]
-fn a_run_under_the_default_name_is_found_again() {
+    let (folder, command) = ("run", "selfplay --variant los-alamos --nodes 100 --adjudicate --out run");
     let desk = Desk::new();
-    lay_out(&desk, "balance-format-1", "runs/balance-0a1b2c3d");
-    desk.fails(
-        0,
-        "balance --nodes 50 --max-plies 20 --games 2",
-        "runs/balance-0a1b2c3d already holds 4 games",
-    );
+    lay_out(&desk, "selfplay-format-1", folder);
+    // Another release leaves out or spells otherwise what it does not know, and means the same.
+    let (manifest, games) = (format!("{folder}/run.json"), format!("{folder}/games.csv"));
+    let respelt =
+        desk.read(&manifest).replace("sideways = false\\n", "").replace("moves = \\\"Q", "moves = \\\"RB");
+    assert!(respelt.contains("RB\\\"") && !respelt.contains("sideways"));
+    desk.write(&manifest, &respelt);
+    let played = desk.read(&games);
+    desk.ok(&format!("{command} --games 2"));
+    desk.fails(1, &format!("{command} --games 3"), "another version of the engine");
+    assert_eq!([desk.read(&manifest), desk.read(&games)], [respelt, played.clone()]);
+    desk.write(&games, played.split_inclusive('\n').take(2).collect::<String>());
+    desk.fails(1, &format!("{command} --games 2"), "another version of the engine");
 }
 
 #[test]

@@ -99,3 +99,39 @@ fn a_loop_that_keeps_no_fit_says_so() {
     assert_eq!(desk.column("w.work/generations.csv", "kept"), ["false"]);
     assert!(said.contains("No generation won its test"), "{said}");
 }
+
+#[test]
+fn games_are_adjudicated_only_where_a_sample_shows_that_it_is_right() {
+    let desk = Desk::new();
+    for (variant, is_right) in [("los-alamos", true), ("los-alamos+end.checkmate=loss", false)] {
+        let command =
+            format!("tune --variant {variant} --generations 1 --games 120 --test-games 10 --nodes 60");
+        desk.ok(&format!("{command} --epochs 1 --out {is_right}.toml"));
+        for (run, expected) in [("sample", false), ("games", is_right), ("test", is_right)] {
+            let ways = desk.column(&format!("{is_right}.work/generation-1/{run}/games.csv"), "termination");
+            assert_eq!(ways.contains(&"adjudication".into()), expected, "{variant}, {run}");
+        }
+    }
+}
+
+#[test]
+fn a_policy_leaves_the_games_as_they_are_without_it() {
+    let desk = Desk::new();
+    let command = format!("selfplay {SMALL} --games 4 --format csv");
+    desk.ok(&format!("{command} --out plain"));
+    desk.ok(&format!("{command} --policy 4 --out policy"));
+    for column in ["moves", "scores", "depths"] {
+        assert_eq!(desk.column("plain/games.csv", column), desk.column("policy/games.csv", column));
+    }
+    let rows = desk.rows("policy/positions/part-00000.csv");
+    assert!(2 * rows.iter().filter(|row| !row["policy_move_4"].is_empty()).count() > rows.len());
+    for row in rows {
+        let sign = if row["fen"].contains(" w ") { -1.0 } else { 1.0 };
+        let ranks = (1..=4).filter(|rank| !row[&format!("policy_move_{rank}")].is_empty());
+        assert!(
+            ranks.map(|rank| sign * number(&row, &format!("policy_score_{rank}"))).is_sorted(),
+            "{row:?}"
+        );
+        assert!(row["move"] == row["policy_move_1"] && row["move"] != row["policy_move_2"]);
+    }
+}

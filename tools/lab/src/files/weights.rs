@@ -16,10 +16,9 @@ pub const NETWORK_ENDING: &str = "safetensors";
 /// Twice the widest network of the largest variant.
 const LARGEST_NETWORK: u64 = 16 << 20;
 
-/// Whether `choice` names weights that need no file. The first release took the last two for files.
+/// Whether `choice` names weights that need no file.
 pub fn is_named(choice: &str) -> bool {
-    ["default", "untuned", "material"].contains(&choice)
-        || (["linear", "network"].contains(&choice) && !Path::new(choice).is_file())
+    ["default", "untuned", "material", "linear", "network"].contains(&choice)
 }
 
 /// The weights that `choice` names: a file, `default`, `network`, `linear`, `untuned` or `material`.

@@ -5,7 +5,6 @@
 
 use std::path::{Path, PathBuf};
 
-use symchess_core::Game;
 use symchess_search::Weights;
 
 use super::learner::Learner;
@@ -17,13 +16,11 @@ use crate::files::companions::refuse_foreign;
 use crate::files::output::write_file;
 use crate::files::{WORK_LOG, WORK_START, input, weights};
 use crate::learn::fitted::{Verdict, curve_csv};
+use crate::play::adjudication::{RandomGames, SAMPLE_GAMES, end_rules_of};
 use crate::play::referee::EngineSpec;
-use crate::play::selfplay::{Players, RANDOM_PLIES, SelfPlay};
 use crate::seed::stage_seed;
-use crate::settings::manifest::{Job, Manifest, VariantEntry};
-use crate::settings::{Budget, EndRules, Opening};
+use crate::settings::{Budget, EndRules};
 use crate::stats::rounded;
-use crate::store::journal::Journal;
 use crate::store::lock::Lock;
 use crate::store::sources::Sources;
 
@@ -70,7 +67,7 @@ impl Cycle<'_> {
             let (folder, label) = (self.generation(generation), format!("{name}, generation {generation}"));
             let seed = stage_seed(self.seed, generation);
             data.push((folder.join("games"), best.clone()));
-            self.play(&folder.join("games"), &best, &label, seed, context)?;
+            let end = self.play(&folder, &best, &label, seed, context)?;
             let candidate =
                 self.candidate(generation, &self.learner.folders(&data, &best), &best, start, context)?;
             let engines = [
@@ -78,7 +75,7 @@ impl Cycle<'_> {
                 EngineSpec::builtin(&unlabelled(&best), "previous"),
             ];
             let Budget { nodes, test_games, .. } = self.budget;
-            let outcomes = Trial { engines, nodes, end: EndRules::QUICK, games: test_games, seed }
+            let outcomes = Trial { engines, nodes, end, games: test_games, seed }
                 .play(start.variant(), &folder.join("test"), &format!("{label}: testing"), context)?
                 .outcomes();
             let (is_plausible, remark) = self.learner.appraise(&candidate);
@@ -164,6 +161,7 @@ impl Cycle<'_> {
         Ok(lock)
     }
 
+    /// Plays a generation's games, and returns how they end.
     fn play(
         &self,
         folder: &Path,
@@ -171,22 +169,16 @@ impl Cycle<'_> {
         label: &str,
         seed: u64,
         context: &Context,
-    ) -> Result<()> {
-        let (opening, end) = (Opening::random(RANDOM_PLIES), EndRules::QUICK);
-        let job = Job::Selfplay { opening: opening.clone(), end, positions: None };
+    ) -> Result<EndRules> {
         // What the weights are called changes as the loop is extended, and their hash says enough.
-        let variants = vec![VariantEntry::played_with(&[unlabelled(weights)], "the best so far")];
-        let manifest = Manifest::new(job, variants, vec![self.budget.nodes], self.budget.games, seed);
-        let mut journal = Journal::open(folder, manifest, context)?;
-        SelfPlay {
-            label: &format!("{label}: playing"),
-            players: Players::Builtin(&[vec![weights.clone()]]),
-            opening: &opening,
-            end,
-        }
-        .fill(&mut journal, context, |_, _| Ok(Game::new(weights.variant().start())))?;
-        journal.close(u32::MAX, context)?;
-        context.check()
+        let (weights, Budget { games, nodes, .. }) = (&unlabelled(weights), self.budget);
+        let all = RandomGames { weights, origin: "the best so far", games, nodes, seed };
+        let sample = RandomGames { games: games.min(SAMPLE_GAMES), ..all };
+        let end = match end_rules_of(&folder.join("games")) {
+            Some(end) => end,
+            None => sample.choose_end_rules(&folder.join("sample"), label, context)?,
+        };
+        all.play(&folder.join("games"), end, &format!("{label}: playing"), context).map(|_| end)
     }
 
     fn candidate(

@@ -103,8 +103,17 @@ fn by_odds(settings: &Settings, odds: &OddsSettings, context: &Context) -> Resul
     let folder = &side.work_folder(odds.work_dir.as_deref())?;
     let OddsSettings { games, nodes, .. } = *odds;
     let (seed, resamples) = (settings.seed, settings.resamples as usize);
-    let odds =
-        Odds { folder, weights: &weights, origin: &odds.weights, games, nodes, seed, resamples, context };
+    let odds = Odds {
+        folder,
+        weights: &weights,
+        origin: &odds.weights,
+        games,
+        nodes,
+        seed,
+        resamples,
+        context,
+        end: Default::default(),
+    };
     let ((found, scores), fits) = (odds.measure()?, odds.regress()?);
     let values = found.values("the methods disagree", &[("by regression", fits.overall())]);
     let rows =

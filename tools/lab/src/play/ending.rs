@@ -1,6 +1,6 @@
 //! Playing a game to its end, and judging one that is not played out.
 
-use symchess_core::{Color, Game, GameResult, Move, Status};
+use symchess_core::{Color, Game, GameResult, Move, Status, Variant};
 use symchess_search::Line;
 
 use crate::context::Context;
@@ -21,14 +21,17 @@ impl From<Game> for GameInProgress {
 }
 
 impl Adjudication {
-    fn verdict(&self, infos: &[SearchInfo]) -> Option<GameResult> {
+    /// The result that it gives a game whose moves so far have these scores.
+    pub(super) fn verdict(&self, variant: &Variant, infos: &[SearchInfo]) -> Option<GameResult> {
         let held = |plies: usize, test: &dyn Fn(i32) -> bool| {
             infos.iter().rev().take(plies).filter(|t| t.depth > 0 && test(t.score.into())).count() == plies
         };
         let winner = Color::BOTH
             .into_iter()
             .find(|side| held(self.win_plies, &|score| side.sign() * score >= self.win_score.into()));
-        let drawn = infos.len() >= self.draw_after_ply
+        // With draw odds, a level score says that either side may yet win.
+        let drawn = variant.drawn_result() == GameResult::Draw
+            && infos.len() >= self.draw_after_ply
             && held(self.draw_plies, &|score| score.abs() <= self.draw_score.into());
         winner.map(GameResult::Win).or(drawn.then_some(GameResult::Draw))
     }
@@ -71,10 +74,9 @@ impl EndRules {
             if status != Status::Ongoing {
                 break (game.result(), Termination::Rules(status));
             }
-            // With draw odds, a level score says that either side may yet win.
-            let drawn = game.position().variant().drawn_result();
-            let verdict = self.adjudication.and_then(|rule| rule.verdict(&infos));
-            if let Some(result) = verdict.filter(|&result| result != GameResult::Draw || result == drawn) {
+            if let Some(result) =
+                self.adjudication.and_then(|rule| rule.verdict(game.position().variant(), &infos))
+            {
                 break (result, Termination::Adjudication);
             }
             if game.moves().len() >= self.max_plies as usize {
@@ -97,7 +99,7 @@ impl EndRules {
                     }
                     // The result no longer tells whose fault it was.
                     note = format!("{offender} forfeits, but {} cannot win: {reason}", !offender);
-                    break (drawn, termination);
+                    break (game.position().variant().drawn_result(), termination);
                 }
             }
         };

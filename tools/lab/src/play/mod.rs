@@ -1,5 +1,6 @@
 //! Openings, players and the referee: settings in, game records out.
 
+pub mod adjudication;
 pub mod book;
 pub mod ending;
 pub mod neutral;

@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
-use symchess_core::{Game, Status};
+use symchess_core::{Color, Game, Move, Status};
 use symchess_endgame::{Summary, Tablebase};
 use symchess_search::{Engine, Limits, Report, Signals, Weights};
 
@@ -48,10 +48,7 @@ pub fn search(engine: &mut Engine, game: &Game, limits: &Limits, context: &Conte
 }
 
 pub fn engine_turn(engine: &mut Engine, game: &Game, limits: &Limits, context: &Context) -> Result<Turn> {
-    turn_of(game, &search(engine, game, limits, context))
-}
-
-pub fn turn_of(game: &Game, report: &Report) -> Result<Turn> {
+    let report = search(engine, game, limits, context);
     let line = report
         .lines
         .first()
@@ -59,20 +56,32 @@ pub fn turn_of(game: &Game, report: &Report) -> Result<Turn> {
     Ok(Turn::Plays(line.moves[0], SearchInfo::of_line(game, line, report.depth)))
 }
 
-/// As `search`, but one whose nodes run out before it has all its lines is made again, one ply deep.
-pub fn search_all_lines(engine: &mut Engine, game: &Game, limits: &Limits, context: &Context) -> Report {
-    let report = search(engine, game, limits, context);
-    if report.lines.len() >= limits.lines || report.lines.len() >= game.position().legal_move_count() as usize
-    {
-        return report;
+/// The move that was played, and after it the best others, up to `count` in all.
+///
+/// They are searched by an `engine` of their own, each with as many nodes as that move had, so the game is
+/// the same as without a policy. None scores above that move, whose search chose it over them.
+pub fn policy_after(
+    (played, info): (Move, SearchInfo),
+    game: &Game,
+    engine: &mut Engine,
+    (count, nodes): (u32, u64),
+    context: &Context,
+) -> Policy {
+    let others = Vec::from_iter(game.position().legal_moves().into_iter().filter(|&mv| mv != played));
+    let (wanted, mut policy) = (others.len().min(count as usize - 1), vec![(played, info.score)]);
+    if wanted == 0 {
+        return policy;
     }
-    let mut shallow = Limits::depth(1);
-    shallow.lines = limits.lines;
-    engine.search(game, &shallow)
-}
-
-pub fn policy_of(game: &Game, report: &Report) -> Policy {
-    report.lines.iter().map(|line| (line.moves[0], SearchInfo::of_line(game, line, 0).score)).collect()
+    let mut lines = |mut limits: Limits| {
+        (limits.lines, limits.only_moves) = (wanted, others.clone());
+        search(engine, game, &limits, context).lines
+    };
+    let deep = Some(lines(Limits::nodes(nodes * wanted as u64))).filter(|found| found.len() == wanted);
+    let cap = if game.position().turn() == Color::White { i16::min } else { i16::max };
+    for line in deep.unwrap_or_else(|| lines(Limits::depth(1))) {
+        policy.push((line.moves[0], cap(SearchInfo::of_line(game, &line, 0).score, info.score)));
+    }
+    policy
 }
 
 /// A hash of a short game. Nearly any change to the search or the evaluation changes it.
@@ -124,11 +133,7 @@ impl TablesEntry {
 impl VariantEntry {
     /// `replicates` has at least one set of weights.
     pub fn played_with(replicates: &[Weights], origin: &str) -> VariantEntry {
-        let mut entries = replicates.iter().map(|weights| WeightsEntry::new(weights, origin));
-        VariantEntry {
-            weights: entries.next(),
-            more_weights: entries.collect(),
-            ..VariantEntry::unplayed(replicates[0].variant())
-        }
+        let weights = replicates.iter().map(|weights| WeightsEntry::new(weights, origin)).collect();
+        VariantEntry { weights, ..VariantEntry::unplayed(replicates[0].variant()) }
     }
 }

@@ -7,7 +7,7 @@ use symchess_search::{Engine, Limits, Weights};
 use super::ending::Turn;
 use super::referee::{EngineSpec, External, Player, Terms};
 use super::schedule::{Round, Watch, play_missing, play_round};
-use super::search::{hash_bytes, policy_of, search_all_lines, turn_of};
+use super::search::{engine_turn, hash_bytes, policy_after};
 use crate::context::Context;
 use crate::error::{Result, bail};
 use crate::seed::seeded;
@@ -93,6 +93,7 @@ impl SelfPlay<'_> {
         context: &'s Context,
     ) -> impl FnMut(Key) -> Result<Option<Record>> + 's {
         let (mut ours, mut theirs) = (Engines(Vec::new()), Engines(Vec::new()));
+        let mut for_policies = Engines(Vec::new());
         move |key: Key| {
             let (arm, variant) = (&run.arms[key.arm as usize], run.variant_of(key));
             let (nodes, replicate) = (arm.nodes, key.replicate(arm.replicates));
@@ -101,21 +102,27 @@ impl SelfPlay<'_> {
             let mut ongoing = self.opening.randomise(&start(key, rng)?, rng)?;
             match self.players {
                 Players::Builtin(weights) => {
-                    let engine = ours
-                        .get(run, key, || Engine::new(&weights[variant][replicate], hash_bytes(nodes), 1));
+                    let build = || Engine::new(&weights[variant][replicate], hash_bytes(nodes), 1);
+                    let engine = ours.get(run, key, build);
                     engine.new_game();
                     if let Some(sampling) = &self.opening.sampling {
                         sampling.play(&mut ongoing, engine, nodes, self.end.max_plies, rng, context)?;
                     }
-                    let (names, mut limits) = ([PLAYER.into(), PLAYER.into()], Limits::nodes(nodes));
-                    let policy = run.manifest.job.policy();
-                    limits.lines = policy.unwrap_or(0) as usize;
-                    let mut policies = policy.map(|_| vec![Vec::new(); ongoing.game.moves().len()]);
-                    let record = self.end.play_out(ongoing, names, context, |game| {
-                        let report = search_all_lines(engine, game, &limits, context);
-                        policies.iter_mut().for_each(|all| all.push(policy_of(game, &report)));
-                        turn_of(game, &report)
-                    })?;
+                    let mut policy = run.manifest.job.policy().map(|count| {
+                        let engine = for_policies.get(run, key, build);
+                        engine.new_game();
+                        (count, engine, vec![Vec::new(); ongoing.game.moves().len()])
+                    });
+                    let record =
+                        self.end.play_out(ongoing, [PLAYER.into(), PLAYER.into()], context, |game| {
+                            let turn = engine_turn(engine, game, &Limits::nodes(nodes), context)?;
+                            if let (Turn::Plays(mv, info), Some((count, engine, all))) = (&turn, &mut policy)
+                            {
+                                all.push(policy_after((*mv, *info), game, engine, (*count, nodes), context));
+                            }
+                            Ok(turn)
+                        })?;
+                    let policies = policy.map(|(.., all)| all);
                     let note = if arm.replicates > 1 {
                         format!("replicate {}", replicate + 1)
                     } else {

@@ -31,9 +31,6 @@ impl Adjudication {
 impl EndRules {
     /// Only the rules decide a game.
     pub const USUAL: EndRules = EndRules { max_plies: 1000, adjudication: None };
-    /// For games whose only use is their result.
-    pub(crate) const QUICK: EndRules =
-        EndRules { adjudication: Some(Adjudication::USUAL), ..EndRules::USUAL };
 
     pub(crate) fn validate(&self) -> Result<()> {
         within("max-plies", self.max_plies, 1..=20_000)?;

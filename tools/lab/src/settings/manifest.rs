@@ -10,9 +10,8 @@ use super::positions::PositionOptions;
 use super::shard::Shard;
 use crate::stats::sprt::Sprt;
 
-/// Format 2 adds replicates, neutral and prepared openings, primary comparisons, another engine, tables and policies.
-/// A run that has none of those is written as format 1.
-pub const FORMAT: u64 = 2;
+/// The one that is written. Earlier ones are migrated as they are read.
+pub const FORMAT: u64 = 3;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Manifest {
@@ -71,10 +70,8 @@ pub struct VariantEntry {
     pub name: String,
     /// The resolved variant file.
     pub rules: String,
-    pub weights: Option<WeightsEntry>,
-    /// The replicates after the first.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub more_weights: Vec<WeightsEntry>,
+    /// One for each replicate. There are none where our engine did not play.
+    pub weights: Vec<WeightsEntry>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -133,6 +130,17 @@ impl Job {
         self.positions()?.policy
     }
 
+    pub fn end(&self) -> Option<EndRules> {
+        match self {
+            Job::Balance { end, .. }
+            | Job::Preparation { end, .. }
+            | Job::Selfplay { end, .. }
+            | Job::Match { end, .. }
+            | Job::Odds { end, .. } => Some(*end),
+            Job::Import { .. } => None,
+        }
+    }
+
     pub fn opening(&self) -> Option<&Opening> {
         match self {
             Job::Balance { opening, .. }
@@ -147,41 +155,18 @@ impl Job {
 
 impl VariantEntry {
     pub fn unplayed(variant: &Variant) -> VariantEntry {
-        VariantEntry {
-            name: variant.name().into(),
-            rules: variant.to_toml(),
-            weights: None,
-            more_weights: Vec::new(),
-        }
+        VariantEntry { name: variant.name().into(), rules: variant.to_toml(), weights: Vec::new() }
     }
 
     pub fn replicates(&self) -> impl Iterator<Item = &WeightsEntry> {
-        self.weights.iter().chain(&self.more_weights)
+        self.weights.iter()
     }
 }
 
 impl Manifest {
     pub fn new(job: Job, variants: Vec<VariantEntry>, nodes: Vec<u64>, games: u32, seed: u64) -> Manifest {
         let program = env!("CARGO_PKG_VERSION").into();
-        let engines = if let Job::Match { rules, .. } = &job { &rules.engines[..] } else { &[] };
-        let mut weights = (variants.iter().map(|variant| &variant.weights))
-            .chain(engines.iter().map(|engine| &engine.weights))
-            .flatten();
-        let is_new = weights.any(|weights| weights.tables.is_some())
-            || variants.iter().any(|variant| !variant.more_weights.is_empty())
-            || job.policy().is_some()
-            || job.opening().is_some_and(|opening| opening.neutral.is_some())
-            || matches!(&job, Job::Balance { primary, engine, .. } if !primary.is_empty() || engine.is_some());
-        Manifest {
-            format: if is_new { FORMAT } else { 1 },
-            program,
-            seed,
-            games,
-            shard: Shard::WHOLE,
-            nodes,
-            variants,
-            job,
-        }
+        Manifest { format: FORMAT, program, seed, games, shard: Shard::WHOLE, nodes, variants, job }
     }
 
     /// The same run with at least `games`.

@@ -8,7 +8,7 @@ use crate::files::weights::is_named;
 use crate::settings::manifest::Manifest;
 
 /// Keys that may differ between a run and its continuation.
-pub const MAY_CHANGE: &[&str] = &["format", "program", "games", "origin"];
+pub const MAY_CHANGE: &[&str] = &["program", "games", "origin"];
 
 /// How two runs differ, in words.
 #[derive(Default)]

@@ -77,7 +77,7 @@ impl Run {
         for entry in &manifest.variants {
             let variant = Variant::from_toml("its rules", &entry.rules)
                 .at(|| folder.join(MANIFEST).display().to_string())?;
-            let replicates = 1 + entry.more_weights.len() as u32;
+            let replicates = entry.weights.len().max(1) as u32;
             // Games at odds start from positions of their own.
             let opening = manifest.job.opening().filter(|_| !matches!(manifest.job, Job::Odds { .. }));
             let has_twins = opening.is_some_and(|opening| opening.has_twins(&variant));

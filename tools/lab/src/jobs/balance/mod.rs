@@ -4,7 +4,6 @@ mod precision;
 pub(super) mod replicates;
 mod settings;
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use replicates::Tuning;
@@ -42,12 +41,8 @@ pub fn run(settings: &Settings, context: &Context) -> Result<Reported> {
         settings.variants.iter().map(|v| inputs.variant(v, context)).collect::<Result<Vec<_>>>()?;
     refuse_repeats("variant", &variants.iter().map(Variant::name).collect::<Vec<_>>())?;
     context.install(|| {
-        let saved = settings.out.as_deref().and_then(|folder| Manifest::read(folder).ok());
-        let plan = Plan::new(settings.completed(saved.as_ref()), &variants, &mut inputs, context)?;
-        let (plan, folder) = match &settings.out {
-            Some(folder) => (plan, folder.clone()),
-            None => find_folder(plan, settings, &variants, context)?,
-        };
+        let plan = Plan::new(settings.completed(), &variants, &mut inputs, context)?;
+        let folder = settings.out.clone().map_or_else(|| plan.default_folder(), Ok)?;
         plan.run(&folder, &inputs, context)
     })
 }
@@ -84,13 +79,7 @@ impl Plan {
                 variants.iter().zip(&origins).map(|(variant, origin)| linear_start(variant, origin, inputs));
             starts.map(|start| Ok(vec![start?; count])).collect::<Result<_>>()?
         } else {
-            replicates::load_all(
-                variants,
-                &origins,
-                settings.replicates,
-                !settings.predates_networks,
-                inputs,
-            )?
+            replicates::load_all(variants, &origins, settings.replicates, inputs)?
         };
         weights.iter_mut().try_for_each(|sets| attach(sets, settings.tables.as_deref()))?;
         let engine = settings
@@ -186,14 +175,10 @@ impl Plan {
         Ok(())
     }
 
-    /// Whether `folder` holds this run, and either needs no games or may take this engine's.
-    fn continues(&self, manifest: &Manifest, folder: &Path) -> bool {
-        let is_whole = || {
-            Run::open(folder).and_then(|run| Ok(run.played_games()? == run.wanted_games())).unwrap_or(false)
-        };
-        check_continues(folder, manifest, self.unknown_keys()).ok().flatten().is_some_and(|saved| {
-            saved.engine_changes.is_empty() || (saved.manifest.games >= manifest.games && is_whole())
-        })
+    /// The same settings name the same folder, and so continue its run.
+    fn default_folder(&self) -> Result<PathBuf> {
+        let text = serde_json::to_vec(&Manifest { games: 0, program: String::new(), ..self.manifest() })?;
+        Ok(Path::new(RUNS).join(format!("balance-{}", &hash_text(&text)[..8])))
     }
 }
 
@@ -215,35 +200,4 @@ fn probe(
     }
     let entry = spec.entry(&id);
     Ok((spec, entry))
-}
-
-/// The same settings find the same folder, and so continue its run. That goes by what a folder holds,
-/// since another release would have named it otherwise, and had other defaults.
-fn find_folder(
-    plan: Plan,
-    given: &Settings,
-    variants: &[Variant],
-    context: &Context,
-) -> Result<(Plan, PathBuf)> {
-    let manifest = plan.manifest();
-    let text = serde_json::to_vec(&Manifest { games: 0, program: String::new(), ..manifest.clone() })?;
-    let named = Path::new(RUNS).join(format!("balance-{}", &hash_text(&text)[..8]));
-    let entries = fs::read_dir(RUNS).into_iter().flatten().flatten().filter(|_| !named.exists());
-    let ours = entries.filter(|entry| entry.file_name().to_string_lossy().starts_with("balance-"));
-    let mut folders: Vec<PathBuf> = ours.map(|entry| entry.path()).collect();
-    folders.sort();
-    for folder in folders {
-        let Ok(saved) = Manifest::read(&folder) else { continue };
-        if saved.format > 1 {
-            if plan.continues(&manifest, &folder) {
-                return Ok((plan, folder));
-            }
-        } else if given.engine.is_none() && given.start.book.is_none() {
-            let older = Plan::new(given.completed(Some(&saved)), variants, &mut Inputs::default(), context)?;
-            if older.continues(&older.manifest(), &folder) {
-                return Ok((older, folder));
-            }
-        }
-    }
-    Ok((plan, named))
 }

@@ -30,7 +30,6 @@ pub fn load_all(
     variants: &[Variant],
     origins: &[&str],
     wanted: Option<u32>,
-    may_use_networks: bool,
     inputs: &mut Inputs,
 ) -> Result<Vec<Vec<Weights>>> {
     let mut load_all = |networks| {
@@ -38,7 +37,7 @@ pub fn load_all(
         each.map(|(variant, origin)| load(variant, origin, networks, wanted, inputs))
             .collect::<Result<Vec<_>>>()
     };
-    let strongest = load_all(may_use_networks)?;
+    let strongest = load_all(true)?;
     if strongest.iter().flatten().all(Weights::has_network) { Ok(strongest) } else { load_all(false) }
 }
 
@@ -58,8 +57,8 @@ pub fn load(
         "default" => (prefers_networks.then(|| Weights::networks(variant)))
             .filter(|networks| networks.len() >= wanted.unwrap_or(1) as usize)
             .unwrap_or_else(linear),
-        "linear" if weights::is_named(origin) => linear(),
-        "network" if weights::is_named(origin) => Weights::networks(variant),
+        "linear" => linear(),
+        "network" => Weights::networks(variant),
         folder if !weights::is_named(folder) && Path::new(folder).is_dir() => {
             let files =
                 weight_files(Path::new(folder))?.into_iter().take(wanted.unwrap_or(u32::MAX) as usize);

@@ -7,7 +7,6 @@ use symchess_core::text::{quote, suggest};
 use crate::analysis::metric::Metric;
 use crate::error::{Result, ensure};
 use crate::settings::limits::{GAMES, NODES, REPLICATES, refuse_repeats, within};
-use crate::settings::manifest::{Job, Manifest};
 use crate::settings::{Budget, DEFAULT_SEED, EndRules, Neutral, Openings, Shard, StartSettings};
 
 const USUAL_PRIMARY: [Metric; 2] = [Metric::Edge, Metric::Drawishness];
@@ -47,8 +46,6 @@ pub struct Settings {
     /// First tune every variant's replicates with this budget.
     pub tune: Option<Budget>,
     pub end: EndRules,
-    /// Whether it continues a run that was begun when `default` weights were always linear.
-    pub(super) predates_networks: bool,
 }
 
 impl Default for Settings {
@@ -71,7 +68,6 @@ impl Default for Settings {
             start: StartSettings::default(),
             tune: None,
             end: EndRules::USUAL,
-            predates_networks: false,
         }
     }
 }
@@ -139,15 +135,9 @@ impl Settings {
         Ok(())
     }
 
-    /// With what was left open filled in. A run of format 1 had other defaults, and keeps them.
-    pub(super) fn completed(&self, saved: Option<&Manifest>) -> Settings {
+    /// With what was left open filled in.
+    pub(super) fn completed(&self) -> Settings {
         let mut settings = self.clone();
-        if let Some(Manifest { format: 1, job: Job::Balance { opening, .. }, .. }) = saved {
-            settings.start.openings = self.start.openings.or(opening.sampling.map(Openings::NearBest));
-            settings.replicates.get_or_insert(1);
-            settings.predates_networks = true;
-            return settings;
-        }
         if self.start.book.is_none() && self.start.random_plies.is_none() {
             settings.start.openings.get_or_insert(Openings::Neutral(Neutral::USUAL));
         }

@@ -1,5 +1,6 @@
 //! Values from games at material odds. Each imbalance meets more or fewer pawns until it is level.
 
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
 use rand::RngExt;
@@ -15,6 +16,7 @@ use super::value::{Valuation, Worth};
 use super::without_veterans;
 use crate::context::Context;
 use crate::error::{Result, error};
+use crate::play::adjudication::{RandomGames, SAMPLE_GAMES, end_rules_of};
 use crate::play::neutral::{Counted, MaterialSearch};
 use crate::play::selfplay::{Players, SelfPlay};
 use crate::seed::{seeded, stage_seed};
@@ -39,6 +41,8 @@ pub struct Odds<'a> {
     pub seed: u64,
     pub resamples: usize,
     pub context: &'a Context,
+    /// How games end, once a sample has shown it.
+    pub end: OnceCell<EndRules>,
 }
 
 /// How the favoured side did at some odds.
@@ -155,10 +159,21 @@ impl Odds<'_> {
         self.folder.join("odds").join(words.join("-"))
     }
 
+    fn end_rules(&self) -> Result<EndRules> {
+        if let Some(&end) = self.end.get() {
+            return Ok(end);
+        }
+        let Odds { weights, origin, nodes, seed, .. } = *self;
+        let sample = RandomGames { weights, origin, games: SAMPLE_GAMES, nodes, seed };
+        let end =
+            sample.choose_end_rules(&self.folder_of("sample"), weights.variant().name(), self.context)?;
+        Ok(*self.end.get_or_init(|| end))
+    }
+
     /// Brings the run of this name to at least `games`.
     fn play(&self, weights: &Weights, name: &str, odds: &Dealt, games: u32) -> Result<Run> {
-        let (opening, end) =
-            (Opening::random(0).followed_by(Some(Openings::Neutral(Neutral::USUAL))), EndRules::QUICK);
+        let opening = Opening::random(0).followed_by(Some(Openings::Neutral(Neutral::USUAL)));
+        let end = end_rules_of(&self.folder_of(name)).map_or_else(|| self.end_rules(), Ok)?;
         let job = Job::Odds { opening: opening.clone(), end, imbalances: vec![odds.to_string()] };
         let (players, variant) = ([vec![weights.clone()]], weights.variant());
         let variants = vec![VariantEntry::played_with(&players[0], self.origin)];
