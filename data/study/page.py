@@ -17,8 +17,8 @@ from tables import Row, read
 
 HERE = Path(__file__).resolve().parent
 TEMPLATE, PAGE, README = HERE / "findings.md.jinja", HERE / "../../docs/findings.md", HERE / "../../README.md"
-# Digits that are no result: code, links' targets, boards, the intervals' level, two names and a citation's year.
-NO_FIGURE = re.compile(r"`[^`]*`|\]\([^)]*\)|\b\dx\d\b|95%|python3|Jinja2|, 2020\)")
+# Digits that are no result: code, links' targets, boards, the intervals' level, three names and a citation's year.
+NO_FIGURE = re.compile(r"`[^`]*`|\]\([^)]*\)|\b\dx\d\b|95%|python3|Jinja2|Chess960|, 2020\)")
 FIGURE = re.compile(r"[-+]?\d+(?:[.,]\d+)*(?: \[[^\]]+\])?")
 
 PERCENTAGES = {"draw_rate", "white_score", "lost_leads"}
@@ -88,7 +88,7 @@ def gap(part: str, variant: str, metric: str, table: str = "comparison", **where
 
 
 def verdict(part: str, variant: str, metric: str, **where: object) -> Estimate:
-    """A difference that was asked for before play. It stands if it survives the allowance for the others."""
+    """A difference that was asked for before play. It stands if the correction for the others leaves it significant."""
     asked = row(f"{part}/comparison", variant=variant, metric=metric, primary="true", **where)
     stands = float(asked["adjusted_p_value"]) < 0.05
     return replace(estimate(asked, "difference", metric), sign="+", is_asked=True, stands=stands)

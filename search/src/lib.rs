@@ -17,6 +17,7 @@ mod analyst;
 mod correction;
 mod engine;
 mod eval;
+mod forced;
 mod history;
 mod host;
 mod limits;
@@ -41,6 +42,7 @@ pub use analyst::{Analyst, BestLine, Eval, Finding, Mark};
 pub use engine::{Engine, MemoryError};
 #[doc(hidden)]
 pub use eval::trace::Trace;
+pub use forced::{ForcedWin, StartSearch};
 #[cfg(not(target_family = "wasm"))]
 pub use host::System;
 pub use host::{Helper, Host};

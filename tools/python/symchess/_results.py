@@ -49,6 +49,7 @@ class Run:
         self._given, self.folder = Path(folder), Path(folder).absolute()
         self.page = self.folder / "report.html"
         self.summary = self.table("summary")
+        self.verdict = self.table("verdict") if (self.folder / "verdict.csv").exists() else {}
         self.comparison = self.table("comparison") if (self.folder / "comparison.csv").exists() else {}
 
     def table(self, name: str) -> Table:

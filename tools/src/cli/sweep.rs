@@ -118,7 +118,8 @@ fn print_findings(findings: &Findings) {
     ];
     let rows = findings.standings.iter().filter(|own| own.dropped_in.is_none()).map(|own| {
         let figures = metrics.iter().map(|&metric| metric.text(own.estimate(metric)));
-        [own.variant.clone(), own.against_base().into(), own.games.to_string()]
+        let won = own.win.as_ref().map_or(String::new(), |_| format!(" (won by {})", own.win_text()));
+        [own.variant.clone(), format!("{}{won}", own.against_base()), own.games.to_string()]
             .into_iter()
             .chain(figures)
             .collect()

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use symchess_core::Variant;
 use symchess_lab::jobs::import_variants;
 use symchess_lab::{Inputs, piece_values};
-use symchess_search::Weights;
+use symchess_search::{StartSearch, Weights};
 
 use crate::terminal::{
     self,
@@ -30,7 +30,7 @@ enum Action {
         #[arg(value_name = "V")]
         variant: String,
     },
-    /// Load a variant file, and say what is wrong with it
+    /// Load a variant file, say what is wrong with it, and search its start for a forced win
     Check {
         /// A TOML file or FILE.ini:NAME, with any +key=value switches
         file: String,
@@ -79,6 +79,7 @@ pub fn run(args: Args) -> Result<()> {
             let (name, moves) = (variant.name(), variant.start().legal_move_count());
             say!("{name} is valid: {}x{}, with {moves} first moves", variant.files(), variant.ranks());
             say!("Starting values: {}", piece_values(&Weights::starting(&variant)));
+            say!("{}", StartSearch::of(&variant).sentences(name));
         }
         Action::Import { file, out } => {
             let out = out.unwrap_or_else(|| file.file_stem().unwrap_or_default().into());

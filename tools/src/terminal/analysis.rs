@@ -8,6 +8,7 @@ use super::print::{note, say, table};
 const ARMS_ACROSS: usize = 3;
 
 pub fn print(analysis: &Analysis) {
+    analysis.verdict_paragraphs().iter().for_each(|paragraph| say!("{paragraph}\n"));
     analysis.matches.iter().for_each(print_standings);
     let arms: Vec<&ArmSummary> = analysis.arms.iter().filter(|arm| !arm.is_match).collect();
     arms.chunks(ARMS_ACROSS).for_each(|arms| say!("{}\n", arms_table(arms)));
@@ -67,7 +68,7 @@ fn difference_row(difference: &Difference) -> Vec<String> {
     let verdict = match difference.needed_text() {
         Some(needed) => format!("this run cannot tell; {needed}"),
         None if !difference.estimate().excludes_zero() => "this run cannot tell".into(),
-        None if difference.is_sure() => difference.verdict().into(),
+        None if difference.is_significant() => difference.verdict().into(),
         None => format!("{}, but among so many comparisons that may be chance", difference.verdict()),
     };
     let mark = if difference.is_primary { " (primary)" } else { "" };

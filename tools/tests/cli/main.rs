@@ -3,6 +3,7 @@
 mod analyse;
 mod commands;
 mod endgame;
+mod favoured;
 mod import;
 #[cfg(unix)]
 mod matches;

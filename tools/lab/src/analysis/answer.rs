@@ -4,39 +4,30 @@ use std::collections::BTreeSet;
 
 use super::Analysis;
 use super::comparison::Difference;
-use super::metric::Metric;
 use super::summary::ArmSummary;
 use crate::settings::manifest::{Job, WeightsEntry};
 
 impl Analysis {
     /// More paragraphs or warnings of one kind than this are a wall of text.
-    pub(crate) const MOST_PARAGRAPHS: usize = 3;
+    pub(crate) const MAX_PARAGRAPHS: usize = 3;
 
-    /// A paragraph for each match, and for each arm against its baseline or else alone. Arms that are
+    /// A paragraph for each match, for each variant, and for each arm against its baseline. Comparisons that are
     /// too many for that get none, and the page has a table of them.
     pub fn findings(&self) -> Vec<String> {
         let differences = self.differences();
-        let compared = differences.chunk_by(|a, b| std::ptr::eq(a.of, b.of)).map(against_baseline).collect();
-        let alone = self.uncompared().into_iter().map(on_its_own).collect();
-        let few = [compared, alone].into_iter().filter(|kind: &Vec<_>| kind.len() <= Self::MOST_PARAGRAPHS);
+        let compared: Vec<String> =
+            differences.chunk_by(|a, b| std::ptr::eq(a.of, b.of)).map(against_baseline).collect();
+        let few = Some(compared).filter(|all| all.len() <= Self::MAX_PARAGRAPHS).into_iter();
         let equal = self.at_equal_errors().into_iter().map(|equal| equal.finding()).collect::<Vec<_>>();
-        let equal = Some(equal).filter(|all| all.len() <= Self::MOST_PARAGRAPHS).into_iter().flatten();
+        let equal = Some(equal).filter(|all| all.len() <= Self::MAX_PARAGRAPHS).into_iter().flatten();
         self.matches
             .iter()
             .map(|standings| standings.finding())
+            .chain(self.verdict_paragraphs())
             .chain(few.flatten())
             .chain(equal)
             .chain(self.repertoires())
             .collect()
-    }
-
-    /// The arms of self-play that are in no comparison.
-    pub(crate) fn uncompared(&self) -> Vec<&ArmSummary> {
-        let differences = self.differences();
-        let is_compared = |arm: &ArmSummary| {
-            differences.iter().any(|d| std::ptr::eq(d.of, arm) || std::ptr::eq(d.baseline, arm))
-        };
-        self.arms.iter().filter(|arm| !arm.is_match && !is_compared(arm)).collect()
     }
 
     /// How far the findings reach.
@@ -46,12 +37,12 @@ impl Analysis {
             match (differences.len(), differences.iter().filter(|d| d.is_primary).count()) {
                 (0, _) => "Each interval is 95%.".into(),
                 (count, 0) => format!(
-                    "A difference is stated as one only if it survives Holm's allowance for all {count} comparisons. \
+                    "A difference is stated as one only if it is significant after Holm's correction for all {count} comparisons. \
                  Each interval is 95% on its own."
                 ),
                 (count, primary) => format!(
-                    "The {primary} primary comparisons were named before the run, and Holm's allowance is for those alone. \
-                 The rest is exploration, stated only where it survives an allowance for all {count} comparisons. \
+                    "The {primary} primary comparisons were named before the run, and Holm's correction is for those alone. \
+                 The rest is exploration, stated only where it is significant after a correction for all {count} comparisons. \
                  Each interval is 95% on its own."
                 ),
             },
@@ -123,7 +114,7 @@ impl Analysis {
                 .map_or(String::new(), |other| format!("borrowed from {other}; "));
             let kind = if weights.network { "a network" } else { "linear" };
             let tables = weights.tables.as_ref().map_or(String::new(), |tables| {
-                format!(", with {} endgame tables of up to {} men", tables.count, tables.men)
+                format!(", with {} endgame tables of up to {} pieces", tables.count, tables.men)
             });
             let line = format!("Weights of {name}: {owner}{} ({kind}){tables}", weights.recipe);
             if !lines.contains(&line) {
@@ -140,11 +131,11 @@ impl Analysis {
                 "Only some of the variants were played by a network, which can fake a difference. --weights linear gives them equal care.",
             );
         }
-        let men: BTreeSet<_> =
+        let sizes: BTreeSet<_> =
             weights.iter().map(|(_, ours)| ours.tables.as_ref().map(|tables| tables.men)).collect();
-        if men.len() > 1 {
+        if sizes.len() > 1 {
             return Some(
-                "The variants did not have endgame tables of as many men, which can bias the comparison.",
+                "The variants did not have endgame tables of as many pieces, which can bias the comparison.",
             );
         }
         let recipes: BTreeSet<_> = weights.iter().map(|(_, weights)| &weights.recipe).collect();
@@ -154,34 +145,6 @@ impl Analysis {
             "The variants' weights did not have equal care, which can bias the comparison. --tune gives them that.",
         )
     }
-}
-
-impl ArmSummary {
-    /// The side whose advantage the games show, if they show one.
-    pub(crate) fn better_side(&self) -> Option<&'static str> {
-        let lead = self.estimate(Metric::WhiteScore).map(|score| score - 0.5);
-        lead.excludes_zero().then_some(if lead.value > 0.0 { "White" } else { "Black" })
-    }
-}
-
-fn on_its_own(arm: &ArmSummary) -> String {
-    if arm.finished() == 0 {
-        return format!(
-            "No game of {} has a result, so this run can tell nothing of its balance.",
-            arm.title()
-        );
-    }
-    let verdict =
-        arm.better_side().map_or("This run cannot tell whether either side is better off".into(), |side| {
-            format!("{side} is better off")
-        });
-    format!(
-        "In {} games of {}, White scored {} and {} were drawn. {verdict}.",
-        arm.finished(),
-        arm.title(),
-        arm.estimate(Metric::WhiteScore).percent(1),
-        arm.estimate(Metric::DrawRate).percent(1)
-    )
 }
 
 fn against_baseline(differences: &[Difference]) -> String {
@@ -194,26 +157,25 @@ fn against_baseline(differences: &[Difference]) -> String {
         let needed = d.needed_text().map_or(String::new(), |needed| format!("; {needed}"));
         format!("{} ({}{needed})", d.metric.label(), d.text())
     };
-    let sure: Vec<String> = main.iter().filter(|d| d.is_sure()).map(stated).collect();
-    let unsure: Vec<String> =
-        main.iter().filter(|d| d.estimate().excludes_zero() && !d.is_sure()).map(stated).collect();
+    let significant: Vec<String> =
+        main.iter().chain(&explored).filter(|d| d.is_significant()).map(stated).collect();
+    let doubtful: Vec<String> =
+        main.iter().filter(|d| d.estimate().excludes_zero() && !d.is_significant()).map(stated).collect();
     let unknown: Vec<String> = main.iter().filter(|d| !d.estimate().excludes_zero()).map(open).collect();
-    let further: Vec<String> = explored.iter().filter(|d| d.is_sure()).map(stated).collect();
 
     let mut text = format!("Against {}, {} ", baseline.label, of.title());
-    text +=
-        &if sure.is_empty() { "shows no sure difference.".into() } else { format!("has {}.", listed(&sure)) };
-    if !unsure.is_empty() {
+    text += &match significant.is_empty() {
+        true => "differs by no more than chance could explain in so few games.".into(),
+        false => format!("has {}. That is more than chance explains.", listed(&significant)),
+    };
+    if !doubtful.is_empty() {
         text += &format!(
             " It seems to have {}, but among so many comparisons that may be chance.",
-            listed(&unsure)
+            listed(&doubtful)
         );
     }
     if !unknown.is_empty() {
         text += &format!(" This run cannot tell whether they differ in {}.", listed(&unknown));
-    }
-    if !further.is_empty() {
-        text += &format!(" Beyond the primary comparisons, it has {}.", listed(&further));
     }
     text
 }

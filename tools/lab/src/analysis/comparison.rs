@@ -18,7 +18,7 @@ pub struct Difference<'a> {
     pub contrast: Contrast,
     /// Whether the runs named it before they were played.
     pub is_primary: bool,
-    /// With an allowance for the primary comparisons if it is one, and else for all.
+    /// Corrected for the number of primary comparisons if it is one, and else for the number of all.
     pub adjusted_p_value: f64,
 }
 
@@ -35,14 +35,6 @@ pub fn verdict(difference: Estimate) -> &'static str {
 }
 
 impl Metric {
-    /// Two shares are at most 1 apart, however few the games.
-    pub(super) fn possible(self, mut contrast: Contrast) -> Contrast {
-        for estimate in [&mut contrast.figure.estimate, &mut contrast.figure.chance] {
-            *estimate = estimate.map(|gap| if self.is_share() { gap.clamp(-1.0, 1.0) } else { gap });
-        }
-        contrast
-    }
-
     /// Such as `-3.1 points [-5.0, -1.2]`.
     pub fn difference_text(self, difference: Estimate) -> String {
         let (scale, unit) = self.unit();
@@ -59,8 +51,8 @@ impl Difference<'_> {
         verdict(self.estimate())
     }
 
-    /// Whether it survives the allowance for many comparisons.
-    pub fn is_sure(&self) -> bool {
+    /// Whether it is statistically significant after the correction for multiple comparisons.
+    pub fn is_significant(&self) -> bool {
         self.adjusted_p_value < 0.05
     }
 
@@ -136,9 +128,7 @@ impl Analysis {
                     of,
                     baseline,
                     metric,
-                    contrast: metric.possible(
-                        of.linearised(metric).minus(baseline.linearised(metric), of.pairing(baseline)),
-                    ),
+                    contrast: of.linearised(metric).minus(baseline.linearised(metric), of.pairing(baseline)),
                     is_primary: of.names_as_primary(metric) && baseline.names_as_primary(metric),
                     adjusted_p_value: f64::NAN,
                 }));

@@ -8,7 +8,7 @@ use symchess_core::Color;
 use super::digest::{Digest, OPENING_PLIES};
 use crate::error::Result;
 use crate::stats::design::{Influence, Linearised};
-use crate::stats::interval::Estimate;
+use crate::stats::interval::{Estimate, mean_copies};
 use crate::store::record::{Record, Termination};
 use crate::store::{Arm, Key};
 
@@ -78,7 +78,10 @@ impl GameColumns {
         self.ending.push(digest.ending.map(|ending| ending.0));
     }
 
-    pub fn into_games(self, arm: &Arm) -> Result<Games> {
+    pub fn into_games(self, arm: &Arm, max_plies: Option<u32>) -> Result<Games> {
+        // A book's line may be longer than the move limit.
+        let longest = self.plies.iter().copied().max();
+        let lengths = 0.0..=max_plies.and(max_plies.max(longest)).map_or(f64::INFINITY, f64::from);
         let height = self.plies.len();
         let mut columns = vec![
             Column::new("block".into(), self.block),
@@ -102,7 +105,7 @@ impl GameColumns {
             (1..).zip(self.openings).map(|(plies, lines)| Column::new(opening_column(plies).into(), lines)),
         );
         columns.extend((0..).zip(self.uses).map(|(rule, uses)| Column::new(uses_column(rule).into(), uses)));
-        Games::new(DataFrame::new(height, columns)?, arm.has_twins)
+        Games::new(DataFrame::new(height, columns)?, arm.has_twins, lengths)
     }
 }
 
@@ -112,6 +115,11 @@ pub struct Games {
     /// Each game's block and replicate.
     places: Vec<(u32, usize)>,
     has_twins: bool,
+    /// How often the average game is among them. A copy is no new evidence, so every count is divided by this
+    /// before it gives an interval.
+    pub mean_copies: f64,
+    /// The plies that a game can have.
+    pub lengths: RangeInclusive<f64>,
 }
 
 pub const SHARES: RangeInclusive<f64> = 0.0..=1.0;
@@ -119,24 +127,26 @@ pub const SIZES: RangeInclusive<f64> = 0.0..=f64::INFINITY;
 pub const ANY: RangeInclusive<f64> = f64::NEG_INFINITY..=f64::INFINITY;
 
 impl Games {
-    fn new(frame: DataFrame, has_twins: bool) -> Result<Games> {
+    fn new(frame: DataFrame, has_twins: bool, lengths: RangeInclusive<f64>) -> Result<Games> {
         let numbers = |column: &str| Result::<_>::Ok(frame.column(column)?.u32()?.into_no_null_iter());
         let places =
             numbers("block")?.zip(numbers("replicate")?.map(|replicate| replicate as usize)).collect();
-        Ok(Games { places, frame, has_twins })
+        let games = Games { places, frame, has_twins, mean_copies: 1.0, lengths };
+        Ok(Games { mean_copies: mean_copies(games.frequencies("identity")?), ..games })
     }
 
-    /// With only the column of White's half points.
-    pub fn of_outcomes(arm: &Arm, outcomes: &[(Key, Option<u32>)]) -> Result<Games> {
+    /// From each game's identity and White's half points alone.
+    pub fn of_outcomes(arm: &Arm, outcomes: &[(Key, u64, Option<u32>)]) -> Result<Games> {
         let by_key = |name: &str, of: &dyn Fn(Key) -> u32| {
             Column::new(name.into(), Vec::from_iter(outcomes.iter().map(|game| of(game.0))))
         };
         let columns = vec![
             by_key("block", &|key| key.block()),
             by_key("replicate", &|key| key.replicate(arm.replicates) as u32),
-            Column::new("outcome".into(), Vec::from_iter(outcomes.iter().map(|game| game.1))),
+            Column::new("identity".into(), Vec::from_iter(outcomes.iter().map(|game| game.1))),
+            Column::new("outcome".into(), Vec::from_iter(outcomes.iter().map(|game| game.2))),
         ];
-        Games::new(DataFrame::new(outcomes.len(), columns)?, arm.has_twins)
+        Games::new(DataFrame::new(outcomes.len(), columns)?, arm.has_twins, SIZES)
     }
 
     pub fn total(&self) -> u32 {
@@ -153,6 +163,11 @@ impl Games {
         Ok([2.0, 1.0, 0.0].map(|wanted| points.iter().filter(|&&found| found == Some(wanted)).count() as u32))
     }
 
+    /// As `results`, with the copies of a game counted once.
+    pub fn evidence(&self, column: &str) -> Result<[f64; 3]> {
+        Ok(self.results(column)?.map(|count| f64::from(count) / self.mean_copies))
+    }
+
     /// The figure whose error is the sum of `influences`, which has one for each game that counts.
     pub fn figure(
         &self,
@@ -163,7 +178,7 @@ impl Games {
         let placed = self.places.iter().zip(influences);
         let counted = placed
             .filter_map(|(&(block, replicate), value)| Some(Influence { block, replicate, value: value? }));
-        Linearised::new(independent, counted, self.has_twins, range)
+        Linearised::new(independent, counted, self.has_twins, range).repeated(self.mean_copies)
     }
 
     /// The sum of the first parts over the sum of the second.
@@ -185,24 +200,32 @@ impl Games {
         let (hits, trials) =
             (passed.iter().filter(|&&hit| hit == Some(true)).count(), passed.iter().flatten().count());
         let parts = passed.iter().map(|hit| hit.map(|hit| (f64::from(u8::from(hit)), 1.0)));
-        Ok((hits as u32, self.ratio(Estimate::share(hits as f64, trials as f64), parts, SHARES)))
+        Ok((
+            hits as u32,
+            self.ratio(
+                Estimate::share(hits as f64 / self.mean_copies, trials as f64 / self.mean_copies),
+                parts,
+                SHARES,
+            ),
+        ))
     }
 
     /// The mean score in a column of half points.
     pub fn score(&self, column: &str) -> Result<Linearised> {
-        let ([wins, draws, losses], points) = (self.results(column)?.map(f64::from), self.numbers(column)?);
+        let ([wins, draws, losses], points) = (self.evidence(column)?, self.numbers(column)?);
         let parts = points.iter().map(|points| points.map(|points| (points, 2.0)));
         Ok(self.ratio(Estimate::score(wins, draws, losses), parts, SHARES))
     }
 
-    pub fn mean(&self, column: &str) -> Result<Linearised> {
+    pub fn mean(&self, column: &str, range: RangeInclusive<f64>) -> Result<Linearised> {
         let values = self.frame.column(column)?.as_materialized_series();
         let (mean, deviation) = (values.mean().unwrap_or(f64::NAN), values.std(1).unwrap_or(f64::NAN));
-        let independent = Estimate::mean(mean, deviation, (values.len() - values.null_count()) as f64);
+        let independent =
+            Estimate::mean(mean, deviation, (values.len() - values.null_count()) as f64 / self.mean_copies);
         Ok(self.ratio(
             independent,
             self.numbers(column)?.iter().map(|value| value.map(|value| (value, 1.0))),
-            ANY,
+            range,
         ))
     }
 
@@ -221,13 +244,16 @@ impl Games {
     pub fn groups(&self, column: &str, wanted: &[&str]) -> Result<Vec<(String, Games)>> {
         let mut groups = Vec::new();
         if self.total() > 0 {
-            let mut columns = [wanted, &[column, "block", "replicate"]].concat();
+            let mut columns = [wanted, &[column, "block", "replicate", "identity"]].concat();
             columns.sort_unstable();
             columns.dedup();
             for part in self.frame.select(columns)?.partition_by([column], true)? {
                 let name = part.column(column)?.get(0)?;
                 if name != AnyValue::Null {
-                    groups.push((name.str_value().into_owned(), Games::new(part.clone(), self.has_twins)?));
+                    groups.push((
+                        name.str_value().into_owned(),
+                        Games::new(part.clone(), self.has_twins, self.lengths.clone())?,
+                    ));
                 }
             }
         }

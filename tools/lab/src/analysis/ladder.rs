@@ -108,7 +108,7 @@ impl Analysis {
             let rate = (low < high).then(|| (low * high).sqrt());
             let contrast = |metric| {
                 let (ours, theirs) = (at_rate(&ladder, metric, rate?)?, at_rate(base, metric, rate?)?);
-                Some((metric, metric.possible(ours.minus(&theirs, ladder[0].pairing(base[0])))))
+                Some((metric, ours.minus(&theirs, ladder[0].pairing(base[0]))))
             };
             let contrasts = LADDER_METRICS.into_iter().filter_map(contrast).collect();
             found.push(EqualErrors { label: &ladder[0].label, baseline: &base[0].label, rate, contrasts });

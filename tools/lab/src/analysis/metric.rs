@@ -1,5 +1,7 @@
 //! The figures by which variants are compared.
 
+use std::ops::RangeInclusive;
+
 use super::frame::{ANY, Games, SHARES, SIZES};
 use crate::error::Result;
 use crate::stats::design::Linearised;
@@ -23,6 +25,9 @@ pub enum Metric {
 }
 
 use Metric::*;
+
+/// Of the legal moves in a position, and the depth of a search.
+pub(super) const AT_LEAST_ONE: RangeInclusive<f64> = 1.0..=f64::INFINITY;
 
 impl Metric {
     /// In the order of their rows and columns.
@@ -89,6 +94,7 @@ impl Metric {
 
     pub(super) fn of(self, games: &Games) -> Result<Linearised> {
         let [wins, draws, losses] = games.results("outcome")?.map(f64::from);
+        let distinct = games.evidence("outcome")?;
         // The figure whose influences are these for a loss, a draw and a win.
         let by_outcome = |independent, influences: [f64; 3], range| {
             let outcomes = games.numbers("outcome")?.into_iter();
@@ -101,12 +107,12 @@ impl Metric {
         match self {
             WhiteScore => games.score("outcome"),
             DrawRate => Ok(games.share("outcome", |points| points == 1.0)?.1),
-            Plies => games.mean("plies"),
-            Branching => games.mean("branching"),
-            Depth => games.mean("depth"),
-            Edge => by_outcome(edge(wins, losses), [-1.0 / losses, 0.0, 1.0 / wins], ANY),
+            Plies => games.mean("plies", games.lengths.clone()),
+            Branching => games.mean("branching", AT_LEAST_ONE),
+            Depth => games.mean("depth", AT_LEAST_ONE),
+            Edge => by_outcome(edge(distinct[0], distinct[2]), [-1.0 / losses, 0.0, 1.0 / wins], ANY),
             Drawishness => {
-                let estimate = drawishness(wins, draws, losses);
+                let estimate = drawishness(distinct[0], distinct[1], distinct[2]);
                 by_outcome(
                     estimate,
                     [-0.5 / losses, 1.0 / draws, -0.5 / wins].map(|log| log * estimate.value),
@@ -119,7 +125,11 @@ impl Metric {
                     lost.iter().zip(&held).map(|(lost, held)| held.map(|held| (lost.unwrap_or(0.0), held)));
                 let (hits, trials) =
                     parts.clone().flatten().fold((0.0, 0.0), |sum, part| (sum.0 + part.0, sum.1 + part.1));
-                Ok(games.ratio(Estimate::share(hits, trials), parts, SHARES))
+                Ok(games.ratio(
+                    Estimate::share(hits / games.mean_copies, trials / games.mean_copies),
+                    parts,
+                    SHARES,
+                ))
             }
         }
     }

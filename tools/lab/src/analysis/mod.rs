@@ -10,6 +10,7 @@ pub mod ladder;
 mod leads;
 pub mod metric;
 pub mod positions;
+pub mod starts;
 pub mod summary;
 pub mod sweep;
 mod tables;
@@ -17,15 +18,18 @@ pub mod tally;
 pub mod timeline;
 pub mod tree;
 pub mod usage;
+pub mod verdict;
 mod warnings;
 
 use digest::Digester;
 use doubling::Doubling;
 use export::Exports;
 use frame::Games;
+use starts::StartSearches;
 use summary::{ArmSummary, Collector};
 use symchess_core::Color;
 use symchess_core::text::{quote, suggest};
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::context::Context;
 use crate::error::{Result, error};
@@ -49,39 +53,46 @@ pub struct Analysis {
     baseline: Option<String>,
 }
 
-/// White's score in each arm of `run`, without the cost of replaying its games.
-pub fn white_scores(run: &Run) -> Result<Vec<Figure>> {
+/// White's score in each arm of `run` and its [`ArmSummary::mean_copies`], without the cost of replaying its games.
+pub fn white_scores(run: &Run) -> Result<Vec<(Figure, f64)>> {
     let (mut rows, mut outcomes) = (run.rows()?, vec![Vec::new(); run.arms.len()]);
     while let Some(row) = rows.next_row()? {
-        let key = run.key(&row)?;
-        outcomes[key.arm as usize].push((key, row.half_points(Color::White).map(u32::from)));
+        let (key, identity) =
+            (run.key(&row)?, xxh3_64(format!("{} {}", row.start_fen, row.moves).as_bytes()));
+        outcomes[key.arm as usize].push((key, identity, row.half_points(Color::White).map(u32::from)));
     }
-    run.arms
-        .iter()
-        .zip(outcomes)
-        .map(|(arm, outcomes)| Ok(Games::of_outcomes(arm, &outcomes)?.score("outcome")?.figure))
-        .collect()
+    let score = |(arm, outcomes): (_, Vec<_>)| {
+        let games = Games::of_outcomes(arm, &outcomes)?;
+        Ok((games.score("outcome")?.figure, games.mean_copies))
+    };
+    run.arms.iter().zip(outcomes).map(score).collect()
 }
 
 impl Analysis {
     /// Reads the games once, and writes nothing.
-    pub(crate) fn read(run: Run, context: &Context) -> Result<Analysis> {
-        Analysis::of(run, None, context)
+    pub(crate) fn read(run: Run, starts: &mut StartSearches, context: &Context) -> Result<Analysis> {
+        Analysis::of(run, None, starts, context)
     }
 
     /// Reads the games once, and writes every derived file from them but the page.
-    pub(crate) fn write(run: Run, context: &Context) -> Result<Analysis> {
+    pub(crate) fn write(run: Run, starts: &mut StartSearches, context: &Context) -> Result<Analysis> {
         let mut exports = Exports::new(&run, context)?;
-        let analysis = Analysis::of(run.clone(), Some(&mut exports), context)?;
+        let analysis = Analysis::of(run.clone(), Some(&mut exports), starts, context)?;
         let analysis = Analysis { positions: exports.finish()?, ..analysis };
         analysis.matches.iter().try_for_each(|standings| tables::write_match(standings, &run))?;
         analysis.write_tables(&run.folder)?;
         Ok(analysis)
     }
 
-    fn of(run: Run, mut exports: Option<&mut Exports>, context: &Context) -> Result<Analysis> {
+    fn of(
+        run: Run,
+        mut exports: Option<&mut Exports>,
+        starts: &mut StartSearches,
+        context: &Context,
+    ) -> Result<Analysis> {
         let mut standings = Standings::new(&run);
         let (is_match, is_exported) = (standings.is_some(), exports.is_some());
+        starts.add(run.arms.iter().map(|arm| &arm.variant).filter(|_| !is_match));
         let digesters: Vec<Digester> = run.arms.iter().map(Digester::new).collect();
         let arms = || run.arms.iter().zip(&digesters);
         let mut collectors: Vec<Collector> =
@@ -106,11 +117,15 @@ impl Analysis {
             games.summarise(
                 &run,
                 index,
+                starts.get(&run.arms[index].variant).filter(|_| !is_match).cloned(),
                 own.map(|tree| tree::branches(&tree.root, &start)).collect::<Result<_>>()?,
             )
         };
+        let arms: Vec<ArmSummary> =
+            collectors.into_iter().enumerate().map(summarise).collect::<Result<_>>()?;
+        standings.iter_mut().zip(&arms).for_each(|(standings, arm)| standings.mean_copies = arm.mean_copies);
         Ok(Analysis {
-            arms: collectors.into_iter().enumerate().map(summarise).collect::<Result<_>>()?,
+            arms,
             matches: standings.into_iter().collect(),
             doublings: Doubling::all_in(&run)?,
             runs: vec![run],

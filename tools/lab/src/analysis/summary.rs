@@ -1,7 +1,9 @@
 //! The figures of one arm.
 
+use symchess_search::StartSearch;
+
 use super::digest::{Digest, Digester, OPENING_PLIES};
-use super::frame::{GameColumns, Games, SHARES, opening_column, uses_column};
+use super::frame::{GameColumns, Games, SHARES, SIZES, opening_column, uses_column};
 use super::metric::Metric;
 use super::timeline::Timeline;
 use super::tree::Branch;
@@ -26,8 +28,10 @@ pub struct ArmSummary {
     pub is_match: bool,
     pub games: u32,
     pub distinct_games: usize,
-    /// By how much its intervals would widen if each game's copies counted as one.
-    pub repeat_factor: f64,
+    /// How often the average game was played. Its intervals are those of that many times fewer games.
+    pub mean_copies: f64,
+    /// What the search finds from the variant's start. None in a match.
+    pub start_search: Option<StartSearch>,
     /// White's wins, the draws, and Black's wins.
     pub results: [u32; 3],
     /// In the order of [`Metric::ALL`].
@@ -166,8 +170,14 @@ impl<'a> Collector<'a> {
     }
 
     /// It is arm number `index` of `run`.
-    pub fn summarise(self, run: &Run, index: usize, trees: Vec<Vec<Branch>>) -> Result<ArmSummary> {
-        let games = self.columns.into_games(self.arm)?;
+    pub fn summarise(
+        self,
+        run: &Run,
+        index: usize,
+        start_search: Option<StartSearch>,
+        trees: Vec<Vec<Branch>>,
+    ) -> Result<ArmSummary> {
+        let games = self.columns.into_games(self.arm, run.manifest.job.end().map(|end| end.max_plies))?;
         let ended = |(code, way): (u32, Termination)| {
             games
                 .share("termination", |found| found == f64::from(code))
@@ -175,7 +185,6 @@ impl<'a> Collector<'a> {
         };
         let diversity =
             |plies| games.frequencies(&opening_column(plies)).map(|counts| (counts.len(), entropy(&counts)));
-        let copies = games.frequencies("identity")?;
         let mut first_moves = groups(&games, "first_move", "outcome")?;
         first_moves.iter_mut().for_each(|group| group.twin = self.digester.twin_of(&group.name));
         let entry = &run.manifest.variants[run.variant_of(Key { number: 1, arm: index as u32 })];
@@ -184,20 +193,19 @@ impl<'a> Collector<'a> {
             label: self.arm.variant.name().into(),
             is_match: self.regression.is_none(),
             games: games.total(),
-            distinct_games: copies.len(),
-            repeat_factor: (copies.iter().map(|&count| f64::from(count).powi(2)).sum::<f64>()
-                / f64::from(games.total()))
-            .sqrt(),
+            distinct_games: games.frequencies("identity")?.len(),
+            mean_copies: games.mean_copies,
+            start_search,
             results: games.results("outcome")?,
             metrics: Metric::ALL.iter().map(|metric| metric.of(&games)).collect::<Result<_>>()?,
             replicates: replicates(&games)?,
             terminations: (0..).zip(Termination::ALL).map(ended).collect::<Result<_>>()?,
             usage: usage(&games, &self.digester.rules)?,
             drama: Drama {
-                lead_changes: games.mean("lead_changes")?.figure,
+                lead_changes: games.mean("lead_changes", SIZES)?.figure,
                 comebacks: games.share("comeback", |comeback| comeback == 1.0)?.1.figure,
-                decided_ply: games.mean("decided_ply")?.figure,
-                decided_share: games.mean("decided_share")?.figure,
+                decided_ply: games.mean("decided_ply", games.lengths.clone())?.figure,
+                decided_share: games.mean("decided_share", SHARES)?.figure,
             },
             diversity: (1..=OPENING_PLIES).map(diversity).collect::<Result<_>>()?,
             first_moves,
@@ -257,7 +265,9 @@ fn usage(games: &Games, rules: &[SpecialRule]) -> Result<Vec<Usage>> {
             games: used_in,
             moves: uses.iter().flatten().sum::<f64>() as u64,
             game_share: game_share.figure,
-            move_share: games.ratio(Estimate::share_of_moves(parts.clone().flatten()), parts, SHARES).figure,
+            move_share: games
+                .ratio(Estimate::share_of_moves(parts.clone().flatten(), games.mean_copies), parts, SHARES)
+                .figure,
         })
     };
     rules.iter().enumerate().map(usage).collect()

@@ -4,13 +4,15 @@ use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 
-use symchess_core::Variant;
 use symchess_core::text::{quote, suggest};
+use symchess_core::{Color, Variant};
 
 use super::metric::Metric;
 use super::tally::Tally;
+use super::verdict::{StartWin, VariantVerdict, write_verdicts};
 use crate::error::Result;
 use crate::files::cells::{cell, write_csv};
+use crate::play::standings::counted;
 use crate::stats::interval::Estimate;
 use crate::stats::ranking::{Aim, Verdict};
 
@@ -74,6 +76,23 @@ impl fmt::Display for Goal {
     }
 }
 
+/// The candidates that are won from their start and get a sentence of their own.
+const NAMED_WINS: usize = 3;
+
+/// The figure by which a candidate is ranked. One that is won from its start has none, and so comes last.
+pub fn ranked(figure: Estimate, win: Option<&StartWin>) -> Estimate {
+    if win.is_some() { Estimate::UNKNOWN } else { figure }
+}
+
+/// White's wins, the draws and Black's wins, had a side that wins by force always done so.
+pub fn results_with_best_play(results: [u32; 3], win: Option<&StartWin>) -> [u32; 3] {
+    match win.and_then(|win| win.winner) {
+        Some(Color::White) => [results.iter().sum(), 0, 0],
+        Some(Color::Black) => [0, 0, results.iter().sum()],
+        None => results,
+    }
+}
+
 /// One candidate.
 #[derive(Clone)]
 #[non_exhaustive]
@@ -85,8 +104,10 @@ pub struct Standing {
     pub games: u32,
     /// In the order of [`Metric::ALL`].
     pub(crate) figures: Vec<Estimate>,
+    /// A win from its start, which ranks it last whatever its games show.
+    pub win: Option<StartWin>,
     /// Whether it is a finalist that no other beats on all goals.
-    pub is_unbeaten: bool,
+    pub is_on_pareto_front: bool,
     /// A finalist's against the base, on each goal. The base has none.
     pub verdicts: Vec<Verdict>,
 }
@@ -96,12 +117,27 @@ impl Standing {
         self.figures[metric as usize]
     }
 
+    /// Such as `White in 5 moves`, or nothing if it is not won from its start.
+    pub fn win_text(&self) -> String {
+        self.win.as_ref().map_or(String::new(), |win| {
+            format!("{} in {}", side_name(win.winner), counted(win.moves_to_win, "move"))
+        })
+    }
+
     /// `base`, the verdict on the first goal, or nothing for one that was dropped.
     pub fn against_base(&self) -> &'static str {
         self.verdicts
             .first()
             .copied()
             .map_or(if self.dropped_in.is_none() { "base" } else { "" }, Verdict::as_str)
+    }
+}
+
+fn side_name(winner: Option<Color>) -> &'static str {
+    match winner {
+        Some(Color::White) => "White",
+        Some(Color::Black) => "Black",
+        None => "one side or the other",
     }
 }
 
@@ -129,7 +165,7 @@ pub struct Findings {
 }
 
 impl Findings {
-    /// The best finalist that is surely nearer to the first goal than the base is.
+    /// The best finalist that is significantly nearer to the first goal than the base is.
     pub fn winner(&self) -> Option<&Standing> {
         self.standings.iter().find(|standing| standing.verdicts.first() == Some(&Verdict::Better))
     }
@@ -146,9 +182,13 @@ impl Findings {
         };
         let rivals = || self.standings.iter().filter(|own| !own.verdicts.is_empty());
         let gain = |own: &Standing, goal: &Goal| {
-            let [its, theirs] = [own, base].map(|side| goal.metric.text(side.estimate(goal.metric)));
+            let its = goal.metric.text(own.estimate(goal.metric));
+            let theirs = match base.win {
+                Some(_) => format!("a win for {}", base.win_text()),
+                None => goal.metric.text(base.estimate(goal.metric)),
+            };
             format!(
-                "{} surely has {} than {}: {its} against {theirs}.",
+                "{} has {} than {}: {its} against {theirs}. That is more than chance explains.",
                 own.variant,
                 goal.gain(),
                 base.variant
@@ -162,14 +202,15 @@ impl Findings {
                 gain(winner, first).replacen(&winner.variant, "it", 1)
             ),
             None => format!(
-                "There is no winner: on fresh games, no finalist surely has {} than {}.",
+                "There is no winner: on fresh games, no finalist has {} than {} by more than chance explains.",
                 first.gain(),
                 base.variant
             ),
         }];
         if let Some(winner) = self.winner() {
-            let others =
-                rivals().filter(|own| own.variant != winner.variant).map(|own| own.estimate(first.metric));
+            let others = rivals()
+                .filter(|own| own.variant != winner.variant && own.win.is_none())
+                .map(|own| own.estimate(first.metric));
             let verdicts = first.aim.verdicts(&Vec::from_iter(others), winner.estimate(first.metric));
             let close = verdicts.iter().filter(|&&own| own != Verdict::Worse).count();
             sentences.extend(
@@ -180,19 +221,43 @@ impl Findings {
             let best = rivals().find(|own| own.verdicts[place] == Verdict::Better);
             sentences.extend(best.map(|own| format!("On another goal, {}", gain(own, goal))));
         }
+        let won: Vec<_> = self.standings.iter().filter_map(|own| Some((own, own.win.as_ref()?))).collect();
+        for (own, win) in won.iter().take(NAMED_WINS) {
+            let how = if win.is_forced { "is won by force" } else { "has a win that the search finds" };
+            sentences.push(format!("{} {how}, for {}: {}.", own.variant, own.win_text(), win.line));
+        }
+        if won.len() > NAMED_WINS {
+            sentences.push(format!("verdict.csv has all {} that are won from their start.", won.len()));
+        }
         sentences.join(" ")
     }
 
-    pub(crate) fn write_tables(&self, folder: &Path) -> Result<()> {
+    pub(crate) fn write_tables(&self, folder: &Path, nodes: u64) -> Result<()> {
+        let verdict = |own: &Standing| VariantVerdict {
+            variant: own.variant.clone(),
+            win: own.win.clone(),
+            nodes,
+            games: own.games,
+            white_score: own.estimate(Metric::WhiteScore),
+        };
+        write_verdicts(folder, &Vec::from_iter(self.standings.iter().map(verdict)))?;
         let columns = |metrics: &[Metric]| {
             metrics.iter().map(|metric| format!("{0} {0}_low {0}_high ", metric.column())).collect::<String>()
         };
         let standings = self.standings.iter().map(|own| {
             let stage = own.dropped_in.map_or("final".into(), |round| round.to_string());
             let figures: Vec<_> = own.figures.iter().map(|figure| figure.cells()).collect();
-            (cell(&own.variant), stage, own.games, figures, own.is_unbeaten, own.against_base())
+            (
+                cell(&own.variant),
+                stage,
+                own.win_text(),
+                own.games,
+                figures,
+                own.is_on_pareto_front,
+                own.against_base(),
+            )
         });
-        let header = format!("variant stage games {} unbeaten against_base", columns(Metric::ALL));
+        let header = format!("variant stage won_by games {} unbeaten against_base", columns(Metric::ALL));
         write_csv(&folder.join("sweep.csv"), &header, standings)?;
         let shown = [Metric::WhiteScore, Metric::DrawRate];
         let effects = self.effects.iter().map(|Effect { key, value, candidates, tally }| {

@@ -9,6 +9,7 @@ use super::comparison::verdict;
 use super::metric::Metric;
 use super::summary::{ArmSummary, Group};
 use super::timeline::PLIES_IN_A_BIN;
+use super::verdict::write_verdicts;
 use crate::error::Result;
 use crate::files::cells::{cell, write_csv};
 use crate::learn::values::Value;
@@ -23,17 +24,13 @@ struct ByArm<'a> {
     arms: &'a [ArmSummary],
 }
 
-/// Cells that follow the released ones, so that those keep their places.
-fn chance(figure: Figure) -> [Option<f64>; 2] {
-    [figure.chance.low, figure.chance.high].map(rounded)
-}
-
-fn whole(figure: Figure) -> [Option<f64>; 3] {
-    figure.estimate.cells()
+/// A figure's value, its bounds, and its bounds for chance alone.
+fn cells(figure: Figure) -> ([Option<f64>; 3], [Option<f64>; 2]) {
+    (figure.estimate.cells(), [figure.chance.low, figure.chance.high].map(rounded))
 }
 
 impl<'a> ByArm<'a> {
-    /// In `header`, `name*` stands for `name name_low name_high`, and `name?` for
+    /// In `header`, `name*` stands for `name name_low name_high`, and `name?` for those and
     /// `name_chance_low name_chance_high`.
     fn write<I>(&self, file: &str, header: &str, rows: impl Fn(&'a ArmSummary) -> I) -> Result<()>
     where
@@ -41,7 +38,7 @@ impl<'a> ByArm<'a> {
     {
         let expand = |word: &str| match word.split_at(word.len() - 1) {
             (name, "*") => format!(" {name} {name}_low {name}_high"),
-            (name, "?") => format!(" {name}_chance_low {name}_chance_high"),
+            (name, "?") => format!(" {name} {name}_low {name}_high {name}_chance_low {name}_chance_high"),
             _ => format!(" {word}"),
         };
         let header = format!("variant nodes{}", header.split_whitespace().map(expand).collect::<String>());
@@ -51,16 +48,16 @@ impl<'a> ByArm<'a> {
     }
 
     fn results(&self) -> Result<()> {
+        let figures: String = Metric::ALL.iter().map(|metric| format!(" {}?", metric.column())).collect();
         self.write(
             "summary.csv",
-            "games distinct_games white_wins draws black_wins unfinished white_score* draw_rate* mean_plies* white_elo* \
-             branching_factor* mean_depth* edge* drawishness* lost_leads* replicates white_score? draw_rate? mean_plies? \
-             white_elo? branching_factor? mean_depth? edge? drawishness? lost_leads?",
+            &format!(
+                "games distinct_games replicates white_wins draws black_wins unfinished{figures} white_elo?"
+            ),
             |s| {
-                let mut figures: Vec<Figure> = Metric::ALL.iter().map(|&metric| s.figure(metric)).collect();
-                figures.insert(3, s.white_elo());
-                let (wholes, chances): (Vec<_>, Vec<_>) = figures.into_iter().map(|f| (whole(f), chance(f))).unzip();
-                [(s.games, s.distinct_games, s.results, s.games - s.finished(), wholes, s.arm.replicates, chances)]
+                let figures = Metric::ALL.iter().map(|&metric| s.figure(metric)).chain([s.white_elo()]);
+                let counts = (s.games, s.distinct_games, s.arm.replicates, s.results, s.games - s.finished());
+                [(counts, Vec::from_iter(figures.map(cells)))]
             },
         )?;
         let metrics: String = Metric::ALL.iter().map(|metric| format!(" {}*", metric.column())).collect();
@@ -81,36 +78,29 @@ impl<'a> ByArm<'a> {
                 })
             },
         )?;
-        self.write("terminations.csv", "termination games share* share?", |s| {
+        self.write("terminations.csv", "termination games share?", |s| {
             s.terminations
                 .iter()
                 .filter(|row| row.0.applies_to(&s.arm.variant))
-                .map(|&(way, games, share)| (way.as_str(), games, whole(share), chance(share)))
+                .map(|&(way, games, share)| (way.as_str(), games, cells(share)))
         })?;
-        self.write(
-            "drama.csv",
-            "lead_changes* comebacks* decided_ply* decided_share* lead_changes? comebacks? decided_ply? decided_share?",
-            |s| {
-                let figures = [s.drama.lead_changes, s.drama.comebacks, s.drama.decided_ply, s.drama.decided_share];
-                [(figures.map(whole), figures.map(chance))]
-            },
-        )?;
+        self.write("drama.csv", "lead_changes? comebacks? decided_ply? decided_share?", |s| {
+            let figures =
+                [s.drama.lead_changes, s.drama.comebacks, s.drama.decided_ply, s.drama.decided_share];
+            [figures.map(cells)]
+        })?;
         self.write("piece_values.csv", &format!("piece {}", Value::COLUMNS), |s| {
             s.values.iter().map(|value| (&value.piece, value.cells()))
         })
     }
 
     fn stages(&self) -> Result<()> {
-        let group = |group: &'a Group| {
-            (&group.name, group.games, group.results, whole(group.score), chance(group.score))
-        };
-        self.write(
-            "first_moves.csv",
-            "move games white_wins draws black_wins white_score* white_score? twin",
-            |s| s.first_moves.iter().map(|mv| (group(mv), &mv.twin)),
-        )?;
-        self.write("endings.csv", "ending games wins draws losses score* score?", |s| {
-            s.endings.iter().map(group)
+        let results = |group: &Group| (group.games, group.results, cells(group.score));
+        self.write("first_moves.csv", "move twin games white_wins draws black_wins white_score?", |s| {
+            s.first_moves.iter().map(|mv| (&mv.name, &mv.twin, results(mv)))
+        })?;
+        self.write("endings.csv", "ending games wins draws losses score?", |s| {
+            s.endings.iter().map(|ending| (&ending.name, results(ending)))
         })?;
         self.write(
             "opening_tree.csv",
@@ -136,21 +126,17 @@ impl<'a> ByArm<'a> {
         })?;
         self.write("lengths.csv", "first_ply last_ply games", |s| binned(&s.timeline.lengths))?;
         self.write("material.csv", "ply games material*", |s| {
-            s.timeline.material().map(|(ply, games, share)| (ply, games, share.cells()))
+            s.timeline.material(s.mean_copies).map(|(ply, games, share)| (ply, games, share.cells()))
         })
     }
 
     fn rules(&self) -> Result<()> {
-        self.write(
-            "rule_usage.csv",
-            "rule games moves game_share* move_share* game_share? move_share?",
-            |s| {
-                s.usage.iter().map(|usage| {
-                    let shares = [usage.game_share, usage.move_share];
-                    (usage.rule.to_string(), usage.games, usage.moves, shares.map(whole), shares.map(chance))
-                })
-            },
-        )?;
+        self.write("rule_usage.csv", "rule games moves game_share? move_share?", |s| {
+            s.usage.iter().map(|usage| {
+                let shares = [usage.game_share, usage.move_share];
+                (usage.rule.to_string(), usage.games, usage.moves, shares.map(cells))
+            })
+        })?;
         self.write("rule_times.csv", "rule first_ply last_ply moves", |s| {
             let rules = s.usage.iter().zip(&s.timeline.rule_times);
             rules.flat_map(|(usage, bins)| binned(bins).map(|bin| (usage.rule.to_string(), bin)))
@@ -174,35 +160,29 @@ fn binned(counts: &[u32]) -> impl Iterator<Item = (usize, usize, u32)> {
 
 impl Analysis {
     pub(crate) fn write_tables(&self, folder: &Path) -> Result<()> {
+        write_verdicts(folder, &self.verdicts())?;
         let by_arm = ByArm { folder, arms: &self.arms };
         by_arm.results()?;
         by_arm.stages()?;
         by_arm.rules()?;
         write_csv(
             &folder.join("comparison.csv"),
-            "variant baseline nodes metric difference low high verdict games_needed p_value adjusted_p_value \
-             chance_low chance_high chance_p_value primary paired",
+            "variant baseline nodes metric difference low high chance_low chance_high verdict games_needed \
+             p_value adjusted_p_value chance_p_value primary paired",
             self.differences().into_iter().map(|d| {
                 let names = (cell(&d.of.label), cell(&d.baseline.label), d.of.arm.nodes, d.metric.column());
                 let Contrast { figure, p_value, chance_p_value } = d.contrast;
-                let (needed, p_values) =
-                    (d.needed().map(|needed| needed.1), [p_value, d.adjusted_p_value].map(rounded));
+                let (needed, p_values) = (
+                    d.needed().map(|needed| needed.1),
+                    [p_value, d.adjusted_p_value, chance_p_value].map(rounded),
+                );
                 let design = (d.is_primary, d.of.pairing(d.baseline).blocks);
-                (
-                    names,
-                    whole(figure),
-                    d.verdict(),
-                    needed,
-                    p_values,
-                    chance(figure),
-                    rounded(chance_p_value),
-                    design,
-                )
+                (names, cells(figure), d.verdict(), needed, p_values, design)
             }),
         )?;
         write_csv(
             &folder.join("equal_errors.csv"),
-            "variant baseline lost_leads metric difference low high verdict p_value chance_low chance_high",
+            "variant baseline lost_leads metric difference low high chance_low chance_high verdict p_value",
             self.at_equal_errors().iter().flat_map(|equal| {
                 equal.contrasts.iter().map(|&(metric, Contrast { figure, p_value, .. })| {
                     let names = (
@@ -211,7 +191,7 @@ impl Analysis {
                         equal.rate.and_then(rounded),
                         metric.column(),
                     );
-                    (names, whole(figure), verdict(figure.estimate), rounded(p_value), chance(figure))
+                    (names, cells(figure), verdict(figure.estimate), rounded(p_value))
                 })
             }),
         )?;

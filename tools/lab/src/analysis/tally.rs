@@ -1,13 +1,17 @@
 //! Running sums of a candidate's games, for figures that cover chance alone.
 
+use std::ops::RangeInclusive;
+
 use symchess_core::Color;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::digest::Digester;
-use super::metric::{Metric, drawishness, edge};
-use crate::stats::interval::Estimate;
+use super::metric::{AT_LEAST_ONE, Metric, drawishness, edge};
+use super::verdict::StartWin;
+use crate::stats::interval::{Estimate, mean_copies};
 use crate::stats::rounded;
 use crate::store::record::Record;
-use crate::store::rounds::Heat;
+use crate::store::rounds::{Heat, WonBy};
 
 #[derive(Clone, Copy, Default)]
 struct Moments {
@@ -27,16 +31,16 @@ impl Moments {
         }
     }
 
-    fn mean(self) -> Estimate {
+    fn mean(self, mean_copies: f64, range: RangeInclusive<f64>) -> Estimate {
         let mean = self.sum / self.count;
         let deviation = ((self.squares - mean * self.sum).max(0.0) / (self.count - 1.0)).sqrt();
         // A few games that happen to agree say nothing of the spread.
-        Estimate::mean(mean, if deviation > 0.0 { deviation } else { f64::NAN }, self.count)
-            .map(|value| if value < 0.0 { 0.0 } else { value })
+        Estimate::mean(mean, if deviation > 0.0 { deviation } else { f64::NAN }, self.count / mean_copies)
+            .within(&range)
     }
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub struct Tally {
     pub games: u32,
     /// White's wins, the draws, and Black's wins.
@@ -46,6 +50,10 @@ pub struct Tally {
     depth: Moments,
     /// Those that were lost, and all clear ones.
     leads: [u32; 2],
+    /// A hash of each game's figures, which have so many digits that only copies share them.
+    identities: Vec<u64>,
+    /// What the search finds from the candidate's start.
+    pub win: Option<StartWin>,
 }
 
 pub fn heat(candidate: u32, game: u32, record: &Record, digester: &Digester) -> Heat {
@@ -60,6 +68,42 @@ pub fn heat(candidate: u32, game: u32, record: &Record, digester: &Digester) -> 
         depth: digest.depth.and_then(rounded),
         clear_leads: leads.as_ref().map_or(0, |leads| leads.clear_leaders as u8),
         lost_leads: leads.and_then(|leads| leads.comeback).map_or(0, u8::from),
+        won_by: None,
+        forced: None,
+        moves_to_win: None,
+        line: None,
+    }
+}
+
+impl Heat {
+    pub fn with_win(self, win: Option<&StartWin>) -> Heat {
+        let Some(StartWin { winner, is_forced, moves_to_win, line }) = win.cloned() else { return self };
+        let won_by = match winner {
+            Some(Color::White) => WonBy::White,
+            Some(Color::Black) => WonBy::Black,
+            None => WonBy::Either,
+        };
+        Heat {
+            won_by: Some(won_by),
+            forced: Some(is_forced),
+            moves_to_win: Some(moves_to_win),
+            line: Some(line),
+            ..self
+        }
+    }
+
+    fn win(&self) -> Option<StartWin> {
+        let winner = match self.won_by? {
+            WonBy::White => Some(Color::White),
+            WonBy::Black => Some(Color::Black),
+            WonBy::Either => None,
+        };
+        Some(StartWin {
+            winner,
+            is_forced: self.forced?,
+            moves_to_win: self.moves_to_win?,
+            line: self.line.clone()?,
+        })
     }
 }
 
@@ -71,6 +115,9 @@ impl Tally {
 
     pub fn add(&mut self, heat: &Heat) {
         self.games += 1;
+        self.win = self.win.take().or_else(|| heat.win());
+        let figures = (heat.white_points, heat.plies, heat.branching, heat.depth);
+        self.identities.push(xxh3_64(format!("{figures:?}").as_bytes()));
         heat.white_points.into_iter().for_each(|halves| self.results[2 - usize::from(halves)] += 1);
         self.plies.add(Some(heat.plies.into()));
         self.branching.add(heat.branching);
@@ -79,17 +126,31 @@ impl Tally {
             [self.leads[0] + u32::from(heat.lost_leads), self.leads[1] + u32::from(heat.clear_leads)];
     }
 
+    /// With the copies of a game counted once.
+    pub fn estimates(&self, max_plies: u32) -> Vec<Estimate> {
+        let mut sorted = self.identities.clone();
+        sorted.sort_unstable();
+        let copies = mean_copies(sorted.chunk_by(u64::eq).map(|same| same.len() as u32));
+        Metric::ALL.iter().map(|&metric| self.estimate_with(metric, copies, max_plies.into())).collect()
+    }
+
+    /// As if no two games were the same.
     pub fn estimate(&self, metric: Metric) -> Estimate {
-        let [wins, draws, losses] = self.results.map(f64::from);
+        self.estimate_with(metric, 1.0, f64::INFINITY)
+    }
+
+    fn estimate_with(&self, metric: Metric, mean_copies: f64, max_plies: f64) -> Estimate {
+        let distinct = |count: u32| f64::from(count) / mean_copies;
+        let [wins, draws, losses] = self.results.map(distinct);
         match metric {
             Metric::WhiteScore => Estimate::score(wins, draws, losses),
             Metric::DrawRate => Estimate::share(draws, wins + draws + losses),
-            Metric::Plies => self.plies.mean(),
-            Metric::Branching => self.branching.mean(),
-            Metric::Depth => self.depth.mean(),
+            Metric::Plies => self.plies.mean(mean_copies, 0.0..=max_plies),
+            Metric::Branching => self.branching.mean(mean_copies, AT_LEAST_ONE),
+            Metric::Depth => self.depth.mean(mean_copies, AT_LEAST_ONE),
             Metric::Edge => edge(wins, losses),
             Metric::Drawishness => drawishness(wins, draws, losses),
-            Metric::LostLeads => Estimate::share(self.leads[0].into(), self.leads[1].into()),
+            Metric::LostLeads => Estimate::share(distinct(self.leads[0]), distinct(self.leads[1])),
         }
     }
 }

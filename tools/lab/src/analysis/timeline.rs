@@ -45,10 +45,15 @@ impl Timeline {
     }
 
     /// Each step's ply, the games still going, and their mean share of the starting material.
-    pub fn material(&self) -> impl Iterator<Item = (usize, u32, Estimate)> {
-        self.material.iter().enumerate().map(|(step, &[games, sum, squares])| {
+    /// The average game is among them `mean_copies` times.
+    pub fn material(&self, mean_copies: f64) -> impl Iterator<Item = (usize, u32, Estimate)> {
+        self.material.iter().enumerate().map(move |(step, &[games, sum, squares])| {
             let deviation = ((squares - sum * sum / games).max(0.0) / (games - 1.0)).sqrt();
-            (step * MATERIAL_STEP, games as u32, Estimate::mean(sum / games, deviation, games))
+            (
+                step * MATERIAL_STEP,
+                games as u32,
+                Estimate::mean(sum / games, deviation, games / mean_copies).within(&(0.0..=f64::INFINITY)),
+            )
         })
     }
 }

@@ -8,7 +8,7 @@ use super::summary::ArmSummary;
 use crate::settings::manifest::Job;
 
 /// A prepared line that was tried in fewer finished games than this is little more than a guess.
-const FEWEST_TRIALS: u32 = 10;
+const MIN_TRIALS: u32 = 10;
 
 impl Analysis {
     /// A warning for each arm that needs one, or one for all where many need the same.
@@ -19,9 +19,8 @@ impl Analysis {
         });
         let repeated = repeated.into_iter().map(|(games, arm)| {
             format!(
-                "only {games} are distinct. A copy is no new evidence, so intervals should be up to {:.0}% wider than \
-                 shown{}",
-                100.0 * (arm.repeat_factor - 1.0),
+                "only {games} are distinct. A copy is no new evidence, so the intervals are those of {:.0}% as many games{}",
+                100.0 / arm.mean_copies,
                 arm.how_to_vary()
             )
         });
@@ -32,7 +31,7 @@ impl Analysis {
         let doubts =
             [ArmSummary::divided_replicates, ArmSummary::equal_replicates, ArmSummary::thin_preparation]
                 .into_iter()
-                .flat_map(|doubt| self.arms.iter().filter_map(doubt).take(Self::MOST_PARAGRAPHS));
+                .flat_map(|doubt| self.arms.iter().filter_map(doubt).take(Self::MAX_PARAGRAPHS));
         repeated.chain(unfinished).chain(doubts).chain(self.unlike_openings()).collect()
     }
 
@@ -40,7 +39,7 @@ impl Analysis {
     /// the most repetitive stands for them.
     fn warn_of(&self, count: impl Fn(&ArmSummary) -> Option<u32>) -> Vec<(String, &ArmSummary)> {
         let picked: Vec<_> = self.arms.iter().filter_map(|arm| Some((count(arm)?, arm))).collect();
-        if picked.len() <= Self::MOST_PARAGRAPHS {
+        if picked.len() <= Self::MAX_PARAGRAPHS {
             let phrase =
                 |count, arm: &ArmSummary| format!("{count} of the {} games of {}", arm.games, arm.title());
             return picked.into_iter().map(|(count, arm)| (phrase(count, arm), arm)).collect();
@@ -49,7 +48,7 @@ impl Analysis {
             picked.iter().fold((0, 0), |sum, (count, arm)| (sum.0 + count, sum.1 + arm.games));
         let all = format!("{count} of the {games} games of {} arms (summary.csv has each)", picked.len());
         let worst =
-            picked.into_iter().map(|(_, arm)| arm).max_by(|a, b| a.repeat_factor.total_cmp(&b.repeat_factor));
+            picked.into_iter().map(|(_, arm)| arm).max_by(|a, b| a.mean_copies.total_cmp(&b.mean_copies));
         worst.map(|arm| (all, arm)).into_iter().collect()
     }
 
@@ -121,7 +120,7 @@ impl ArmSummary {
                 "the games in preparation/ are missing, so the tree of {} is not shown",
                 self.title()
             )),
-            Some(games) => (games < FEWEST_TRIALS).then(|| {
+            Some(games) => (games < MIN_TRIALS).then(|| {
                 format!(
                     "a prepared line of {} rests on only {games} finished games; give more --prepared-games",
                     self.title()

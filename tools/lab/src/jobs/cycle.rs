@@ -75,12 +75,16 @@ impl Cycle<'_> {
                 EngineSpec::builtin(&unlabelled(&best), "previous"),
             ];
             let Budget { nodes, test_games, .. } = self.budget;
-            let outcomes = Trial { engines, nodes, end, games: test_games, seed }
-                .play(start.variant(), &folder.join("test"), &format!("{label}: testing"), context)?
-                .outcomes();
+            let standings = Trial { engines, nodes, end, games: test_games, seed }.play(
+                start.variant(),
+                &folder.join("test"),
+                &format!("{label}: testing"),
+                context,
+            )?;
+            let outcomes = standings.all_outcomes();
             let (is_plausible, remark) = self.learner.appraise(&candidate);
             let kept = outcomes.superiority() >= REQUIRED_SUPERIORITY && is_plausible;
-            let (elo, fate) = (outcomes.elo(), if kept { "kept" } else { "dropped" });
+            let (elo, fate) = (standings.outcomes().elo(), if kept { "kept" } else { "dropped" });
             context.note(format!("{label}: Elo {}, {fate}{remark}", elo.text(0, "")));
             if kept {
                 best = candidate;

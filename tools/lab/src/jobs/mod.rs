@@ -25,6 +25,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 use crate::analysis::Analysis;
+use crate::analysis::starts::StartSearches;
 use crate::context::Context;
 use crate::error::Result;
 use crate::files::PAGE;
@@ -62,9 +63,18 @@ impl fmt::Debug for Reported {
 }
 
 /// Writes a run's derived files.
-fn conclude((run, _lock): (Run, Lock), context: &Context) -> Result<Reported> {
+fn conclude(played: (Run, Lock), context: &Context) -> Result<Reported> {
+    conclude_with(played, StartSearches::default(), context)
+}
+
+/// As `conclude`, for a job that has searched the start positions already.
+fn conclude_with(
+    (run, _lock): (Run, Lock),
+    mut starts: StartSearches,
+    context: &Context,
+) -> Result<Reported> {
     let (page, wanted) = (run.folder.join(PAGE), run.wanted_games());
-    let analysis = Analysis::write(run, &context.uncancellable())?;
+    let analysis = Analysis::write(run, &mut starts, &context.uncancellable())?;
     games_page(&analysis)?.write(&page)?;
     let games: usize = analysis.arms.iter().map(|arm| arm.games as usize).sum();
     Ok(Reported { is_complete: games >= wanted || !context.is_cancelled(), ..Reported::new(analysis, page) })

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::Reported;
 use crate::analysis::Analysis;
+use crate::analysis::starts::StartSearches;
 use crate::context::Context;
 use crate::error::{Result, bail, ensure};
 use crate::files::companions::publish;
@@ -65,9 +66,9 @@ pub fn run(settings: &Settings, context: &Context) -> Result<Reported> {
     // Only a page that the user named may replace a file of theirs.
     let named_page = (page != tables.join(PAGE)).then(|| Output::open(&page, &inputs)).transpose()?;
 
-    let mut analysis = Analysis::default();
+    let (mut analysis, mut starts) = (Analysis::default(), StartSearches::default());
     for run in runs {
-        analysis.join(context.install(|| analyse(run, is_own, context))?);
+        analysis.join(context.install(|| analyse(run, is_own, &mut starts, context))?);
     }
     if let Some(name) = baseline {
         analysis.choose_baseline(name)?;
@@ -85,18 +86,18 @@ pub fn run(settings: &Settings, context: &Context) -> Result<Reported> {
 }
 
 /// A folder that is read-only or still being played is only read, unless the report is to go there.
-fn analyse(run: Run, must_write: bool, context: &Context) -> Result<Analysis> {
+fn analyse(run: Run, must_write: bool, starts: &mut StartSearches, context: &Context) -> Result<Analysis> {
     let own_page = run.folder.join(PAGE);
     match Lock::take(&run.folder).and_then(|lock| Replacement::new(&own_page).map(|_| lock)) {
         Ok(_lock) => {
-            let analysis = Analysis::write(run, context)?;
+            let analysis = Analysis::write(run, starts, context)?;
             games_page(&analysis)?.write(&own_page)?;
             Ok(analysis)
         }
         Err(error) if must_write => Err(error.advise("give --out to write the report elsewhere")),
         Err(error) => {
             context.note(format!("The files in {} are left as they are: {error}", run.folder.display()));
-            Analysis::read(run.while_written(), context)
+            Analysis::read(run.while_written(), starts, context)
         }
     }
 }

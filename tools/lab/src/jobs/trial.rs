@@ -41,6 +41,9 @@ impl Trial {
         let last = contest.fill(&mut journal, label, context)?;
         let (run, _lock) = journal.close(last, context)?;
         context.check()?;
-        Analysis::write(run, context)?.matches.pop().ok_or_else(|| error!(Data, "the trial is not a match"))
+        Analysis::write(run, &mut Default::default(), context)?
+            .matches
+            .pop()
+            .ok_or_else(|| error!(Data, "the trial is not a match"))
     }
 }

@@ -30,6 +30,8 @@ pub struct Standings {
     /// The pairs in which the first engine scored 0, 0.5, 1, 1.5 and 2.
     pub pairs: [u32; 5],
     decision: Option<&'static str>,
+    /// How often the average game was played. Copies count once in the Elo's interval.
+    pub(crate) mean_copies: f64,
 }
 
 /// The first engine has White in the odd games.
@@ -62,6 +64,7 @@ impl Standings {
             counted: 0,
             pairs: [0; 5],
             decision: None,
+            mean_copies: 1.0,
         })
     }
 
@@ -91,7 +94,7 @@ impl Standings {
         };
         // Quick games finish first, so a test that took pairs as they came would be biased.
         while self.decision.is_none() && self.count_pair(self.counted + 1) {
-            self.decision = sprt.decision(sprt.llr(self.outcomes()));
+            self.decision = sprt.decision(sprt.llr(self.all_outcomes()));
         }
     }
 
@@ -107,8 +110,14 @@ impl Standings {
         true
     }
 
-    pub fn outcomes(&self) -> Outcomes<5> {
+    /// With every copy of a game counted. A test decides by these, since it does so while the games are played.
+    pub(crate) fn all_outcomes(&self) -> Outcomes<5> {
         Outcomes(self.pairs.map(f64::from))
+    }
+
+    /// With the copies of a game counted once.
+    pub fn outcomes(&self) -> Outcomes<5> {
+        Outcomes(self.pairs.map(|pairs| f64::from(pairs) / self.mean_copies))
     }
 
     /// The number of the game with which the test ended, if it has.
@@ -118,7 +127,7 @@ impl Standings {
 
     /// The log-likelihood ratio of the sequential test, if there is one.
     pub fn llr(&self) -> Option<f64> {
-        self.sprt.map(|sprt| sprt.llr(self.outcomes()))
+        self.sprt.map(|sprt| sprt.llr(self.all_outcomes()))
     }
 
     /// As `match.csv` has it.

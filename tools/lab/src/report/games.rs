@@ -131,8 +131,10 @@ fn course(arms: &[ArmSummary], baseline: Option<&str>) -> Result<Section> {
         (0..).zip(&s.timeline.lengths).map(|(bin, &games)| (arms::middle_of(bin), share(games))).collect()
     })?;
     plot("Material over time", "material.csv", "% of the material left", &|s| {
-        let going =
-            s.timeline.material().take_while(|step| f64::from(step.1) >= THINNEST_TAIL * f64::from(s.games));
+        let going = s
+            .timeline
+            .material(s.mean_copies)
+            .take_while(|step| f64::from(step.1) >= THINNEST_TAIL * f64::from(s.games));
         going.map(|(ply, _, share)| (ply as f64, Estimate::exact(100.0 * share.value))).collect()
     })?;
     plot("Opening diversity", "openings.csv", "entropy in bits", &|s| {

@@ -32,8 +32,8 @@ const TERMS: &[[&str; 3]] = &[
     ["generation", "generation generations", "One round of playing games, fitting weights to them and testing those in a match."],
     ["goal", "goal", "Squares that a side wins by reaching."],
     ["H0, H1", "h0 h1", "The two leads that an SPRT chooses between: H0 is the smaller and H1 the larger. Accepting one says that it fits the games better than the other, not that it is the true lead."],
-    ["Holm's allowance", "holm", "Among many comparisons, some differ by chance. Holm's method asks for more evidence of each, so that the risk of any false finding stays at 5%."],
-    ["hop", "hop", "A move that must pass over exactly one man, as a cannon's capture does."],
+    ["Holm's correction", "holm", "Among many comparisons, some differ by chance. Holm's method asks for more evidence of each, so that the risk of any false finding stays at 5%."],
+    ["hop", "hop", "A move that must pass over exactly one piece, as a cannon's capture does."],
     ["interval", "interval intervals", "The range in brackets, or the line through a dot. Such ranges hold the true value in 95 of 100 runs, and more games narrow them."],
     ["late-double-step", "late-double-step", "A pawn's double step from any rank but the first that allows one."],
     ["LLR", "llr", "The log-likelihood ratio: an SPRT's evidence so far. The test accepts H1 when it reaches the upper bound, and H0 at the lower."],
@@ -86,7 +86,7 @@ mod tests {
     fn whole_words_call_for_a_term_and_for_those_that_explain_it() {
         let names = |text| terms_in([text].into_iter()).iter().map(|term| term.name).collect::<Vec<_>>();
         assert!(names("A warm reply, below").is_empty());
-        assert_eq!(names("Holm's mean depth."), ["depth", "Holm's allowance", "ply"]);
+        assert_eq!(names("Holm's mean depth."), ["depth", "Holm's correction", "ply"]);
         assert_eq!(names("LLR"), ["H0, H1", "LLR", "SPRT"]);
     }
 }

@@ -25,12 +25,19 @@ fn table(
             .map(|goal| goal.metric)
             .filter(|&metric| metric as usize > Metric::Plies as usize),
     );
-    let header =
-        [vec!["variant", "games"], metrics.iter().map(|metric| metric.label()).collect(), vec![last.0]]
-            .concat();
+    let has_wins = standings.iter().any(|own| own.win.is_some());
+    let mut header = vec!["variant"];
+    header.extend(has_wins.then_some("won from the start by"));
+    header.extend(["games"].into_iter().chain(metrics.iter().map(|metric| metric.label())).chain([last.0]));
     let row = |own: &Standing| {
         let figures = metrics.iter().map(|&metric| metric.text(own.estimate(metric)));
-        [own.variant.clone(), own.games.to_string()].into_iter().chain(figures).chain([last.1(own)]).collect()
+        [own.variant.clone()]
+            .into_iter()
+            .chain(has_wins.then(|| own.win_text()))
+            .chain([own.games.to_string()])
+            .chain(figures)
+            .chain([last.1(own)])
+            .collect()
     };
     section.table(&header, standings.iter().map(row));
 }
@@ -38,7 +45,7 @@ fn table(
 fn field(findings: &Findings) -> Result<Section> {
     let mut section = Section::new(
         "The candidates",
-        "One that was dropped early has few games, and lies far out by chance alone. Its figures decided its fate, so they lean against it.",
+        "One that was dropped early has few games, and lies far out by chance alone. Its figures decided its fate, so they lean against it. One that is won from its start has no point.",
     );
     let dots = |name, colour, radius, test: fn(&Standing) -> bool| {
         let point = |own: &Standing| {
@@ -48,7 +55,12 @@ fn field(findings: &Findings) -> Result<Section> {
             name,
             colour,
             radius,
-            points: findings.standings.iter().filter(|own| test(own)).map(point).collect(),
+            points: findings
+                .standings
+                .iter()
+                .filter(|own| test(own) && own.win.is_none())
+                .map(point)
+                .collect(),
         }
     };
     let groups = vec![

@@ -52,6 +52,8 @@ pub struct Linearised {
     blocks: Vec<(u32, f64)>,
     /// Of the replicates that have any observation.
     replicates: BTreeMap<usize, f64>,
+    /// The values that the figure can have.
+    range: RangeInclusive<f64>,
 }
 
 pub struct Influence {
@@ -103,23 +105,25 @@ impl Linearised {
             apart += value * value;
         }
         let figure = Figure { estimate: independent, chance: independent };
-        let mut linearised = Linearised { figure, blocks: sum_by_block(parts), replicates };
+        let mut linearised = Linearised { figure, blocks: sum_by_block(parts), replicates, range };
         let (value, stretch) = (independent.value, (linearised.chance_variance() / apart).sqrt());
-        let held = |Estimate { value, low, high }| Estimate {
-            value,
-            low: low.clamp(*range.start(), *range.end()),
-            high: high.clamp(*range.start(), *range.end()),
-        };
-        let chance = if related && stretch > 1.0 {
-            held(independent.map(|end| value + stretch * (end - value)))
+        let is_stretched = related && stretch > 1.0;
+        linearised.widen(if is_stretched {
+            independent.map(|end| value + stretch * (end - value))
         } else {
             independent
-        };
-        linearised.figure = Figure { estimate: held(linearised.widen(chance)), chance };
+        });
         linearised
     }
 
+    /// For observations of which the average one is there `mean_copies` times. The interval allows for that already.
+    pub fn repeated(mut self, mean_copies: f64) -> Linearised {
+        self.blocks.iter_mut().for_each(|block| block.1 *= mean_copies.sqrt());
+        self
+    }
+
     /// A figure that is `value` here, and whose error is that of `terms`, each times its factor.
+    /// It has the range of the first term.
     pub fn combine(value: f64, terms: &[(f64, &Linearised)]) -> Linearised {
         let (mut parts, mut replicates) = (Vec::new(), BTreeMap::new());
         for &(factor, term) in terms {
@@ -129,15 +133,17 @@ impl Linearised {
                 .for_each(|(&replicate, sum)| *replicates.entry(replicate).or_default() += factor * sum);
         }
         let figure = Figure { estimate: Estimate::UNKNOWN, chance: Estimate::UNKNOWN };
-        let mut combined = Linearised { figure, blocks: sum_by_block(parts), replicates };
+        let range = terms[0].1.range.clone();
+        let mut combined = Linearised { figure, blocks: sum_by_block(parts), replicates, range };
         let reach = Z95 * combined.chance_variance().sqrt();
-        let chance = Estimate { value, low: value - reach, high: value + reach };
-        combined.figure = Figure { estimate: combined.widen(chance), chance };
+        combined.widen(Estimate { value, low: value - reach, high: value + reach });
         combined
     }
 
-    fn widen(&self, chance: Estimate) -> Estimate {
-        widened(chance, self.variance(), self.replicates.len() as f64 - 1.0)
+    /// Sets its intervals from that for chance.
+    fn widen(&mut self, chance: Estimate) {
+        let estimate = widened(chance, self.variance(), self.replicates.len() as f64 - 1.0);
+        self.figure = Figure { estimate: estimate.within(&self.range), chance: chance.within(&self.range) };
     }
 
     fn chance_variance(&self) -> f64 {
@@ -201,8 +207,12 @@ impl Linearised {
             }
             _ => chance_p_value,
         };
+        let range = self.range.start() - other.range.end()..=self.range.end() - other.range.start();
         Contrast {
-            figure: Figure { estimate: widened(chance, variance, freedom), chance },
+            figure: Figure {
+                estimate: widened(chance, variance, freedom).within(&range),
+                chance: chance.within(&range),
+            },
             p_value,
             chance_p_value,
         }

@@ -1,5 +1,7 @@
 //! 95% intervals that hold also for few games and for rates near zero.
 
+use std::ops::RangeInclusive;
+
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
 use super::bisect;
@@ -15,6 +17,16 @@ pub struct Estimate {
     pub value: f64,
     pub low: f64,
     pub high: f64,
+}
+
+/// How often the average game was played, given how often each different one was. Games are worth as much as
+/// that many times fewer different ones (Kish's effective sample size).
+pub fn mean_copies(counts: impl IntoIterator<Item = u32>) -> f64 {
+    let (games, squares) = counts
+        .into_iter()
+        .map(f64::from)
+        .fold((0.0, 0.0), |sum, count| (sum.0 + count, sum.1 + count * count));
+    if games > 0.0 { squares / games } else { 1.0 }
 }
 
 impl Estimate {
@@ -51,16 +63,16 @@ impl Estimate {
     pub fn mean(mean: f64, deviation: f64, count: f64) -> Estimate {
         let quantile = match StudentsT::new(0.0, 1.0, count - 1.0) {
             Ok(_) if count > 10_000.0 => Z95,
-            Ok(student) => student.inverse_cdf(0.975),
-            Err(_) => f64::NAN,
+            Ok(student) if count >= 2.0 => student.inverse_cdf(0.975),
+            _ => f64::NAN,
         };
         let reach = quantile * deviation / count.sqrt();
         Estimate { value: mean, low: mean - reach, high: mean + reach }
     }
 
     /// A share of moves, from each game's `(hits, moves)`. Moves of one game are not independent, so
-    /// this is Wilson's interval for as many independent moves as would vary as much.
-    pub fn share_of_moves(games: impl Iterator<Item = (f64, f64)> + Clone) -> Estimate {
+    /// this is Wilson's interval for as many independent moves as would vary as much, with the copies of a game counted once.
+    pub fn share_of_moves(games: impl Iterator<Item = (f64, f64)> + Clone, mean_copies: f64) -> Estimate {
         let (count, hits, moves) =
             games.clone().fold((0.0, 0.0, 0.0), |sum, game| (sum.0 + 1.0, sum.1 + game.0, sum.2 + game.1));
         let share = hits / moves;
@@ -70,7 +82,7 @@ impl Estimate {
             (share * (1.0 - share) / variance * (count - 1.0) / count).min(moves)
         } else {
             count
-        };
+        } / mean_copies;
         Estimate::share(share * trials, trials)
     }
 
@@ -97,6 +109,12 @@ impl Estimate {
         Estimate { value: increasing(self.value), low: increasing(self.low), high: increasing(self.high) }
     }
 
+    /// With its interval cut to the values that are possible.
+    pub(crate) fn within(self, range: &RangeInclusive<f64>) -> Estimate {
+        let (least, most) = (range.start().min(self.value), range.end().max(self.value));
+        Estimate { value: self.value, low: self.low.clamp(least, most), high: self.high.clamp(least, most) }
+    }
+
     /// A value that has no interval.
     pub fn exact(value: f64) -> Estimate {
         Estimate { value, ..Estimate::UNKNOWN }
@@ -118,11 +136,14 @@ impl Estimate {
         self.low > 0.0 || self.high < 0.0
     }
 
-    /// The games that would show a true difference of `size` four times in five, where this
-    /// interval came from `games`.
+    /// The size of a true difference that an interval as wide as this shows four times in five.
+    pub(crate) fn detectable_size(self) -> f64 {
+        (Z95 + Z_POWER) * (self.high - self.low) / (2.0 * Z95)
+    }
+
+    /// The games that would show a true difference of `size` as often, where this interval came from `games`.
     pub fn games_to_show(self, size: f64, games: f64) -> f64 {
-        let error = (self.high - self.low) / (2.0 * Z95);
-        (games * ((Z95 + Z_POWER) * error / size).powi(2)).ceil()
+        (games * (self.detectable_size() / size).powi(2)).ceil()
     }
 
     pub fn cells(self) -> [Option<f64>; 3] {
@@ -221,7 +242,7 @@ mod tests {
             assert_covers(chance * 0.1, games < 300, |rng| {
                 let game =
                     |_| (if rng.random_bool(chance) { rng.random_range(5..=15) } else { 0 }.into(), 100.0);
-                Estimate::share_of_moves((0..games).map(game).collect::<Vec<_>>().into_iter())
+                Estimate::share_of_moves((0..games).map(game).collect::<Vec<_>>().into_iter(), 1.0)
             });
         }
     }

@@ -22,7 +22,7 @@ use crate::settings::Shard;
 pub const FORMAT: u64 = 1;
 /// The key of `sweep.json` that comes with the program, and not from the user.
 pub const ENGINE: &str = "engine";
-const HEADER: &str = "candidate game white_points plies branching depth clear_leads lost_leads";
+const HEADER: &str = "candidate game white_points plies branching depth clear_leads lost_leads won_by forced moves_to_win line";
 
 /// What the figures need of one game.
 #[derive(Clone, Serialize, Deserialize)]
@@ -37,6 +37,24 @@ pub struct Heat {
     pub depth: Option<f64>,
     pub clear_leads: u8,
     pub lost_leads: u8,
+    /// The rest is in a candidate's first game alone, and only if the search finds a win from its start.
+    #[serde(default)]
+    pub won_by: Option<WonBy>,
+    #[serde(default)]
+    pub forced: Option<bool>,
+    #[serde(default)]
+    pub moves_to_win: Option<u32>,
+    #[serde(default)]
+    pub line: Option<String>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum WonBy {
+    White,
+    Black,
+    /// Each side, from some of the starts.
+    Either,
 }
 
 /// A round's games, by candidate and number.

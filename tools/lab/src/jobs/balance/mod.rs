@@ -13,8 +13,9 @@ use symchess_search::Weights;
 
 use super::learner::linear_start;
 use super::trial::Trial;
-use super::{Reported, conclude};
+use super::{Reported, conclude_with};
 use crate::analysis::doubling;
+use crate::analysis::starts::StartSearches;
 use crate::context::Context;
 use crate::error::{ErrorKind, Result, ensure};
 use crate::files::guard::Inputs;
@@ -117,6 +118,7 @@ impl Plan {
     }
 
     fn run(mut self, folder: &Path, inputs: &Inputs, context: &Context) -> Result<Reported> {
+        let starts = search_starts(&self.variants, context);
         if let Some(budget) = self.settings.tune {
             check_continues(folder, &self.manifest(), self.unknown_keys())?;
             let tuning = Tuning { run_folder: folder, budget, seed: self.settings.seed };
@@ -131,7 +133,7 @@ impl Plan {
         };
         // The run's own tables are written even if its further matches are cut short.
         let doubled = self.play_doublings(&run, context);
-        let reported = conclude((run, lock), context)?;
+        let reported = conclude_with((run, lock), starts, context)?;
         match doubled {
             Err(error) if error.kind() != ErrorKind::Cancelled => Err(error),
             _ => Ok(reported),
@@ -180,6 +182,18 @@ impl Plan {
         let text = serde_json::to_vec(&Manifest { games: 0, program: String::new(), ..self.manifest() })?;
         Ok(Path::new(RUNS).join(format!("balance-{}", &hash_text(&text)[..8])))
     }
+}
+
+/// Before any game, so that nobody waits for games of a variant that is already decided.
+fn search_starts(variants: &[Variant], context: &Context) -> StartSearches {
+    let mut starts = StartSearches::default();
+    starts.add(variants);
+    for variant in variants {
+        if let Some(found) = starts.get(variant).filter(|found| !found.wins.is_empty()) {
+            context.note(found.sentences(variant.name()));
+        }
+    }
+    starts
 }
 
 /// Starts the engine for each variant, to learn its name and make sure that it plays them all.

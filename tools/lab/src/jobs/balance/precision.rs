@@ -14,7 +14,7 @@ const PILOT_GAMES: u32 = 200;
 const TIMING_GAMES: u32 = 20;
 /// Plans are rounded up to this, so that a near miss does not bring a series of tiny further stages.
 const PLAN_STEP: u32 = 50;
-const MOST_GAMES: f64 = 1e8;
+const MAX_GAMES: f64 = 1e8;
 
 /// Extends a run until no arm's interval for chance reaches further than `margin` from its score.
 ///
@@ -32,7 +32,7 @@ pub fn reach(
         (played, spent) = (played + new_games, spent + started.elapsed());
         let (games, scores) = (run.manifest.games, white_scores(&run)?);
         let (widest, by_chance) =
-            (widest(scores.iter().map(|s| s.estimate)), widest(scores.iter().map(|s| s.chance)));
+            (widest(scores.iter().map(|s| s.0.estimate)), widest(scores.iter().map(|s| s.0.chance)));
         if by_chance <= margin && widest > margin {
             context.warn(format!(
                 "chance leaves a margin of {by_chance:.4}, but the spread between replicates widens it to {widest:.4}; \
@@ -42,8 +42,18 @@ pub fn reach(
         if context.is_cancelled() || by_chance <= margin {
             return Ok((run, lock));
         }
-        let needed = f64::from(games) * (by_chance / margin).powi(2);
-        ensure!(needed <= MOST_GAMES, Data, "too few games end with a result for a margin of {margin}");
+        let needs = scores.iter().map(|&(score, mean_copies)| {
+            games_needed(games, mean_copies, (margin_of(score.chance) / margin).powi(2))
+        });
+        let Some(needed) = needs.collect::<Option<Vec<f64>>>() else {
+            context.warn(format!(
+                "the games repeat so often that no number of them gives a margin of {margin}, and {games} give \
+                 {by_chance:.4}; the run needs more varied openings"
+            ));
+            return Ok((run, lock));
+        };
+        let needed = needed.into_iter().fold(f64::from(games), f64::max);
+        ensure!(needed <= MAX_GAMES, Data, "too few games end with a result for a margin of {margin}");
         target = (needed as u32 + 1).next_multiple_of(PLAN_STEP);
         if played == 0 {
             target = target.min(games + TIMING_GAMES);
@@ -57,9 +67,19 @@ pub fn reach(
     }
 }
 
+/// The games that are worth `factor` times as much as these, unless they repeat too often for that.
+fn games_needed(games: u32, mean_copies: f64, factor: f64) -> Option<f64> {
+    let games = f64::from(games);
+    // If two games are the same with this chance, n games are worth 1 / (1 / n + chance * (1 - 1 / n)).
+    let repeat_chance = (mean_copies - 1.0) / (games - 1.0);
+    let room = mean_copies / (games * factor) - repeat_chance;
+    (room > 0.0 || factor.is_infinite()).then(|| (1.0 - repeat_chance) / room.max(0.0))
+}
+
+fn margin_of(Estimate { value, low, high }: Estimate) -> f64 {
+    if value.is_nan() { f64::INFINITY } else { (high - value).max(value - low) }
+}
+
 fn widest(scores: impl Iterator<Item = Estimate>) -> f64 {
-    let margin = |Estimate { value, low, high }| {
-        if value.is_nan() { f64::INFINITY } else { (high - value).max(value - low) }
-    };
-    scores.map(margin).fold(0.0, f64::max)
+    scores.map(margin_of).fold(0.0, f64::max)
 }

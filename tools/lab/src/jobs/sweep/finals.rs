@@ -1,15 +1,18 @@
 //! The final: the base and the best candidates, on fresh games.
 
+use symchess_core::Color;
+
 use super::settings::Settings;
 use crate::analysis::metric::Metric;
 use crate::analysis::summary::ArmSummary;
-use crate::analysis::sweep::{Findings, Goal, Standing};
+use crate::analysis::sweep::{Findings, Goal, Standing, ranked};
 use crate::context::Context;
 use crate::error::Result;
 use crate::files::MANIFEST;
 use crate::jobs::{Reported, balance, merge};
 use crate::settings::Shard;
-use crate::stats::ranking::{Verdict, layers};
+use crate::stats::interval::Estimate;
+use crate::stats::ranking::{Aim, Verdict, layers};
 use crate::store::rounds::Rounds;
 
 /// A `balance` run of the base and then the finalists.
@@ -34,20 +37,37 @@ pub fn play(
     context.check().map(|()| reported)
 }
 
-/// Of each arm after the first, against that one. Copies of a game count once.
+/// Of each arm after the first, against that one.
 fn verdicts(arms: &[ArmSummary], goal: &Goal) -> Vec<Verdict> {
-    let widened = |arm: &ArmSummary| {
-        let (own, factor) = (arm.estimate(goal.metric), arm.repeat_factor.max(1.0));
-        own.map(|end| own.value + factor * (end - own.value))
+    let (rivals, base_win) = (&arms[1..], arms[0].verdict().win);
+    let against = |aim: Aim, metric, base| {
+        let figure = |arm: &ArmSummary| ranked(arm.estimate(metric), arm.verdict().win.as_ref());
+        aim.verdicts(&Vec::from_iter(rivals.iter().map(figure)), base)
     };
-    goal.aim.verdicts(&Vec::from_iter(arms[1..].iter().map(widened)), widened(&arms[0]))
+    // A base that is won from its start has a known score, and games say nothing of its other figures.
+    let known_score = base_win.as_ref().and_then(|win| win.winner).map(|winner| {
+        let score = f64::from(u8::from(winner == Color::White));
+        Estimate { value: score, low: score, high: score }
+    });
+    let by_games = match (known_score, goal.metric, goal.aim) {
+        (Some(score), Metric::WhiteScore, aim) => against(aim, Metric::WhiteScore, score),
+        (Some(score), Metric::Edge, Aim::Target(_)) => against(Aim::Target(0.5), Metric::WhiteScore, score),
+        (_, metric, aim) => against(aim, metric, ranked(arms[0].estimate(metric), base_win.as_ref())),
+    };
+    let is_spoilt = |rival: &ArmSummary| base_win.is_none() && rival.verdict().win.is_some();
+    rivals
+        .iter()
+        .zip(by_games)
+        .map(|(rival, verdict)| if is_spoilt(rival) { Verdict::Worse } else { verdict })
+        .collect()
 }
 
 pub fn judge(settings: &Settings, references: Vec<String>, reported: &Reported) -> Findings {
     let (arms, goals) = (&reported.analysis.arms, settings.goals.clone());
-    let figures = Vec::from_iter(
-        arms.iter().map(|arm| Vec::from_iter(goals.iter().map(|goal| arm.estimate(goal.metric)))),
-    );
+    let wins = Vec::from_iter(arms.iter().map(|arm| arm.verdict().win));
+    let figures = Vec::from_iter(arms.iter().zip(&wins).map(|(arm, win)| {
+        Vec::from_iter(goals.iter().map(|goal| ranked(arm.estimate(goal.metric), win.as_ref())))
+    }));
     let verdicts: Vec<Vec<Verdict>> = goals.iter().map(|goal| verdicts(arms, goal)).collect();
     let layers = layers(&Vec::from_iter(goals.iter().map(|goal| goal.aim)), &figures);
     let standing = |&place: &usize| Standing {
@@ -55,7 +75,8 @@ pub fn judge(settings: &Settings, references: Vec<String>, reported: &Reported) 
         dropped_in: None,
         games: arms[place].games,
         figures: Metric::ALL.iter().map(|&metric| arms[place].estimate(metric)).collect(),
-        is_unbeaten: layers[0].contains(&place),
+        win: wins[place].clone(),
+        is_on_pareto_front: layers[0].contains(&place) && wins[place].is_none(),
         verdicts: place
             .checked_sub(1)
             .map_or(Vec::new(), |rival| verdicts.iter().map(|all| all[rival]).collect()),

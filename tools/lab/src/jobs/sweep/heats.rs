@@ -5,12 +5,13 @@ use std::sync::Mutex;
 
 use rayon::prelude::*;
 use symchess_core::Variant;
-use symchess_search::{Engine, Limits, Weights};
+use symchess_search::{Engine, Limits, StartSearch, Weights};
 
 use super::settings::Settings;
 use super::space::{Candidate, identity, load};
 use crate::analysis::digest::Digester;
 use crate::analysis::tally::heat;
+use crate::analysis::verdict::StartWin;
 use crate::context::Context;
 use crate::error::{Result, ensure, error};
 use crate::files::guard::Inputs;
@@ -95,6 +96,25 @@ impl<'a> Track<'a> {
         Ok(())
     }
 
+    /// As `play`. Whoever plays a candidate's first game searches its start before that, and stores both together.
+    fn search_and_play(
+        &self,
+        index: usize,
+        numbers: &[u32],
+        context: &Context,
+        keep: impl Fn(Heat) -> Result<()>,
+    ) -> Result<()> {
+        context.check()?;
+        let win = match numbers {
+            [1, ..] => StartWin::of(&StartSearch::of(&load(&self.candidates[index].reference)?)),
+            _ => None,
+        };
+        self.play(index, numbers, context, |heat| {
+            let own = win.as_ref().filter(|_| heat.game == 1);
+            keep(heat.with_win(own))
+        })
+    }
+
     /// The round's games, or none if this shard had to play, or others still have to.
     pub fn round(
         &self,
@@ -140,7 +160,7 @@ impl<'a> Track<'a> {
             };
             own.iter()
                 .par_bridge()
-                .try_for_each(|(index, numbers)| self.play(*index, numbers, context, keep))?;
+                .try_for_each(|(index, numbers)| self.search_and_play(*index, numbers, context, keep))?;
             known = rounds.read(round)?;
         }
         if shards > 1 {

@@ -14,10 +14,11 @@ use serde_json::{Value, json};
 pub use settings::{Black, Constraint, Settings, Starts};
 use space::{Space, load_with_files};
 use symchess_core::Variant;
+use symchess_search::StartSearch;
 
 use super::balance;
-use crate::analysis::metric::Metric;
 pub use crate::analysis::sweep::{Findings, Goal, Standing};
+use crate::analysis::sweep::{ranked, results_with_best_play};
 use crate::analysis::tally::Tally;
 use crate::context::Context;
 use crate::error::{Result, error};
@@ -117,6 +118,9 @@ pub fn plan(settings: &Settings, context: &Context) -> Result<Plan> {
         let timed = Vec::from_iter((0..TIMED.0).map(|step| space.candidates[step * count / TIMED.0].clone()));
         let track = Track::new(&base, &timed, &brief)?;
         let started = Instant::now();
+        StartSearch::of(&base);
+        let searching = started.elapsed().as_secs_f64() * count as f64 / context.threads() as f64;
+        let started = Instant::now();
         (0..TIMED.0).try_for_each(|index| track.play(index, &[1, 2], context, |_| Ok(())))?;
         let scale = games as f64 * settings.nodes as f64
             / (brief.nodes as usize * 2 * TIMED.0 * context.threads()) as f64;
@@ -126,7 +130,7 @@ pub fn plan(settings: &Settings, context: &Context) -> Result<Plan> {
             games_needed,
             rounds: race.rounds,
             first_games: race.next_games().map_or(0, |games| *games.end()),
-            time: Duration::try_from_secs_f64(started.elapsed().as_secs_f64() * scale)
+            time: Duration::try_from_secs_f64(started.elapsed().as_secs_f64() * scale + searching)
                 .unwrap_or(Duration::MAX),
             invalid: space.invalid,
         })
@@ -206,9 +210,10 @@ pub fn run(settings: &Settings, out: &Path, context: &Context) -> Result<Swept> 
                 return Ok(Swept::Share { round: Some(round) });
             };
             heats.values().for_each(|heat| tallies[heat.candidate as usize - 1].add(heat));
-            first_results.get_or_insert_with(|| Vec::from_iter(tallies.iter().map(|own| own.results)));
+            first_results.get_or_insert_with(|| Vec::from_iter(tallies.iter().map(|own| results_with_best_play(own.results, own.win.as_ref()))));
             let figures = |&index: &usize| {
-                Vec::from_iter(settings.goals.iter().map(|goal| tallies[index].estimate(goal.metric)))
+                let own = &tallies[index];
+                Vec::from_iter(settings.goals.iter().map(|goal| ranked(own.estimate(goal.metric), own.win.as_ref())))
             };
             let cut = race.cut(&Vec::from_iter(race.alive.iter().map(figures)));
             dropped.splice(..0, cut.into_iter().map(|index| (index, round)));
@@ -231,18 +236,21 @@ pub fn run(settings: &Settings, out: &Path, context: &Context) -> Result<Swept> 
                 variant: space.candidates[index].reference.clone(),
                 dropped_in: Some(round),
                 games: tallies[index].games,
-                figures: Metric::ALL.iter().map(|&metric| tallies[index].estimate(metric)).collect(),
-                is_unbeaten: false,
+                figures: tallies[index].estimates(settings.end.max_plies),
+                win: tallies[index].win.clone(),
+                is_on_pareto_front: false,
                 verdicts: Vec::new(),
             },
         ));
         // Without a race, every candidate is in the final.
         let arm = |index: usize| rivals.iter().position(|&rival| rival == index).map_or(0, |place| place + 1);
-        let of_final =
-            || (0..tallies.len()).map(|index| reported.analysis.arms[arm(index)].results).collect();
+        let of_final = || {
+            let arms = (0..tallies.len()).map(|index| &reported.analysis.arms[arm(index)]);
+            arms.map(|arm| results_with_best_play(arm.results, arm.verdict().win.as_ref())).collect()
+        };
         findings.effects = space.effects(&first_results.unwrap_or_else(of_final));
         findings.warnings.extend(doubt);
-        findings.write_tables(out)?;
+        findings.write_tables(out, settings.nodes)?;
         let (page, Settings { games, nodes, seed, weights, .. }) = (out.join(PAGE), settings);
         let origin = format!(
             "Played within {games} games at {nodes} nodes a move, by {} ({weights}), with seed {seed}.",
