@@ -89,9 +89,16 @@ macro_rules! convert {
 }
 
 convert!(Data: symchess_core::FenError, symchess_core::MoveError, symchess_core::VariantError, serde_json::Error);
-convert!(Data: askama::Error, plotters::drawing::DrawingAreaErrorKind<io::Error>, symchess_search::WeightsError);
-convert!(Io: io::Error, csv::Error, polars::error::PolarsError, rayon::ThreadPoolBuildError);
+convert!(Data: symchess_search::WeightsError);
+convert!(Io: io::Error, csv::Error, rayon::ThreadPoolBuildError);
 convert!(Io: symchess_search::MemoryError);
+
+impl From<symchess_report::Error> for Error {
+    fn from(cause: symchess_report::Error) -> Error {
+        let is_frame = matches!(cause, symchess_report::Error::Frame(_));
+        Error::new(if is_frame { ErrorKind::Io } else { ErrorKind::Data }, cause)
+    }
+}
 
 impl From<symchess_endgame::Error> for Error {
     fn from(cause: symchess_endgame::Error) -> Error {

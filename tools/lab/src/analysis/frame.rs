@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use polars::prelude::{AnyValue, Column, DataFrame, DataType};
 use symchess_core::Color;
+use symchess_report::frame::Frame;
 
 use super::digest::{Digest, OPENING_PLIES};
 use crate::error::Result;
@@ -82,36 +82,33 @@ impl GameColumns {
         // A book's line may be longer than the move limit.
         let longest = self.plies.iter().copied().max();
         let lengths = 0.0..=max_plies.and(max_plies.max(longest)).map_or(f64::INFINITY, f64::from);
-        let height = self.plies.len();
         let mut columns = vec![
-            Column::new("block".into(), self.block),
-            Column::new("replicate".into(), self.replicate),
-            Column::new("outcome".into(), self.outcome),
-            Column::new("termination".into(), self.termination),
-            Column::new("plies".into(), self.plies),
-            Column::new("identity".into(), self.identity),
-            Column::new("branching".into(), self.branching),
-            Column::new("depth".into(), self.depth),
-            Column::new("first_move".into(), self.first_move),
-            Column::new("ending".into(), self.ending),
-            Column::new("ending_outcome".into(), self.ending_outcome),
-            Column::new("lead_changes".into(), self.lead_changes),
-            Column::new("comeback".into(), self.comeback),
-            Column::new("clear_leads".into(), self.clear_leads),
-            Column::new("decided_ply".into(), self.decided_ply),
-            Column::new("decided_share".into(), self.decided_share),
+            ("block".into(), self.block.into()),
+            ("replicate".into(), self.replicate.into()),
+            ("outcome".into(), self.outcome.into()),
+            ("termination".into(), self.termination.into()),
+            ("plies".into(), self.plies.into()),
+            ("identity".into(), self.identity.into()),
+            ("branching".into(), self.branching.into()),
+            ("depth".into(), self.depth.into()),
+            ("first_move".into(), self.first_move.into()),
+            ("ending".into(), self.ending.into()),
+            ("ending_outcome".into(), self.ending_outcome.into()),
+            ("lead_changes".into(), self.lead_changes.into()),
+            ("comeback".into(), self.comeback.into()),
+            ("clear_leads".into(), self.clear_leads.into()),
+            ("decided_ply".into(), self.decided_ply.into()),
+            ("decided_share".into(), self.decided_share.into()),
         ];
-        columns.extend(
-            (1..).zip(self.openings).map(|(plies, lines)| Column::new(opening_column(plies).into(), lines)),
-        );
-        columns.extend((0..).zip(self.uses).map(|(rule, uses)| Column::new(uses_column(rule).into(), uses)));
-        Games::new(DataFrame::new(height, columns)?, arm.has_twins, lengths)
+        columns.extend((1..).zip(self.openings).map(|(plies, lines)| (opening_column(plies), lines.into())));
+        columns.extend((0..).zip(self.uses).map(|(rule, uses)| (uses_column(rule), uses.into())));
+        Games::new(Frame::new(columns)?, arm.has_twins, lengths)
     }
 }
 
 /// A row for each game.
 pub struct Games {
-    frame: DataFrame,
+    frame: Frame,
     /// Each game's block and replicate.
     places: Vec<(u32, usize)>,
     has_twins: bool,
@@ -127,10 +124,9 @@ pub const SIZES: RangeInclusive<f64> = 0.0..=f64::INFINITY;
 pub const ANY: RangeInclusive<f64> = f64::NEG_INFINITY..=f64::INFINITY;
 
 impl Games {
-    fn new(frame: DataFrame, has_twins: bool, lengths: RangeInclusive<f64>) -> Result<Games> {
-        let numbers = |column: &str| Result::<_>::Ok(frame.column(column)?.u32()?.into_no_null_iter());
-        let places =
-            numbers("block")?.zip(numbers("replicate")?.map(|replicate| replicate as usize)).collect();
+    fn new(frame: Frame, has_twins: bool, lengths: RangeInclusive<f64>) -> Result<Games> {
+        let replicates = frame.integers("replicate")?.into_iter().map(|replicate| replicate as usize);
+        let places = frame.integers("block")?.into_iter().zip(replicates).collect();
         let games = Games { places, frame, has_twins, mean_copies: 1.0, lengths };
         Ok(Games { mean_copies: mean_copies(games.frequencies("identity")?), ..games })
     }
@@ -138,23 +134,23 @@ impl Games {
     /// From each game's identity and White's half points alone.
     pub fn of_outcomes(arm: &Arm, outcomes: &[(Key, u64, Option<u32>)]) -> Result<Games> {
         let by_key = |name: &str, of: &dyn Fn(Key) -> u32| {
-            Column::new(name.into(), Vec::from_iter(outcomes.iter().map(|game| of(game.0))))
+            (name.into(), Vec::from_iter(outcomes.iter().map(|game| of(game.0))).into())
         };
         let columns = vec![
             by_key("block", &|key| key.block()),
             by_key("replicate", &|key| key.replicate(arm.replicates) as u32),
-            Column::new("identity".into(), Vec::from_iter(outcomes.iter().map(|game| game.1))),
-            Column::new("outcome".into(), Vec::from_iter(outcomes.iter().map(|game| game.2))),
+            ("identity".into(), Vec::from_iter(outcomes.iter().map(|game| game.1)).into()),
+            ("outcome".into(), Vec::from_iter(outcomes.iter().map(|game| game.2)).into()),
         ];
-        Games::new(DataFrame::new(outcomes.len(), columns)?, arm.has_twins, SIZES)
+        Games::new(Frame::new(columns)?, arm.has_twins, SIZES)
     }
 
     pub fn total(&self) -> u32 {
-        self.frame.height() as u32
+        self.frame.rows() as u32
     }
 
     pub fn numbers(&self, column: &str) -> Result<Vec<Option<f64>>> {
-        Ok(self.frame.column(column)?.cast(&DataType::Float64)?.f64()?.to_vec())
+        Ok(self.frame.numbers(column)?)
     }
 
     /// The wins, draws and losses in a column of half points.
@@ -218,10 +214,8 @@ impl Games {
     }
 
     pub fn mean(&self, column: &str, range: RangeInclusive<f64>) -> Result<Linearised> {
-        let values = self.frame.column(column)?.as_materialized_series();
-        let (mean, deviation) = (values.mean().unwrap_or(f64::NAN), values.std(1).unwrap_or(f64::NAN));
-        let independent =
-            Estimate::mean(mean, deviation, (values.len() - values.null_count()) as f64 / self.mean_copies);
+        let (mean, deviation, count) = self.frame.moments(column)?;
+        let independent = Estimate::mean(mean, deviation, count as f64 / self.mean_copies);
         Ok(self.ratio(
             independent,
             self.numbers(column)?.iter().map(|value| value.map(|value| (value, 1.0))),
@@ -231,32 +225,15 @@ impl Games {
 
     /// How often each value of `column` occurs, rarest first.
     pub fn frequencies(&self, column: &str) -> Result<Vec<u32>> {
-        if self.total() == 0 {
-            return Ok(Vec::new());
-        }
-        let mut counts: Vec<u32> =
-            self.frame.group_by([column])?.get_groups().iter().map(|group| group.len() as u32).collect();
+        let mut counts = self.frame.frequencies(column)?;
         counts.sort_unstable();
         Ok(counts)
     }
 
     /// The games with each value of `column`, under that value as text. They keep only the `wanted` columns.
     pub fn groups(&self, column: &str, wanted: &[&str]) -> Result<Vec<(String, Games)>> {
-        let mut groups = Vec::new();
-        if self.total() > 0 {
-            let mut columns = [wanted, &[column, "block", "replicate", "identity"]].concat();
-            columns.sort_unstable();
-            columns.dedup();
-            for part in self.frame.select(columns)?.partition_by([column], true)? {
-                let name = part.column(column)?.get(0)?;
-                if name != AnyValue::Null {
-                    groups.push((
-                        name.str_value().into_owned(),
-                        Games::new(part.clone(), self.has_twins, self.lengths.clone())?,
-                    ));
-                }
-            }
-        }
-        Ok(groups)
+        let groups = self.frame.groups(column, &[wanted, &["block", "replicate", "identity"]].concat())?;
+        let games = |(name, part)| Ok((name, Games::new(part, self.has_twins, self.lengths.clone())?));
+        groups.into_iter().map(games).collect()
     }
 }

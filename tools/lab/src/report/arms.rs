@@ -1,10 +1,14 @@
 //! The section of a page that looks closely at one arm.
 
+use symchess_report::icicle::{self, icicle};
+
+use super::pieces;
 use super::plot::{self, COLOURS, Line};
+use super::section::{Fill, Section};
 use super::values::value_rows;
-use super::{Section, pieces, tree};
 use crate::analysis::summary::ArmSummary;
 use crate::analysis::timeline::PLIES_IN_A_BIN;
+use crate::analysis::tree::Branch;
 use crate::error::Result;
 use crate::play::standings::counted;
 use crate::stats::interval::Estimate;
@@ -16,6 +20,11 @@ const FEWEST_USES: u64 = 10;
 
 pub fn middle_of(bin: u32) -> f64 {
     (f64::from(bin) + 0.5) * PLIES_IN_A_BIN as f64
+}
+
+fn icicle_box(branch: &Branch) -> icicle::Branch<'_> {
+    let (games, white_score) = (branch.games, branch.white_score().value);
+    icicle::Branch { line: &branch.line, games, white_score, is_chosen: branch.is_chosen }
 }
 
 pub fn details(arm: &ArmSummary) -> Result<Section> {
@@ -40,7 +49,7 @@ pub fn details(arm: &ArmSummary) -> Result<Section> {
     );
     for (replicate, branches) in (1..).zip(&arm.trees) {
         let title = format!("The opening tree of replicate {replicate}, with its repertoire outlined");
-        section.plot(title, "opening_tree.csv", tree::icicle(branches)?);
+        section.plot(title, "opening_tree.csv", icicle(&Vec::from_iter(branches.iter().map(icicle_box)))?);
     }
     let parts =
         [("the first side wins", COLOURS[1]), ("draw", COLOURS[8]), ("the second side wins", COLOURS[0])];

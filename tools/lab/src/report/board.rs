@@ -1,62 +1,28 @@
 //! A position as an SVG diagram.
 
-use askama::Template;
 use symchess_core::{Color, Game, Piece, Square, Variant};
+use symchess_report::diagram::{Cell, Figurine, Picture};
 
-use super::symbol;
+use super::viewer::symbol;
 use crate::error::Result;
 
 const SQUARE: i32 = 40;
 const MARGIN: i32 = 22;
 
-#[derive(Template)]
-#[template(path = "board.svg", escape = "html")]
-struct Picture {
-    title: String,
-    width: i32,
-    height: i32,
-    cells: Vec<Cell>,
-    labels: Vec<(i32, i32, String)>,
-}
-
-struct Cell {
-    x: i32,
-    y: i32,
-    ground: &'static str,
-    man: Option<Man>,
-    reached: bool,
-    captures: bool,
-}
-
-struct Man {
-    glyph: char,
-    is_symbol: bool,
-    /// The fill, and a colour that shows on it.
-    colours: (&'static str, &'static str),
-    outline: u8,
-    badge: Option<char>,
-}
-
-impl Man {
-    fn new(variant: &Variant, piece: Piece) -> Man {
-        let (symbol, white) = (symbol(variant, piece.letter), piece.color == Color::White);
-        let badges = [
-            (piece.must_shift, '!'),
-            (piece.can_shift, 'S'),
-            (piece.is_veteran, 'V'),
-            (piece.is_unmoved, '1'),
-        ];
-        Man {
-            glyph: symbol.unwrap_or(piece.letter),
-            is_symbol: symbol.is_some(),
-            colours: if white { ("#fff", "#000") } else { ("#111", "#fff") },
-            outline: if white { 2 } else { 0 },
-            badge: badges.into_iter().find(|badge| badge.0).map(|badge| badge.1),
-        }
+fn figurine(variant: &Variant, piece: Piece) -> Figurine {
+    let (symbol, white) = (symbol(variant, piece.letter), piece.color == Color::White);
+    let badges =
+        [(piece.must_shift, '!'), (piece.can_shift, 'S'), (piece.is_veteran, 'V'), (piece.is_unmoved, '1')];
+    Figurine {
+        glyph: symbol.unwrap_or(piece.letter),
+        is_symbol: symbol.is_some(),
+        colours: if white { ("#fff", "#000") } else { ("#111", "#fff") },
+        outline: if white { 2 } else { 0 },
+        badge: badges.into_iter().find(|badge| badge.0).map(|badge| badge.1),
     }
 }
 
-/// The last position of `game`, as SVG. It marks the last move, and the legal moves of the men on `origins`.
+/// The last position of `game`, as SVG. It marks the last move, and the legal moves of the pieces on `origins`.
 pub fn board_svg(game: &Game, origins: &[Square]) -> Result<String> {
     let (position, variant) = (game.position(), game.position().variant());
     let moves = position.legal_moves();
@@ -82,7 +48,7 @@ pub fn board_svg(game: &Game, origins: &[Square]) -> Result<String> {
             (false, true) => "#b58863",
             (false, false) => "#f0d9b5",
         },
-        man: position.piece_at(square).map(|piece| Man::new(variant, piece)),
+        piece: position.piece_at(square).map(|piece| figurine(variant, piece)),
         reached: marked(square).next().is_some(),
         captures: marked(square).any(|&mv| position.facts(mv).is_some_and(|facts| facts.captured.is_some())),
     };
@@ -98,5 +64,5 @@ pub fn board_svg(game: &Game, origins: &[Square]) -> Result<String> {
         cells: variant.squares().map(cell).collect(),
         labels: file_labels.chain(rank_labels).collect(),
     };
-    Ok(picture.render()? + "\n")
+    Ok(picture.svg()?)
 }

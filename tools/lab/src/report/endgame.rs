@@ -2,9 +2,11 @@
 
 use symchess_core::{Move, Position, Variant};
 use symchess_endgame::Summary;
+use symchess_report::page::Page;
 
+use super::Report;
+use super::section::{Fill, Section};
 use super::viewer::{self, Sample};
-use super::{Page, Section};
 use crate::error::Result;
 
 /// A table, and the start and the moves of its longest mate.
@@ -34,7 +36,7 @@ fn replay(summary: &Summary, start: &Position, moves: &[Move]) -> Result<(Sample
     Ok((Sample::new(title, &positions, texts), cut_at))
 }
 
-pub fn endgame_page(variants: &[(Variant, Vec<Ending>)]) -> Result<Page> {
+pub fn endgame_page(variants: &[(Variant, Vec<Ending>)]) -> Result<Report> {
     let (mut page, mut samples) =
         (Page { title: "Endgame tables".into(), shows_mates: true, ..Page::default() }, Vec::new());
     for (variant, endings) in variants {
@@ -76,5 +78,5 @@ pub fn endgame_page(variants: &[(Variant, Vec<Ending>)]) -> Result<Page> {
         "A mate that is cut short may have a longer way, which captures or moves a pawn in time.".into(),
     ];
     page.games = viewer::json(&samples)?;
-    Ok(page)
+    Ok(Report(page))
 }

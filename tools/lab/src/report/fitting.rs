@@ -1,15 +1,17 @@
 //! The pages of `tune` and `train`.
 
+use symchess_report::page::Page;
 use symchess_search::Weights;
 
 use super::plot::{self, Line};
-use super::{Page, Section, pieces};
+use super::section::{Fill, Section};
+use super::{Report, pieces};
 use crate::error::Result;
 use crate::learn::fitted::{Fit, Verdict};
 use crate::learn::tune::material;
 use crate::stats::interval::Estimate;
 
-fn weights_page(weights: &Weights, finding: String, limit: &str, mut section: Section) -> Result<Page> {
+fn weights_page(weights: &Weights, finding: String, limit: &str, mut section: Section) -> Result<Report> {
     let (name, mut limits) = (weights.variant().name(), vec![limit.to_owned()]);
     let title = if weights.has_network() {
         limits.push(
@@ -25,14 +27,14 @@ fn weights_page(weights: &Weights, finding: String, limit: &str, mut section: Se
         section.plot("Material weights", "the weight file", plot::intervals("centipawns", 0.0, rows)?);
         format!("Weights for {name}")
     };
-    Ok(Page {
+    Ok(Report(Page {
         title,
         findings: vec![finding],
         limits,
         sections: vec![section],
         origins: vec![format!("Recipe: {}", weights.recipe())],
         ..Page::default()
-    })
+    }))
 }
 
 fn plot_loss(section: &mut Section, title: &str, source: &'static str, curve: &[[f64; 2]]) -> Result<()> {
@@ -48,7 +50,7 @@ fn plot_loss(section: &mut Section, title: &str, source: &'static str, curve: &[
     Ok(())
 }
 
-pub fn fit_page(fit: &Fit) -> Result<Page> {
+pub fn fit_page(fit: &Fit) -> Result<Report> {
     let mut section =
         Section::new("The fit", "The weights are those of the pass with the least validation loss.");
     plot_loss(&mut section, "Loss", "the loss file", &fit.curve)?;
@@ -57,7 +59,7 @@ pub fn fit_page(fit: &Fit) -> Result<Page> {
 }
 
 /// `curves` has each generation's, or none.
-pub fn loop_page(best: &Weights, verdicts: &[Verdict], curves: &[Vec<[f64; 2]>]) -> Result<Page> {
+pub fn loop_page(best: &Weights, verdicts: &[Verdict], curves: &[Vec<[f64; 2]>]) -> Result<Report> {
     let mut section =
         Section::new("Generations", "Each candidate played a match against the best weights before it.");
     let row = |(number, verdict): (u32, &Verdict)| {

@@ -1,7 +1,10 @@
 //! The page about the games of one or more runs.
 
-use super::plot::{self, COLOURS, Line, MOST_LINES};
-use super::{Page, Section, arms, ladder, matches, overview, viewer};
+use symchess_report::page::Page;
+
+use super::plot::{self, COLOURS, Line, MAX_LINES};
+use super::section::{Fill, Section};
+use super::{Report, arms, ladder, matches, overview, viewer};
 use crate::analysis::Analysis;
 use crate::analysis::ladder::LADDER_METRICS;
 use crate::analysis::metric::Metric;
@@ -14,7 +17,7 @@ use crate::store::record::Termination;
 /// Curves over time end where fewer than this share of the games go on.
 const THINNEST_TAIL: f64 = 0.02;
 
-pub fn games_page(analysis: &Analysis) -> Result<Page> {
+pub fn games_page(analysis: &Analysis) -> Result<Report> {
     let arms = analysis.arms.as_slice();
     let mut names: Vec<&str> = Vec::new();
     for arm in arms {
@@ -28,7 +31,7 @@ pub fn games_page(analysis: &Analysis) -> Result<Page> {
     sections.extend([course(arms, baseline)?, drama(arms)?]);
     sections.retain(|section| !section.figures.is_empty() || !section.tables.is_empty());
     let games: u32 = arms.iter().map(|arm| arm.games).sum();
-    Ok(Page {
+    Ok(Report(Page {
         shows_mates: false,
         title: if names.len() <= 4 {
             names.join(", ")
@@ -44,7 +47,7 @@ pub fn games_page(analysis: &Analysis) -> Result<Page> {
         origins: [vec![format!("{games} games in {}", analysis.places())], analysis.weight_origins()]
             .concat(),
         mark: None,
-    })
+    }))
 }
 
 fn results(arms: &[ArmSummary]) -> Result<Section> {
@@ -105,7 +108,7 @@ fn by_budget(arms: &[ArmSummary]) -> Vec<(String, Vec<&ArmSummary>)> {
     let mut sorted: Vec<&ArmSummary> = arms.iter().collect();
     sorted.sort_by_key(|s| s.arm.nodes);
     let groups: Vec<_> = sorted.chunk_by(|a, b| a.arm.nodes == b.arm.nodes).collect();
-    if arms.len() <= MOST_LINES || groups.len() == 1 || groups.len() == arms.len() {
+    if arms.len() <= MAX_LINES || groups.len() == 1 || groups.len() == arms.len() {
         return vec![(String::new(), arms.iter().collect())];
     }
     let suffix = |nodes| if nodes == 0 { String::new() } else { format!(" at {nodes} nodes") };

@@ -1,7 +1,9 @@
 //! The sections of a page that ask whether a finding is the game's or the engine's.
 
+use symchess_report::labels;
+
 use super::plot::{self, Line};
-use super::{Section, labels};
+use super::section::{Fill, Section};
 use crate::analysis::Analysis;
 use crate::analysis::ladder::{EqualErrors, LADDER_METRICS};
 use crate::analysis::metric::Metric;

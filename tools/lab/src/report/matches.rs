@@ -1,7 +1,7 @@
 //! The section of a page about matches between engines.
 
-use super::Section;
 use super::plot::{self, COLOURS};
+use super::section::{Fill, Section};
 use crate::analysis::Analysis;
 use crate::error::Result;
 use crate::settings::manifest::Job;

@@ -1,6 +1,7 @@
 //! The answer as tables, where a paragraph for each arm would be too many.
 
-use super::{Cell, Table};
+use symchess_report::page::{Cell, Table};
+
 use crate::analysis::Analysis;
 use crate::analysis::comparison::Difference;
 use crate::analysis::ladder::LADDER_METRICS;

@@ -1,10 +1,11 @@
 //! The page of a sweep.
 
-use plotters::style::RGBColor;
 use symchess_core::Game;
+use symchess_report::page::Page;
 
-use super::plot::{self, COLOURS, Dots};
-use super::{Page, Section, board_svg};
+use super::plot::{self, COLOURS, Dots, Rgb};
+use super::section::{Fill, Section};
+use super::{Report, board_svg};
 use crate::analysis::metric::Metric;
 use crate::analysis::sweep::{Findings, Standing};
 use crate::error::Result;
@@ -64,8 +65,8 @@ fn field(findings: &Findings) -> Result<Section> {
         }
     };
     let groups = vec![
-        dots("dropped in round 1", RGBColor(200, 200, 200), 2, |own| own.dropped_in == Some(1)),
-        dots("dropped later", RGBColor(110, 110, 110), 3, |own| own.dropped_in > Some(1)),
+        dots("dropped in round 1", Rgb(200, 200, 200), 2, |own| own.dropped_in == Some(1)),
+        dots("dropped later", Rgb(110, 110, 110), 3, |own| own.dropped_in > Some(1)),
         dots("finalist", COLOURS[0], 5, |own| !own.verdicts.is_empty()),
         dots("base", COLOURS[1], 5, |own| own.against_base() == "base"),
     ];
@@ -102,7 +103,7 @@ fn effects(findings: &Findings) -> Result<Section> {
 }
 
 /// `origin` says how the games were played.
-pub fn sweep_page(findings: &Findings, origin: String) -> Result<Page> {
+pub fn sweep_page(findings: &Findings, origin: String) -> Result<Report> {
     let finalists = &findings.standings[..findings.finalists.len()];
     let goals: Vec<String> = findings.goals.iter().map(ToString::to_string).collect();
     let text = format!(
@@ -127,12 +128,12 @@ pub fn sweep_page(findings: &Findings, origin: String) -> Result<Page> {
         Some(effects(findings)?).filter(|own| !own.figures.is_empty()),
         Some(starts),
     ];
-    Ok(Page {
+    Ok(Report(Page {
         title: format!("A sweep of {} candidates", findings.standings.len()),
         findings: vec![findings.answer()],
         limits: findings.warnings.clone(),
         sections: sections.into_iter().flatten().collect(),
         origins: vec![origin],
         ..Page::default()
-    })
+    }))
 }

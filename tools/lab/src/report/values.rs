@@ -1,8 +1,10 @@
 //! The page of `values`.
 
 use symchess_core::Variant;
+use symchess_report::page::Page;
 
-use super::{Page, Section, pieces, plot};
+use super::section::{Fill, Section};
+use super::{Report, pieces, plot};
 use crate::error::Result;
 use crate::learn::values::Value;
 use crate::learn::values::odds::OddsScore;
@@ -31,7 +33,7 @@ pub fn values_page(
     values: &[Value],
     phases: &[(&str, Vec<Value>)],
     scores: &[OddsScore],
-) -> Result<Page> {
+) -> Result<Report> {
     let text = format!("{} Each line is a 95% interval, from resampling whole games.", pieces::key(variant));
     let mut section = Section::new("Values", &text);
     let by_phase = phases.iter().map(|(phase, values)| {
@@ -70,11 +72,11 @@ pub fn values_page(
         listed("pawns", |value| value.worth.clone().ok()).unwrap_or("nothing could be valued.".into());
     let in_knights = listed("knights", |value| value.knights).map(|found| format!("The same {found}"));
     let limit = "The values hold for the engine and the strength of play in these games.".to_owned();
-    Ok(Page {
+    Ok(Report(Page {
         title: format!("Piece values in {}", variant.name()),
         findings: [format!("By {method}, {in_pawns}")].into_iter().chain(in_knights).collect(),
         limits: values.iter().filter_map(Value::caveat).chain([limit]).collect(),
         sections: vec![section],
         ..Page::default()
-    })
+    }))
 }

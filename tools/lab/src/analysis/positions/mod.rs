@@ -7,13 +7,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 pub use filter::Filter;
-use polars::prelude::{
-    Column, CompatLevel, CsvWriter, DataFrame, KeyValueMetadata, ParquetWriter, SchemaExt, SerWriter,
-};
-use polars_parquet::write::schema_to_metadata_key;
 pub use stamp::Stamp;
 use stamp::{FOLDER, parts};
 use symchess_core::{Color, Move};
+use symchess_report::frame::Frame;
 
 use crate::error::{At, Result};
 use crate::files::output::{Replacement, cannot_write, create_folder, sync_folder};
@@ -93,39 +90,31 @@ impl<'a> PositionWriter<'a> {
         let rows = std::mem::take(&mut self.rows);
         let height = rows.game.len();
         let mut columns = vec![
-            Column::new("game".into(), rows.game),
-            Column::new("ply".into(), rows.ply),
-            Column::new("fen".into(), rows.fen),
-            Column::new("move".into(), rows.mv),
-            Column::new("score".into(), rows.score),
-            Column::new("result".into(), rows.result),
-            Column::new("depth".into(), rows.depth),
-            Column::new("in_check".into(), rows.in_check),
-            Column::new("is_capture".into(), rows.capture),
-            Column::new("is_promotion".into(), rows.promotion),
-            Column::new("split".into(), rows.split),
+            ("game".into(), rows.game.into()),
+            ("ply".into(), rows.ply.into()),
+            ("fen".into(), rows.fen.into()),
+            ("move".into(), rows.mv.into()),
+            ("score".into(), rows.score.into()),
+            ("result".into(), rows.result.into()),
+            ("depth".into(), rows.depth.into()),
+            ("in_check".into(), rows.in_check.into()),
+            ("is_capture".into(), rows.capture.into()),
+            ("is_promotion".into(), rows.promotion.into()),
+            ("split".into(), rows.split.into()),
         ];
         for rank in 1..=self.options.policy.unwrap_or(0) as usize {
             let entries = rows.policy.iter().map(|policy| policy.get(rank - 1));
             let (moves, scores): (Vec<Option<&str>>, Vec<Option<i32>>) =
                 entries.map(|entry| entry.map(|(mv, score)| (mv.as_str(), *score)).unzip()).unzip();
-            columns.push(Column::new(format!("policy_move_{rank}").into(), moves));
-            columns.push(Column::new(format!("policy_score_{rank}").into(), scores));
+            columns.push((format!("policy_move_{rank}"), moves.into()));
+            columns.push((format!("policy_score_{rank}"), scores.into()));
         }
-        let mut frame = DataFrame::new(height, columns)?;
+        let frame = Frame::new(columns)?;
         let path = self.path(self.files);
         let mut file = Replacement::new(&path)?;
         match self.options.format {
-            PositionFormat::Parquet => {
-                // Left alone, polars marks text as Arrow's `string_view`, which pyarrow cannot sort or take.
-                let plain = schema_to_metadata_key(&frame.schema().to_arrow(CompatLevel::oldest()));
-                let metadata = Some(KeyValueMetadata::Static(vec![plain]));
-                ParquetWriter::new(&mut file.out)
-                    .with_key_value_metadata(metadata)
-                    .finish(&mut frame)
-                    .map(drop)
-            }
-            PositionFormat::Csv => CsvWriter::new(&mut file.out).finish(&mut frame),
+            PositionFormat::Parquet => frame.write_parquet(&mut file.out),
+            PositionFormat::Csv => frame.write_csv(&mut file.out),
         }
         .at(|| cannot_write(&path))?;
         self.files += 1;

@@ -15,7 +15,7 @@ fn width(text: &str) -> f64 {
 }
 
 /// `name` in lines of at most `room` pixels. Nothing is cut, since two names may differ anywhere.
-pub fn wrapped(name: &str, room: f64) -> Vec<String> {
+pub(crate) fn wrapped(name: &str, room: f64) -> Vec<String> {
     let mut lines = Vec::new();
     let mut line = String::new();
     for letter in name.chars().map(|c| if c.is_control() { ' ' } else { c }) {
@@ -42,7 +42,7 @@ pub fn compact(number: u64) -> String {
 }
 
 /// Of `names` spread evenly over `room` pixels, one in how many can be written.
-pub fn stride(names: &[String], room: f64) -> usize {
+pub(crate) fn stride(names: &[String], room: f64) -> usize {
     let widest = names.iter().map(|name| width(name)).fold(0.0, f64::max);
     ((widest + DIGIT / 2.0) * names.len() as f64 / room).ceil().max(1.0) as usize
 }

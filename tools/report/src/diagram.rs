@@ -1,0 +1,40 @@
+//! A board as an SVG diagram.
+
+use askama::Template;
+
+use crate::error::Result;
+
+#[derive(Template)]
+#[template(path = "board.svg", escape = "html")]
+pub struct Picture {
+    pub title: String,
+    pub width: i32,
+    pub height: i32,
+    pub cells: Vec<Cell>,
+    pub labels: Vec<(i32, i32, String)>,
+}
+
+/// A square, by its top left corner in pixels.
+pub struct Cell {
+    pub x: i32,
+    pub y: i32,
+    pub ground: &'static str,
+    pub piece: Option<Figurine>,
+    pub reached: bool,
+    pub captures: bool,
+}
+
+pub struct Figurine {
+    pub glyph: char,
+    pub is_symbol: bool,
+    /// The fill, and a colour that shows on it.
+    pub colours: (&'static str, &'static str),
+    pub outline: u8,
+    pub badge: Option<char>,
+}
+
+impl Picture {
+    pub fn svg(&self) -> Result<String> {
+        Ok(self.render()? + "\n")
+    }
+}
