@@ -2,4 +2,5 @@
 #SBATCH --job-name=symchess-merge
 #SBATCH --requeue
 set -euo pipefail
-exec "$SYMCHESS" merge "$1"/shard-* --out "$1/merged"
+symchess=$1 folder=$2
+exec "$symchess" merge "$folder"/shard-* --out "$folder/merged"

@@ -4,7 +4,7 @@
 #SBATCH --open-mode=append
 # One shard. A requeued task runs the same command again, and so continues where it was stopped.
 set -euo pipefail
-shards=$1 folder=$2
-shift 2
-exec "$SYMCHESS" "$@" --shard "$SLURM_ARRAY_TASK_ID/$shards" --threads "${SLURM_CPUS_PER_TASK:-1}" \
+symchess=$1 shards=$2 folder=$3
+shift 3
+exec "$symchess" "$@" --shard "$SLURM_ARRAY_TASK_ID/$shards" --threads "${SLURM_CPUS_PER_TASK:-1}" \
     --out "$folder/shard-$SLURM_ARRAY_TASK_ID"

@@ -28,10 +28,10 @@ shift 2
 [[ $shards =~ ^0*[1-9][0-9]*$ ]] || fail "SHARDS must be a number from 1, not \"$shards\"" 2
 here=$(dirname "$0")
 wanted=${SYMCHESS:-symchess}
+# The jobs get it as an argument, since a site may keep the environment from them.
 SYMCHESS=$(command -v "$wanted" || true)
 [[ -f $SYMCHESS && -x $SYMCHESS ]] ||
     fail "cannot find the program \"$wanted\"; put symchess on PATH, or set SYMCHESS to its path"
-export SYMCHESS
 command -v sbatch >/dev/null || fail "cannot find sbatch; run this where Slurm is installed"
 mkdir -p "$folder/logs"
 
@@ -43,17 +43,17 @@ if [[ $1 == sweep ]]; then
     after=() arrays=()
     for ((stage = 1; stage <= rounds + 1; stage++)); do
         array=$(submit --array="1-$shards" --cpus-per-task="${CPUS_PER_SHARD:-1}" ${after[@]+"${after[@]}"} \
-            --output="$folder/logs/stage-$stage-%a.log" "$here/sweep.sbatch" "$shards" "$folder" "$@")
+            --output="$folder/logs/stage-$stage-%a.log" "$here/sweep.sbatch" "$SYMCHESS" "$shards" "$folder" "$@")
         after=(--dependency="afterok:$array" --kill-on-invalid-dep=yes) arrays+=("$array")
     done
-    merge=$(submit "${after[@]}" --output="$folder/logs/merge.log" "$here/sweep.sbatch" 1 "$folder" "$@")
+    merge=$(submit "${after[@]}" --output="$folder/logs/merge.log" "$here/sweep.sbatch" "$SYMCHESS" 1 "$folder" "$@")
     echo "arrays ${arrays[*]} merge $merge"
     exit
 fi
 
 array=$(submit --array="1-$shards" --cpus-per-task="${CPUS_PER_SHARD:-1}" \
-    --output="$folder/logs/shard-%a.log" "$here/shard.sbatch" "$shards" "$folder" "$@")
+    --output="$folder/logs/shard-%a.log" "$here/shard.sbatch" "$SYMCHESS" "$shards" "$folder" "$@")
 merge=$(submit --dependency="afterok:$array" --kill-on-invalid-dep=yes \
-    --output="$folder/logs/merge.log" "$here/merge.sbatch" "$folder") ||
+    --output="$folder/logs/merge.log" "$here/merge.sbatch" "$SYMCHESS" "$folder") ||
     fail "the shards are submitted as job $array, but their merge is not"
 echo "array $array merge $merge"

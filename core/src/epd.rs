@@ -43,16 +43,11 @@ impl Epd {
         let (placement, turn) = (take(&|_, _| true), take(&|_, _| true));
         let castling = take(&|field, _| fen::is_castling_field(field) && !is_opcode(variant, field, ""));
         let en_passant = take(&|field, after| match fen::is_counter(field) {
-            // The limit of a running count, if both counters follow.
+            // The limit of a running count, if both counters follow or neither does.
             true => {
-                has_counting
-                    && after
-                        .split([' ', '\t', ';'])
-                        .filter(|next| !fen::is_checks_field(next))
-                        .take(2)
-                        .filter(|next| !next.is_empty() && fen::is_counter(next))
-                        .count()
-                        == 2
+                let next = after.split([' ', '\t', ';']).filter(|next| !fen::is_checks_field(next)).take(2);
+                let counters = next.take_while(|next| !next.is_empty() && fen::is_counter(next)).count();
+                has_counting && (counters == 2 || (counters == 0 && castling.is_some()))
             }
             false => !fen::is_checks_field(field) && !is_opcode(variant, field, after),
         });

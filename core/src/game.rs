@@ -34,6 +34,8 @@ impl GameResult {
             "1-0" | "1–0" | "1:0" => Some(GameResult::Win(Color::White)),
             "0-1" | "0–1" | "0:1" => Some(GameResult::Win(Color::Black)),
             "1/2-1/2" | "1/2–1/2" | "½-½" | "½–½" | "1/2" | "0.5-0.5" => Some(GameResult::Draw),
+            // What is left of ½-½ in a file that was not decoded in its own encoding.
+            "\u{fffd}-\u{fffd}" => Some(GameResult::Draw),
             "*" => Some(GameResult::Unknown),
             _ => None,
         }

@@ -1,8 +1,4 @@
-//! Users' text: from bytes, and into messages.
-
-use std::borrow::Cow;
-
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+//! Users' text in messages.
 
 /// The least share of its letters that a word must have in common with a name to be a slip for it.
 const NEAR: f64 = 0.6;
@@ -54,24 +50,4 @@ pub fn quote(text: &str) -> String {
 /// The line, from 1, that holds byte `offset` of `text`.
 pub fn line_at(text: &str, offset: usize) -> usize {
     1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
-}
-
-/// `bytes` as text, in the encoding that [`decode_naming`] finds.
-pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    decode_naming(bytes).0
-}
-
-/// `bytes` as text, and the name of their encoding: UTF-8, or the code page that fits them best.
-///
-/// ```
-/// use symchess_core::text::decode_naming;
-///
-/// assert_eq!(decode_naming("Réti".as_bytes()), ("Réti".into(), "UTF-8"));
-/// assert_eq!(decode_naming(b"R\xe9ti, Richard"), ("Réti, Richard".into(), "windows-1252"));
-/// ```
-pub fn decode_naming(bytes: &[u8]) -> (Cow<'_, str>, &'static str) {
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
-    let encoding: &encoding_rs::Encoding = detector.guess(None, Utf8Detection::Allow);
-    (encoding.decode_without_bom_handling(bytes).0, encoding.name())
 }

@@ -36,6 +36,20 @@ fn renumber_fen(variant: &Variant, fen: &str, change: i32) -> String {
     format!("{placement} {}", renumber(variant, rest, change))
 }
 
+/// XBoard ends a placement with the captured pieces, in brackets, where pawns promote only to those.
+/// The board itself shows which they are.
+pub(crate) fn without_store(variant: &Variant, fen: &str) -> String {
+    let parts = fen.split_once('[').and_then(|(before, rest)| Some((before, rest.split_once(']')?)));
+    match parts {
+        Some((before, (store, after)))
+            if ["", "-"].contains(&store) || variant.rules().promotion.lost_only =>
+        {
+            format!("{before}{after}")
+        }
+        _ => fen.into(),
+    }
+}
+
 /// A square's name.
 pub fn write_square(variant: &Variant, square: Square) -> String {
     renumber(variant, &variant.square_name(square), -1)
@@ -55,6 +69,11 @@ pub fn write_move(position: &Position, mv: Move) -> String {
     renumber(position.variant(), &position.uci(mv), -1)
 }
 
+/// In SAN.
+pub fn write_san(position: &Position, mv: Move) -> String {
+    renumber(position.variant(), &position.san(mv), -1)
+}
+
 /// The legal move that `text` names, in coordinates or SAN.
 pub fn read_move(position: &Position, text: &str) -> Result<Move, MoveError> {
     position.parse_move(&renumber(position.variant(), text, 1))
@@ -67,5 +86,5 @@ pub fn write_fen(position: &Position) -> String {
 
 /// The position that a FEN describes.
 pub fn read_fen(variant: &Variant, fen: &str) -> Result<Position, FenError> {
-    variant.position(&renumber_fen(variant, fen, 1))
+    variant.position(&renumber_fen(variant, &without_store(variant, fen), 1))
 }

@@ -9,18 +9,21 @@ use crate::{Error, Tablebase, Value};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Line {
-    /// To the end of the game, or only the first where that is drawn.
+    /// To the end of the game, or only the first where that is drawn. Fewer if time ran out.
     pub moves: Vec<Move>,
     /// What the tables give for the first move, to the side that makes it.
     pub value: Value,
     /// Whether the move rule or a repetition ends the game before the win comes.
     pub is_cut_short: bool,
+    /// Whether there was time to follow it to its end.
+    is_whole: bool,
 }
 
 impl Line {
     /// The result in the game, which is later than `value` says if the winner must first reset the clock.
     pub fn result(&self) -> Value {
         match self.value {
+            value if !self.is_whole && !self.is_cut_short => value,
             Value::Win(_) if !self.is_cut_short => Value::Win(self.moves.len() as u16),
             Value::Loss(_) if !self.is_cut_short => Value::Loss(self.moves.len() as u16),
             _ => Value::Draw,
@@ -76,7 +79,17 @@ impl Tablebase {
         let illegal = |_| Error::Unsupported("the move is not legal there".into());
         game.play(first).map_err(illegal)?;
         let value = self.probe(game.position())?.before();
+        let is_sure =
+            game.position().board().clock() == 0 || self.probe(game.position())?.is_in_time(game.position());
         while value != Value::Draw && game.status() == Status::Ongoing {
+            if (race.is_out_of_time)() {
+                return Ok(Line {
+                    moves: game.moves()[played..].into(),
+                    value,
+                    is_cut_short: !is_sure,
+                    is_whole: false,
+                });
+            }
             let choices = self.choices(&game.position().without_rights())?;
             let Some(best) = choices.first() else { break };
             let (is_winner, is_late) = (best.1 > Value::Draw, !best.1.is_in_time(game.position()));
@@ -93,13 +106,13 @@ impl Tablebase {
             }
         }
         let is_cut_short = value != Value::Draw && game.result().score(Color::White) == Some(0.5);
-        Ok(Line { moves: game.moves()[played..].into(), value, is_cut_short })
+        Ok(Line { moves: game.moves()[played..].into(), value, is_cut_short, is_whole: true })
     }
 
     /// Whether the win comes before the move rule against every defence. `None` if that would take too long to tell.
     #[doc(hidden)]
     pub fn is_won_in_time(&self, position: &Position) -> Result<Option<bool>, Error> {
-        let (is_winner, mut race) = (self.probe(position)? > Value::Draw, Race::new(self));
+        let (is_winner, mut race) = (self.probe(position)? > Value::Draw, Race::new(self, &|| false));
         // The race takes a fresh count as won, so the first move is tried here.
         for (mv, _) in self.moves(position)?.into_iter().filter(|choice| !is_winner || choice.1 > Value::Draw)
         {
@@ -116,8 +129,15 @@ impl Tablebase {
     /// The best `count` lines of those that start with one of `allowed`, with the move rule in mind.
     ///
     /// Where too many ways lead to that rule, it is tried against the longest defence only.
-    pub fn best_lines(&self, game: &Game, allowed: &[Move], count: usize) -> Result<Vec<Line>, Error> {
-        let (mut lines, race) = (Vec::<Line>::new(), &mut Race::new(self));
+    /// Once `is_out_of_time` says so, each move is judged by its value and the move rule alone.
+    pub fn best_lines(
+        &self,
+        game: &Game,
+        allowed: &[Move],
+        count: usize,
+        is_out_of_time: &dyn Fn() -> bool,
+    ) -> Result<Vec<Line>, Error> {
+        let (mut lines, race) = (Vec::<Line>::new(), &mut Race::new(self, is_out_of_time));
         for (mv, value) in
             self.moves(game.position())?.into_iter().filter(|choice| allowed.contains(&choice.0))
         {

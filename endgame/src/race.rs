@@ -15,11 +15,12 @@ pub struct Race<'a> {
     /// For each position, the clocks below the first number are won, and those from the second are not.
     known: HashMap<u64, (u16, u16)>,
     budget: u32,
+    pub is_out_of_time: &'a dyn Fn() -> bool,
 }
 
 impl<'a> Race<'a> {
-    pub fn new(tables: &'a Tablebase) -> Self {
-        Race { tables, known: HashMap::new(), budget: BUDGET }
+    pub fn new(tables: &'a Tablebase, is_out_of_time: &'a dyn Fn() -> bool) -> Self {
+        Race { tables, known: HashMap::new(), budget: BUDGET, is_out_of_time }
     }
 
     /// Whether the side that the tables give the win keeps it. `None` if that would take too long to tell.
@@ -39,7 +40,7 @@ impl<'a> Race<'a> {
             return Some(false);
         }
         // A long move rule must not exhaust the stack.
-        self.budget = self.budget.checked_sub(1).filter(|_| depth < 200)?;
+        self.budget = self.budget.checked_sub(1).filter(|_| depth < 200 && !(self.is_out_of_time)())?;
         let mut moves = Vec::new();
         board.generate(t, Wanted::All, u128::FULL, &mut moves);
         let child = |mv| {

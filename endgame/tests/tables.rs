@@ -195,7 +195,7 @@ fn a_winner_who_is_short_of_time_resets_the_clock() {
     let (tables, _) = built(&chess, &["KPvK"]);
     let best = |fen: &str| {
         let game = Game::new(chess.position(fen).unwrap());
-        let line = tables.best_lines(&game, &game.position().legal_moves(), 1).unwrap().remove(0);
+        let line = tables.best_lines(&game, &game.position().legal_moves(), 1, &|| false).unwrap().remove(0);
         (game.position().uci(line.moves[0]), line.result())
     };
     // The king's walk is the shortest way, but only the pawn's step is in time.

@@ -129,7 +129,12 @@ impl Engine {
         );
         let (host, weights) = (self.host.clone(), self.weights.clone());
         let started = Stopwatch::start(&*host);
-        match weights.tables().and_then(|tables| Root::of(tables, game, limits)) {
+        let time = limits.soft_time().into_iter().chain(limits.hard_time()).min();
+        let is_out_of_time = || {
+            signals.is_stopped()
+                || (!signals.is_pondering() && time.is_some_and(|time| started.elapsed() >= time))
+        };
+        match weights.tables().and_then(|tables| Root::of(tables, game, limits, &is_out_of_time)) {
             None => self.search_tree(game, limits, weights.tables(), started, signals, progress),
             Some(Root::Decided(report)) => {
                 let report = Report { elapsed: started.elapsed(), ..report };

@@ -30,7 +30,14 @@ pub trait EndgameTables: Any + Send + Sync {
     fn moves(&self, position: &Position) -> Option<Vec<(Move, Exact)>>;
 
     /// The best `count` lines that start with one of `allowed`, each with its result under the move rule.
-    fn best_lines(&self, game: &Game, allowed: &[Move], count: usize) -> Option<Vec<(Exact, Vec<Move>)>>;
+    /// They stop short of their ends once `is_out_of_time` says so.
+    fn best_lines(
+        &self,
+        game: &Game,
+        allowed: &[Move],
+        count: usize,
+        is_out_of_time: &dyn Fn() -> bool,
+    ) -> Option<Vec<(Exact, Vec<Move>)>>;
 }
 
 /// A win that the move rule may spoil. It is more than any lead in material, and less than a mate.
@@ -76,7 +83,12 @@ pub enum Root {
 }
 
 impl Root {
-    pub fn of(tables: &dyn EndgameTables, game: &Game, limits: &Limits) -> Option<Root> {
+    pub fn of(
+        tables: &dyn EndgameTables,
+        game: &Game,
+        limits: &Limits,
+        is_out_of_time: &dyn Fn() -> bool,
+    ) -> Option<Root> {
         let position = game.position();
         if position.has_rights() {
             return None;
@@ -91,7 +103,7 @@ impl Root {
             return Some(Root::Drawn(draws.map(|choice| choice.0).collect()));
         }
         let allowed = Vec::from_iter(moves.iter().map(|choice| choice.0));
-        let lines = tables.best_lines(game, &allowed, limits.lines)?;
+        let lines = tables.best_lines(game, &allowed, limits.lines, is_out_of_time)?;
         let depth = lines.first()?.1.len().min(MAX_PLY - 1) as u32;
         let line = |(result, moves)| Line { score: Score(score(result, 0, true)), moves };
         let lines = lines.into_iter().map(line).collect();

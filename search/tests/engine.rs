@@ -353,3 +353,19 @@ fn bare_endings_score_as_their_tables_say() {
         assert!(if is_won { score > 300 } else { score < 50 }, "{fen}: {score}");
     }
 }
+
+#[test]
+fn a_weight_file_spells_its_pieces_in_its_own_format() {
+    let variant = Variant::builtin("chess+pieces.N=lfN").unwrap();
+    let file = |format: u8, knight: &str| {
+        format!(
+            "format = {format}\nvariant = 'v'\nboard = [8, 8]\n\
+             pieces = {{ B = 'B', N = '{knight}', Q = 'Q', R = 'R' }}\n[terms]"
+        )
+    };
+    for (format, knight, fits) in [(1, "flN", true), (1, "lfN", false), (2, "lfN", true), (2, "flN", false)] {
+        assert_eq!(Weights::from_toml(&variant, &file(format, knight)).is_ok(), fits, "{format} {knight}");
+    }
+    let written = Weights::from_toml(&variant, &file(1, "flN")).unwrap().to_toml();
+    assert!(written.starts_with("format = 2\n") && written.contains("N = \"lfN\""), "{written}");
+}

@@ -188,8 +188,8 @@ fn a_wrong_file_is_refused_with_its_fault() {
     );
     assert!(replaced("men.Q", None).contains("no tensor men.Q"));
     assert!(replaced("terms.luck", Some((Dtype::I16, &[1]))).contains("terms.luck"));
-    let later = edited(&bytes, |header, _| *header = header.replace("format = 1", "format = 2\nnews = 1"));
-    assert!(refusal("russian", &later).contains("reads only format 1"));
+    let later = edited(&bytes, |header, _| *header = header.replace("format = 2", "format = 3\nnews = 1"));
+    assert!(refusal("russian", &later).contains("reads only formats 1 to 2"));
 }
 
 #[test]

@@ -41,8 +41,9 @@ fn a_submission_says_how_it_went() {
 
 #[test]
 fn a_sweep_over_arrays_is_the_sweep_of_one_machine() {
-    // It runs each job at once, and an array's tasks side by side.
+    // It runs each job at once, and an array's tasks side by side. As some sites do, it exports nothing.
     let sbatch = r#"#!/bin/bash
+unset SYMCHESS
 while [[ $1 == --* ]]; do [[ $1 != --array=* ]] || tasks=${1##*-}; shift; done
 [[ -n $tasks ]] || bash "$@" >&2
 for task in $(seq "${tasks:-0}"); do SLURM_ARRAY_TASK_ID=$task bash "$@" >&2 & done

@@ -13,13 +13,13 @@ pub fn select(format: Format, modifiers: &str, shape: Step, compound: bool) -> R
     }
 }
 
-/// Two letters that pick `step` alone.
-pub fn spell(format: Format, (x, y): Step) -> [char; 2] {
+/// Two letters that pick a step alone, in format 2.
+pub fn spell((x, y): Step) -> [char; 2] {
     let (across, along) = (if x < 0 { 'l' } else { 'r' }, if y < 0 { 'b' } else { 'f' });
     match (x, y) {
         (0, _) => [along; 2],
         (_, 0) => [across; 2],
-        _ if x.abs() != y.abs() && (x.abs() > y.abs()) == (format == Format::One) => [across, along],
+        _ if x.abs() < y.abs() => [across, along],
         _ => [along, across],
     }
 }

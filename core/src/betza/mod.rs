@@ -1,6 +1,7 @@
 //! Betza notation: how a piece moves, as a short text such as `BN` or `fmWfcF`.
 
 mod directions;
+mod readings;
 mod spell;
 
 use std::collections::BTreeMap;
@@ -14,10 +15,9 @@ const UNLIMITED: u8 = 11;
 const LONGEST_TEXT: usize = 400;
 
 /// The format of a variant file, which decides what a pair of direction letters means.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     /// The first letter names the longer leg.
-    #[default]
     One = 1,
     /// The second does, as in XBoard and Fairy-Stockfish.
     Two = 2,
@@ -26,17 +26,17 @@ pub enum Format {
 /// For each step, how many times a piece may repeat it. A leap has range 1.
 pub type Ranges = BTreeMap<Step, u8>;
 
-/// What the men in a move's way do to it.
+/// What the pieces in a move's way do to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Gait {
     /// A leap passes over them, and a slide or a series of leaps stops at the first.
     Direct,
-    /// A leap that a man on its path blocks. The path runs straight, and then diagonally.
+    /// A leap that a piece on its path blocks. The path runs straight, and then diagonally.
     Lame,
-    /// It must hop over exactly one man, and goes any distance beyond.
+    /// It must hop over exactly one piece, and goes any distance beyond.
     Cannon,
-    /// It must hop over exactly one man, and lands just behind him.
+    /// It must hop over exactly one piece, and lands just behind it.
     Grasshopper,
 }
 
@@ -92,8 +92,13 @@ pub fn reflections((long, short): Step) -> Vec<Step> {
 }
 
 impl Movement {
-    /// Reads the notation of format 1, which weight files also use.
+    /// Reads the standard notation, which is that of format 2.
     pub fn parse(text: &str) -> Result<Movement, String> {
+        Movement::parse_in(Format::Two, text)
+    }
+
+    /// Reads the notation of variant files, weight files and networks of format 1.
+    pub fn parse_format_1(text: &str) -> Result<Movement, String> {
         Movement::parse_in(Format::One, text)
     }
 
@@ -259,7 +264,7 @@ mod tests {
     use super::*;
 
     fn steps(text: &str) -> Vec<Step> {
-        Movement::parse(text).unwrap().quiet.into_keys().collect()
+        Movement::parse_format_1(text).unwrap().quiet.into_keys().collect()
     }
 
     #[test]
@@ -277,16 +282,14 @@ mod tests {
     }
 
     #[test]
-    fn every_movement_is_spelled_back_in_both_formats() {
+    fn every_movement_is_spelled_back() {
         let terms = [
             "flN", "hlC", "mfsK", "cflQ3", "R2", "mbB", "cD", "fhZ", "lvN", "cW", "NN", "fD2", "cpR", "gQ",
             "mfnN",
         ];
         for (a, b) in terms.iter().flat_map(|a| terms.iter().map(move |b| (a, b))) {
-            let movement = Movement::parse_in(Format::Two, &format!("{a} {b}")).unwrap();
-            for format in [Format::One, Format::Two] {
-                assert_eq!(Movement::parse_in(format, &movement.spell(format)).as_ref(), Ok(&movement));
-            }
+            let movement = Movement::parse(&format!("{a} {b}")).unwrap();
+            assert_eq!(Movement::parse(&movement.spell()), Ok(movement));
         }
     }
 

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use super::{Format, Gait, Movement, Step, UNLIMITED, atom, directions, reflections};
+use super::{Gait, Movement, Step, UNLIMITED, atom, directions, reflections};
 
 impl Movement {
-    /// The one text that stands for this movement in `format`.
-    pub(crate) fn spell(&self, format: Format) -> String {
+    /// The one text that stands for this movement, in the standard notation.
+    pub(crate) fn spell(&self) -> String {
         let mut terms: BTreeMap<(Gait, Step, u8, &str), Vec<Step>> = BTreeMap::new();
         for (gait, (x, y), [quiet, capture]) in self.ways() {
             let shape = (x.abs().max(y.abs()), x.abs().min(y.abs()));
@@ -21,7 +21,7 @@ impl Movement {
         for ((gait, shape, range, mode), steps) in terms {
             text.push_str(mode);
             if steps.len() < reflections(shape).len() {
-                text.extend(steps.into_iter().flat_map(|step| directions::spell(format, step)));
+                text.extend(steps.into_iter().flat_map(directions::spell));
             }
             text.push_str(match gait {
                 Gait::Direct => "",

@@ -37,7 +37,9 @@ fn read_fields(t: &Tables<AnySize>, fen: &str) -> Result<Board<AnySize>, String>
     let checks =
         fields.iter().skip(2).position(|field| is_checks_field(field)).map(|at| fields.remove(2 + at));
     // A running count has its limit in place of the en passant square, and its plies in place of the clock.
-    let has_limit = t.rules.end.counting != Counting::None && fields.len() == 6 && is_counter(fields[3]);
+    let has_limit = t.rules.end.counting != Counting::None
+        && (fields.len() == 6 || (fields.len() == 4 && is_castling_field(fields[2])))
+        && is_counter(fields[3]);
     let mut fields = fields.into_iter().peekable();
     let mut board = Board::empty();
     let (men, holes) = read_placement(&t.rules, fields.next().ok_or("it is empty")?)?;

@@ -45,7 +45,7 @@ fn is_capture(position: &Position, mv: Move) -> bool {
     mv.has(Tag::EN_PASSANT) || (position.board().occupied().has(mv.to()) && !mv.moves_two())
 }
 
-/// The men of the side to move that have this letter, with or without a shift.
+/// The pieces of the side to move that have this letter, with or without a shift.
 pub fn men_lettered(position: &Position, letter: char) -> u128 {
     let kinds = position.variant().rules().kinds.iter().zip(0..).filter(|(kind, _)| kind.letter == letter);
     kinds.fold(0, |men, (_, index)| men | position.board().men(position.turn(), Kind(index)))
@@ -95,7 +95,7 @@ fn push_swap(position: &Position, mv: Move, text: &mut String) {
     );
 }
 
-/// Writes as much about the moving man as tells it from its rivals.
+/// Writes as much about the moving piece as tells it from its rivals.
 fn push_mover(position: &Position, mv: Move, text: &mut String) {
     let (rules, from) = (position.variant().rules(), mv.from());
     let (size, letter) = (rules.size, rules.letter(position.board().kind_at(from)));

@@ -5,7 +5,7 @@ use std::io::BufRead;
 use super::gather::{Unchecked, next_game};
 use super::notes::{Notes, arrange};
 use super::tokens::Tokens;
-use super::variant_tag::{Verdict, judge};
+use super::variant_tag::{Verdict, judge, named, shuffled_for};
 use super::xboard::{Movetext, Player};
 use crate::text::quote;
 use crate::{Game, GameResult, Status, Variant};
@@ -38,7 +38,7 @@ pub struct PgnError {
 }
 
 /// An iterator over the games of a stream. A bad game is an error, and reading goes on after it.
-/// Each line is read as UTF-8, or else in the code page that fits it best.
+/// The stream is UTF-8. Other bytes become U+FFFD, which may stand in a tag, a comment or a sign, but in no move.
 pub struct Reader<R> {
     variant: Variant,
     tokens: Tokens<R>,
@@ -97,6 +97,7 @@ impl<R: BufRead> Reader<R> {
     }
 
     /// Reads a game with a `Variant` tag as the built-in variant that it names.
+    /// One without the tag is of the shuffled variant if its FEN has castling rights that only that allows.
     pub fn following_tags(self) -> Self {
         Reader { untagged: Some(self.variant.clone()), ..self }
     }
@@ -107,9 +108,9 @@ impl<R: BufRead> Reader<R> {
         self
     }
 
-    /// The names of the encodings that the lines so far were read in, such as `UTF-8` and `windows-1252`.
-    pub fn encodings(&self) -> impl Iterator<Item = &'static str> {
-        self.tokens.encodings.iter().copied()
+    /// The first line so far that has U+FFFD, which shows that the stream was saved in another encoding.
+    pub fn garbled_line(&self) -> Option<usize> {
+        self.tokens.garbled_line
     }
 
     fn check(&mut self, unchecked: Unchecked) -> Result<PgnGame, PgnError> {
@@ -117,7 +118,8 @@ impl<R: BufRead> Reader<R> {
         if let Some(fault) = fault {
             return Err(fault);
         }
-        self.follow(find_tag(&tags, "Variant")).map_err(|cause| PgnError::new(line, cause))?;
+        self.follow(find_tag(&tags, "Variant"), find_tag(&tags, "FEN"))
+            .map_err(|cause| PgnError::new(line, cause))?;
         let mut object = |cause: String, is_error: bool| {
             let error = PgnError::new(line, cause);
             if is_error {
@@ -177,12 +179,12 @@ impl<R: BufRead> Reader<R> {
         Ok(PgnGame { line, tags, game, notes, result, warnings })
     }
 
-    fn follow(&mut self, tag: Option<&str>) -> Result<(), String> {
+    fn follow(&mut self, tag: Option<&str>, fen: Option<&str>) -> Result<(), String> {
         let Some(untagged) = self.untagged.clone() else { return Ok(()) };
         self.variant = match tag.map(str::trim).filter(|tag| !["", "?", "-"].contains(tag)) {
-            None => untagged,
+            None => fen.and_then(|fen| shuffled_for(&untagged, fen)).unwrap_or(untagged),
             Some(name) if name == self.variant.name() => return Ok(()),
-            Some(name) => Variant::builtin(name).map_err(|error| format!("the Variant tag: {error}"))?,
+            Some(name) => named(name).map_err(|error| format!("the Variant tag: {error}"))?,
         };
         self.last_named = None;
         Ok(())

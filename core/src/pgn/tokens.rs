@@ -1,12 +1,11 @@
 //! Splitting a PGN stream into tags, the words of the main line, and notes.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::VecDeque;
 use std::io::{self, BufRead};
 
 use super::notes::Note;
 use super::signs;
 use crate::GameResult;
-use crate::text::decode_naming;
 
 const LONGEST_LINE: usize = 1 << 20;
 /// The bytes of one game's comments and variations, where they are kept.
@@ -50,7 +49,8 @@ pub struct Tokens<R> {
     after_carriage_return: bool,
     /// Until a tag is seen, the stream may be no PGN at all.
     seen_tag: bool,
-    pub encodings: BTreeSet<&'static str>,
+    /// The first line with a replacement character.
+    pub garbled_line: Option<usize>,
 }
 
 impl<R: BufRead> Tokens<R> {
@@ -67,7 +67,7 @@ impl<R: BufRead> Tokens<R> {
             after_blank_line: true,
             after_carriage_return: false,
             seen_tag: false,
-            encodings: BTreeSet::new(),
+            garbled_line: None,
         }
     }
 
@@ -82,9 +82,10 @@ impl<R: BufRead> Tokens<R> {
                 self.close_brackets();
                 break;
             };
-            // Line by line, since collections are often several files put end to end.
-            let (text, encoding) = decode_naming(&bytes);
-            self.encodings.insert(encoding);
+            let text = String::from_utf8_lossy(&bytes);
+            if text.contains(char::REPLACEMENT_CHARACTER) {
+                self.garbled_line.get_or_insert(self.line);
+            }
             let text = text.trim_matches(|c: char| c.is_whitespace() || "\u{feff}\u{1a}".contains(c));
             self.split_line(text);
             if let Some(fault) = fault {

@@ -6,7 +6,8 @@
 use std::borrow::Cow;
 
 use super::PgnError;
-use crate::xboard::shift_ranks;
+use super::variant_tag::shuffled_for;
+use crate::xboard::{shift_ranks, without_store};
 use crate::{Color, Game, Variant};
 
 const RANKS_FROM_ZERO: &str = "the ranks are read as XBoard numbers them, from 0 to 9";
@@ -90,10 +91,14 @@ impl Habits {
     fn play(self, variant: &Variant, text: &Movetext) -> Result<Game, (usize, PgnError)> {
         let mut game = Game::new(match text.fen {
             Some(fen) => {
+                let fen = without_store(variant, fen);
                 // Of a FEN's fields, only the en passant square names a rank.
-                let (placement, rest) = fen.trim().split_once(' ').unwrap_or((fen, ""));
-                (variant.position(&format!("{placement} {}", self.standard_ranks(rest))))
-                    .map_err(|error| (0, PgnError::new(text.line, error.to_string())))?
+                let (placement, rest) = fen.trim().split_once(' ').unwrap_or((&fen, ""));
+                variant.position(&format!("{placement} {}", self.standard_ranks(rest))).map_err(|error| {
+                    let hint = shuffled_for(variant, &fen)
+                        .map(|other| format!("; it is a position of {}", other.name()));
+                    (0, PgnError::new(text.line, format!("{error}{}", hint.unwrap_or_default())))
+                })?
             }
             None => variant.start(),
         });

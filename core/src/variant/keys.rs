@@ -45,8 +45,8 @@ macro_rules! keys {
         pub struct Settings {
             $($(pub $field: Setting<$type>,)*)*
             pub pieces: BTreeMap<char, PieceKeys>,
-            /// The format of the last file, which the switches after it share.
-            pub format: Format,
+            /// The format of one file or switch, if it is stated.
+            pub format: Option<Format>,
             /// How many files and switches have been laid over the defaults.
             pub layers: usize,
         }
@@ -54,7 +54,7 @@ macro_rules! keys {
         impl Settings {
             pub const KEYS: &[&str] = &[$($($key,)*)*];
 
-            pub fn defaults(format: Format) -> Settings {
+            pub fn defaults(format: Option<Format>) -> Settings {
                 Settings { $($($field: Setting::new($default),)*)* pieces: BTreeMap::new(), format, layers: 0 }
             }
 

@@ -25,14 +25,13 @@ pub struct Loaded {
 }
 
 impl Loaded {
-    /// With `switches`, which were written at `place`, in a file of `format` if in any.
+    /// With `switches`, which were written at `place` in `format`, if that is stated.
     pub fn switched<'s>(
         mut self,
         switches: impl Iterator<Item = &'s str>,
         place: &str,
         format: Option<Format>,
     ) -> Result<Loaded, VariantError> {
-        let format = format.unwrap_or(self.settings.format);
         let (mut name, mut description) = (None, None);
         for switch in switches.map(str::trim) {
             let layer = Settings::from_switch(switch, format)?;
@@ -63,7 +62,7 @@ impl<'a> Loader<'a> {
         Loader { read, open_files: Vec::new() }
     }
 
-    /// Loads `reference`, which was written at `place`, in a file of `format` if in any.
+    /// Loads `reference`, which was written at `place` in `format`, if that is stated.
     pub fn reference(
         &mut self,
         reference: &str,
@@ -151,8 +150,7 @@ impl<'a> Loader<'a> {
         }
         let layer = Settings::from_file(text, place)?;
         let (ancestors, mut settings) = if layer.parent.is_set() {
-            let parent =
-                self.reference(&layer.parent.value, &layer.parent.origin.place, Some(layer.format))?;
+            let parent = self.reference(&layer.parent.value, &layer.parent.origin.place, layer.format)?;
             (parent.ancestors, parent.settings)
         } else {
             check_stands_alone(&layer, label)?;

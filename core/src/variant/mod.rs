@@ -32,7 +32,7 @@ pub use rules::PawnRules;
 use rules::Rules;
 use start::start_error;
 
-use crate::betza::Movement;
+use crate::betza::{Format, Movement};
 use crate::board::{AnySize, Board, Eight, Fairy, Geometry, Nine, OtherSize, Tables, Tuned};
 use crate::{Color, FenError, Position, Square, fen};
 
@@ -71,10 +71,8 @@ pub struct PieceType<'a> {
     pub letter: char,
     /// Its name, such as `minister`.
     pub name: &'a str,
-    /// Its moves in Betza notation, always as a variant file of format 1 reads it.
+    /// Its moves in Betza notation, as Fairy-Stockfish and a variant file of format 2 read it.
     pub moves: &'a str,
-    /// Its moves as [`Variant::to_toml`] writes them. In format 2, this may differ from `moves`.
-    pub written: &'a str,
     /// Whether it is the bishop of a variant with the shift.
     pub has_shift: bool,
     pub(crate) movement: &'a Movement,
@@ -101,7 +99,7 @@ impl Variant {
         reference: &str,
         read: impl Fn(&Path) -> io::Result<String>,
     ) -> Result<Variant, VariantError> {
-        Variant::compile(Loader::new(&read).reference(reference, "", None)?)
+        Variant::compile(Loader::new(&read).reference(reference, "", Some(Format::Two))?)
     }
 
     /// A variant file's text, whose parent if any is built in. `label` stands for the file in
@@ -112,7 +110,7 @@ impl Variant {
 
     /// The same variant with one more switch, such as `castling.chess960=true`.
     pub fn with_switch(&self, switch: &str) -> Result<Variant, VariantError> {
-        Variant::compile(self.0.loaded.clone().switched([switch].into_iter(), "", None)?)
+        Variant::compile(self.0.loaded.clone().switched([switch].into_iter(), "", Some(Format::Two))?)
     }
 
     fn compile(loaded: Loaded) -> Result<Variant, VariantError> {
@@ -121,7 +119,7 @@ impl Variant {
         let tables = Tables::new(&rules);
         let start = fen::read(&tables, &start_fen).map_err(|error| start_error(settings, error.cause()))?;
         let resolved = Resolved::new(settings, &rules, &fen::write(&tables, &start));
-        let warnings = [pieces::warnings(settings), idle::warnings(settings, &rules)].concat();
+        let warnings = idle::warnings(settings, &rules);
         let (eight, nine, other_size, fairy_eight) = Default::default();
         let compiled =
             Compiled { loaded, resolved, warnings, start, tables, eight, nine, other_size, fairy_eight };
@@ -199,7 +197,6 @@ impl Variant {
             letter: kind.letter,
             name: &kind.name,
             moves: &kind.betza,
-            written: &kind.written,
             has_shift: rules.shift.is_some_and(|shift| rules.letter(shift.spent) == kind.letter),
             movement: &kind.movement,
             first_move: &kind.first_move,
@@ -216,7 +213,7 @@ impl Variant {
         Ok(Position::new(self.clone(), fen::read(self.tables(), fen)?))
     }
 
-    /// A variant file with every key written out and no parent. It is of format 1 unless a piece needs 2.
+    /// A variant file with every key written out and no parent.
     pub fn to_toml(&self) -> String {
         self.0.resolved.to_toml(self.name())
     }

@@ -9,11 +9,10 @@ use super::region::Region;
 use super::rules::{KindRules, Rules};
 use super::settings::{Setting, Settings};
 use super::value::Value;
-use crate::betza::{Format, Gait, Movement, Ranges};
+use crate::betza::{Gait, Movement, Ranges};
 use crate::board::Kind;
 
 pub struct Resolved {
-    format: Format,
     /// The file's text after its format and name.
     body: String,
     meaning: Vec<Rule>,
@@ -51,12 +50,10 @@ impl Resolved {
         let mut body = format!("start = \"{start}\"\n");
         write_tables(&mut body, settings.written());
         body.push_str("\n[pieces]\n");
-        for piece @ KindRules { letter, name, written, .. } in pieces(rules) {
-            let first = piece
-                .has_first_move()
-                .then(|| format!(", first_move = \"{}\"", piece.first_move_in(rules.format)));
+        for piece @ KindRules { letter, name, betza, .. } in pieces(rules) {
+            let first = piece.has_first_move().then(|| format!(", first_move = \"{}\"", piece.first_betza));
             let (name, first) = (name.to_toml(), first.unwrap_or_default());
-            let _ = writeln!(body, "{letter} = {{ name = {name}, moves = \"{written}\"{first} }}");
+            let _ = writeln!(body, "{letter} = {{ name = {name}, moves = \"{betza}\"{first} }}");
         }
 
         let mut meaning = vec![Rule { key: "start".into(), meaning: start.into(), shown: start.into() }];
@@ -65,22 +62,22 @@ impl Resolved {
         }
         meaning.extend(pieces(rules).map(|piece| Rule {
             key: format!("pieces.{}", piece.letter),
-            meaning: piece.movement.spell(Format::Two),
-            shown: piece.written.to_toml(),
+            meaning: piece.movement.spell(),
+            shown: piece.betza.to_toml(),
         }));
         meaning.extend(pieces(rules).filter_map(|piece| {
-            let meaning = first_move_in_effect(rules, piece)?.spell(Format::Two);
+            let meaning = first_move_in_effect(rules, piece)?.spell();
             Some(Rule {
                 key: format!("pieces.{}.first_move", piece.letter),
                 shown: meaning.to_toml(),
                 meaning,
             })
         }));
-        Resolved { format: rules.format, body, meaning }
+        Resolved { body, meaning }
     }
 
     pub fn to_toml(&self, name: &str) -> String {
-        format!("format = {}\nname = {}\n{}", self.format as u8, toml::Value::from(name), self.body)
+        format!("format = 2\nname = {}\n{}", toml::Value::from(name), self.body)
     }
 
     pub fn means_the_same(&self, other: &Resolved) -> bool {
@@ -100,14 +97,12 @@ impl Resolved {
             let rules = [self, now].map(|side| side.meaning.iter().find(|rule| rule.key == *key));
             let [was, is] = rules.map(|rule| rule.map_or("none", |rule| &rule.shown));
             let [meant, means] = rules.map(|rule| rule.map(|rule| &rule.meaning));
-            // One text has two meanings in two formats.
-            let why = if was == is { ", in another format" } else { "" };
             // A key for both sides has its meaning in each side's own, which a file need not set.
-            let (was, is, why) = match (was == is && !key.starts_with("pieces."), meant, means) {
-                (true, Some(meant), Some(means)) => (meant.as_str(), means.as_str(), ""),
-                _ => (was, is, why),
+            let (was, is) = match (was == is, meant, means) {
+                (true, Some(meant), Some(means)) => (meant.as_str(), means.as_str()),
+                _ => (was, is),
             };
-            (meant != means).then(|| format!("{key} was {was}, and is now {is}{why}"))
+            (meant != means).then(|| format!("{key} was {was}, and is now {is}"))
         };
         keys.filter(|&key| seen.insert(key)).filter_map(difference).collect()
     }

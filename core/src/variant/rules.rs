@@ -12,7 +12,7 @@ use super::pieces::kinds;
 use super::region::own_ranks;
 use super::settings::{Settings, blame};
 use super::unmoved::UnmovedRules;
-use crate::betza::{Format, Movement, Step, WAZIR, reflections};
+use crate::betza::{Movement, Step, WAZIR, reflections};
 use crate::board::{Bits, Kind, MAX_KINDS, Size};
 use crate::{Color, Square};
 
@@ -49,8 +49,6 @@ pub struct Rules {
     pub start_counts: [[u8; 16]; 2],
     /// Whether only a `Fairy` geometry can play it.
     pub is_fairy: bool,
-    /// The oldest format that keeps the pieces as their files wrote them.
-    pub(crate) format: Format,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -101,7 +99,7 @@ impl Rules {
 
     /// The rules, and the start position as a FEN that has yet to be validated under them.
     pub(super) fn resolve(settings: &Settings) -> Result<(Rules, String), VariantError> {
-        let (mut kinds, format) = kinds(settings)?;
+        let mut kinds = kinds(settings)?;
         let shift = shift(settings, &mut kinds)?;
         let mut rules = Rules {
             size: Size { files: settings.files.value, ranks: settings.ranks.value },
@@ -130,7 +128,6 @@ impl Rules {
             repetitions: settings.repetitions.value,
             start_counts: [[0; 16]; 2],
             is_fairy: false,
-            format,
         };
         rules.add_pawns(settings)?;
         if rules.repetitions == 1 {

@@ -29,9 +29,9 @@ pub struct PieceKeys {
     pub moves: Setting<String>,
     pub name: Setting<String>,
     pub first_move: Setting<String>,
-    /// The formats of the files that wrote the moves and the first move.
-    pub format: Format,
-    pub first_format: Format,
+    /// The formats of the files that wrote the moves and the first move, if they are stated.
+    pub format: Option<Format>,
+    pub first_format: Option<Format>,
 }
 
 impl<T: Clone> Setting<T> {
@@ -78,10 +78,10 @@ impl Settings {
         let is_format = |key: &str| key.trim().eq_ignore_ascii_case("format");
         let key = table.keys().find(|key| is_format(key.get_ref())).cloned();
         let format = match key.and_then(|key| table.remove_entry(&key)) {
-            None => Format::One,
+            None => None,
             Some((key, value)) => match number(1, 2)(Raw::File(value.get_ref())) {
-                Ok(1) => Format::One,
-                Ok::<u8, _>(_) => Format::Two,
+                Ok(1) => Some(Format::One),
+                Ok::<u8, _>(_) => Some(Format::Two),
                 Err(_) => {
                     let cause = "this version of symchess reads only formats 1 and 2, written without quotes";
                     return Err(VariantError::new(&place(key.span().start), cause));
@@ -112,7 +112,7 @@ impl Settings {
         Ok(())
     }
 
-    pub fn from_switch(switch: &str, format: Format) -> Result<Settings, VariantError> {
+    pub fn from_switch(switch: &str, format: Option<Format>) -> Result<Settings, VariantError> {
         let at = Origin { place: format!("switch {}", quote(switch)), layer: 0 };
         let fail = |cause: String| blame(&[&at], cause);
         let Some((key, text)) = switch.split_once('=') else {
@@ -161,7 +161,6 @@ impl Settings {
         self.layers += 1;
         self.undo_finer_keys(&layer);
         self.overlay_keys(&layer);
-        self.format = layer.format;
         for (letter, new) in layer.pieces {
             let piece = self.pieces.entry(letter).or_default();
             // A piece with new moves is no longer what the parent called it.

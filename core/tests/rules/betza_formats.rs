@@ -44,8 +44,6 @@ fn format_2_moves_as_fairy_stockfish_does() {
         assert_eq!(targets(&variant, 'A'), expected, "{moves}");
         assert_eq!(variant.warnings(), [""; 0]);
         assert_eq!(targets(&Variant::from_toml("again", &variant.to_toml()).unwrap(), 'A'), expected);
-        // Weight files hold this text, and read it as format 1.
-        assert!(chess_with(1, variant.pieces().nth(1).unwrap().moves).same_rules(&variant), "{moves}");
     }
     for moves in ["sfN", "hfN", "hrW"] {
         assert!(
@@ -55,29 +53,39 @@ fn format_2_moves_as_fairy_stockfish_does() {
 }
 
 #[test]
-fn format_1_keeps_its_meaning_and_warns_where_it_is_its_own() {
+fn format_1_keeps_its_meaning_and_is_written_as_format_2() {
     let old = chess_with(1, "BflN");
-    assert!(old.same_rules(&chess_with(2, "BlfN")) && old.to_toml().starts_with("format = 1\n"));
+    assert!(old.to_toml().starts_with("format = 2\n") && old.to_toml().contains("\"BlfN\""));
+    assert!(old.same_rules(&chess_with(2, "BlfN")));
     assert_eq!(targets(&chess_with(1, "flN"), 'A'), "c6");
-    let [warning] = &old.warnings()[..] else { panic!() };
-    assert!(
-        warning.starts_with("v, line 3: piece A: \"BflN\"") && warning.ends_with("\"BlfN\""),
-        "{warning}"
-    );
-    assert_eq!(chess_with(1, "fsNfrFfhC").warnings(), [""; 0]);
     assert_eq!(chess_with(2, "fsN").to_toml(), chess_with(1, "fsN").to_toml());
-    assert_eq!(
-        old.differences(&chess_with(2, "BflN")),
-        ["pieces.A was \"BflN\", and is now \"BflN\", in another format"]
-    );
+    assert_eq!(old.differences(&chess_with(2, "BflN")), ["pieces.A was \"BlfN\", and is now \"BflN\""]);
+}
+
+#[test]
+fn a_file_without_a_format_is_refused_where_the_readings_differ() {
+    for text in [
+        "parent = 'chess'\npieces.A = 'BflN'",
+        "parent = 'chess'\npieces.N.first_move = 'flN'",
+        "parent = 'chess+pieces.A=flN'",
+    ] {
+        let error = Variant::from_toml("v", text).unwrap_err().to_string();
+        let (two, one) = error.split_once("\"format = 1\"").unwrap();
+        assert!(two.contains("\"format = 2\"") && two.contains("to b5") && one.ends_with("to c6"), "{error}");
+    }
+    // Both formats agree on the first, and only one can read each of the others.
+    for (moves, expected) in [("fsN", "b5 f5"), ("sfN", "b5 f5"), ("hlN", "b3 c6 e2 f5")] {
+        let variant = Variant::from_toml("v", &format!("parent = 'chess'\npieces.A = '{moves}'")).unwrap();
+        assert_eq!(targets(&variant, 'A'), expected);
+    }
 }
 
 #[test]
 fn a_piece_means_what_the_file_that_wrote_it_meant() {
-    let one = ("one.toml", "parent = 'chess'\npieces.A = 'flN'");
+    let one = ("one.toml", "format = 1\nparent = 'chess'\npieces.A = 'flN'");
     let two =
         ("two.toml", "format = 2\nparent = 'one.toml+pieces.D=flN'\npieces.C = 'flN'\npieces.A.name = 'a'");
-    let three = ("three.toml", "parent = 'two.toml+pieces.E=flN'");
+    let three = ("three.toml", "format = 1\nparent = 'two.toml+pieces.E=flN'");
     for (reference, of_e) in [("three.toml", "c6"), ("two.toml+pieces.E=flN", "b5")] {
         let variant = load(&[(reference, three.1), one, two]).unwrap();
         let again = Variant::from_toml("again", &variant.to_toml()).unwrap();
@@ -88,7 +96,9 @@ fn a_piece_means_what_the_file_that_wrote_it_meant() {
             );
         }
     }
-    assert_eq!(targets(&Variant::builtin("chess+pieces.A=flN").unwrap(), 'A'), "c6");
+    // A switch outside a file has the standard reading, whatever it follows.
+    assert_eq!(targets(&Variant::builtin("chess+pieces.A=flN").unwrap(), 'A'), "b5");
+    assert_eq!(targets(&load(&[("one.toml+pieces.C=flN", ""), one]).unwrap(), 'C'), "b5");
 }
 
 #[test]

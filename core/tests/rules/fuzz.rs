@@ -39,10 +39,12 @@ const SPLINTERS: [&str; 30] = [
     "\u{feff}",
 ];
 
-fn fuzz(samples: &[&str], share: usize, mut read: impl FnMut(&[u8])) {
+/// `read` says whether it accepted the input. A reader that refuses nearly all, or none, has shown nothing.
+fn fuzz(samples: &[&str], share: usize, mut read: impl FnMut(&[u8]) -> bool) {
     let rng = &mut ChaCha8Rng::seed_from_u64(4);
     let rounds: usize = std::env::var("FUZZ_ROUNDS").map_or(20_000, |rounds| rounds.parse().unwrap());
-    for _ in 0..rounds / share {
+    let (rounds, mut accepted) = (rounds / share, 0);
+    for _ in 0..rounds {
         let mut bytes = samples.choose(rng).unwrap().as_bytes().to_vec();
         for _ in 0..rng.random_range(1..=3) {
             let start = rng.random_range(0..=bytes.len());
@@ -57,8 +59,9 @@ fn fuzz(samples: &[&str], share: usize, mut read: impl FnMut(&[u8])) {
             };
             bytes.splice(start..end, insert);
         }
-        read(&bytes);
+        accepted += usize::from(read(&bytes));
     }
+    assert!((rounds / 100..rounds).contains(&accepted), "{accepted} of {rounds} inputs were accepted");
 }
 
 fn check_sound(position: &Position) {
@@ -85,12 +88,13 @@ fn fen_and_epd() {
     ];
     fuzz(&samples, 1, |bytes| {
         let text = String::from_utf8_lossy(bytes);
-        for variant in &variants {
-            variant.position(&text).iter().for_each(check_sound);
-            if let Ok(epd) = Epd::parse(variant, &text) {
-                assert!(variant.position(&epd.position.fen()).is_ok());
-            }
-        }
+        let accepts = |variant: &&Variant| {
+            let fen = variant.position(&text).inspect(check_sound);
+            let epd = Epd::parse(variant, &text)
+                .inspect(|epd| assert!(variant.position(&epd.position.fen()).is_ok()));
+            fen.is_ok() && epd.is_ok()
+        };
+        variants.iter().filter(accepts).count() > 0
     });
 }
 
@@ -110,8 +114,8 @@ fn fen_and_epd_with_more_state() {
         check_sound(&variant.position(sample).unwrap());
         fuzz(&[sample], 4, |bytes| {
             let text = String::from_utf8_lossy(bytes);
-            variant.position(&text).iter().for_each(check_sound);
-            Epd::parse(&variant, &text).iter().for_each(|epd| check_sound(&epd.position));
+            variant.position(&text).inspect(check_sound).is_ok()
+                & Epd::parse(&variant, &text).inspect(|epd| check_sound(&epd.position)).is_ok()
         });
     }
 }
@@ -120,9 +124,10 @@ fn fen_and_epd_with_more_state() {
 fn san() {
     let position = crate::position("russian", "rn2k2nr/1P5P1/2b2b~3/3pP4/9/4p4/2B2B~3/1p5p1/R3K3R w KQkq d7");
     fuzz(&["O-O-O", "0-Q-0", "bxa9=N+", "exd7 e.p.", "Bc3-c4!?", "h8h9b", "Rad1", "e10"], 1, |bytes| {
-        if let Ok(mv) = position.parse_move(&String::from_utf8_lossy(bytes)) {
-            assert!(position.legal_moves().contains(&mv));
-        }
+        position
+            .parse_move(&String::from_utf8_lossy(bytes))
+            .inspect(|mv| assert!(position.legal_moves().contains(mv)))
+            .is_ok()
     });
 }
 
@@ -134,25 +139,33 @@ fn pgn() {
         "% escape\n[FEN \"r3k3/8/8/8/8/8/8/4K2R w Kq - 0 1\"]\n[Variant \"Standard\"]\n1. 0-0 0-0-0 ½-½\n1. d4 *",
     ];
     fuzz(&samples, 1, |bytes| {
-        for read in pgn::Reader::new(&chess, bytes).flatten() {
-            let written = pgn::write(&read.game, read.result, &[("White", read.tag("Event").unwrap_or(""))]);
-            let again = pgn::Reader::new(&chess, written.as_bytes()).next().unwrap().unwrap();
-            assert_eq!((again.game.moves(), again.result), (read.game.moves(), read.result));
+        let games = |bytes: &[u8]| Vec::from_iter(pgn::Reader::new(&chess, bytes).keeping_notes());
+        let read = games(bytes);
+        for read in read.iter().flatten() {
+            let written = pgn::write_with_notes(
+                &read.game,
+                read.result,
+                &[("White", read.tag("Event").unwrap_or(""))],
+                &read.notes,
+            );
+            let again = games(written.as_bytes()).remove(0).unwrap();
+            assert_eq!((again.game.moves(), again.result), (read.game.moves(), read.result), "{written}");
         }
+        !read.is_empty() && read.iter().all(Result::is_ok)
     });
 }
 
-fn check_variant(variant: Variant) {
+fn check_variant(variant: &Variant) {
     check_sound(&variant.start());
-    assert!(Variant::from_toml("again", &variant.to_toml()).unwrap().same_rules(&variant));
+    assert!(Variant::from_toml("again", &variant.to_toml()).unwrap().same_rules(variant));
 }
 
 #[test]
 fn betza_and_variant_files() {
     fuzz(&["fmWfcF", "R4B2", "fhNbsC", "WWcZ", "lvNrrG", "KAD", "mRcpR", "gQnN", "NN2"], 20, |bytes| {
         Variant::builtin(&format!("los-alamos+pieces.Q={}", String::from_utf8_lossy(bytes)))
-            .into_iter()
-            .for_each(check_variant);
+            .inspect(check_variant)
+            .is_ok()
     });
     let files = [
         include_str!("variant-format-1.toml"),
@@ -160,7 +173,7 @@ fn betza_and_variant_files() {
         include_str!("variant-fairy.toml"),
     ];
     fuzz(&files, 10, |bytes| {
-        Variant::from_toml("fuzzed", &String::from_utf8_lossy(bytes)).into_iter().for_each(check_variant);
+        Variant::from_toml("fuzzed", &String::from_utf8_lossy(bytes)).inspect(check_variant).is_ok()
     });
 }
 
@@ -169,8 +182,7 @@ fn variants_ini() {
     let sections: Vec<&str> = crate::ini::SAMPLE.split("\n\n").collect();
     fuzz(&sections, 10, |bytes| {
         let sections = Variant::import_ini("fuzzed.ini", &String::from_utf8_lossy(bytes));
-        for toml in sections.into_iter().flatten().flat_map(|section| section.toml) {
-            check_variant(Variant::from_toml("imported", &toml).unwrap());
-        }
+        let played = sections.into_iter().flatten().flat_map(|section| section.toml);
+        played.map(|toml| check_variant(&Variant::from_toml("imported", &toml).unwrap())).count() > 0
     });
 }

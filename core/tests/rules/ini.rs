@@ -124,3 +124,33 @@ fn a_range_that_fairy_stockfish_reads_otherwise_is_refused() {
         assert_eq!(sections[0].toml.is_ok(), is_played, "{moves}");
     }
 }
+
+#[test]
+fn overlapping_and_doubled_moves_are_played_as_fairy_stockfish_plays_them() {
+    for (theirs, ours) in [
+        ("BQ2", "Q2"),
+        ("Q2B", "R2B"),
+        ("R4fR2", "fR2bsR4"),
+        ("NnN", "nN"),
+        ("pRgR", "gR"),
+        ("RW", "R"),
+        ("mBBcN", "mBcN"),
+    ] {
+        let read =
+            load(&format!("[mine:chess]\ncustomPiece1 = n:{theirs}\npromotionPieceTypes = nbrq"), "mine");
+        let expected = Variant::builtin(&format!("chess+pieces.N={ours}")).unwrap();
+        assert_eq!(expected.differences(&read.unwrap()), [""; 0], "{theirs}");
+    }
+}
+
+#[test]
+fn a_comment_is_refused_only_where_fairy_stockfish_misreads_it() {
+    for line in
+        ["mustCapture = true # x", "stalemateValue = loss ; x", "customPiece1 = n:R # Now", "king = k # x"]
+    {
+        let error = load(&format!("[mine:chess]\n{line}"), "mine").unwrap_err().to_string();
+        assert!(error.contains("(line 2): Fairy-Stockfish misreads this value with a comment"), "{error}");
+    }
+    let read = load("[mine:chess]\nmustCapture = false # x\nnMoveRule = 30; x", "mine").unwrap();
+    assert!(read.same_rules(&Variant::builtin("chess+end.move_rule=30").unwrap()));
+}

@@ -94,7 +94,7 @@ fn a_bad_game_spoils_only_itself() {
     assert!(errors[0].starts_with("line 3: a comment is never closed"), "{errors:?}");
     assert!(errors[1].starts_with("line 13: at 2. illegal move \"--\""), "{errors:?}");
     assert!(errors[2].starts_with("line 17: a variation is never closed"), "{errors:?}");
-    assert_eq!(games[1].as_ref().unwrap().tag("White"), Some("Müller"));
+    assert_eq!(games[1].as_ref().unwrap().tag("White"), Some("M\u{fffd}ller"));
     assert_eq!((games.len(), main_line(games[4].as_ref().unwrap()).as_str()), (5, "c2c4"));
 }
 

@@ -25,8 +25,7 @@ fn a_resolved_file_stands_alone() {
 fn the_sample_of_format_1_still_loads() {
     let sample = Variant::from_toml("sample", include_str!("variant-format-1.toml")).unwrap();
     assert!(sample.same_rules(&Variant::builtin("russian-minister").unwrap()));
-    // Runs store this text.
-    assert_eq!(sample.to_toml(), include_str!("variant-format-1.toml"));
+    assert!(Variant::from_toml("again", &sample.to_toml()).unwrap().same_rules(&sample));
 }
 
 #[test]

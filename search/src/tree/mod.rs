@@ -29,6 +29,8 @@ use crate::tt::{Entry, TranspositionTable};
 use crate::{Limits, Signals, Weights};
 
 const NODES_BETWEEN_CHECKS: u64 = 1024;
+/// A probe that has to unpack a block of a table costs as much as a hundred other nodes.
+const NODES_BETWEEN_CHECKS_WITH_TABLES: u64 = 32;
 /// Frames before the root's, so that looking back needs no test.
 const PADDING: usize = 4;
 const NO_EVAL: i32 = -MATE;
@@ -209,8 +211,12 @@ impl<'a, G: Geometry, C: Cpu> Worker<'a, G, C> {
         self.stopped |= self.nodes >= self.node_budget
             || finished.load(Relaxed)
             || (may_break_off && (signals.is_stopped() || out_of_time()));
-        self.next_check =
-            if self.stopped { 0 } else { self.node_budget.min(self.nodes + NODES_BETWEEN_CHECKS) };
+        let interval = if self.shared.endgame.is_some() {
+            NODES_BETWEEN_CHECKS_WITH_TABLES
+        } else {
+            NODES_BETWEEN_CHECKS
+        };
+        self.next_check = if self.stopped { 0 } else { self.node_budget.min(self.nodes + interval) };
     }
 
     fn report_nodes(&mut self) {

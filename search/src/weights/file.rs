@@ -14,7 +14,8 @@ use super::{LARGEST_WEIGHT, Weights};
 use crate::eval::layout::{Layout, Shape, Term};
 use crate::eval::places::half_files;
 
-const FORMAT: u32 = 1;
+/// Of weight files and networks. Format 1 differs only in how it spells the pieces.
+pub const FORMAT: u32 = 2;
 const LARGEST_FILE: usize = 1 << 20;
 
 /// A weight file that is malformed, or does not fit the variant.
@@ -33,8 +34,7 @@ struct Versioned {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct File {
-    #[serde(rename = "format")]
-    _format: u32,
+    format: u32,
     variant: String,
     #[serde(default)]
     recipe: String,
@@ -66,14 +66,16 @@ impl Weights {
             return Err(fail(0, "a weight file may hold at most 1 MiB".into()));
         }
         let Versioned { format } = toml::from_str(text).map_err(malformed)?;
-        if *format.get_ref() != FORMAT {
+        if !(1..=FORMAT).contains(format.get_ref()) {
             return Err(fail(
                 format.span().start,
-                format!("this version of symchess reads only format {FORMAT}"),
+                format!("this version of symchess reads only formats 1 to {FORMAT}"),
             ));
         }
         let file: File = toml::from_str(text).map_err(malformed)?;
-        if let Some(why) = misfit(variant, *file.board.get_ref(), file.pieces.get_ref()) {
+        if let Some(why) =
+            misfit(variant, *file.board.get_ref(), &movements(file.format, file.pieces.get_ref()))
+        {
             let offset =
                 if let Misfit::Board(_) = why { file.board.span() } else { file.pieces.span() }.start;
             let cause = format!(
@@ -178,15 +180,25 @@ impl fmt::Display for Misfit {
     }
 }
 
-pub fn misfit(variant: &Variant, board: [u8; 2], theirs: &BTreeMap<char, String>) -> Option<Misfit> {
+/// The pieces of a file of `format`. One that cannot be read fits no variant.
+pub fn movements(format: u32, pieces: &BTreeMap<char, String>) -> BTreeMap<char, Option<Movement>> {
+    let parse = if format == 1 { Movement::parse_format_1 } else { Movement::parse };
+    pieces.iter().map(|(&letter, moves)| (letter, parse(moves).ok())).collect()
+}
+
+pub fn misfit(
+    variant: &Variant,
+    board: [u8; 2],
+    theirs: &BTreeMap<char, Option<Movement>>,
+) -> Option<Misfit> {
     if board != [variant.files(), variant.ranks()] {
         return Some(Misfit::Board(board));
     }
-    let ours: BTreeMap<char, &str> =
-        variant.pieces().skip(1).map(|piece| (piece.letter, piece.moves)).collect();
-    let differs = |letter: &&char| {
-        theirs.get(letter).map(|moves| Movement::parse(moves))
-            != ours.get(letter).map(|moves| Movement::parse(moves))
-    };
-    ours.keys().chain(theirs.keys()).find(differs).copied().map(Misfit::Piece)
+    let ours: BTreeMap<char, Option<Movement>> =
+        variant.pieces().skip(1).map(|piece| (piece.letter, Movement::parse(piece.moves).ok())).collect();
+    ours.keys()
+        .chain(theirs.keys())
+        .find(|letter| theirs.get(letter) != ours.get(letter))
+        .copied()
+        .map(Misfit::Piece)
 }

@@ -10,12 +10,11 @@ use symchess_core::Variant;
 use symchess_core::board::{Kind, Rules};
 use symchess_core::text::quote;
 
-use super::file::{full_name, misfit};
+use super::file::{FORMAT, full_name, misfit, movements};
 use super::{LARGEST_WEIGHT, Weights};
 use crate::eval::layout::Layout;
 use crate::network::{LANES, Layers, MOST_UNITS, Row, Shape};
 
-const FORMAT: u32 = 1;
 /// The header has one key, since safetensors writes several in any order.
 const HEADER: &str = "symchess";
 const BIAS: &str = "hidden.bias";
@@ -86,13 +85,13 @@ fn read_header(variant: &Variant, text: Option<&String>) -> Result<Header, Strin
     let text = text.ok_or(format!("it is no network of ours: its metadata has no key {}", quote(HEADER)))?;
     let malformed = |error: toml::de::Error| format!("its header is malformed: {}", error.message());
     let Versioned { format } = toml::from_str(text).map_err(malformed)?;
-    if format != FORMAT {
+    if !(1..=FORMAT).contains(&format) {
         return Err(format!(
-            "it is of format {format}, and this version of symchess reads only format {FORMAT}"
+            "it is of format {format}, and this version of symchess reads only formats 1 to {FORMAT}"
         ));
     }
     let header: Header = toml::from_str(text).map_err(malformed)?;
-    match misfit(variant, header.board, &header.pieces) {
+    match misfit(variant, header.board, &movements(format, &header.pieces)) {
         Some(why) => Err(format!(
             "these weights are for {} and do not fit {}: {why}",
             quote(&header.variant),

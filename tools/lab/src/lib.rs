@@ -55,7 +55,7 @@ pub use analysis::verdict::{Favoured, StartWin, VariantVerdict};
 pub use context::{Context, Event};
 pub use error::{Error, ErrorKind, Result};
 pub use files::guard::Inputs;
-pub use files::input::open_text;
+pub use files::input::{ask_for_encoding, encoding, open_in};
 pub use files::output::Output;
 pub use files::probe::tables_of;
 pub use files::tables::with_tables;

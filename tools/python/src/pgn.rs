@@ -8,10 +8,10 @@ use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 use symchess_core::text::quote;
 use symchess_core::{GameResult, pgn};
-use symchess_lab::open_text;
+use symchess_lab::{ask_for_encoding, open_in};
 
 use crate::board::Board;
-use crate::errors::bad_value;
+use crate::errors::{bad_value, failed};
 use crate::variant::Variant;
 
 /// A game's last position, its tags, its result and any warnings.
@@ -22,6 +22,8 @@ type Read = (Board, Vec<(String, String)>, &'static str, Vec<String>);
 pub struct PgnReader {
     /// What messages start with.
     place: String,
+    /// The file, if no encoding was named for it and none has been asked for.
+    undeclared: Mutex<Option<PathBuf>>,
     /// The reader, and the variant of its last game.
     state: Mutex<(pgn::Reader<Box<dyn BufRead + Send>>, Variant)>,
 }
@@ -34,17 +36,21 @@ impl PgnReader {
         is_text: bool,
         variant: Variant,
         follows_tags: bool,
+        encoding: Option<&str>,
     ) -> PyResult<PgnReader> {
+        let (encoding, mut undeclared) = (symchess_lab::encoding(encoding).map_err(failed)?, None);
         let (place, input): (_, Box<dyn BufRead + Send>) = if is_text {
             (String::new(), Box::new(Cursor::new(source.extract::<String>()?)))
         } else {
             let path: PathBuf = source.extract()?;
             let unread = |error| PyOSError::new_err(format!("cannot read {}: {error}", path.display()));
-            (format!("{}, ", path.display()), Box::new(open_text(&path).map_err(unread)?))
+            undeclared = encoding.is_none().then(|| path.clone());
+            (format!("{}, ", path.display()), Box::new(open_in(&path, encoding).map_err(unread)?))
         };
         let reader = pgn::Reader::new(&variant.0.rules, input);
         Ok(PgnReader {
             place,
+            undeclared: undeclared.into(),
             state: Mutex::new((if follows_tags { reader.following_tags() } else { reader }, variant)),
         })
     }
@@ -59,8 +65,13 @@ impl PgnReader {
         if rules.name() != variant.0.rules.name() {
             *variant = Variant::of(rules);
         }
+        let mut warnings: Vec<String> = read.warnings.iter().map(placed).collect();
+        if let Some(line) = reader.garbled_line() {
+            let path = self.undeclared.lock().unwrap_or_else(PoisonError::into_inner).take();
+            warnings.extend(path.map(|path| ask_for_encoding(&path, line)));
+        }
         let board = Board { variant: variant.clone(), game: read.game };
-        Ok(Some((board, read.tags, read.result.as_str(), read.warnings.iter().map(placed).collect())))
+        Ok(Some((board, read.tags, read.result.as_str(), warnings)))
     }
 }
 

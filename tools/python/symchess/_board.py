@@ -49,7 +49,11 @@ class Board(_native.Board):
         return self.move_stack[-1]
 
     def uci(self, move: Move) -> str:
-        return move.uci()
+        """Return a move in coordinates, with castling as this variant writes it."""
+        try:
+            return self.parse_uci(move.uci()).uci()
+        except ValueError:
+            return move.uci()
 
     def lan(self, move: Move) -> str:
         """Return a move in long algebraic notation, such as `Ng1-f3`."""
@@ -216,7 +220,11 @@ class Board(_native.Board):
         Repetition and the move rule end it without a claim. `claim_draw` also counts them a move early.
         """
         if self._is_over():
-            return Outcome(Termination(self.termination), self._winner())
+            termination, winner = Termination(self.termination), self._winner()
+            # As in python-chess, a lack of material is named before any other draw.
+            if winner is None and self.is_insufficient_material():
+                termination = Termination.INSUFFICIENT_MATERIAL
+            return Outcome(termination, winner)
         for termination in (Termination.FIFTY_MOVES, Termination.THREEFOLD_REPETITION) if claim_draw else ():
             for move in self.legal_moves:
                 self.push(move)

@@ -102,7 +102,7 @@ def merge(folders: Files, *, out: File, **options: Unpack[_options.Work]) -> Run
 
 
 def import_pgn(
-    files: Files, variant: Rules = "russian", *, out: File, **options: Unpack[_options.Import]
+    files: Files, variant: Rules | None = None, *, out: File, **options: Unpack[_options.Import]
 ) -> Run:
     """Read PGN files into a run folder."""
     return _run_of(_run_unforked(_native.import_pgn, options, files=files, variant=variant, out=out))

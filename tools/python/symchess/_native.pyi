@@ -134,7 +134,7 @@ class Engine:
 @final
 class PgnReader:
     def __new__(
-        cls, source: str | os.PathLike[str], is_text: bool, variant: _Rules, follows_tags: bool
+        cls, source: str | os.PathLike[str], is_text: bool, variant: _Rules, follows_tags: bool, encoding: str | None,
     ) -> Self: ...
     def read(self) -> tuple[Board, list[tuple[str, str]], str, list[str]] | None: ...
 

@@ -85,6 +85,7 @@ class Match(Playing, total=False):
 
 
 class Import(Work, total=False):
+    encoding: str
     strict: bool
 
 
@@ -116,6 +117,7 @@ class Report(Work, total=False):
 
 class Analyse(Work, total=False):
     variant: Rules
+    encoding: str
     nodes: int
     weights: File
     tables: File

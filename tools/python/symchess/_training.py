@@ -18,6 +18,8 @@ from ._progress import plain
 Positions = Iterable[str | Board]
 T = TypeVar("T", bound=np.generic)
 _CHUNK, _LARGEST_BATCH = 512, 1 << 16
+# In centipawns. A run stores a mate in n plies as 32000 - n.
+_MAX_SCORE, _MATE, _MIN_MATE = 3000, 32_000, 31_000
 
 
 def _variant(variant: Rules) -> Variant:
@@ -72,7 +74,10 @@ def legal_masks(variant: Rules, fens: Positions) -> NDArray[np.bool_]:
 
 @dataclass(frozen=True, eq=False)
 class Batch:
-    """Positions of finished games. Moves are numbers of the index, and scores and results are White's."""
+    """Positions of finished games. Moves are numbers of the index, and scores and results are White's.
+
+    A score is at most 3,000 centipawns either way. `mate` has the moves to a forced win, or 0.
+    """
 
     variant: Variant
     fen: list[str]
@@ -83,12 +88,24 @@ class Batch:
     result: NDArray[np.float32]
     policy_moves: NDArray[np.int64]
     policy_scores: NDArray[np.float32]
+    mate: NDArray[np.int16]
+    policy_mates: NDArray[np.int16]
 
     def __len__(self) -> int:
         return len(self.fen)
 
     def __repr__(self) -> str:
         return f"<Batch of {len(self)} positions of {self.variant.name}>"
+
+
+def _bounded(stored: list[float]) -> NDArray[np.float32]:
+    return np.array(stored, np.float32).clip(-_MAX_SCORE, _MAX_SCORE)
+
+
+def _mates(stored: list[float]) -> NDArray[np.int16]:
+    scores = np.nan_to_num(np.array(stored, np.float32))
+    moves = np.sign(scores) * np.maximum(1, (_MATE - np.abs(scores) + 1) // 2)
+    return np.where(np.abs(scores) >= _MIN_MATE, moves, 0).astype(np.int16)
 
 
 def batches(
@@ -116,10 +133,12 @@ def batches(
             _planes(variant, boards),
             _masks(variant, legal),
             np.array(moves, np.int64),
-            np.array(scores, np.float32),
+            _bounded(scores),
             np.array(results, np.float32),
             np.array(best, np.int64).reshape(shape),
-            np.array(best_scores, np.float32).reshape(shape),
+            _bounded(best_scores).reshape(shape),
+            _mates(scores),
+            _mates(best_scores).reshape(shape),
         )
         return batch if fens else None
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import partial
 from typing import TextIO
 from weakref import WeakKeyDictionary
@@ -18,8 +19,10 @@ from ._progress import warn
 # The writer takes these from the board.
 _OWN_TAGS = ("result", "variant", "setup", "fen")
 _ROSTER = {"Event": "?", "Site": "?", "Date": "????.??.??", "Round": "?", "White": "?", "Black": "?"}
-# For each open file, the tag that ended its last game.
-_read_ahead: WeakKeyDictionary[TextIO, str] = WeakKeyDictionary()
+# A game has one of each of these, so a second belongs to another game.
+_SINGLE_TAGS = ("event", "white", "black", "result", "fen", "variant")
+# For each open file that cannot seek, the lines that were read past its last game.
+_read_ahead: WeakKeyDictionary[TextIO, list[str]] = WeakKeyDictionary()
 
 
 class Game:
@@ -54,8 +57,8 @@ class Game:
 
 
 class _Games:
-    def __init__(self, source: File, variant: Rules | None, *, is_text: bool) -> None:
-        self._reader = _native.PgnReader(source, is_text, variant or "chess", variant is None)
+    def __init__(self, source: File, variant: Rules | None, *, is_text: bool, encoding: str | None = None) -> None:
+        self._reader = _native.PgnReader(source, is_text, variant or "chess", variant is None, encoding)
 
     def __iter__(self) -> Iterator[Game]:
         return self
@@ -72,31 +75,66 @@ class _Games:
         return Game(board, {**dict(tags), "Result": result})
 
 
-def read_games(file: File | TextIO, variant: Rules | None = None) -> Iterator[Game]:
+def read_games(file: File | TextIO, variant: Rules | None = None, *, encoding: str | None = None) -> Iterator[Game]:
     """Read a file's games one at a time. A bad game raises `ValueError`, and `next` goes on after it.
 
     Without `variant`, each game is of the built-in variant that its tag names, or else of chess.
+    A file that is given by its name is in `encoding`, or else UTF-8.
     """
     if isinstance(file, str | os.PathLike):
-        return _Games(file, variant, is_text=False)
+        return _Games(file, variant, is_text=False, encoding=encoding)
+    if encoding is not None:
+        raise ValueError("an open file is decoded already; give the encoding to open()")
     return iter(partial(read_game, file, variant), None)
 
 
+class _Lines:
+    """Lines of an open file, of which the last ones can be given back."""
+
+    def __init__(self, handle: TextIO) -> None:
+        self._handle, self._places, self.taken = handle, list[int | None](), list[str]()
+
+    def take(self) -> str:
+        ahead, place = _read_ahead.get(self._handle), None
+        # A pipe cannot tell its place, and nor can a file that a `for` loop is reading.
+        with suppress(OSError, AttributeError):
+            place = None if ahead else self._handle.tell()
+        self._places.append(place)
+        self.taken.append(ahead.pop(0) if ahead else self._handle.readline().removeprefix("\ufeff"))
+        return self.taken[-1]
+
+    def give_back(self, first: int) -> None:
+        place = self._places[first]
+        if place is None:
+            _read_ahead.setdefault(self._handle, [])[:0] = self.taken[first:]
+        else:
+            self._handle.seek(place)
+        del self.taken[first:]
+
+
 def _next_text(handle: TextIO) -> str:
-    """Read up to the blank line or the tag that follows a game's moves."""
-    lines, has_moves, in_comment = list[str](), False, False
-    while line := _read_ahead.pop(handle, "") or handle.readline().removeprefix("\ufeff"):
-        if has_moves and not in_comment and re.match(r'\s*($|\[\w+\s+")', line):
-            _read_ahead[handle] = line.strip() and line
-            break
-        lines.append(line)
-        if in_comment or not re.match(r"\s*([\[%;]|$)", line):
+    """Read up to the blank line that follows a game's moves, or to the tags of the next game."""
+    lines, has_moves, in_comment = _Lines(handle), False, False
+    tag_places, last_gap = dict[str, int](), 0
+    while line := lines.take():
+        place, tag = len(lines.taken) - 1, None if in_comment else re.match(r'\s*\[(\w+)\s+"', line)
+        if tag:
+            name = tag[1].lower()
+            twin = tag_places.setdefault(name, place) if name in _SINGLE_TAGS else place
+            if has_moves or twin < last_gap or (name == "event" and twin < place):
+                lines.give_back(last_gap if twin < last_gap and not has_moves else place)
+                break
+        elif not in_comment and line.isspace():
+            if has_moves:
+                break
+            last_gap = place
+        elif in_comment or not re.match(r"\s*[\[%;]", line):
             has_moves = True
             for mark in re.findall("[{};]", line):
                 if mark == ";" and not in_comment:
                     break
                 in_comment = mark != "}"
-    return "".join(lines)
+    return "".join(lines.taken)
 
 
 def read_game(handle: TextIO, variant: Rules | None = None) -> Game | None:

@@ -46,6 +46,8 @@ def test_batches_are_the_datasets_rows_in_another_order() -> None:
         for seed in (1, 2)
     ]
     frame = polars.read_parquet("run*/positions/*.parquet").filter(split="train")
+    assert (frame["score"].abs() > 31_000).any()
+    frame = frame.with_columns(polars.col("score", "policy_score_3").clip(-3000, 3000))
     columns = ["fen", "move", "score", "result", "policy_move_3", "policy_score_3"]
     rows = []
     for batch in symchess.batches(runs, 100, split="train", buffer=300):

@@ -22,6 +22,9 @@ pub struct Args {
     /// A built-in name, a TOML file or FILE.ini:NAME, with any +key=value switches [default: russian, or what a game's tag says]
     #[arg(long, value_name = "V")]
     variant: Option<String>,
+    /// The encoding of the PGN, such as windows-1252 [default: UTF-8, or what a BOM says]
+    #[arg(long, requires = "file", value_name = "NAME")]
+    encoding: Option<String>,
     /// The position to start from
     #[arg(long)]
     fen: Option<String>,
@@ -58,6 +61,7 @@ pub fn run(mut args: Args) -> Result<()> {
 fn games(file: PathBuf, args: Args) -> Result<()> {
     let mut settings = Settings::new(file);
     settings.variant = args.variant;
+    settings.encoding = args.encoding;
     settings.weights = args.weights.weights;
     settings.tables = args.tables.tables;
     settings.nodes = args.nodes.unwrap_or(settings.nodes);

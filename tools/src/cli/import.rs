@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use symchess_lab::jobs::import::{self, Settings};
 
-use super::args::{VariantArg, stoppable_context};
+use super::args::stoppable_context;
 use crate::terminal;
 
 #[derive(clap::Args)]
@@ -13,8 +13,12 @@ pub struct Args {
     /// PGN files
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
-    #[command(flatten)]
-    variant: VariantArg,
+    /// A built-in name, a TOML file or FILE.ini:NAME, with any +key=value switches [default: what the tags say, or chess]
+    #[arg(long, value_name = "V")]
+    variant: Option<String>,
+    /// The encoding of the PGN, such as windows-1252 [default: UTF-8, or what a BOM says]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<String>,
     /// The run folder
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
@@ -24,8 +28,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let mut settings = Settings::new(args.files, &args.variant.variant, args.out);
-    settings.strict = args.strict;
+    let mut settings = Settings::new(args.files, args.out);
+    (settings.variant, settings.encoding, settings.strict) = (args.variant, args.encoding, args.strict);
     let context = stoppable_context();
     terminal::conclude(&import::run(&settings, &context)?, &context)
 }

@@ -110,7 +110,7 @@ pub fn each(variant: &Variant) -> Vec<Diagram> {
     }
     all.extend(variant.pieces().map(|piece| Diagram {
         letter: piece.letter,
-        title: format!("{} ({})", piece.name, piece.written),
+        title: format!("{} ({})", piece.name, piece.moves),
         grids: piece_grids(variant, piece),
     }));
     all

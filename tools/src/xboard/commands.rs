@@ -46,7 +46,10 @@ impl Session {
                     game.undo();
                 }
             }
-            "level" => self.timing.set_level(rest).context("not MOVES MINUTES INCREMENT")?,
+            "level" => {
+                let plies = self.game.as_ref().map_or(0, |game| game.moves().len());
+                self.timing.set_level(rest, plies).context("not MOVES MINUTES INCREMENT")?;
+            }
             "st" => self.timing.set_move_time(rest).context("not a time")?,
             "time" => self.timing.remaining = time::seconds(rest).context("not a time")? / 100,
             "sd" => self.timing.depth = Some(number(rest, 1..=u32::MAX as usize)? as u32),
@@ -94,6 +97,7 @@ impl Session {
     fn begin(&mut self, variant: Variant) {
         self.engine.take_if(|_| !variant.same_rules(&self.variant));
         self.engine.iter_mut().for_each(|engine| engine.new_game());
+        self.timing.plies_before = 0;
         (self.game, self.variant) = (Some(Game::new(variant.start())), variant);
     }
 
@@ -120,15 +124,12 @@ impl Session {
     }
 
     fn set_board(&mut self, fen: &str) {
-        // XBoard keeps captured men in Grand Chess, and knows nothing of the rights that our start has.
-        let fen = fen
-            .split_once('[')
-            .zip(fen.split_once(']'))
-            .map_or(fen.into(), |(a, b)| format!("{}{}", a.0, b.1));
+        self.timing.plies_before = 0;
+        // XBoard knows nothing of the rights that our start has.
         let start = self.variant.start();
         let has_marks = start.fen().contains(['~', '!']);
         let is_start = has_marks && fen.starts_with(&format!("{} w", setup::placement(&start.fen())));
-        let position = if is_start { Ok(start) } else { xboard::read_fen(&self.variant, &fen) };
+        let position = if is_start { Ok(start) } else { xboard::read_fen(&self.variant, fen) };
         self.game =
             position.inspect_err(|error| say!("tellusererror Illegal position: {error}")).ok().map(Game::new);
     }

@@ -212,7 +212,7 @@ impl Session {
                 limits
             }
             Mode::Plays(color) if !self.announces_end() && color == game.position().turn() => {
-                self.timing.limits(game.moves().len() as u32 / 2)
+                self.timing.limits(game.moves().len())
             }
             _ => return Ok(()),
         };

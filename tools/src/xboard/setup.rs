@@ -4,8 +4,9 @@ use symchess_core::{PieceType, Position, Square, Variant};
 
 use crate::view::figure::figure;
 
-/// Our names for the games whose rules and letters XBoard has built in, and its own.
-const NATIVE: [(&str, &str); 15] = [
+/// Our names for the games whose rules, letters and start XBoard has built in, and its own.
+/// Its Courier Chess starts from another position, so ours is described like any other variant.
+const NATIVE: [(&str, &str); 14] = [
     ("chess", "normal"),
     ("no-castling", "nocastle"),
     ("fischerandom", "fischerandom"),
@@ -15,7 +16,6 @@ const NATIVE: [(&str, &str); 15] = [
     ("janus", "janus"),
     ("grand", "grand"),
     ("shatranj", "shatranj"),
-    ("courier", "courier"),
     ("makruk", "makruk"),
     ("asean", "asean"),
     ("knightmate", "knightmate"),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread::{self, JoinHandle};
 
-use symchess_core::{Game, Move, Position};
+use symchess_core::{Game, Move, Position, xboard};
 use symchess_search::{Engine, Limits, Report, Signals};
 
 use crate::equipment::SEARCH_STACK_BYTES;
@@ -26,7 +26,7 @@ fn post(position: &Position, report: &Report) {
         let score =
             line.score.mate_in().map_or(line.score.centipawns(), |moves| moves + moves.signum() * MATE_SCORE);
         let mut now = position.clone();
-        let write = |&mv: &Move| Some(now.san(mv)).filter(|_| now.play(mv).is_ok());
+        let write = |&mv: &Move| Some(xboard::write_san(&now, mv)).filter(|_| now.play(mv).is_ok());
         let moves: Vec<String> = line.moves.iter().map_while(write).collect();
         say!("{depth} {score} {} {nodes} {}", elapsed.as_millis() / 10, moves.join(" "));
     }

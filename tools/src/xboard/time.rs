@@ -10,6 +10,8 @@ const OVERHEAD: Duration = Duration::from_millis(20);
 pub struct Timing {
     /// The moves of a period, or 0 for the whole game.
     moves: u32,
+    /// The plies of the game before the first period. A `level` during a game counts from there.
+    pub plies_before: usize,
     base: Duration,
     increment: Duration,
     per_move: Option<Duration>,
@@ -29,6 +31,7 @@ impl Default for Timing {
         let (base, increment) = (Duration::from_secs(300), Duration::ZERO);
         Timing {
             moves: 40,
+            plies_before: 0,
             base,
             increment,
             per_move: None,
@@ -45,13 +48,13 @@ impl Timing {
     }
 
     /// `MOVES MINUTES[:SECONDS] INCREMENT`. The protocol lets more follow the minutes.
-    pub fn set_level(&mut self, text: &str) -> Option<()> {
+    pub fn set_level(&mut self, text: &str, plies: usize) -> Option<()> {
         let [moves, base, increment] = text.split_whitespace().collect::<Vec<_>>()[..] else { return None };
         let base = base.split(|c: char| !c.is_ascii_digit() && !":.".contains(c)).next()?;
         let (minutes, rest) = base.split_once(':').unwrap_or((base, "0"));
         (self.moves, self.base, self.increment) =
             (moves.parse().ok()?, seconds(minutes)? * 60 + seconds(rest)?, seconds(increment)?);
-        (self.remaining, self.per_move) = (self.base, None);
+        (self.remaining, self.per_move, self.plies_before) = (self.base, None, plies);
         Some(())
     }
 
@@ -60,8 +63,9 @@ impl Timing {
         Some(())
     }
 
-    /// For a side that has made `made` moves.
-    pub fn limits(&self, made: u32) -> Limits {
+    /// For the side to move after `plies` of the game.
+    pub fn limits(&self, plies: usize) -> Limits {
+        let made = plies.saturating_sub(self.plies_before) as u32 / 2;
         let (mut limits, moves_to_go) =
             (Limits::default(), made.checked_rem(self.moves).map(|done| self.moves - done));
         limits.depth = self.depth;

@@ -74,3 +74,35 @@ fn a_runs_pgn_has_the_scores_of_its_table() {
     assert!(!scores.is_empty());
     assert_eq!(written.collect::<Vec<f64>>(), scores);
 }
+
+#[test]
+fn a_blunder_is_found_whatever_the_annotator_wrote() {
+    let desk = Desk::new();
+    let analysed = |notes: &str| {
+        desk.write("in.pgn", format!("1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6{notes} 4. Qxf7# 1-0"));
+        desk.ok("analyse in.pgn --nodes 2000 --threads 1 --out out.pgn");
+        // A second analysis takes back only what the first one added.
+        assert_eq!(desk.ok("analyse out.pgn --nodes 2000 --threads 1"), desk.read("out.pgn"));
+        desk.read("out.pgn").replace('\n', " ")
+    };
+    let praised = analysed("!?");
+    assert!(praised.contains("Nf6 $5 $4 {[%eval #1]} {Blunder. "), "{praised}");
+    let known = analysed("?? (3... g6) (3... Qe7) (3... Qf6)");
+    let notes = "Already marked. Already shown.} (3... g6) (3... Qe7) (3... Qf6) 4.";
+    assert!(known.contains("Nf6 $4 {[%eval #1]} {Blunder. ") && known.contains(notes), "{known}");
+}
+
+#[test]
+fn a_game_that_cannot_use_the_tables_is_analysed_without_them() {
+    let desk = Desk::new();
+    let tables = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/tables-format-1");
+    let ending = "[Variant \"gardner\"]\n[FEN \"4k/5/5/5/KR3 w - - 0 1\"]\n\n1. Ka2 *\n\n";
+    desk.write("in.pgn", format!("1. e4 *\n\n{ending}[Variant \"3check\"]\n\n1. d4 *\n"));
+    let said = desk.ok(&format!("analyse in.pgn --nodes 10 --threads 1 --tables '{tables}'"));
+    for part in
+        ["1. e4 {[%eval 0", "1. Ka2 {[%eval #", "1. d4 ", "games of chess are analysed without tables"]
+    {
+        assert!(said.contains(part), "{part}\n{said}");
+    }
+    desk.fails(1, "analyse in.pgn --tables nowhere", "cannot read nowhere");
+}

@@ -28,7 +28,7 @@ fn bad_games_are_reported_and_good_ones_kept() {
     assert!(!desk.path("run").exists());
     desk.fails(
         0,
-        "import club.pgn --variant chess --out run",
+        "import club.pgn --encoding latin-1 --out run",
         "club.pgn, line 9: at 2. illegal move \"Ke3\"",
     );
     let games = desk.rows("run/games.csv");
@@ -38,7 +38,7 @@ fn bad_games_are_reported_and_good_ones_kept() {
     assert!(desk.read("run/games.pgn").contains("[Black \"=cmd()\"]"));
     desk.fails(1, "import club.pgn --variant russian --out none --strict", "club.pgn, line 4");
     desk.write("empty.pgn", "");
-    desk.fails(1, "import empty.pgn --out none", "no game of russian");
+    desk.fails(1, "import empty.pgn --out none", "no game of chess");
 }
 
 #[test]
@@ -80,7 +80,6 @@ fn a_warning_is_told_once() {
     let said = desk.ok(IMPORT);
     assert!(said.matches("\"club\"").count() == 1 && said.contains("likewise in 2 more"), "{said}");
     assert_eq!(desk.rows("run/games.csv").len(), 3);
-    desk.fails(0, "show --variant chess+pieces.Q=flN", "this piece is \"lfN\"");
 }
 
 #[test]
@@ -108,21 +107,21 @@ fn names_survive_their_code_pages() {
         ("1252", b"C\x9cur d\x92\xc9checs"),
     ] {
         let desk = Desk::new();
-        desk.write("games.pgn", [game("Réti".as_bytes()), game(name)].concat());
-        desk.fails(
-            0,
-            IMPORT,
-            &format!("games.pgn has text that is not UTF-8, which was read as windows-{page}\n"),
-        );
+        desk.write("games.pgn", game(name));
+        desk.fails(0, "import games.pgn --out plain", "games.pgn, line 2: the text is not UTF-8");
+        assert_eq!(desk.column("plain/games.csv", "moves"), ["e2e4 e7e5"]);
+        assert!(!desk.ok(&format!("{IMPORT} --encoding cp{page}")).contains("UTF"));
         let expected = text(&input["NAME_by_encoding"][format!("cp{page}")]);
-        assert_eq!(desk.column("run/games.csv", "white"), ["Réti", expected]);
+        assert_eq!(desk.column("run/games.csv", "white"), [expected]);
+        desk.fails(0, &format!("analyse games.pgn --nodes 10 --encoding windows-{page}"), expected);
     }
     let desk = Desk::new();
     desk.write(
         "games.pgn",
         Vec::from_iter(format!("\u{feff}{before}Réti{after}").encode_utf16().flat_map(u16::to_le_bytes)),
     );
-    desk.fails(0, IMPORT, "read as UTF-16LE");
+    desk.fails(2, &format!("{IMPORT} --encoding klingon"), "the encoding \"klingon\" is unknown");
+    desk.ok(&format!("{IMPORT} --encoding cp1251"));
     assert_eq!(desk.column("run/games.csv", "white"), ["Réti"]);
     desk.write("games.pgn", game("Réti".as_bytes()));
     assert!(!desk.ok(IMPORT).contains("UTF"));
@@ -159,7 +158,7 @@ fn an_edited_file_is_refused() {
 }
 
 #[test]
-fn an_import_with_the_first_hashes_takes_its_own_command_again() {
+fn an_import_with_the_first_hashes_opens_and_gains_no_games() {
     let desk = Desk::new();
     std::fs::create_dir(desk.path("run")).unwrap();
     let (manifest, games) = (
@@ -167,18 +166,11 @@ fn an_import_with_the_first_hashes_takes_its_own_command_again() {
         include_str!("../samples/import-format-1/games.csv"),
     );
     desk.write("run/run.json", manifest);
-    let command = "import fool.pgn --variant chess --out run";
-    // Whole, and stopped before its game was written.
-    for saved in [games, games.split_inclusive('\n').next().unwrap()] {
-        desk.write("run/games.csv", saved);
-        desk.write("fool.pgn", "1. f3 e5 2. g4 Qh4# 0-1\n");
-        desk.ok(command);
-        assert_eq!([desk.read("run/run.json"), desk.read("run/games.csv")], [manifest, games]);
-    }
-    desk.write("fool.pgn", "1. g4 e5 2. f3 Qh4# 0-1\n");
-    desk.fails(1, command, "game 1 has changed");
-    desk.write("fool.pgn", "1. f3 e5 2. g4 Qh4# 0-1\n1. e4 *\n");
-    desk.fails(1, command, "had 1 good games, and now have 2");
+    desk.write("run/games.csv", games);
+    desk.write("fool.pgn", "1. f3 e5 2. g4 Qh4# 0-1\n");
+    desk.fails(1, "import fool.pgn --variant chess --out run", "is left as it is");
+    desk.ok("report run");
+    assert_eq!(desk.column("run/summary.csv", "games"), ["1"]);
     assert_eq!(desk.read("run/games.csv"), games);
 }
 
@@ -213,4 +205,33 @@ fn a_cut_game_and_a_lone_kings_win_are_warned_of() {
     desk.fails(0, "import cut.pgn --variant chess --out cut", "may be cut short");
     desk.write("lone.pgn", "[FEN \"7k/8/8/8/8/8/R7/K7 w - - 0 1\"]\n\n1. Ra3 Kg8 0-1");
     desk.fails(0, "import lone.pgn --variant chess --out lone", "Black has too little to win with");
+}
+
+#[test]
+fn the_tags_choose_the_variant_and_chess_needs_none() {
+    let desk = Desk::new();
+    desk.write("plain.pgn", "1. e4 e5");
+    desk.write("tagged.pgn", "[Variant \"King of the Hill\"]\n\n1. d4 *");
+    for (file, variant) in [("plain", "chess"), ("tagged", "kingofthehill")] {
+        desk.ok(&format!("import {file}.pgn --strict --out {file}"));
+        assert_eq!(desk.column(&format!("{file}/games.csv"), "variant"), [variant]);
+    }
+    desk.fails(1, "import plain.pgn tagged.pgn --out both", "tagged.pgn, line 1 one of kingofthehill");
+    assert!(!desk.path("both").exists());
+}
+
+#[test]
+fn a_spreadsheets_code_page_loses_no_text() {
+    let desk = Desk::new();
+    desk.write("games.pgn", "[White \"Ann\"]\n\n1. e4 e5 *");
+    desk.ok(IMPORT);
+    let saved = desk.read("run/games.csv");
+    let (header, row) = saved.trim_end().split_once('\n').unwrap();
+    let noted = [header.as_bytes(), b",id\xe9e\n", row.as_bytes(), b",\"R\xe9ti, 2\xbd\"\n"].concat();
+    desk.write("run/games.csv", &noted);
+    desk.ok(IMPORT);
+    assert_eq!(std::fs::read(desk.path("run/games.csv")).unwrap(), noted);
+    let (before, after) = saved.split_once("Ann").unwrap();
+    desk.write("run/games.csv", [before.as_bytes(), b"Ren\xe9", after.as_bytes()].concat());
+    desk.fails(1, IMPORT, "save the file as CSV UTF-8");
 }

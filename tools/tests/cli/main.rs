@@ -13,6 +13,7 @@ mod openings;
 mod outputs;
 mod released;
 mod report;
+mod reported;
 #[cfg(unix)]
 mod runs;
 #[cfg(unix)]

@@ -38,23 +38,23 @@ impl Translation<'_> {
         }
     }
 
-    /// The men on a side's castling rank, by file, as capitals. The other side's are left out.
+    /// The pieces on a side's castling rank, by file, as capitals. The other side's are left out.
     fn castling_rank(&mut self, color: Color) -> Vec<Option<char>> {
         let rank = self.number("castlingRank", 1, 10) as usize - 1;
         let mut rows = self.placement.split('/');
         let row = if color == Color::White { rows.nth_back(rank) } else { rows.nth(rank) };
-        let (mut men, mut gap) = (Vec::new(), 0);
+        let (mut pieces, mut gap) = (Vec::new(), 0);
         for symbol in row.unwrap_or("").chars() {
             gap = symbol.to_digit(10).map_or(gap, |digit| (10 * gap + digit as usize).min(12));
             if !symbol.is_ascii_digit() {
-                men.extend(vec![None; std::mem::take(&mut gap)]);
-                men.push(
+                pieces.extend(vec![None; std::mem::take(&mut gap)]);
+                pieces.push(
                     Some(symbol.to_ascii_uppercase())
                         .filter(|_| symbol.is_ascii_uppercase() == (color == Color::White)),
                 );
             }
         }
-        men
+        pieces
     }
 
     fn rights(&mut self, given: &str) -> Vec<Right> {
@@ -63,21 +63,38 @@ impl Translation<'_> {
         let outermost = keys.map(|key| usize::from(self.file(key)));
         for letter in given.chars().filter(char::is_ascii_alphabetic) {
             let color = if letter.is_ascii_uppercase() { Color::White } else { Color::Black };
-            let (men, (kings, entry)) = (self.castling_rank(color), draft.set("castlingKingPiece", color));
-            if kings != [KING] && draft.men.contains_key(&KING) {
+            let (pieces, (kings, entry)) = (self.castling_rank(color), draft.set("castlingKingPiece", color));
+            if kings != [KING] && draft.pieces.contains_key(&KING) {
                 self.refuse(entry, "only the king can castle");
             }
             let partners = draft.letters(&draft.set("castlingRookPieces", color).0);
-            let rooks = || (0..men.len()).filter(|&file| men[file].is_some_and(|man| partners.contains(man)));
+            let rooks = || {
+                (0..pieces.len()).filter(|&file| pieces[file].is_some_and(|piece| partners.contains(piece)))
+            };
             let rook = match letter.to_ascii_lowercase() {
                 'k' => rooks().rfind(|&file| file <= outermost[0]),
                 'q' => rooks().find(|&file| file >= outermost[1]),
                 file => rooks().find(|&at| at == usize::from(file as u8 - b'a')),
             };
-            let Some((king, rook)) = men.iter().position(|&man| man == Some('K')).zip(rook) else { continue };
+            let Some((king, rook)) = pieces.iter().position(|&piece| piece == Some('K')).zip(rook) else {
+                continue;
+            };
             let wing = usize::from(rook < king);
             if Some(rook) != [rooks().next_back(), rooks().next()][wing] {
                 self.refuse(draft.get(keys[wing]), "a king castles only with the outermost rook");
+            }
+            // Both sides share one list of partners here, so the other's would stand in for the rook.
+            let (theirs, entry) = draft.set("castlingRookPieces", !color);
+            let beyond = if wing == 0 { &pieces[rook + 1..] } else { &pieces[..rook] };
+            if beyond
+                .iter()
+                .flatten()
+                .any(|&piece| !partners.contains(piece) && draft.letters(&theirs).contains(piece))
+            {
+                self.refuse(
+                    entry,
+                    "a piece that only the other side castles with cannot stand outside the rook",
+                );
             }
             rights.push(Right { letter: fen::right_letter(2 * color.index() + wing), wing, king, rook });
         }

@@ -10,10 +10,10 @@ use crate::Color;
 use crate::text::quote;
 
 /// Past this, more keys to blame would only make a section's copies large.
-const MOST_FAULTS: usize = 40;
+const MAX_FAULTS: usize = 40;
 
 #[derive(Clone)]
-pub struct Man {
+pub struct Piece {
     pub letter: char,
     pub moves: String,
     pub entry: Entry,
@@ -24,7 +24,7 @@ pub struct Man {
 pub struct Draft {
     values: BTreeMap<String, Entry>,
     sets: BTreeMap<String, (Vec<Type>, Entry)>,
-    pub men: BTreeMap<Type, Man>,
+    pub pieces: BTreeMap<Type, Piece>,
     pub limits: BTreeMap<Type, (u32, Entry)>,
     /// The keys that ask for rules we lack. A child may take one back.
     pub lacking: BTreeMap<String, Fault>,
@@ -37,12 +37,25 @@ pub fn of_side(key: &str, color: Color) -> String {
     format!("{key}{color}")
 }
 
+/// Fairy-Stockfish takes a comment for part of a word or of a piece's moves, and a word that it does not
+/// know for `false` or `none`.
+fn is_spoilt_by_comment(kind: Option<Type>, value: &str) -> bool {
+    let words = "true win loss draw makruk cambodian asean whitedrawodds blackdrawodds";
+    match kind {
+        Some(kind) => kind >= FIRST_CUSTOM && value != "-",
+        None => words.split(' ').any(|word| word.eq_ignore_ascii_case(value)),
+    }
+}
+
 impl Draft {
     /// The rules of chess, without pieces.
     pub fn blank() -> Draft {
         let mut draft = Draft::default();
         for (key, value) in VALUES {
-            draft.values.insert(key.to_lowercase(), Entry { key: key.into(), value: value.into(), line: 0 });
+            draft.values.insert(
+                key.to_lowercase(),
+                Entry { key: key.into(), value: value.into(), ..Entry::default() },
+            );
         }
         for (key, types) in SETS {
             for color in Color::BOTH {
@@ -57,7 +70,7 @@ impl Draft {
     pub fn placed_at(mut self, header: &Entry) -> Draft {
         let entries = (self.values.values_mut())
             .chain(self.sets.values_mut().map(|set| &mut set.1))
-            .chain(self.men.values_mut().map(|man| &mut man.entry))
+            .chain(self.pieces.values_mut().map(|piece| &mut piece.entry))
             .chain(self.limits.values_mut().map(|limit| &mut limit.1))
             .chain(self.faults.iter_mut().map(|fault| &mut fault.0));
         entries.for_each(|entry| (entry.key, entry.line) = (header.key.clone(), header.line));
@@ -72,15 +85,15 @@ impl Draft {
     /// One of `SETS`, without the types that the variant lacks.
     pub fn set(&self, key: &str, color: Color) -> (Vec<Type>, &Entry) {
         let (types, entry) = &self.sets[&of_side(key, color).to_lowercase()];
-        (types.iter().copied().filter(|kind| *kind == ANY || self.men.contains_key(kind)).collect(), entry)
+        (types.iter().copied().filter(|kind| *kind == ANY || self.pieces.contains_key(kind)).collect(), entry)
     }
 
     pub fn letters(&self, types: &[Type]) -> String {
-        types.iter().map(|kind| self.men.get(kind).map_or('*', |man| man.letter)).collect()
+        types.iter().map(|kind| self.pieces.get(kind).map_or('*', |piece| piece.letter)).collect()
     }
 
     pub fn type_of(&self, letter: char) -> Option<Type> {
-        self.men.iter().find(|man| man.1.letter == letter.to_ascii_uppercase()).map(|man| *man.0)
+        self.pieces.iter().find(|piece| piece.1.letter == letter.to_ascii_uppercase()).map(|piece| *piece.0)
     }
 
     /// The order of a section's lines does not matter: pieces come first, and a side's own keys last.
@@ -89,6 +102,7 @@ impl Draft {
             entries.iter().map(|entry| (entry.key.to_lowercase(), entry)).collect();
         last.retain(|key, _| !NO_RULES.iter().any(|known| known.eq_ignore_ascii_case(key)));
         let shorthand = |key: &str| SHORTHANDS.iter().find(|short| short.0.eq_ignore_ascii_case(key));
+        let has_double_step_rank = last.contains_key("doublesteprank");
         let mut entries: Vec<(String, &Entry)> = last.into_iter().collect();
         entries.sort_by_key(|(key, _)| {
             let is_general = shorthand(key).is_some() || (key.contains("rank") && !key.starts_with("max"));
@@ -96,6 +110,11 @@ impl Draft {
         });
         for (key, entry) in entries {
             let outcome = match (type_named(&key), shorthand(&key)) {
+                (kind, _) if entry.has_comment && is_spoilt_by_comment(kind, &entry.value) => {
+                    Err("Fairy-Stockfish misreads this value with a comment after it, so give the comment its own line".into())
+                }
+                // Fairy-Stockfish does not look at the one where it finds the other.
+                _ if key == "doublesteprankmin" && has_double_step_rank => Ok(()),
                 _ if entry.value.is_empty() => Err("a line is written key = value".into()),
                 (Some(kind), _) => self.define(kind, entry),
                 (_, Some((_, keys))) => {
@@ -105,7 +124,7 @@ impl Draft {
             };
             self.faults.extend(outcome.err().map(|cause| (entry.clone(), cause)));
         }
-        self.faults.truncate(MOST_FAULTS);
+        self.faults.truncate(MAX_FAULTS);
         // A child that turns the double step on again must also say where.
         if self.get("doubleStep").value.eq_ignore_ascii_case("false") {
             let nowhere = Entry { value: "-".into(), ..self.get("doubleStep").clone() };
@@ -116,7 +135,7 @@ impl Draft {
     }
 
     fn remove(&mut self, kind: Type) {
-        self.men.remove(&kind);
+        self.pieces.remove(&kind);
         let promotions = self.sets.iter_mut().filter(|set| set.0.starts_with("promotionpiecetypes"));
         promotions.for_each(|(_, (types, _))| types.retain(|&other| other != kind));
     }
@@ -145,7 +164,7 @@ impl Draft {
             let sets = self.sets.iter_mut().filter(|set| set.0.starts_with("enpassanttypes"));
             sets.for_each(|(_, set)| *set = ([&set.0[..], &[kind]].concat(), entry.clone()));
         }
-        self.men.insert(kind, Man { letter, moves: moves.into(), entry: entry.clone() });
+        self.pieces.insert(kind, Piece { letter, moves: moves.into(), entry: entry.clone() });
         Ok(())
     }
 
@@ -164,9 +183,20 @@ impl Draft {
         } else if self.is_orphan && (!sets.is_empty() || key == "promotionlimit") {
             // Its letters are those of a parent that we do not know.
         } else if !sets.is_empty() {
-            let letters = entry.value.chars().filter(|letter| !letter.is_whitespace() && *letter != '-');
+            let mut letters: Vec<char> = entry
+                .value
+                .chars()
+                .take_while(|&letter| letter != '-')
+                .filter(|c| !c.is_whitespace())
+                .collect();
+            // These name one piece, so Fairy-Stockfish keeps the last letter.
+            if key.starts_with("flagpiece") || key.starts_with("castlingkingpiece") {
+                letters.drain(..letters.len().saturating_sub(1));
+            }
             let mut types = Vec::new();
-            for kind in letters.map(|letter| self.named_type(letter)).collect::<Result<Vec<_>, _>>()? {
+            for kind in
+                letters.into_iter().map(|letter| self.named_type(letter)).collect::<Result<Vec<_>, _>>()?
+            {
                 types.extend((!types.contains(&kind)).then_some(kind));
             }
             self.sets.extend(sets.into_iter().map(|set| (set, (types.clone(), entry.clone()))));
@@ -179,23 +209,26 @@ impl Draft {
                     limit.ok_or_else(|| format!("a limit is written as in q:1, not {}", quote(word)))?;
                 self.limits.insert(self.named_type(letter)?, (most, entry.clone()));
             }
-        } else if ["promotionrank", "doublesteprank"].contains(&key) {
-            self.assign_ranks(key == "promotionrank", entry)?;
+        } else if ["promotionrank", "doublesteprank", "doublesteprankmin"].contains(&key) {
+            self.assign_ranks(key, entry)?;
         } else {
             self.lacking.remove(key);
-            let cause = objection(key, &entry.value).filter(|_| self.lacking.len() < MOST_FAULTS);
+            let cause = objection(key, &entry.value).filter(|_| self.lacking.len() < MAX_FAULTS);
             self.lacking.extend(cause.map(|cause| (key.into(), (entry.clone(), cause))));
         }
         Ok(())
     }
 
-    /// Older files give the first rank of promotion, and the last of the double step.
-    fn assign_ranks(&mut self, promotes: bool, entry: &Entry) -> Result<(), String> {
+    /// Older files give the first rank of promotion, and the last or the first of the double step.
+    fn assign_ranks(&mut self, key: &str, entry: &Entry) -> Result<(), String> {
         let rank = |entry: &Entry| entry.value.parse::<u8>().ok().filter(|rank| (1..=10).contains(rank));
         let last = rank(self.get("maxRank")).unwrap_or(8);
         let given = rank(entry).filter(|&rank| rank <= last).ok_or(format!("a rank is from 1 to {last}"))?;
-        let (key, ranks) =
-            if promotes { ("promotionRegion", given..=last) } else { ("doubleStepRegion", 2..=given) };
+        let (key, ranks) = match key {
+            "promotionrank" => ("promotionRegion", given..=last),
+            "doublesteprank" => ("doubleStepRegion", 2..=given),
+            _ => ("doubleStepRegion", given..=2),
+        };
         for color in Color::BOTH {
             let word = |rank| format!(" *{}", if color == Color::White { rank } else { last + 1 - rank });
             let value = format!("-{}", ranks.clone().map(word).collect::<String>());

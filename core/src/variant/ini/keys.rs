@@ -150,7 +150,10 @@ const LACKING: [(&str, &str); 9] = [
         "other promotions than a pawn's usual one are",
         "promotedPieceType piecePromotionOnCapture mandatoryPiecePromotion pieceDemotion sittuyinPromotion",
     ),
-    ("moves that place walls or flip men are", "wallingRule wallingRegion=* wallOrMove flipEnclosedPieces"),
+    (
+        "moves that place walls or flip pieces are",
+        "wallingRule wallingRegion=* wallOrMove flipEnclosedPieces",
+    ),
     (
         "wins by connection are",
         "connectN connectPieceTypes=* connectVertical=true connectHorizontal=true connectDiagonal=true \

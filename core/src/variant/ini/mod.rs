@@ -1,6 +1,7 @@
 //! Fairy-Stockfish's `variants.ini`. Each section becomes the text of a variant file, or is refused
 //! with every key that stands in the way.
 
+mod betza;
 mod castling;
 mod draft;
 mod keys;
@@ -18,9 +19,9 @@ use super::{Variant, VariantError, names, no_files};
 use crate::text::{quote, suggest};
 
 const LARGEST_FILE: usize = 1 << 20;
-const MOST_SECTIONS: usize = 2000;
+const MAX_SECTIONS: usize = 2000;
 const LONGEST_LINE: usize = 2000;
-const MOST_KEYS: usize = 500;
+const MAX_KEYS: usize = 500;
 
 /// One section of a `variants.ini`.
 #[derive(Clone, Debug)]
@@ -37,6 +38,8 @@ pub struct IniSection {
 struct Entry {
     key: String,
     value: String,
+    /// Whether a comment followed the value.
+    has_comment: bool,
     line: usize,
 }
 
@@ -69,17 +72,24 @@ fn sections(label: &str, text: &str) -> Result<Vec<Section>, VariantError> {
                     "a section starts with [name] or [name:parent], not {}",
                     quote(content)
                 ));
-            } else if sections.len() == MOST_SECTIONS {
-                return fail(format!("a variants.ini may hold at most {MOST_SECTIONS} sections"));
+            } else if sections.len() == MAX_SECTIONS {
+                return fail(format!("a variants.ini may hold at most {MAX_SECTIONS} sections"));
             }
             let parent = Some(parent.trim().to_owned()).filter(|parent| !parent.is_empty());
             sections.push(Section { name: name.trim().into(), parent, line, entries: Vec::new() });
         } else if let Some(section) = sections.last_mut() {
-            if section.entries.len() == MOST_KEYS {
-                return fail(format!("a section may hold at most {MOST_KEYS} keys"));
+            if section.entries.len() == MAX_KEYS {
+                return fail(format!("a section may hold at most {MAX_KEYS} keys"));
             }
             let (key, value) = content.split_once('=').unwrap_or((content, ""));
-            section.entries.push(Entry { key: key.trim().into(), value: value.trim().into(), line });
+            let (value, has_comment) =
+                value.split_once(['#', ';']).map_or((value, false), |(bare, _)| (bare, true));
+            section.entries.push(Entry {
+                key: key.trim().into(),
+                value: value.trim().into(),
+                has_comment,
+                line,
+            });
         } else if let Some((key, _)) = content.split_once('=') {
             return fail(format!("{} stands before the first section", quote(key.trim())));
         }
@@ -100,7 +110,7 @@ struct Drafts {
 impl Drafts {
     fn add(&mut self, section: &Section) -> Draft {
         let Drafts { sections, built_in } = self;
-        let header = |key: String| Entry { key, value: String::new(), line: section.line };
+        let header = |key: String| Entry { key, line: section.line, ..Entry::default() };
         let mut draft = match &section.parent {
             None => Draft::blank(),
             Some(parent) => match sections.get(&parent.to_lowercase()) {

@@ -3,7 +3,7 @@
 use super::Entry;
 use super::draft::{Draft, of_side};
 use super::keys::TYPES;
-use crate::betza::{Format, Movement};
+use crate::betza::Movement;
 use crate::board::{BareKing, Counting, Kind, Outcome, Rules};
 use crate::variant::names;
 use crate::variant::region::Region;
@@ -43,11 +43,11 @@ fn pieces(variant: &Variant) -> Vec<(String, String)> {
     let pawn = &rules.kinds[Kind::PAWN.index()];
     let double_step = |&(x, _): &(i32, i32)| ["imflnA", "imfnD", "imfrnA"][(x + 1) as usize];
     let mut customs = Vec::new();
-    let mut keys = vec![("king".to_owned(), format!("k:{}", rules.kinds[Kind::KING.index()].written))];
+    let mut keys = vec![("king".to_owned(), format!("k:{}", rules.kinds[Kind::KING.index()].betza))];
     if rules.has_other_pawns {
         customs.push(format!(
             "p:{}{}",
-            pawn.movement.spell(Format::Two),
+            pawn.movement.spell(),
             String::from_iter(rules.pawn.double_steps.iter().map(double_step))
         ));
     } else if rules.pawn.sideways {
@@ -56,12 +56,9 @@ fn pieces(variant: &Variant) -> Vec<(String, String)> {
         keys.push(("pawn".into(), "p".into()));
     }
     for piece in variant.pieces().skip(1) {
-        match TYPES
-            .iter()
-            .find(|known| Movement::parse_in(Format::Two, known.1).as_ref() == Ok(piece.movement))
-        {
+        match TYPES.iter().find(|known| Movement::parse(known.1).as_ref() == Ok(piece.movement)) {
             Some((name, _)) => keys.push(((*name).into(), piece.letter.into())),
-            None => customs.push(format!("{}:{}", piece.letter, piece.movement.spell(Format::Two))),
+            None => customs.push(format!("{}:{}", piece.letter, piece.movement.spell())),
         }
     }
     // Fairy-Stockfish numbers them by letter in every game but Opulent Chess, whose lion comes last.
@@ -128,5 +125,5 @@ fn describe(variant: &Variant) -> Vec<Entry> {
             put(&format!("extinction{key}"), &value);
         }
     }
-    keys.into_iter().map(|(key, value)| Entry { key, value, line: 0 }).collect()
+    keys.into_iter().map(|(key, value)| Entry { key, value, ..Entry::default() }).collect()
 }

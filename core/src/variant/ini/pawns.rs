@@ -1,10 +1,12 @@
 //! Translating how pawns move and promote.
 
 use super::Entry;
+use super::betza::as_played;
+use super::draft::of_side;
 use super::keys::{ANY, PAWN, Type};
 use super::translate::Translation;
 use crate::Color;
-use crate::betza::{Format, Movement};
+use crate::betza::Movement;
 use crate::variant::region::own_ranks;
 use crate::variant::value::Value;
 
@@ -37,22 +39,22 @@ impl Translation<'_> {
             self.put("pawn.double_step_ranks", "[]".into(), draft.get("doubleStep"));
             return self.put("promotion.pieces", "\"\"".into(), draft.get("startFen"));
         };
-        let man = &draft.men[&pawn];
-        let [moves, initial] = split_initial(&man.moves);
+        let piece = &draft.pieces[&pawn];
+        let [moves, initial] = split_initial(&piece.moves).map(|part| as_played(&part));
         if pawn != PAWN {
             let first = if initial.is_empty() {
                 String::new()
             } else {
                 format!(", first_move = {}", initial.to_toml())
             };
-            self.put("pieces.P", format!("{{ moves = {}{first} }}", moves.to_toml()), &man.entry);
+            self.put("pieces.P", format!("{{ moves = {}{first} }}", moves.to_toml()), &piece.entry);
         }
         let mut doubles = self.regions("doubleStepRegion");
         let may_double = self.flag("doubleStep") && (pawn == PAWN || !initial.is_empty());
         for color in Color::BOTH {
             doubles[color.index()] &= own_ranks(size, color, |rank| may_double && rank + 2 <= size.ranks);
         }
-        self.check_move_rule(&man.entry, &moves, doubles != [0; 2], resets);
+        self.check_move_rule(&piece.entry, &moves, doubles != [0; 2], resets);
         let is_in = |rank: &u8| own_ranks(size, Color::White, |other| other == *rank) & doubles[0] != 0;
         let ranks: Vec<u8> = (1..=size.ranks).filter(is_in).collect();
         if doubles == Color::BOTH.map(|color| own_ranks(size, color, |rank| ranks.contains(&rank))) {
@@ -69,13 +71,33 @@ impl Translation<'_> {
         }
         let en_passant = passed != [0; 2] && (pawn == PAWN || takes_en_passant);
         self.put_unless("pawn.en_passant", en_passant, true, "enPassantRegionWhite");
+        if en_passant && (pawn == PAWN || promotes) {
+            self.check_en_passant(doubles, pawn == PAWN);
+        }
         self.promotion(pawn, pawn == PAWN || promotes);
+    }
+
+    /// There, a pawn that captures en passant never promotes.
+    fn check_en_passant(&mut self, doubles: [u128; 2], goes_straight: bool) {
+        let (size, zones) = (self.size, self.regions("promotionRegion"));
+        for color in Color::BOTH {
+            let mut from = doubles[color.index()];
+            if !goes_straight {
+                from = own_ranks(size, color, |rank| own_ranks(size, color, |own| own == rank) & from != 0);
+            }
+            let passed = if color == Color::White { from << size.files } else { from >> size.files };
+            if passed & zones[(!color).index()] != 0 {
+                let cause = "a capture en passant into the promotion zone, which Fairy-Stockfish plays \
+                             without a promotion, is not supported; add enPassantRegion = -";
+                self.refuse(self.draft.get(&of_side("promotionRegion", !color)), cause);
+            }
+        }
     }
 
     /// There, a pawn of `nMoveRuleTypes` resets the count by any move that one step cannot undo. Here, a
     /// pawn does so by gaining a rank, unless it can ever lose one.
     fn check_move_rule(&mut self, pawn: &Entry, moves: &str, has_double_step: bool, resets: bool) {
-        let steps = Movement::parse_in(Format::Two, moves).unwrap_or_default().quiet;
+        let steps = Movement::parse(moves).unwrap_or_default().quiet;
         let retreats = steps.keys().any(|step| step.1 < 0);
         let differs =
             |(x, y): (i32, i32)| (resets && !steps.contains_key(&(-x, -y))) != (y != 0 && !retreats);
@@ -114,19 +136,19 @@ impl Translation<'_> {
     fn promotion(&mut self, pawn: Type, promotes: bool) {
         let (draft, size) = (self.draft, self.size);
         let (squares, mandatory) = (self.regions("promotionRegion"), self.flag("mandatoryPawnPromotion"));
-        let no_dead_men = self.flag("immobilityIllegal");
+        let no_dead_pieces = self.flag("immobilityIllegal");
         let can_return = |moves: &str| {
-            let quiet = Movement::parse_in(Format::Two, moves).unwrap_or_default().quiet;
+            let quiet = Movement::parse(moves).unwrap_or_default().quiet;
             !quiet.is_empty()
                 && quiet.keys().all(|&(x, y)| {
                     quiet.contains_key(&(-x, -y)) || y != 0 && quiet.keys().any(|step| step.1 == -y)
                 })
         };
-        if no_dead_men
+        if no_dead_pieces
             && draft
-                .men
+                .pieces
                 .iter()
-                .any(|(&kind, man)| kind != PAWN && self.is_used(kind) && !can_return(&man.moves))
+                .any(|(&kind, piece)| kind != PAWN && self.is_used(kind) && !can_return(&piece.moves))
         {
             self.refuse(
                 draft.get("immobilityIllegal"),
@@ -134,7 +156,7 @@ impl Translation<'_> {
             );
         }
         if !promotes {
-            return self.put("promotion.pieces", "\"\"".into(), &draft.men[&pawn].entry);
+            return self.put("promotion.pieces", "\"\"".into(), &draft.pieces[&pawn].entry);
         }
         self.put_letters("promotion.pieces", "promotionPieceTypes");
         let last_ranks =
@@ -151,8 +173,8 @@ impl Translation<'_> {
         if let Some((_, entry)) = limited {
             let is_vacancy = |color, kind: &Type| {
                 limit(kind)
-                    .zip(draft.men.get(kind))
-                    .is_some_and(|(most, man)| most.0 as usize == self.count_at_start(color, man.letter))
+                    .zip(draft.pieces.get(kind))
+                    .is_some_and(|(most, piece)| most.0 as usize == self.count_at_start(color, piece.letter))
             };
             if !Color::BOTH
                 .into_iter()
@@ -173,7 +195,7 @@ impl Translation<'_> {
             self.refuse(entry, "a pawn with nothing to become can be barred only from the last rank");
         }
         if let Some(entry) =
-            is_barred.or((no_dead_men && pawn == PAWN).then(|| draft.get("immobilityIllegal")))
+            is_barred.or((no_dead_pieces && pawn == PAWN).then(|| draft.get("immobilityIllegal")))
         {
             self.put("promotion.without_vacancy", "\"blocked\"".into(), entry);
         }

@@ -1,10 +1,10 @@
 //! From Fairy-Stockfish's keys to ours. The result is a variant file whose parent is chess.
 
+use super::betza::{as_played, foreign_move};
 use super::draft::{Draft, of_side};
 use super::keys::{ANY, FIRST_CUSTOM, KING, PAWN, TYPES, Type, type_named};
 use super::{Entry, Fault};
 use crate::Color;
-use crate::betza::{Format, Gait, Movement};
 use crate::board::{MAX_KINDS, Size};
 use crate::text::quote;
 use crate::variant::region::Region;
@@ -135,10 +135,10 @@ impl<'a> Translation<'a> {
         self.placement.matches(letter).count()
     }
 
-    /// Whether a man of this type can ever be on the board.
+    /// Whether a piece of this type can ever be on the board.
     pub fn is_used(&self, kind: Type) -> bool {
         Color::BOTH.into_iter().any(|color| {
-            self.count_at_start(color, self.draft.men[&kind].letter) > 0
+            self.count_at_start(color, self.draft.pieces[&kind].letter) > 0
                 || self.draft.set("promotionPieceTypes", color).0.contains(&kind)
         })
     }
@@ -151,30 +151,32 @@ impl<'a> Translation<'a> {
                 "gating is supported only with cambodianMoves, and those only with it and without castling";
             self.refuse(draft.get(if has_leaps { "cambodianMoves" } else { "gating" }), cause);
         }
-        match draft.men.get(&KING) {
+        match draft.pieces.get(&KING) {
             Some(king) if king.letter != 'K' => self.refuse(&king.entry, "the king's letter must be k"),
             Some(_) => {}
             None => self.refuse(draft.get("startFen"), "kingless games are not supported"),
         }
         // A piece that no game can have need not take up room.
-        let is_roomy = draft.men.len() < MAX_KINDS;
-        let mut men = draft.men.clone();
-        men.retain(|&kind, man| {
-            man.letter != 'P'
-                && (kind == KING || self.is_used(kind) || (is_roomy && kind != PAWN && !man.moves.is_empty()))
+        let is_roomy = draft.pieces.len() < MAX_KINDS;
+        let mut pieces = draft.pieces.clone();
+        pieces.retain(|&kind, piece| {
+            piece.letter != 'P'
+                && (kind == KING
+                    || self.is_used(kind)
+                    || (is_roomy && kind != PAWN && !piece.moves.is_empty()))
         });
-        for (&kind, man) in &men {
+        for (&kind, piece) in &pieces {
             let (letter, first_move) = match kind {
                 KING => ('K', "fsN"),
-                _ => (man.letter, if type_named("fers") == Some(kind) { "fD" } else { "" }),
+                _ => (piece.letter, if type_named("fers") == Some(kind) { "fD" } else { "" }),
             };
-            match foreign_move(&man.moves, self.placement.contains('*')) {
-                _ if kind == PAWN => self.refuse(&man.entry, "the pawn's letter must be p"),
-                _ if man.moves.is_empty() => self.refuse(&man.entry, "this piece is not supported"),
-                Some(cause) => self.refuse(&man.entry, cause),
+            match foreign_move(&piece.moves, self.placement.contains('*')) {
+                _ if kind == PAWN => self.refuse(&piece.entry, "the pawn's letter must be p"),
+                _ if piece.moves.is_empty() => self.refuse(&piece.entry, "this piece is not supported"),
+                Some(cause) => self.refuse(&piece.entry, cause),
                 None => {}
             }
-            let mut fields = vec![format!("moves = {}", man.moves.to_toml())];
+            let mut fields = vec![format!("moves = {}", as_played(&piece.moves).to_toml())];
             fields.extend((kind < FIRST_CUSTOM).then(|| format!("name = \"{}\"", TYPES[kind].0)));
             fields.extend(
                 (has_leaps && !first_move.is_empty()).then(|| format!("first_move = \"{first_move}\"")),
@@ -182,18 +184,19 @@ impl<'a> Translation<'a> {
             let is_in_chess =
                 ["knight", "bishop", "rook", "queen", "king"].map(type_named).contains(&Some(kind));
             if !is_in_chess
-                || man.moves != letter.to_string()
+                || piece.moves != letter.to_string()
                 || fields.last().is_some_and(|last| last.starts_with("first"))
             {
-                self.put(&format!("pieces.{letter}"), format!("{{ {} }}", fields.join(", ")), &man.entry);
+                self.put(&format!("pieces.{letter}"), format!("{{ {} }}", fields.join(", ")), &piece.entry);
             }
         }
-        for letter in
-            ['B', 'N', 'Q', 'R'].into_iter().filter(|&letter| men.values().all(|man| man.letter != letter))
+        for letter in ['B', 'N', 'Q', 'R']
+            .into_iter()
+            .filter(|&letter| pieces.values().all(|piece| piece.letter != letter))
         {
             self.put(&format!("pieces.{letter}"), "\"none\"".into(), &Entry::default());
         }
-        if let Some(rook) = type_named("rook").and_then(|rook| men.get(&rook)).filter(|_| has_leaps) {
+        if let Some(rook) = type_named("rook").and_then(|rook| pieces.get(&rook)).filter(|_| has_leaps) {
             self.put(
                 "king.first_move_lost_to",
                 rook.letter.to_string().to_toml(),
@@ -256,28 +259,4 @@ impl<'a> Translation<'a> {
             }
         }
     }
-}
-
-/// Why Fairy-Stockfish would not play `moves` as we do, if it would not. We object to bad Betza later.
-pub fn foreign_move(moves: &str, has_holes: bool) -> Option<&'static str> {
-    let ways = Movement::parse_in(Format::Two, moves).ok()?.ways();
-    let is_odd_range = |three: &[u8]| {
-        let is_doubled = three[0] == three[1] && three[0].is_ascii_uppercase();
-        three[2].is_ascii_digit() && (is_doubled || three[1].is_ascii_digit())
-    };
-    if moves.as_bytes().windows(3).any(is_odd_range) {
-        return Some("Fairy-Stockfish reads a range only as one digit after a single letter");
-    }
-    ways.into_iter().find_map(|(gait, (x, y), ranges)| {
-        let (shape, rides) =
-            ((x.abs().max(y.abs()), x.abs().min(y.abs())), ranges.iter().any(|&range| range > 1));
-        match gait {
-            Gait::Direct if rides && shape.0 > 1 && shape != (2, 1) => {
-                Some("Fairy-Stockfish has no rider of this leap")
-            }
-            Gait::Lame if shape.0 > 2 && shape != (3, 2) => Some("Fairy-Stockfish has no such lame leap"),
-            Gait::Cannon | Gait::Grasshopper if has_holes => Some("hopping over a wall is not supported"),
-            _ => None,
-        }
-    })
 }

@@ -1,14 +1,13 @@
-//! Reading users' files, in whatever encoding they were saved.
+//! Reading users' files. Text is UTF-8, unless a BOM or the user names another encoding.
 
-use std::collections::BTreeSet;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufReader, Read};
 use std::path::Path;
 
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use symchess_core::pgn::{self, PgnError, PgnGame};
-use symchess_core::text::decode_naming;
+use symchess_core::text::{line_at, quote};
 use symchess_core::{Epd, Variant};
 
 use crate::context::Context;
@@ -17,42 +16,46 @@ use crate::error::{At, Result, bail, ensure, error};
 const LARGEST_SETTINGS_FILE: u64 = 4 << 20;
 const LARGEST_POSITION_FILE: u64 = 256 << 20;
 /// Different warnings about one PGN file. Further ones are only counted.
-const MOST_WARNINGS: usize = 100;
+const MAX_WARNINGS: usize = 100;
 
 pub type Text = BufReader<Box<dyn Read + Send>>;
 
-/// The names of the encodings that a file was read in.
-pub struct Encodings(BTreeSet<&'static str>);
-
-impl Encodings {
-    /// Names any but UTF-8, since a code page is only a guess.
-    pub fn tell(mut self, path: &Path, context: &Context) {
-        self.0.remove("UTF-8");
-        if !self.0.is_empty() {
-            let names = Vec::from_iter(self.0).join(" and ");
-            context.note(format!("{} has text that is not UTF-8, which was read as {names}", path.display()));
-        }
-    }
+/// The encoding that a user names, such as `windows-1252`.
+pub fn encoding(name: Option<&str>) -> Result<Option<&'static Encoding>> {
+    let find = |name: &str| {
+        // Python's names, such as latin-1 and euc_kr, differ from the web's in their hyphens.
+        let spellings = [name.replace('_', "-"), name.replace(['-', '_'], ""), name.replace("-sig", "")];
+        spellings.iter().find_map(|label| Encoding::for_label_no_replacement(label.as_bytes())).ok_or_else(
+            || {
+                error!(
+                    Settings,
+                    "the encoding {} is unknown; give one such as utf-8, windows-1252 or gbk",
+                    quote(name)
+                )
+            },
+        )
+    };
+    name.map(find).transpose()
 }
 
-/// Opens a file without its BOM, and with UTF-16 turned into UTF-8.
+/// Opens a file without its BOM, and with UTF-16 turned into UTF-8. Any other bytes are left as they are.
 pub fn open_text(path: &Path) -> io::Result<Text> {
-    Ok(open(path)?.0)
+    open_in(path, None)
 }
 
-fn open(path: &Path) -> io::Result<(Text, Encodings)> {
+/// As [`open_text`], for a file that is in `encoding` unless a BOM says otherwise.
+pub fn open_in(path: &Path, encoding: Option<&'static Encoding>) -> io::Result<Text> {
     let file = File::open(path)?;
     if file.metadata()?.is_dir() {
         return Err(io::Error::other("it is a folder"));
     }
-    let mut file = BufReader::new(file);
-    let marked = Encoding::for_bom(file.fill_buf()?).map(|(encoding, _)| encoding.name());
-    let decoder = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file);
-    Ok((BufReader::with_capacity(1 << 16, Box::new(decoder)), Encodings(marked.into_iter().collect())))
+    let decoder =
+        DecodeReaderBytesBuilder::new().encoding(encoding).bom_override(true).strip_bom(true).build(file);
+    Ok(BufReader::with_capacity(1 << 16, Box::new(decoder)))
 }
 
-fn read_text(path: &Path, most_bytes: u64) -> io::Result<(String, Encodings)> {
-    let ((mut input, mut encodings), mut bytes) = (open(path)?, Vec::new());
+fn read_text(path: &Path, most_bytes: u64) -> io::Result<String> {
+    let (mut input, mut bytes) = (open_text(path)?, Vec::new());
     for limit in [4096, most_bytes] {
         input.by_ref().take(limit).read_to_end(&mut bytes)?;
         if bytes.contains(&0) {
@@ -62,27 +65,36 @@ fn read_text(path: &Path, most_bytes: u64) -> io::Result<(String, Encodings)> {
     if bytes.len() as u64 > most_bytes {
         return Err(io::Error::other(format!("it is larger than {} MiB", most_bytes >> 20)));
     }
-    let mut text = String::with_capacity(bytes.len());
-    for (line, encoding) in bytes.split_inclusive(|&byte| byte == b'\n').map(decode_naming) {
-        text.push_str(&line);
-        encodings.0.insert(encoding);
-    }
-    Ok((text.replace("\r\n", "\n").replace('\r', "\n"), encodings))
+    Ok(String::from_utf8_lossy(&bytes).replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 pub fn read_settings(path: &Path) -> io::Result<String> {
-    Ok(read_text(path, LARGEST_SETTINGS_FILE)?.0)
+    read_text(path, LARGEST_SETTINGS_FILE)
 }
 
 pub fn cannot_read(path: &Path) -> String {
     format!("cannot read {}", path.display())
 }
 
+fn not_utf8(path: &Path, line: usize) -> String {
+    format!("{}, line {line}: the text is not UTF-8, so some letters are read as \u{fffd}", path.display())
+}
+
+/// What to tell of a PGN file that was read as UTF-8 and has other bytes on `line`.
+pub fn ask_for_encoding(path: &Path, line: usize) -> String {
+    format!(
+        "{}; name the file's encoding, such as windows-1252, with --encoding or encoding=",
+        not_utf8(path, line)
+    )
+}
+
 /// A built-in variant or a variant file, with any switches. `opened` is told of each file and its text.
 pub fn variant(reference: &str, opened: impl Fn(&Path, &str), context: &Context) -> Result<Variant> {
     let read = |path: &Path| {
-        let (text, encodings) = read_text(path, LARGEST_SETTINGS_FILE)?;
-        encodings.tell(path, context);
+        let text = read_settings(path)?;
+        if let Some(at) = text.find(char::REPLACEMENT_CHARACTER) {
+            context.warn(format!("{}; save the file as UTF-8", not_utf8(path, line_at(&text, at))));
+        }
         opened(path, &text);
         Ok(text)
     };
@@ -104,8 +116,8 @@ pub fn for_each_epd(
     variant: &Variant,
     path: &Path,
     mut visit: impl FnMut(usize, Epd) -> Result<()>,
-) -> Result<Encodings> {
-    let (text, encodings) = read_text(path, LARGEST_POSITION_FILE).at(|| cannot_read(path))?;
+) -> Result<()> {
+    let text = read_text(path, LARGEST_POSITION_FILE).at(|| cannot_read(path))?;
     let mut found = false;
     for (number, line) in (1..).zip(text.lines().map(str::trim)) {
         if !line.trim_matches([';', ',']).is_empty() && !line.starts_with('#') {
@@ -115,7 +127,7 @@ pub fn for_each_epd(
         }
     }
     ensure!(found, Data, "{} holds no positions", path.display());
-    Ok(encodings)
+    Ok(())
 }
 
 /// What the games of a PGN file are wanted for.
@@ -123,27 +135,33 @@ pub fn for_each_epd(
 pub enum Purpose {
     Games,
     Openings,
-    /// To be written again with their notes, and perhaps each as the variant that its tag names.
-    Review {
-        follows_tags: bool,
-    },
+    /// To be written again with their notes.
+    Review,
+}
+
+/// How a PGN file is read.
+#[derive(Clone, Copy)]
+pub struct Reading<'a> {
+    pub variant: &'a Variant,
+    /// Whether `variant` is only that of the games whose tags name none.
+    pub follows_tags: bool,
+    pub encoding: Option<&'static Encoding>,
+    pub purpose: Purpose,
 }
 
 /// Calls `visit` with each game of a PGN file, good or bad. Each kind of warning is told once.
 pub fn for_each_pgn(
-    variant: &Variant,
+    reading: Reading,
     path: &Path,
-    purpose: Purpose,
     context: &Context,
     mut visit: impl FnMut(Result<PgnGame, PgnError>) -> Result<()>,
 ) -> Result<()> {
-    let (text, mut encodings) = open(path).at(|| cannot_read(path))?;
-    let reader = pgn::Reader::new(variant, text);
-    let mut reader = match purpose {
+    let reader = pgn::Reader::new(reading.variant, open_in(path, reading.encoding).at(|| cannot_read(path))?);
+    let reader = if reading.follows_tags { reader.following_tags() } else { reader };
+    let mut reader = match reading.purpose {
         Purpose::Games => reader,
         Purpose::Openings => reader.for_openings(),
-        Purpose::Review { follows_tags: true } => reader.keeping_notes().following_tags(),
-        Purpose::Review { .. } => reader.keeping_notes(),
+        Purpose::Review => reader.keeping_notes(),
     };
     // The first of each kind, and how many more there are.
     let (mut warnings, mut untold): (Vec<(PgnError, usize)>, usize) = (Vec::new(), 0);
@@ -154,7 +172,7 @@ pub fn for_each_pgn(
         for warning in game.iter().flat_map(|game| &game.warnings) {
             match warnings.iter().position(|(first, _)| first.cause() == warning.cause()) {
                 Some(kind) => warnings[kind].1 += 1,
-                None if warnings.len() < MOST_WARNINGS => warnings.push((warning.clone(), 0)),
+                None if warnings.len() < MAX_WARNINGS => warnings.push((warning.clone(), 0)),
                 None => untold += 1,
             }
         }
@@ -167,7 +185,13 @@ pub fn for_each_pgn(
     if untold > 0 {
         context.warn(format!("{}: {untold} more warnings are not shown", path.display()));
     }
-    encodings.0.extend(reader.encodings());
-    encodings.tell(path, context);
+    // Of a book, only the moves are used.
+    match (reader.garbled_line().filter(|_| reading.purpose != Purpose::Openings), reading.encoding) {
+        (Some(line), None) => context.warn(ask_for_encoding(path, line)),
+        (Some(line), Some(encoding)) => {
+            context.warn(format!("{}, line {line}: some text is not {}", path.display(), encoding.name()));
+        }
+        (None, _) => {}
+    }
     Ok(())
 }

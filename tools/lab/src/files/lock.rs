@@ -31,6 +31,12 @@ impl Lock {
         create_folder(folder).at(|| format!("cannot make the output folder {}", folder.display()))?;
         lock(&folder.join(LOCK), folder).map(Lock)
     }
+
+    /// Whether a job is writing `folder` just now.
+    pub fn is_held(folder: &Path) -> bool {
+        File::open(folder.join(LOCK))
+            .is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
+    }
 }
 
 /// The sole right to write one file. Its lock file lies among the user's own, so it is removed afterwards.

@@ -40,8 +40,14 @@ impl EndgameTables for Probe {
         Some(self.0.moves(position).ok()?.into_iter().map(|(mv, value)| (mv, exact(value))).collect())
     }
 
-    fn best_lines(&self, game: &Game, allowed: &[Move], count: usize) -> Option<Vec<(Exact, Vec<Move>)>> {
-        let lines = self.0.best_lines(game, allowed, count).ok()?;
+    fn best_lines(
+        &self,
+        game: &Game,
+        allowed: &[Move],
+        count: usize,
+        is_out_of_time: &dyn Fn() -> bool,
+    ) -> Option<Vec<(Exact, Vec<Move>)>> {
+        let lines = self.0.best_lines(game, allowed, count, is_out_of_time).ok()?;
         Some(lines.into_iter().map(|line| (exact(line.result()), line.moves)).collect())
     }
 }

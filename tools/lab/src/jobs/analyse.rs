@@ -4,22 +4,23 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use symchess_core::pgn::{self, Notes, PgnGame, Variation};
-use symchess_search::{Analyst, Finding, Mark, Signals, Weights};
+use symchess_core::Variant;
+use symchess_core::pgn::PgnGame;
+use symchess_search::{Analyst, Signals, Weights};
 
 use crate::context::Context;
 use crate::error::{Result, ensure};
 use crate::files::guard::Inputs;
-use crate::files::input::{Purpose, for_each_pgn};
+use crate::files::input::{Purpose, Reading, encoding, for_each_pgn};
 use crate::files::output::{Output, Replacement};
-use crate::files::tables::with_tables;
+use crate::files::tables::{variants_in, with_tables};
 use crate::files::weights::is_named;
+use crate::play::annotation::record;
 use crate::settings::limits::{NODES, within};
 
 const GAMES_FOR_A_THREAD: usize = 4;
-const LONGEST_BETTER_LINE: usize = 8;
-/// The glyphs that judge a move, of which a move has one at most.
-const MOVE_GLYPHS: std::ops::RangeInclusive<u8> = 1..=6;
+/// The variants whose weights and tables are kept for later games.
+const KEPT_VARIANTS: usize = 8;
 
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -27,6 +28,8 @@ pub struct Settings {
     pub file: PathBuf,
     /// Without one, each game is of the built-in variant that its tag names, or else of chess.
     pub variant: Option<String>,
+    /// That of the file, such as `windows-1252`. Without one it is UTF-8, or what a BOM says.
+    pub encoding: Option<String>,
     pub weights: String,
     pub tables: Option<PathBuf>,
     /// For each position.
@@ -40,7 +43,15 @@ impl Settings {
 
     pub fn new(file: impl Into<PathBuf>) -> Settings {
         let (file, weights) = (file.into(), "default".into());
-        Settings { file, variant: None, weights, tables: None, nodes: Settings::USUAL_NODES, out: None }
+        Settings {
+            file,
+            variant: None,
+            encoding: None,
+            weights,
+            tables: None,
+            nodes: Settings::USUAL_NODES,
+            out: None,
+        }
     }
 }
 
@@ -48,7 +59,7 @@ impl Settings {
 #[non_exhaustive]
 pub struct Analysed {
     pub games: usize,
-    /// Games that could not be read. Each has had a warning.
+    /// Games that could not be read, or that the weights do not fit. Each has had a warning.
     pub left_out: usize,
 }
 
@@ -63,6 +74,11 @@ pub fn run(settings: &Settings, context: &Context, mut show: impl FnMut(&str)) -
     }
     let output = settings.out.as_deref().map(|path| Output::open(path, &inputs)).transpose()?;
     let mut out = output.as_ref().map(Output::begin).transpose()?;
+
+    let follows_tags = settings.variant.is_none();
+    let encoding = encoding(settings.encoding.as_deref())?;
+    let reading = Reading { variant: &variant, follows_tags, encoding, purpose: Purpose::Review };
+    let mut equipment = Equipment::new(settings, &variant, inputs, context)?;
 
     let (pool, mut done) = (context.pool()?, Analysed::default());
     // Read in one pass, which a pipe needs, so the total is known only for the batch at hand.
@@ -82,9 +98,8 @@ pub fn run(settings: &Settings, context: &Context, mut show: impl FnMut(&str)) -
             }
         })
     };
-    let (mut batch, mut last) = (Vec::new(), None::<Weights>);
-    let purpose = Purpose::Review { follows_tags: settings.variant.is_none() };
-    for_each_pgn(&variant, &settings.file, purpose, context, |read| {
+    let mut batch = Vec::new();
+    for_each_pgn(reading, &settings.file, context, |read| {
         let read = match read {
             Ok(read) => read,
             Err(error) => {
@@ -93,12 +108,14 @@ pub fn run(settings: &Settings, context: &Context, mut show: impl FnMut(&str)) -
                 return Ok(());
             }
         };
-        let variant = read.game.start().variant();
-        let weights = match last.take().filter(|weights| weights.variant().same_rules(variant)) {
-            Some(weights) => weights,
-            None => with_tables(inputs.weights(variant, &settings.weights)?, settings.tables.as_deref())?,
-        };
-        batch.push((read, last.insert(weights).clone()));
+        match equipment.weights(read.game.start().variant()) {
+            Ok(weights) => batch.push((read, weights)),
+            Err(cause) => {
+                context.warn(format!("{}, line {}: {cause}", settings.file.display(), read.line));
+                done.left_out += 1;
+                return Ok(());
+            }
+        }
         done.games += 1;
         let full = batch.len();
         if full == GAMES_FOR_A_THREAD * context.threads() {
@@ -106,81 +123,74 @@ pub fn run(settings: &Settings, context: &Context, mut show: impl FnMut(&str)) -
         }
         Ok(())
     })?;
-    ensure!(done.games > 0, Data, "{} holds no game that can be read", settings.file.display());
+    ensure!(done.games > 0, Data, "{} holds no game that can be analysed", settings.file.display());
     let before = done.games - batch.len();
     flush(batch, before)?;
     out.map_or(Ok(()), Replacement::commit)?;
     Ok(done)
 }
 
+/// The weights and the tables of each variant that the games are of.
+struct Equipment<'a> {
+    settings: &'a Settings,
+    inputs: Inputs,
+    context: &'a Context,
+    known: Vec<Weights>,
+}
+
+impl<'a> Equipment<'a> {
+    /// Fails where it is plain already that no game could use them.
+    fn new(
+        settings: &'a Settings,
+        variant: &Variant,
+        mut inputs: Inputs,
+        context: &'a Context,
+    ) -> Result<Self> {
+        let (mut known, tables) = (Vec::new(), settings.tables.as_deref());
+        if settings.variant.is_some() {
+            known.push(with_tables(inputs.weights(variant, &settings.weights)?, tables)?);
+        } else if !is_named(&settings.weights) && !Path::new(&settings.weights).is_file() {
+            inputs.weights(variant, &settings.weights)?;
+        }
+        if let Some(root) = tables {
+            let has_any = variants_in(root)?.next().is_some();
+            ensure!(has_any, Data, "{} has no tables; `symchess endgame build` makes them", root.display());
+        }
+        Ok(Equipment { settings, inputs, context, known })
+    }
+
+    /// A variant that cannot use the tables is searched without them.
+    fn weights(&mut self, variant: &Variant) -> Result<Weights> {
+        if let Some(known) = self.known.iter().find(|known| known.variant().same_rules(variant)) {
+            return Ok(known.clone());
+        }
+        let bare = self.inputs.weights(variant, &self.settings.weights)?;
+        let weights = with_tables(bare.clone(), self.settings.tables.as_deref()).unwrap_or_else(|cause| {
+            self.context
+                .warn(format!("the games of {} are analysed without tables: {cause}", variant.name()));
+            bare
+        });
+        self.known.truncate(KEPT_VARIANTS - 1);
+        self.known.push(weights.clone());
+        Ok(weights)
+    }
+}
+
 fn annotate(
-    read: PgnGame,
+    mut read: PgnGame,
     weights: &Weights,
     nodes: u64,
     context: &Context,
     step: impl Fn(),
 ) -> Result<String> {
-    let PgnGame { game, mut notes, result, tags, .. } = read;
     let signals = Arc::<Signals>::default();
-    Analyst::new(weights, signals.clone())?.review(&game, nodes, |finding| {
-        record(finding, &mut notes);
+    Analyst::new(weights, signals.clone())?.review(&read.game, nodes, |finding| {
+        record(finding, &mut read.notes);
         step();
         if context.is_cancelled() {
             signals.stop();
         }
     });
     ensure!(!context.is_cancelled(), Cancelled, "interrupted");
-    let tags = tags.iter().map(|(name, value)| (name.as_str(), value.as_str()));
-    Ok(pgn::write_with_notes(&game, result, &tags.collect::<Vec<_>>(), &notes))
-}
-
-fn verdict(mark: Mark, better: &str) -> String {
-    format!("{mark:?}. {better} was better.")
-}
-
-/// Removes what an earlier analysis said of a move, unless someone has since added to its line.
-fn withdraw_verdict(notes: &mut Notes) {
-    let Notes { glyphs, comments, variations, .. } = notes;
-    let is_score = |text: &String| text.starts_with("[%eval") && text.ends_with(']');
-    let is_bare =
-        |own: &Notes| own.glyphs.is_empty() && own.variations.is_empty() && own.comments.iter().all(is_score);
-    variations.retain(|line| {
-        let Some(first) = line.moves.first().filter(|_| line.notes.iter().all(is_bare)) else { return true };
-        let marks = [Mark::Inaccuracy, Mark::Mistake, Mark::Blunder];
-        let Some(mark) = marks.into_iter().find(|&mark| comments.contains(&verdict(mark, first))) else {
-            return true;
-        };
-        comments.retain(|text| *text != verdict(mark, first));
-        glyphs.retain(|&glyph| glyph != mark.glyph());
-        false
-    });
-}
-
-/// Adds to what the game's notes say, and replaces only earlier scores and verdicts.
-fn record(finding: Finding, notes: &mut [Notes]) {
-    if finding.ply > 0 {
-        let comments = &mut notes[finding.ply].comments;
-        comments.retain_mut(|text| {
-            let Some((before, rest)) = text.split_once("[%eval") else { return true };
-            let Some((_, after)) = rest.split_once(']') else { return true };
-            *text = format!("{} {}", before.trim(), after.trim()).trim().into();
-            !text.is_empty()
-        });
-        comments.splice(..0, finding.eval.command());
-    }
-    let Some(after) = notes.get_mut(finding.ply + 1) else { return };
-    withdraw_verdict(after);
-    let Some((mark, mut better)) = finding.fault else { return };
-    if !after.glyphs.iter().any(|glyph| MOVE_GLYPHS.contains(glyph)) {
-        after.glyphs.insert(0, mark.glyph());
-    }
-    if after.variations.iter().all(|known| known.moves.first() != better.san.first()) {
-        after.comments.push(verdict(mark, &better.san[0]));
-        better.san.truncate(LONGEST_BETTER_LINE);
-        let mut notes = vec![Notes::default(); 2];
-        notes[1]
-            .comments
-            .extend(Some(better.eval).filter(|eval| eval.mate.is_none()).and_then(|eval| eval.command()));
-        after.variations.push(Variation { moves: better.san, notes });
-    }
+    Ok(read.to_pgn())
 }

@@ -4,31 +4,33 @@ use std::path::{Path, PathBuf};
 
 use symchess_core::pgn::PgnGame;
 use symchess_core::{GameResult, Status, Variant};
-use xxhash_rust::xxh3::{Xxh3, xxh3_64};
+use xxhash_rust::xxh3::Xxh3;
 
 use super::{Reported, conclude};
 use crate::context::Context;
 use crate::error::{ErrorKind, Result, bail, ensure};
-use crate::files::GAMES;
 use crate::files::cells::one_line;
 use crate::files::guard::Inputs;
-use crate::files::input::{self, Purpose};
+use crate::files::input::{self, Purpose, Reading};
 use crate::settings::manifest::{Job, Manifest, VariantEntry};
+use crate::store::Key;
 use crate::store::journal::Journal;
-use crate::store::record::{Record, Row, Termination};
-use crate::store::{Key, Run};
+use crate::store::record::{Record, Termination};
 
 /// After this many, bad games are only counted.
-const MOST_COMPLAINTS: usize = 1000;
-/// Marks the hashes of [`add_to_hash`] in `run.json`. The first version's have no mark.
+const MAX_COMPLAINTS: usize = 1000;
+/// Marks the hashes of [`add_to_hash`] in `run.json`.
 const HASH_VERSION: &str = "v2:";
 
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Settings {
     pub files: Vec<PathBuf>,
-    /// A name or a file, with any switches.
-    pub variant: String,
+    /// A name or a file, with any switches. Without one, the games are of the built-in variant that
+    /// their tags name, or else of chess.
+    pub variant: Option<String>,
+    /// That of the files, such as `windows-1252`. Without one they are UTF-8, or what a BOM says.
+    pub encoding: Option<String>,
     /// The run folder.
     pub out: PathBuf,
     /// Fail, and import nothing, if any game is bad.
@@ -37,30 +39,38 @@ pub struct Settings {
 
 impl Settings {
     /// Not strict.
-    pub fn new(files: Vec<PathBuf>, variant: &str, out: impl Into<PathBuf>) -> Settings {
-        Settings { files, variant: variant.into(), out: out.into(), strict: false }
+    pub fn new(files: Vec<PathBuf>, out: impl Into<PathBuf>) -> Settings {
+        Settings { files, variant: None, encoding: None, out: out.into(), strict: false }
     }
 }
 
 /// Imports the games, or continues to.
 pub fn run(settings: &Settings, context: &Context) -> Result<Reported> {
     ensure!(!settings.files.is_empty(), Settings, "no file is given");
-    let variant = Inputs::default().variant(&settings.variant, context)?;
+    let variant = Inputs::default().variant(settings.variant.as_deref().unwrap_or("chess"), context)?;
+    let reading = Reading {
+        variant: &variant,
+        follows_tags: settings.variant.is_none(),
+        encoding: input::encoding(settings.encoding.as_deref())?,
+        purpose: Purpose::Games,
+    };
     // The first pass only checks, so that a failed import leaves no folder behind.
     let (mut good, mut bad, mut files) = (0, 0, Vec::new());
+    let mut first = None::<(Variant, String)>;
     for path in &settings.files {
         let is_pipe = path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir());
         ensure!(!is_pipe, Data, "{} is read twice, so it must be a file, not a pipe", path.display());
         let mut hash = Xxh3::new();
-        input::for_each_pgn(&variant, path, Purpose::Games, context, |game| {
+        input::for_each_pgn(reading, path, context, |game| {
             match game {
                 Ok(game) => {
+                    check_one_variant(&mut first, path, &game)?;
                     good += 1;
                     add_to_hash(&mut hash, &game);
                 }
                 Err(error) => {
                     bad += 1;
-                    if bad <= MOST_COMPLAINTS {
+                    if bad <= MAX_COMPLAINTS {
                         context.note(format!("{}, {error}", path.display()));
                     }
                 }
@@ -70,21 +80,20 @@ pub fn run(settings: &Settings, context: &Context) -> Result<Reported> {
         files.push(format!("{} {HASH_VERSION}{:016x}", file_name(path), hash.digest()));
     }
     ensure!(bad == 0 || !settings.strict, Data, "{bad} bad games, so with --strict nothing is imported");
-    if good == 0 {
+    let Some((variant, _)) = first else {
         let names: Vec<_> = settings.files.iter().map(|path| path.to_string_lossy()).collect();
         bail!(
             Data,
             "there is no game of {} in {}; for another variant, give --variant",
-            variant.name(),
+            reading.variant.name(),
             names.join(", ")
         );
-    }
+    };
 
-    let files = first_version_entries(settings, &variant, context)?.unwrap_or(files);
     let manifest =
         Manifest::new(Job::Import { files }, vec![VariantEntry::unplayed(&variant)], vec![0], good, 0);
     let mut journal = Journal::open(&settings.out, manifest, context)?;
-    let imported = for_each_record(settings, &variant, context, |number, record| {
+    let imported = for_each_record(settings, reading, context, |number, record| {
         // A file that has grown since it was checked gives only the games that were counted.
         if number > good || journal.done.binary_search(&Key { number, arm: 0 }).is_ok() {
             return Ok(());
@@ -96,6 +105,22 @@ pub fn run(settings: &Settings, context: &Context) -> Result<Reported> {
         context.warn(format!("{bad} bad games were left out"));
     }
     context.install(|| conclude(journal.close(u32::MAX, context)?, context))
+}
+
+/// `first` is the variant and the place of the first game.
+fn check_one_variant(first: &mut Option<(Variant, String)>, path: &Path, read: &PgnGame) -> Result<()> {
+    let (variant, place) =
+        (read.game.start().variant(), || format!("{}, line {}", path.display(), read.line));
+    let (known, known_place) = first.get_or_insert_with(|| (variant.clone(), place()));
+    ensure!(
+        known.same_rules(variant),
+        Data,
+        "{known_place} has a game of {}, and {} one of {}. An import is of one variant, so choose it with --variant",
+        known.name(),
+        place(),
+        variant.name()
+    );
+    Ok(())
 }
 
 /// Hashes only text, so that no change in how positions or moves are held can change a stored hash.
@@ -111,13 +136,13 @@ fn add_to_hash(hash: &mut Xxh3, read: &PgnGame) {
 /// Reads the files again, without repeating their warnings.
 fn for_each_record(
     settings: &Settings,
-    variant: &Variant,
+    reading: Reading,
     context: &Context,
     mut visit: impl FnMut(u32, Record) -> Result<()>,
 ) -> Result<()> {
     let mut number = 0;
     for path in &settings.files {
-        input::for_each_pgn(variant, path, Purpose::Games, &Context::default(), |game| {
+        input::for_each_pgn(reading, path, &Context::default(), |game| {
             context.check()?;
             let Ok(game) = game else { return Ok(()) };
             number += 1;
@@ -125,59 +150,6 @@ fn for_each_record(
         })?;
     }
     Ok(())
-}
-
-/// The folder's own entries for these files, if it has hashes of the first version. Those cannot be
-/// made again, and missed some edits, so its games themselves are compared with the files'.
-fn first_version_entries(
-    settings: &Settings,
-    variant: &Variant,
-    context: &Context,
-) -> Result<Option<Vec<String>>> {
-    // Opening the journal says what is wrong with a folder that is not such a run.
-    let Ok(run) = Run::open(&settings.out) else { return Ok(None) };
-    let Job::Import { files } = &run.manifest.job else { return Ok(None) };
-    let is_old_entry = |(entry, path): (&String, &PathBuf)| {
-        entry
-            .rsplit_once(' ')
-            .is_some_and(|(name, hash)| name == file_name(path) && !hash.starts_with(HASH_VERSION))
-    };
-    if files.len() != settings.files.len() || !files.iter().zip(&settings.files).all(is_old_entry) {
-        return Ok(None);
-    }
-    let mut wanted = Vec::new();
-    for_each_record(settings, variant, context, |number, record| {
-        wanted.push(fingerprint(&record.into_row(&run.arms[0], number)));
-        Ok(())
-    })?;
-    let refusal = |why: String| {
-        let folder = settings.out.display();
-        format!(
-            "{folder} holds an import of other games, which is left as it is: {why}. Choose another output folder"
-        )
-    };
-    let (had, has) = (run.manifest.games as usize, wanted.len());
-    ensure!(
-        had == has,
-        Conflict,
-        "{}",
-        refusal(format!("the files had {had} good games, and now have {has}"))
-    );
-    if settings.out.join(GAMES).exists() {
-        let mut rows = run.rows()?.dropping_cut_record();
-        while let Some(row) = rows.next_row()? {
-            let is_same = wanted.get((row.game as usize).wrapping_sub(1)) == Some(&fingerprint(&row));
-            ensure!(is_same, Conflict, "{}", refusal(format!("game {} has changed", row.game)));
-        }
-    }
-    Ok(Some(files.clone()))
-}
-
-/// Of the names it takes only the ASCII, since the first version read every code page as Latin-1.
-fn fingerprint(row: &Row) -> u64 {
-    let [white, black] =
-        [&row.white, &row.black].map(|name| name.replace(|c: char| !c.is_ascii_alphanumeric(), ""));
-    xxh3_64(format!("{white},{black},{},{},{}", row.result, row.start_fen, row.moves).as_bytes())
 }
 
 fn file_name(path: &Path) -> String {

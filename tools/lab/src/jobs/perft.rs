@@ -119,8 +119,7 @@ fn check_suite(
             cases.push((line, epd.position.fen(), depth, expected));
         }
         Ok(())
-    })?
-    .tell(path, context);
+    })?;
     ensure!(!cases.is_empty(), Data, "{} has no count as shallow as depth {deepest}", path.display());
     let (progress, mut counts) = (context.progress("counting", 0, cases.len() as u64), Vec::new());
     for (line, fen, depth, expected) in cases {

@@ -9,7 +9,8 @@ use symchess_core::{Color, Move, Position, Variant};
 
 use crate::analysis::positions::Filter;
 use crate::context::Context;
-use crate::error::{At, Result, ensure};
+use crate::error::{At, Result, bail, ensure};
+use crate::files::lock::Lock;
 use crate::seed::seeded;
 use crate::settings::DEFAULT_SEED;
 use crate::settings::limits::machine_megabytes;
@@ -66,6 +67,20 @@ struct Source {
     left: usize,
 }
 
+impl Source {
+    /// A half-written last record is no fault only while a job is still writing it.
+    fn finish(self, context: &Context) -> Result<()> {
+        if let Some(cut) = self.rows.dropped().filter(|_| !Lock::is_held(&self.run.folder)) {
+            bail!(Data, "{cut}. Continue the run to drop it and play its game again");
+        }
+        if self.left > 0 {
+            let (folder, wanted) = (self.run.folder.display(), self.run.wanted_games());
+            context.warn(format!("{folder} has {} of its {wanted} games", wanted - self.left));
+        }
+        Ok(())
+    }
+}
+
 /// One pass over the positions.
 pub struct Samples {
     variant: Variant,
@@ -118,7 +133,7 @@ impl Samples {
 
     /// The next sample, or none once all have been given.
     pub fn draw(&mut self, context: &Context) -> Result<Option<Sample>> {
-        while self.buffer.len() < self.settings.buffer && self.read_game()? {
+        while self.buffer.len() < self.settings.buffer && self.read_game(context)? {
             context.check()?;
         }
         if self.buffer.is_empty() {
@@ -142,11 +157,11 @@ impl Samples {
     }
 
     /// False when no game is left.
-    fn read_game(&mut self) -> Result<bool> {
+    fn read_game(&mut self, context: &Context) -> Result<bool> {
         let Some(chosen) = self.choose_source()? else { return Ok(false) };
         let Source { run, rows, left } = &mut self.open[chosen];
         let Some(row) = rows.next_row()? else {
-            self.open.swap_remove(chosen);
+            self.open.swap_remove(chosen).finish(context)?;
             return Ok(true);
         };
         *left = left.saturating_sub(1);

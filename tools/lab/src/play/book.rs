@@ -9,7 +9,7 @@ use symchess_core::{Game, Move, Status, Variant};
 
 use crate::context::Context;
 use crate::error::{At, Result, ensure, error};
-use crate::files::input::{self, Purpose};
+use crate::files::input::{self, Purpose, Reading};
 use crate::seed::{hash_text, seeded};
 use crate::settings::{BookEntry, BookOrder, BookSettings, Opening, StartSettings};
 
@@ -72,15 +72,16 @@ impl Book {
             Ok(())
         };
         if is_pgn(path)? {
-            input::for_each_pgn(variant, path, Purpose::Openings, context, |read| {
+            let reading =
+                Reading { variant, follows_tags: false, encoding: None, purpose: Purpose::Openings };
+            input::for_each_pgn(reading, path, context, |read| {
                 let read = read.map_err(|error| error!(Data, "{}, {error}", path.display()))?;
                 let mut game = Game::new(read.game.start().clone());
                 read.game.moves().iter().take(plies).try_for_each(|&mv| game.play(mv))?;
                 add(read.line, game).at(|| format!("{}, line {}", path.display(), read.line))
             })?;
         } else {
-            input::for_each_epd(variant, path, |line, epd| add(line, Game::new(epd.position)))?
-                .tell(path, context);
+            input::for_each_epd(variant, path, |line, epd| add(line, Game::new(epd.position)))?;
         }
         if let Some((line, status)) = first_finished {
             let cause = format!("{}, line {line}: the game is already over ({status})", path.display());

@@ -1,6 +1,7 @@
 //! Openings, players and the referee: settings in, game records out.
 
 pub mod adjudication;
+pub mod annotation;
 pub mod book;
 pub mod ending;
 pub mod neutral;

@@ -10,7 +10,7 @@ use super::reader::RowReader;
 use super::record::{COLUMNS, csv_line};
 use super::{Key, Run, policy};
 use crate::context::Context;
-use crate::error::{At, Result};
+use crate::error::{At, Result, ensure};
 use crate::files::GAMES;
 use crate::files::output::{Replacement, cannot_write};
 
@@ -29,7 +29,7 @@ pub fn put_in_order(run: &Run, sources: &[&Path], last: u32, context: &Context) 
     let path = run.folder.join(GAMES);
     let failed = || cannot_write(&path);
     let mut spool = BufWriter::with_capacity(1 << 16, tempfile::tempfile_in(&run.folder).at(failed)?);
-    let (mut index, mut names, mut offset) = (Vec::new(), Vec::<String>::new(), 0);
+    let (mut index, mut names, mut offset) = (Vec::new(), Vec::<Vec<u8>>::new(), 0);
     let has_policy = run.manifest.job.policy().is_some();
     for folder in sources {
         let mut rows = RowReader::open(&folder.join(GAMES), has_policy)?.dropping_cut_record();
@@ -40,8 +40,15 @@ pub fn put_in_order(run: &Run, sources: &[&Path], last: u32, context: &Context) 
                     names.push(name.clone());
                 }
             }
-            let cell = |name: &String| cells.iter().find(|cell| cell.0 == *name).map_or("", |cell| &cell.1);
-            let line = row.line(&names.iter().map(cell).collect::<Vec<_>>())?;
+            ensure!(
+                rows.is_utf8(),
+                Data,
+                "{}: the text is not UTF-8; save the file as CSV UTF-8",
+                rows.place()
+            );
+            let cell =
+                |name: &Vec<u8>| cells.iter().find(|cell| cell.0 == *name).map_or(&[][..], |cell| &cell.1);
+            let line = with_user_cells(row.line(&[])?, &names.iter().map(cell).collect::<Vec<_>>())?;
             spool.write_all(&line).at(failed)?;
             index.push(Spooled { key, offset, length: line.len(), user_columns: names.len() });
             offset += line.len() as u64;
@@ -56,7 +63,10 @@ pub fn put_in_order(run: &Run, sources: &[&Path], last: u32, context: &Context) 
 
     let mut spool = spool.into_inner().map_err(std::io::Error::from).at(failed)?;
     let (mut file, mut line) = (Replacement::new(&path)?, Vec::new());
-    file.write(&csv_line((COLUMNS, has_policy.then_some(policy::COLUMN).as_slice(), &names))?)?;
+    file.write(&with_user_cells(
+        csv_line((COLUMNS, has_policy.then_some(policy::COLUMN).as_slice()))?,
+        &names,
+    )?)?;
     for game in &index {
         line.resize(game.length - 1, 0);
         spool.seek(SeekFrom::Start(game.offset)).and_then(|_| spool.read_exact(&mut line)).at(failed)?;
@@ -65,4 +75,15 @@ pub fn put_in_order(run: &Run, sources: &[&Path], last: u32, context: &Context) 
     }
     file.commit()?;
     Ok((index.into_iter().map(|game| game.key).collect(), names.len()))
+}
+
+fn with_user_cells(mut line: Vec<u8>, cells: &[impl AsRef<[u8]>]) -> Result<Vec<u8>> {
+    if !cells.is_empty() {
+        line.pop();
+        let mut writer = csv::Writer::from_writer(&mut line);
+        // The empty cell stands for ours, and gives the comma after them.
+        writer.write_record([&[][..]].into_iter().chain(cells.iter().map(AsRef::as_ref)))?;
+        writer.flush()?;
+    }
+    Ok(line)
 }

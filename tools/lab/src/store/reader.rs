@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use csv::ByteRecord;
 use symchess_core::GameResult;
-use symchess_core::text::{decode, quote};
+use symchess_core::text::quote;
 
 use super::policy;
 use super::record::{COLUMNS, Row, Termination};
@@ -68,7 +68,7 @@ pub struct RowReader {
     fields: ByteRecord,
     records: usize,
     /// The header, for the columns that the user added.
-    names: Vec<String>,
+    names: Vec<Vec<u8>>,
     delimiter: u8,
     /// Drop a cut last record, which is what a crash leaves, rather than fail on it.
     drop_cut: bool,
@@ -84,7 +84,7 @@ impl RowReader {
         let header = start
             .split(|byte| b"\r\n".contains(byte))
             .map(|line| line.to_ascii_lowercase())
-            .find(|line| decode(line).contains("termination"));
+            .find(|line| String::from_utf8_lossy(line).contains("termination"));
         let header = header.unwrap_or_default();
         let delimiter =
             b",;\t|".iter().find(|mark| header.iter().take(200).filter(|byte| byte == mark).count() > 4);
@@ -109,7 +109,8 @@ impl RowReader {
         };
         rows.find_header().at(|| path.display().to_string())?;
         if has_policy {
-            rows.policy = rows.names.iter().position(|name| name.eq_ignore_ascii_case(policy::COLUMN));
+            rows.policy =
+                rows.names.iter().position(|name| name.eq_ignore_ascii_case(policy::COLUMN.as_bytes()));
             let (path, line) = (path.display(), rows.line());
             ensure!(
                 rows.policy.is_some(),
@@ -131,16 +132,25 @@ impl RowReader {
     }
 
     /// The name and text of each cell of the last record in a column that the user added.
-    pub fn user_cells(&self) -> Vec<(String, String)> {
+    /// They stay bytes, since a spreadsheet may have saved them in any encoding.
+    pub fn user_cells(&self) -> Vec<(Vec<u8>, Vec<u8>)> {
         let theirs = (0..self.fields.len().max(self.names.len())).filter(|&place| !self.is_ours(place));
         let cell = |place: usize| {
-            let text = decode(self.fields.get(place).unwrap_or_default()).into_owned();
+            let text = self.fields.get(place).unwrap_or_default().to_vec();
             match self.names.get(place).filter(|name| !name.is_empty()) {
                 Some(name) if !self.names[..place].contains(name) => Some((name.clone(), text)),
-                _ => (!text.is_empty()).then(|| (format!("column_{}", place + 1), text)),
+                _ => (!text.is_empty()).then(|| (format!("column_{}", place + 1).into_bytes(), text)),
             }
         };
         theirs.filter_map(cell).collect()
+    }
+
+    /// Whether our own cells of the last record are UTF-8, so that writing it again changes no name.
+    pub fn is_utf8(&self) -> bool {
+        self.fields
+            .iter()
+            .enumerate()
+            .all(|(place, field)| !self.is_ours(place) || str::from_utf8(field).is_ok())
     }
 
     fn is_ours(&self, place: usize) -> bool {
@@ -151,9 +161,12 @@ impl RowReader {
         while self.reader.position().record() < LINES_BEFORE_HEADER
             && self.reader.read_byte_record(&mut self.fields)?
         {
-            self.names = self.fields.iter().map(|name| decode(name).trim().into()).collect();
-            let names: Vec<String> =
-                self.names.iter().map(|name| name.to_lowercase().replace([' ', '-'], "_")).collect();
+            self.names = self.fields.iter().map(|name| name.trim_ascii().into()).collect();
+            let names: Vec<String> = self
+                .names
+                .iter()
+                .map(|name| String::from_utf8_lossy(name).to_lowercase().replace([' ', '-'], "_"))
+                .collect();
             self.columns = COLUMNS.map(|column| names.iter().position(|name| name == column));
             if self.columns.iter().flatten().count() > 4 {
                 return match self.columns[..REQUIRED_COLUMNS].iter().position(Option::is_none) {
@@ -231,7 +244,7 @@ impl RowReader {
         let cell = |place: usize, name: &str| -> Result<String> {
             let field =
                 self.fields.get(place).ok_or_else(|| error!(Data, "it ends before its {name} column"))?;
-            Ok(decode(field).trim().into())
+            Ok(String::from_utf8_lossy(field).trim().into())
         };
         let mut texts = [const { String::new() }; COLUMNS.len()];
         for ((text, place), name) in texts.iter_mut().zip(self.columns).zip(COLUMNS) {

@@ -16,9 +16,9 @@ pub fn merge(mut k: Keywords) -> PyResult<Played> {
 
 #[pyfunction]
 pub fn import_pgn(mut k: Keywords) -> PyResult<Played> {
-    let (variant, out): (String, PathBuf) = (k.need("variant")?, k.need("out")?);
-    let mut s = jobs::import::Settings::new(k.list("files")?, &variant, out);
-    s.strict = k.flag("strict")?;
+    let out: PathBuf = k.need("out")?;
+    let mut s = jobs::import::Settings::new(k.list("files")?, out);
+    (s.variant, s.encoding, s.strict) = (k.get("variant")?, k.get("encoding")?, k.flag("strict")?);
     k.run(|context| jobs::import::run(&s, context).map(played))
 }
 
@@ -35,6 +35,7 @@ pub fn report(mut k: Keywords) -> PyResult<Played> {
 pub fn analyse_pgn(mut k: Keywords) -> PyResult<usize> {
     let mut s = jobs::analyse::Settings::new(k.need::<PathBuf>("file")?);
     (s.variant, s.tables, s.out) = (k.get("variant")?, k.get("tables")?, Some(k.need("out")?));
+    s.encoding = k.get("encoding")?;
     k.set("nodes", &mut s.nodes)?;
     k.set("weights", &mut s.weights)?;
     k.run(|context| jobs::analyse::run(&s, context, |_| ()).map(|done| done.games))

@@ -210,7 +210,7 @@ fn probe(
     ensure!(spec.nodes.is_none(), Settings, "give the engine's nodes with --nodes");
     for (variant, reference) in variants.iter().zip(&settings.variants) {
         let terms = Terms { variant, reference, nodes: None, timeouts: Timeouts::default() };
-        id = External::new(&spec, terms, context).probe()?;
+        id = External::new(&spec, terms, context).probe(std::iter::empty())?;
     }
     let entry = spec.entry(&id);
     Ok((spec, entry))

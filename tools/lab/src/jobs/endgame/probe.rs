@@ -48,11 +48,10 @@ pub fn probe(settings: &Settings, positions: Positions, context: &Context) -> Re
             answers.push(answer(&mut shelf, position)?);
         }
         Positions::Epd(path) => {
-            let encodings = for_each_epd(&variant, path, |_, epd| {
+            for_each_epd(&variant, path, |_, epd| {
                 context.check()?;
                 answer(&mut shelf, epd.position).map(|found| answers.push(found))
             })?;
-            encodings.tell(path, context);
         }
     }
     if answers.iter().any(|answer| answer.position.has_rights()) {

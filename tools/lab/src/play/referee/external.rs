@@ -1,6 +1,6 @@
 //! Another program as a player, in whichever protocol it speaks.
 
-use symchess_core::Game;
+use symchess_core::{Game, Position};
 
 use super::player::{Clocks, Player, Terms};
 use super::spec::{EngineSpec, Protocol};
@@ -22,16 +22,18 @@ impl<'a> External<'a> {
         External { spec, uci: Uci::new(spec, terms, context), xboard: XBoard::new(spec, terms, context) }
     }
 
-    /// Checks that the engine starts, has its options and plays the variant. Returns its name.
+    /// Checks that the engine starts, has its options and plays the variant from these `starts`. Returns its name.
     ///
     /// Unless the user has named a protocol, UCI is tried first.
-    pub fn probe(&self) -> Result<String> {
+    pub fn probe(&self, starts: impl Iterator<Item = Result<Position>>) -> Result<String> {
         let known = || self.spec.protocol.get();
         let found = match known() {
-            Some(Protocol::XBoard) => self.xboard.probe(),
+            Some(Protocol::XBoard) => self.xboard.probe(starts),
             _ => self.uci.probe().or_else(|error| match known() {
                 Some(_) => Err(error),
-                None => self.xboard.probe().map_err(|other| if known().is_some() { other } else { error }),
+                None => {
+                    self.xboard.probe(starts).map_err(|other| if known().is_some() { other } else { error })
+                }
             }),
         };
         found.at(|| self.spec.label())

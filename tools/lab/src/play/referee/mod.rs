@@ -56,9 +56,10 @@ impl Match {
     /// Starts each engine once, to learn its name and make sure that it plays the variant.
     pub fn manifest(&self, games: u32, seed: u64, context: &Context) -> Result<Manifest> {
         self.check_memory(context.threads().min(games as usize))?;
+        let starts = || (0..games.div_ceil(2)).map(|pair| Ok(self.book.line(pair)?.start().clone()));
         let describe = |spec: &EngineSpec| match spec.weights() {
             Some(_) => Ok(spec.entry("")),
-            None => self.external(spec, context).probe().map(|id| spec.entry(&id)),
+            None => self.external(spec, context).probe(starts()).map(|id| spec.entry(&id)),
         };
         let mut engines = [describe(&self.engines[0])?, describe(&self.engines[1])?];
         if engines[0].name == engines[1].name {

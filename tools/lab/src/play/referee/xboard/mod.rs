@@ -6,7 +6,7 @@ mod session;
 use std::fmt::Write;
 
 use session::{Answer, Session};
-use symchess_core::{Color, Game};
+use symchess_core::{Color, Game, Position};
 
 use super::handshake::is_chess;
 use super::player::{Clocks, Player, Terms};
@@ -26,6 +26,30 @@ pub struct XBoard<'a> {
     session: Option<Session>,
 }
 
+/// `edit` gives no capture en passant, and lets every king and rook at home castle.
+fn check_editable(start: &Position) -> Result<()> {
+    let fen = start.fen();
+    let (placement, rights) = (
+        fen.split(' ').take(2).collect::<Vec<_>>().join(" "),
+        Color::BOTH.map(|color| start.castling_rights(color)),
+    );
+    let is_implied = |(letter, has): (char, &bool)| {
+        let with_right = start.variant().position(&format!("{placement} {letter}"));
+        !has && with_right
+            .is_ok_and(|other| Color::BOTH.iter().any(|&color| other.castling_rights(color).contains(&true)))
+    };
+    let lost = match "KQkq".chars().zip(rights.as_flattened()).any(is_implied) {
+        true => "that a king may no longer castle",
+        false if start.en_passant().is_some() => "of the capture en passant",
+        false => return Ok(()),
+    };
+    Err(error!(
+        Engine,
+        "it lacks setboard, so it cannot be told {lost} in the opening \"{fen}\"; \
+         take that opening out of the book, or give it as moves in PGN"
+    ))
+}
+
 impl<'a> XBoard<'a> {
     pub fn new(spec: &'a EngineSpec, terms: Terms<'a>, context: &'a Context) -> Self {
         XBoard { terms, context, spec, session: None }
@@ -36,13 +60,17 @@ impl<'a> XBoard<'a> {
         session.new_game().map(|()| session)
     }
 
-    /// The protocol cannot list moves, so this shows only that it takes ours and answers legally.
-    pub fn probe(&self) -> Result<String> {
+    /// The protocol cannot list moves, so this shows only that it takes ours and answers legally,
+    /// and that it can be told the `starts` of the games.
+    pub fn probe(&self, starts: impl Iterator<Item = Result<Position>>) -> Result<String> {
         let (variant, mut session) = (self.terms.variant, self.start()?);
         let games = if is_chess(variant) { Vec::new() } else { telling_games(variant) };
         // `edit` can give neither rights nor clocks.
         let can_be_told = |game: &Game| game.start().fen() == variant.start().fen();
         let has_setboard = session.features.has("setboard");
+        for start in starts.take_while(|_| !has_setboard) {
+            check_editable(&start?)?;
+        }
         for game in games.iter().filter(|game| has_setboard || can_be_told(game)) {
             match session.go(game, "st 1\nsd 2\n", self.terms.timeouts.start) {
                 Answer::BreaksRules(cause) => return Err(error!(Engine, "{cause}")).at(|| shown_by(game)),
@@ -99,6 +127,9 @@ impl Player for XBoard<'_> {
         let Some(mut session) = self.session.take() else {
             return Ok(Turn::Forfeits(Termination::Crash, Failure::Interrupted.to_string()));
         };
+        if !session.knows_the_start() && !session.features.has("setboard") {
+            check_editable(game.start()).at(|| self.spec.label())?;
+        }
         let turn = game.position().turn();
         let timeout = clocks.map_or(self.terms.timeouts.per_move, |clocks| clocks.allowance(turn));
         let limits = self.limits(&session, turn, clocks);
