@@ -19,7 +19,8 @@ pub struct Equipment {
     /// For the variant that the command named.
     own: Weights,
     tables: Option<PathBuf>,
-    recent: Mutex<Vec<Weights>>,
+    /// Each with the reason why it has no tables, if there is a folder of them.
+    recent: Mutex<Vec<(Weights, Option<String>)>>,
 }
 
 impl Equipment {
@@ -39,23 +40,31 @@ impl Equipment {
     /// With the variant's tables, if the folder has any. `warn` hears of tables that cannot be used.
     pub fn weights(&self, variant: &Variant, warn: impl FnOnce(String)) -> Weights {
         let mut recent = self.recent.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = recent.iter().position(|weights| weights.variant().same_rules(variant));
-        let weights = known.map(|index| recent.remove(index)).unwrap_or_else(|| {
+        let known = recent.iter().position(|(weights, _)| weights.variant().same_rules(variant));
+        let (weights, problem) = known.map(|index| recent.remove(index)).unwrap_or_else(|| {
             let plain = if self.variant().same_rules(variant) {
                 self.own.clone()
             } else {
                 Weights::strongest(variant)
             };
-            with_tables(plain.clone(), self.tables.as_deref()).unwrap_or_else(|error| {
-                // That kind says that no tables can exist for these rules.
-                if error.kind() != ErrorKind::Settings {
-                    warn(error.to_string());
-                }
-                plain
-            })
+            with_tables(plain.clone(), self.tables.as_deref()).map(|weights| (weights, None)).unwrap_or_else(
+                |error| {
+                    // That kind says that no tables can exist for these rules.
+                    if error.kind() != ErrorKind::Settings {
+                        warn(error.to_string());
+                    }
+                    (plain, Some(error.to_string()))
+                },
+            )
         });
-        recent.insert(0, weights.clone());
+        recent.insert(0, (weights.clone(), problem));
         recent.truncate(KEPT);
         weights
+    }
+
+    /// Why the weights that were last given for `variant` have none of the folder's tables.
+    pub fn tables_problem(&self, variant: &Variant) -> Option<String> {
+        let recent = self.recent.lock().unwrap_or_else(PoisonError::into_inner);
+        recent.iter().find(|(weights, _)| weights.variant().same_rules(variant))?.1.clone()
     }
 }

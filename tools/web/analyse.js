@@ -1,35 +1,30 @@
 // Analysis of a position or a game. The address holds the position.
 
 import { ask } from "./api.js";
-import { button, div, download, el, labelled, offer } from "./dom.js";
+import { button, div, download, el, labelled } from "./dom.js";
 import { Editor } from "./editor.js";
 import { EnginePanel } from "./engine.js";
 import { Graph } from "./graph.js";
 import { VariantMenu } from "./pieces.js";
-import { Saved } from "./saved.js";
+import { Shelf } from "./shelf.js";
 import { Table } from "./table.js";
+import { Ply, emptyRecord, titleOf } from "./tree.js";
 
-/** @typedef {{record: GameRecord, address: string}} Study */
-
-const KEPT_STUDIES = 10;
-
-/** @param {string} address */
-function movesOf(address) {
-  return new URLSearchParams(address).get("moves")?.split(" ").filter(Boolean) ?? [];
-}
+/** @typedef {import("./shelf.js").Entry<GameRecord, string[]>} Study Its view is the moves to its position. */
 
 export class Analyse {
   table = new Table();
-  /** @type {Saved<Study>} */
-  #saved = new Saved("analyse");
-  /** What other games have replaced, the latest first. @type {Saved<Study[]>} */
-  #earlier = new Saved("earlier");
-  #shelf = el("select", {
-    onchange: () => this.#try(() => this.#resume(this.#earlier.read()?.[Number(this.#shelf.value)])),
+  /** @type {Shelf<GameRecord, string[]>} */
+  #shelf = new Shelf({
+    name: "analyse",
+    label: "Earlier games",
+    title: titleOf,
+    isWork: ({ fen, line }) => Boolean(fen || line.moves.length || line.comments.length),
+    open: (study) =>
+      this.#try(() => (study ? this.#resume(study) : this.open(emptyRecord(this.table.choice)))),
   });
-  #shelfLabel = labelled("Earlier games", this.#shelf);
-  /** @type {Pick<GameRecord, "tags" | "result">} */
-  #heading = {};
+  /** The study before each deletion or change of its main line. @type {{work: GameRecord, view: string[], after: string}[]} */
+  #history = [];
   #isShown = false;
   #engine = new EnginePanel(this.table);
   #graph = new Graph(this.table, () => this.#keep());
@@ -37,21 +32,20 @@ export class Analyse {
   #fen = el("input", {
     className: "code",
     spellcheck: false,
-    onchange: () => this.#try(() => this.open({ choice: this.table.choice, fen: this.#fen.value })),
+    onchange: () => this.#try(() => this.open(emptyRecord(this.table.choice, this.#fen.value))),
   });
   #pasted = el("textarea", { rows: 2, className: "code", spellcheck: false });
   #index = el("input", { type: "number", min: "1", value: "1", onchange: () => this.#paste() });
   #indexLabel = labelled("Game", this.#index);
-  #promote = button("Make main line", () => this.#change(() => this.table.ply.promote(), this.table.ply));
-  #remove = button("Delete from here", () =>
-    this.#change(() => this.table.ply.remove(), this.table.ply.parent),
-  );
+  #promote = button("Make main line", () => this.#change((ply) => ply.promote(), this.table.ply));
+  #remove = button("Delete from here", () => this.#change((ply) => ply.remove(), this.table.ply.parent));
+  #undo = button("Undo", () => this.#try(() => this.#revert()));
 
   /** @param {import("./app.js").App} app */
   constructor(app) {
     const { table } = this;
     this.menu = new VariantMenu(app.start.variants, (choice) =>
-      this.#try(() => this.open({ choice, fen: null })),
+      this.#try(() => this.open(emptyRecord(choice))),
     );
     table.onChange = () => this.#refresh();
     table.frame.append(this.#engine.bar);
@@ -68,6 +62,7 @@ export class Analyse {
       div(
         "row",
         this.menu.menu,
+        button("New", () => this.#try(() => this.open(emptyRecord(table.choice)))),
         button("Set up", () => this.#edit()),
         ...saving,
       ),
@@ -77,10 +72,15 @@ export class Analyse {
         "row",
         button("Load", () => this.#paste()),
         this.#indexLabel,
-        this.#shelfLabel,
       ),
+      this.#shelf.element,
     );
-    const game = div("card game", table.moves, table.controls, div("row", this.#promote, this.#remove));
+    const game = div(
+      "card game",
+      table.moves,
+      table.controls,
+      div("row", this.#promote, this.#remove, this.#undo),
+    );
     this.panel = div(
       "panel",
       this.#editor.element,
@@ -98,24 +98,41 @@ export class Analyse {
     this.#isShown = true;
     if (this.table.variant && (!query.size || `${query}` === this.#address()))
       return this.table.go(this.table.ply);
-    const studies = [this.#saved.read() ?? [], this.#earlier.read() ?? []].flat();
-    const known = studies.find(({ address }) => !query.size || address === `${query}`);
     try {
-      if (known) return await this.#resume(known);
-      const [choice, fen] = [
-        { variant: query.get("variant") ?? "", rules: query.get("rules") },
-        query.get("fen"),
-      ];
-      await this.open(
-        await ask("follow", { ...choice, fen, moves: movesOf(`${query}`) }).then((record) => ({
-          ...record,
-          choice,
-        })),
-      );
+      const last = this.#shelf.current();
+      if (query.size) await this.#follow(query, last);
+      else await (last ? this.#resume(last) : this.open(emptyRecord({ variant: "" })));
     } catch (error) {
-      if (!this.table.variant) await this.open({ choice: { variant: "" }, fen: null });
+      if (!this.table.variant) {
+        const { hash } = location;
+        await this.#load(emptyRecord({ variant: "" }), [], () => this.#shelf.release());
+        // A reload tries the same again.
+        history.replaceState(null, "", hash);
+      }
       this.table.say(error);
     }
+  }
+
+  /**
+   * An address opens the study that has its position, and begins a new one only if none has.
+   * @param {URLSearchParams} query
+   * @param {Study | null} last
+   */
+  async #follow(query, last) {
+    const [variant, rules, fen, moves] = ["variant", "rules", "fen", "moves"].map((name) => query.get(name));
+    const played = { variant: variant ?? "", rules, fen, moves: moves?.split(" ").filter(Boolean) ?? [] };
+    const record = await ask("follow", played);
+    const [choice, view] = [
+      { variant: record.choice.variant, rules },
+      record.line.moves.map(({ uci }) => uci),
+    ];
+    const hasIt = (/** @type {Study} */ { work }) =>
+      work.choice.variant === choice.variant &&
+      (work.choice.rules ?? null) === rules &&
+      [fen, record.fen].includes(work.fen) &&
+      Ply.of(work.line).follow(view).path().length === view.length;
+    const known = [last ?? [], this.#shelf.entries()].flat().find(hasIt);
+    await (known ? this.#resume({ ...known, view }) : this.open({ ...record, choice }));
   }
 
   leave() {
@@ -125,66 +142,57 @@ export class Analyse {
   }
 
   /**
+   * Begins a study, and resolves to whether it has. The one before it stays under "Earlier games".
    * @param {GameRecord} record
    * @param {string[]} [path]
+   * @param {boolean} isCopy Whether the game is also kept elsewhere.
    */
-  async open(record, path) {
-    this.#graph.stop();
-    const replaced = this.#saved.read();
-    await this.table.load(record, path);
-    const { tags, result, warnings } = record;
-    const named = (/** @type {string} */ side) =>
-      tags?.find(([name, value]) => name === side && value !== "?")?.[1] ?? side;
-    [this.#heading, this.table.names] = [
-      { tags, result },
-      { white: named("White"), black: named("Black") },
-    ];
-    this.table.draw();
-    this.table.say(warnings?.join("; ") ?? "");
-    this.#keep();
-    this.#shelve([replaced ?? [], this.#earlier.read() ?? []].flat());
+  async open(record, path, isCopy = false) {
+    const { table } = this;
+    const begin = () => this.#shelf.begin(table.record(), table.played().moves, isCopy);
+    return this.#mayReplace() && this.#load(record, path, begin);
   }
 
-  /** @param {Study} [study] */
+  /** @param {Study} study */
   async #resume(study) {
-    if (study) await this.open(study.record, movesOf(study.address));
+    const resume = () => this.#shelf.resume({ ...study, work: this.table.record() });
+    return this.#mayReplace() && this.#load(study.work, study.view, resume);
   }
 
-  /** @param {Study[]} studies */
-  #shelve(studies) {
-    const text = (/** @type {Study | null} */ study) => JSON.stringify(study?.record);
-    const others = studies.filter(
-      (study) => (study.record.line || study.record.fen) && text(study) !== text(this.#saved.read()),
-    );
-    const kept = others.slice(0, KEPT_STUDIES);
-    this.#earlier.write(kept);
-    const title = (/** @type {GameRecord} */ { choice, line }) =>
-      `${choice.variant}: ${
-        line?.moves
-          .slice(0, 5)
-          .map(({ san }) => san)
-          .join(" ") ?? "a position"
-      }`;
-    offer(
-      this.#shelf,
-      kept.map(({ record }, index) => [String(index), title(record)]),
-    ).selectedIndex = -1;
-    this.#shelfLabel.hidden = !kept.length;
+  #mayReplace() {
+    return this.#editor.mayLeave() && this.#shelf.mayReplace();
+  }
+
+  /**
+   * @param {GameRecord} record
+   * @param {string[] | undefined} path
+   * @param {() => void} onTaken
+   */
+  #load(record, path, onTaken) {
+    this.#graph.stop();
+    return this.table.load(record, path, () => {
+      [this.#history, this.table.isLent] = [[], false];
+      onTaken();
+    });
   }
 
   /** @param {string | null} fen */
   async #setUp(fen) {
     const { table } = this;
-    if (!fen || table.ply.view?.fen.startsWith(`${fen} `)) return table.go(table.ply);
-    // A right goes with the man that it needs.
-    const [men, turn, rights] = fen.split(" ");
+    if (!fen || table.ply.view?.fen.startsWith(`${fen} `)) {
+      table.isLent = false;
+      return table.go(table.ply);
+    }
+    // A right goes with the piece that it needs.
+    const [pieces, turn, rights] = fen.split(" ");
     const holds = (/** @type {string} */ right) =>
-      ask("position", { ...table.choice, fen: `${men} ${turn} ${right}` }).then(
+      ask("position", { ...table.choice, fen: `${pieces} ${turn} ${right}`, moves: [] }).then(
         () => right,
         () => "",
       );
     const kept = (await Promise.all([...rights].map(holds))).join("");
-    await this.open({ choice: table.choice, fen: `${men} ${turn} ${kept || "-"}` });
+    const record = emptyRecord(table.choice, `${pieces} ${turn} ${kept || "-"}`);
+    if (this.#shelf.mayReplace()) await this.#load(record, [], () => this.#shelf.begin(table.record(), []));
   }
 
   /** @param {() => Promise<unknown>} action */
@@ -202,7 +210,7 @@ export class Analyse {
   }
 
   #keep() {
-    this.#saved.write({ record: { ...this.table.record(), ...this.#heading }, address: this.#address() });
+    this.#shelf.keep(this.table.record(), this.table.played().moves);
   }
 
   #refresh() {
@@ -212,6 +220,7 @@ export class Analyse {
     this.menu.show(table);
     this.#fen.value = table.ply.view?.fen ?? "";
     this.#remove.disabled = !table.ply.parent;
+    this.#undo.disabled = !this.#history.length;
     this.#promote.disabled = table.root.onward().includes(table.ply);
     this.#graph.draw();
     this.#keep();
@@ -221,17 +230,36 @@ export class Analyse {
   }
 
   /**
-   * @param {() => void} change
-   * @param {import("./tree.js").Ply | null} next
+   * @param {(ply: Ply) => void} change
+   * @param {Ply | null} next
    */
   #change(change, next) {
+    const { table } = this;
+    const [view, goal] = [table.played().moves, table.played(next ?? table.root).moves];
     this.#graph.stop();
-    change();
-    this.table.go(next ?? this.table.root);
+    const work = table.record();
+    change(table.ply);
+    table.root.settle();
+    this.#history.push({ work, view, after: JSON.stringify(table.record()) });
+    this.#keep();
+    table.go(table.root.follow(goal));
+  }
+
+  /** The study as it is may have new moves, so it stays under "Earlier games" if it has. */
+  async #revert() {
+    const [{ table }, earlier] = [this, this.#history.at(-1)];
+    if (!earlier) return;
+    const isChanged = JSON.stringify(table.record()) !== earlier.after;
+    this.#graph.stop();
+    await table.load(earlier.work, earlier.view, () => {
+      this.#history.pop();
+      if (isChanged) this.#shelf.begin(table.record(), earlier.view);
+    });
   }
 
   #edit() {
     this.#engine.stop();
+    this.table.isLent = true;
     this.panel.classList.add("editing");
     this.#editor.open();
   }
@@ -239,23 +267,23 @@ export class Analyse {
   #paste() {
     this.#try(async () => {
       const index = Math.max(0, Math.floor(Number(this.#index.value)) - 1);
-      const record = await ask("read", { ...this.table.choice, text: this.#pasted.value, index });
-      this.#index.max = String(record.games ?? 1);
-      this.#indexLabel.hidden = (record.games ?? 1) < 2;
-      await this.open(
-        record.choice.variant === this.table.choice.variant
-          ? { ...record, choice: this.table.choice }
-          : record,
-      );
+      const { record, warnings, games } = await ask("read", {
+        ...this.table.choice,
+        text: this.#pasted.value,
+        index,
+      });
+      this.#index.max = String(games);
+      this.#indexLabel.hidden = games < 2;
+      const choice = record.choice.variant === this.table.choice.variant ? this.table.choice : record.choice;
+      if (!(await this.open({ ...record, choice }))) return;
       const place = this.#indexLabel.hidden
         ? []
-        : [`This is game ${index + 1} of ${record.games}. "Game", beside "Load", chooses another.`];
-      this.table.say([...place, ...(record.warnings ?? [])].join("\n"));
+        : [`This is game ${index + 1} of ${games}. "Game", beside "Load", chooses another.`];
+      this.table.say([...place, ...warnings].join("\n"));
     });
   }
 
   async #savePgn() {
-    const { choice, fen, line = {} } = this.table.record();
-    download("analysis.pgn", (await ask("write", { ...choice, fen, line, ...this.#heading })).text);
+    download("analysis.pgn", (await ask("write", this.table.record())).text);
   }
 }

@@ -1,150 +1,310 @@
-// What the server sends and takes.
+// Generated from tools/api by `UPDATE_TYPES=1 cargo test -p symchess-api --features typescript`.
+
+interface QuestionRoutes {
+  start: { request: Empty; answer: Start };
+  variant: { request: Choice; answer: Variant };
+  position: { request: Played; answer: View };
+  svg: { request: Played; answer: SavedFile };
+  read: { request: Pasted; answer: Loaded };
+  follow: { request: Played; answer: GameRecord };
+  write: { request: GameRecord; answer: SavedFile };
+  runs: { request: Empty; answer: Array<string> };
+  run: { request: RunRequest; answer: Run };
+  stop: { request: Empty; answer: Empty };
+}
+
+interface WorkRoutes {
+  reply: { request: ReplyRequest; answer: Reply };
+  lines: { request: LinesRequest; answer: LinesNews };
+  review: { request: Played; answer: Finding };
+  games: { request: GamesRequest; answer: Found };
+  game: { request: GameRequest; answer: Loaded };
+  balance: { request: BalanceRequest; answer: BalanceNews };
+}
+
+/**
+ * One variant of a run at one budget.
+ */
+type Arm = { choice: Choice, nodes: number, };
+
+type BalanceNews = { "kind": "stage", label: string, done: number, total: number, } | { "kind": "step" } | { "kind": "warning", text: string, } | { "kind": "verdict", sentences: Array<string>, } | { "kind": "end", run: number | null, complete: boolean, games: number, };
+
+/**
+ * A test of a typed variant against its parent.
+ */
+type BalanceRequest = { rules: string, games: number, nodes: number, };
+
+type BestLine = { depth: number, uci: Array<string>, san: Array<string>, score: number, mate: number | null, };
+
+/**
+ * A built-in variant's name with any switches, or the text of a variant file. Neither can name a file.
+ */
+type Choice = { variant: string, rules?: string | null, };
 
 type Color = "white" | "black";
 
-/** A built-in variant's name with any switches, or the text of a variant file. */
-interface Choice {
-  variant: string;
-  rules?: string | null;
-}
+/**
+ * A move that games went on with.
+ */
+type Continuation = { uci: string, san: string, games: number,
+/**
+ * White's wins, the draws, and Black's wins.
+ */
+results: [number, number, number], };
 
-interface PieceType {
-  letter: string;
-  name: string;
-  figure: string[];
-  lettered: boolean;
-  shifts: boolean;
-}
+/**
+ * The pieces that a move takes off the board, and those that it puts on.
+ */
+type Delta = { removed: Array<Piece>, added: Array<Piece>, };
 
-interface Variant {
-  name: string;
-  description: string;
-  parent: string | null;
-  files: number;
-  ranks: number;
-  /** From a1 along each rank. */
-  squares: { name: string; dark: boolean; hole: boolean; goal: boolean }[];
-  pieces: PieceType[];
-  diagrams: { letter: string; title: string; grids: [condition: string, rows: string[]][] }[];
-  castles: boolean;
-  shuffled: string | null;
-  warnings: string[];
-  toml: string;
-}
+/**
+ * How one piece moves.
+ */
+type Diagram = { letter: string, title: string,
+/**
+ * Each with the condition that it holds under, if any.
+ */
+grids: Array<[string, Array<string>]>, };
 
-interface Man {
-  square: string;
-  color: Color;
-  letter: string;
-  token: string;
-  mark: string | null;
-}
+/**
+ * A request or an answer with nothing to say.
+ */
+type Empty = Record<symbol, never>;
 
-interface Move {
-  uci: string;
-  san: string;
-  from: string;
-  to: string;
-  rook: string | null;
-  promotion: string | null;
-  captures: boolean;
-  shifts: boolean;
-}
+/**
+ * The result of best play for the side to move.
+ */
+type Exact = {
+/**
+ * Such as `win 3`.
+ */
+value: string,
+/**
+ * Whether the end comes before the move rule does.
+ */
+inTime: boolean, moves: Array<ExactMove>, };
 
-interface Side {
-  vacancies: string[] | null;
-  checks: number | null;
-}
+type ExactMove = { uci: string, san: string, value: string, };
 
-interface View {
-  fen: string;
-  turn: Color;
-  number: number;
-  men: Man[];
-  legal: Move[];
-  last: Move | null;
-  check: string | null;
-  white: Side;
-  black: Side;
-  count: number | null;
-  result: string;
-  outcome: string | null;
-}
+/**
+ * What is sent in place of an answer, or as the last news of long work that has failed.
+ */
+type Failure = { error: string, };
 
-/** For White. */
-interface Score {
-  score: number;
-  mate: number | null;
-}
+type Fault = "inaccuracy" | "mistake" | "blunder";
 
-interface BestLine extends Score {
-  depth: number;
-  uci: string[];
-  san: string[];
-}
+/**
+ * What a review finds of the position after `ply` moves, and of the move that was played there.
+ */
+type Finding = { ply: number,
+/**
+ * What should have been played, if the move was a fault.
+ */
+better: BestLine | null, fault: Fault | null, score: number, mate: number | null, };
 
-interface Exact {
-  value: string;
-  inTime: boolean;
-  moves: { uci: string; san: string; value: string }[];
-}
+type Found = { count: number, pages: number,
+/**
+ * How many of them begin from another position than the variant's start.
+ */
+otherStarts: number, games: Array<ListedGame>, continuations: Array<Continuation>, terminations: Array<string>, };
 
-interface Finding extends Score {
-  ply: number;
-  fault: { glyph: number; better: BestLine } | null;
-}
+type GameRecord = { choice: Choice,
+/**
+ * The start, unless it is the variant's.
+ */
+fen: string | null, line: Line, tags: Array<[string, string]>,
+/**
+ * Without one, the result is what the rules give at the end of the main line.
+ */
+result: string | null, };
 
-interface Line {
-  comments: string[];
-  moves: { uci: string; san: string; glyphs: number[]; comments: string[]; variations: Line[] }[];
-}
+type GameRequest = { run: number, arm: number, game: number, };
 
-interface GameRecord {
-  choice: Choice;
-  fen: string | null;
-  line?: Line;
-  tags?: [string, string][];
-  result?: string;
-  warnings?: string[];
-  games?: number;
-}
+type GamesRequest = { run: number, arm: number,
+/**
+ * How the games begin, in coordinates.
+ */
+moves: Array<string>,
+/**
+ * This and the next two pass every game when they are empty.
+ */
+result: string, termination: string, player: string, minPlies: number | null, maxPlies: number | null, page: number, };
 
-interface Found {
-  count: number;
-  pages: number;
-  otherStarts: number;
-  games: { number: number; players: string[]; result: string; termination: string; plies: number }[];
-  sequels: { uci: string; san: string; games: number; results: [number, number, number] }[];
-  terminations: string[];
-}
+type Line = {
+/**
+ * What comes before its first move.
+ */
+comments: Array<string>, moves: Array<RecordedMove>, };
 
-interface Start {
-  variants: string[];
-  levels: number;
-}
+type LinesNews = { "kind": "tables", probed: Probed, } | { "kind": "lines", lines: Array<BestLine>, texts: Array<string>, };
 
-interface Answers {
-  start: Start;
-  variant: Variant;
-  position: View;
-  svg: { text: string };
-  read: GameRecord;
-  follow: GameRecord;
-  write: { text: string };
-  runs: string[];
-  run: { choice: Choice; nodes: number }[];
-  stop: object;
-}
+type LinesRequest = { lines: number,
+/**
+ * The start, unless it is the variant's.
+ */
+fen: string | null,
+/**
+ * In SAN or coordinates.
+ */
+moves: Array<string>, variant: string, rules?: string | null, };
 
-interface News {
-  reply: { uci: string };
-  lines: { exact: Exact | null } | { lines: BestLine[]; texts: string[] };
-  review: Finding;
-  games: Found;
-  game: GameRecord;
-  balance:
-    | { done: number; total: number }
-    | { step: true }
-    | { warning: string }
-    | { run: number; complete: boolean; games: number };
-}
+type ListedGame = { number: number, players: [string, string], result: string, termination: string, plies: number, };
+
+type Loaded = { record: GameRecord, warnings: Array<string>,
+/**
+ * How many games the text has.
+ */
+games: number, };
+
+type Move = { uci: string, san: string, from: string, to: string,
+/**
+ * The squares that the piece may be put on to make this move.
+ */
+targets: Array<string>,
+/**
+ * The letter that the piece has afterwards.
+ */
+letter: string | null,
+/**
+ * Whether its target is drawn in the colour of special moves.
+ */
+special: boolean, };
+
+type Pasted = {
+/**
+ * A FEN, or games in PGN.
+ */
+text: string,
+/**
+ * Which of those games is wanted, from 0.
+ */
+index: number, variant: string, rules?: string | null, };
+
+type Piece = { square: string, color: Color, letter: string,
+/**
+ * As a FEN writes White's.
+ */
+token: string,
+/**
+ * What its badge stands for.
+ */
+mark: string | null, };
+
+type PieceType = { letter: string, name: string,
+/**
+ * The names of its one or two drawings.
+ */
+figure: Array<string>,
+/**
+ * Whether its letter is shown beside the drawing.
+ */
+lettered: boolean, shifts: boolean, };
+
+/**
+ * A game so far.
+ */
+type Played = {
+/**
+ * The start, unless it is the variant's.
+ */
+fen: string | null,
+/**
+ * In SAN or coordinates.
+ */
+moves: Array<string>, variant: string, rules?: string | null, };
+
+type Probed = { "kind": "exact" } & Exact | { "kind": "missing", cause: string, };
+
+type RecordedMove = {
+/**
+ * Empty from a side line's first null or illegal move on, where the line is only text.
+ */
+uci: string, san: string, glyphs: Array<number>, comments: Array<string>, variations: Array<Line>,
+/**
+ * The score after the move, and what is wrong with the move.
+ */
+review?: Review, };
+
+type Reply = { uci: string, };
+
+type ReplyRequest = {
+/**
+ * Without one, the reply is a hint.
+ */
+level: number | null,
+/**
+ * The start, unless it is the variant's.
+ */
+fen: string | null,
+/**
+ * In SAN or coordinates.
+ */
+moves: Array<string>, variant: string, rules?: string | null, };
+
+/**
+ * The engine's opinion, which is kept apart from an annotator's glyphs and comments.
+ */
+type Review = { fault: Fault | null, score: number, mate: number | null, };
+
+type Run = { arms: Array<Arm>,
+/**
+ * Why its report cannot be shown.
+ */
+noReport: string | null, };
+
+type RunRequest = { run: number, };
+
+/**
+ * The contents of a file to save.
+ */
+type SavedFile = { text: string, };
+
+/**
+ * For White.
+ */
+type Score = { score: number, mate: number | null, };
+
+type Side = {
+/**
+ * What its pawns may promote to, where that depends on what it has lost.
+ */
+vacancies: Array<string> | null,
+/**
+ * The checks that it needs to win.
+ */
+checks: number | null, };
+
+type Square = { name: string, dark: boolean, hole: boolean, goal: boolean, };
+
+/**
+ * What the menus offer.
+ */
+type Start = { variants: Array<string>, levels: number, };
+
+type Variant = { name: string, description: string, parent: string | null, files: number, ranks: number,
+/**
+ * From a1 along each rank.
+ */
+squares: Array<Square>, pieces: Array<PieceType>, diagrams: Array<Diagram>, castles: boolean,
+/**
+ * A random start, if the variant shuffles its pieces.
+ */
+shuffled: string | null, warnings: Array<string>, toml: string, };
+
+type View = { fen: string, turn: Color, number: number, pieces: Array<Piece>, legal: Array<Move>, last: Move | null,
+/**
+ * Of the last move.
+ */
+delta: Delta,
+/**
+ * The square of the piece in check.
+ */
+check: string | null, white: Side, black: Side,
+/**
+ * The plies left under a counting rule.
+ */
+count: number | null, result: string,
+/**
+ * How the game has ended, in words.
+ */
+outcome: string | null, };

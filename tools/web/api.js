@@ -2,7 +2,7 @@
 
 /**
  * @param {string} route
- * @param {object} question
+ * @param {unknown} question
  * @param {AbortSignal} [signal]
  * @returns {Promise<Response>}
  */
@@ -15,17 +15,21 @@ async function post(route, question, signal) {
         : new Error("The server does not answer. Is symchess serve still running?");
     },
   );
-  if (!response.ok) throw new Error((await response.json()).error);
+  if (!response.ok) {
+    /** @type {Failure} */
+    const failure = await response.json().catch(() => ({ error: `The server answers ${response.status}.` }));
+    throw new Error(failure.error);
+  }
   return response;
 }
 
 /**
- * @template {keyof Answers} R
+ * @template {keyof QuestionRoutes} R
  * @param {R} route
- * @param {object} question
- * @returns {Promise<Answers[R]>}
+ * @param {QuestionRoutes[R]["request"]} question
+ * @returns {Promise<QuestionRoutes[R]["answer"]>}
  */
-export async function ask(route, question = {}) {
+export async function ask(route, question) {
   return (await post(route, question)).json();
 }
 
@@ -45,10 +49,10 @@ export class Task {
 
   /**
    * Resolves to whether it ran to its end.
-   * @template {keyof News} R
+   * @template {keyof WorkRoutes} R
    * @param {R} route
-   * @param {object} question
-   * @param {(news: News[R]) => void} hear
+   * @param {WorkRoutes[R]["request"]} question
+   * @param {(news: WorkRoutes[R]["answer"]) => void} hear
    * @returns {Promise<boolean>}
    */
   async start(route, question, hear) {

@@ -5,8 +5,9 @@ import { ask } from "./api.js";
 import { Design } from "./design.js";
 import { button, capital, causeOf, el, fill } from "./dom.js";
 import { Explore } from "./explore.js";
+import { migrate } from "./migrate.js";
 import { Play } from "./play.js";
-import { Saved } from "./saved.js";
+import { PREFIX, read, write } from "./saved.js";
 
 /** @typedef {"play" | "analyse" | "explore" | "design"} Name */
 
@@ -33,6 +34,8 @@ export class App {
     document.querySelector("main")?.replaceWith(this.#main);
     addEventListener("hashchange", () => this.route());
     addEventListener("pagehide", () => this.parts[this.#shown].leave());
+    // The Back button brings the page back as it was left, with its engine stopped.
+    addEventListener("pageshow", ({ persisted }) => persisted && this.route());
     addEventListener("keydown", (event) => {
       const isTyping =
         event.target instanceof Element && event.target.matches("input, textarea, select, dialog *");
@@ -59,30 +62,29 @@ export class App {
   }
 
   /**
+   * Opens a copy of a game that another part keeps.
    * @param {GameRecord} record
    * @param {string[]} [path]
    */
   async analyse(record, path) {
-    await this.parts.analyse.open(record, path);
-    location.hash = "analyse";
+    if (await this.parts.analyse.open(record, path, true)) location.hash = "analyse";
   }
 }
 
 function themeButton() {
-  /** @type {Saved<string>} */
-  const saved = new Saved("theme");
-  const { style } = document.documentElement;
-  style.colorScheme = saved.read() ?? "";
+  const [key, { style }] = [`${PREFIX}theme`, document.documentElement];
+  style.colorScheme = read("localStorage", key) ?? "";
   const toggle = () => {
     const isDark = style.colorScheme
       ? style.colorScheme === "dark"
       : matchMedia("(prefers-color-scheme: dark)").matches;
-    saved.write((style.colorScheme = isDark ? "light" : "dark"));
+    write("localStorage", key, (style.colorScheme = isDark ? "light" : "dark"));
   };
   return button("◐", toggle, { ariaLabel: "Light or dark", title: "Light or dark" });
 }
 
-ask("start").then(
+migrate();
+ask("start", {}).then(
   (start) => new App(start).route(),
   (error) => document.querySelector("main")?.replaceChildren(causeOf(error)),
 );

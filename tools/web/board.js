@@ -1,4 +1,4 @@
-// The board: it draws men, and turns drags, taps and keys into pairs of squares.
+// The board: it draws pieces, and turns drags, taps and keys into pairs of squares.
 
 import { div, el, fill, svg } from "./dom.js";
 import { figure, nameOf } from "./figures.js";
@@ -9,9 +9,9 @@ const SLACK = 6;
 const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 /**
- * @typedef {Pick<View, "men" | "legal" | "last" | "check">} Picture
+ * @typedef {Pick<View, "pieces" | "legal" | "last" | "check">} Picture
  * @typedef {object} Hands What the user may do.
- * @property {(man: Man) => boolean} canLift
+ * @property {(piece: Piece) => boolean} canLift
  * @property {(from: string, to: string) => unknown} move
  * @property {(square: string) => boolean} [tap] Whether it has dealt with a press by itself.
  */
@@ -24,12 +24,12 @@ export class Board {
   /** @type {Variant | null} */
   #variant = null;
   /** @type {Picture} */
-  #picture = { men: [], legal: [], last: null, check: null };
+  #picture = { pieces: [], legal: [], last: null, check: null };
   /** In reading order. @type {HTMLButtonElement[]} */
   #cells = [];
   /** @type {string | null} */
   #selected = null;
-  /** @type {{from: string, x: number, y: number, wasSelected: boolean, man: HTMLElement | null} | null} */
+  /** @type {{from: string, x: number, y: number, wasSelected: boolean, piece: HTMLElement | null} | null} */
   #drag = null;
   /** @type {{from: string, to: string}[]} */
   #pointed = [];
@@ -54,15 +54,16 @@ export class Board {
   /**
    * @param {Variant} variant
    * @param {Picture} picture
+   * @param {Delta} [delta] What to animate.
    */
-  show(variant, picture, slides = false) {
+  show(variant, picture, delta) {
     const isNew = variant !== this.#variant;
     [this.#variant, this.#picture, this.#drag] = [variant, picture, null];
     if (isNew) this.#lay(variant);
-    this.#drawMen(variant);
+    this.#drawPieces(variant);
     this.#select(null);
     this.point([]);
-    if (slides && picture.last) this.#slide(picture.last);
+    if (delta) this.#slide(delta);
   }
 
   /** @param {boolean} flipped */
@@ -70,7 +71,7 @@ export class Board {
     this.flipped = flipped;
     if (!this.#variant) return;
     this.#lay(this.#variant);
-    this.#drawMen(this.#variant);
+    this.#drawPieces(this.#variant);
     this.#select(null);
     this.point(this.#pointed);
   }
@@ -124,29 +125,46 @@ export class Board {
   }
 
   /** @param {Variant} variant */
-  #drawMen(variant) {
+  #drawPieces(variant) {
     const { last, check } = this.#picture;
     for (const cell of this.#cells) {
-      const man = this.#manOn(cell.name);
-      fill(cell, [man && figure(variant, man)]);
-      cell.title = man ? nameOf(variant, man) : "";
+      const piece = this.#pieceOn(cell.name);
+      fill(cell, [piece && figure(variant, piece)]);
+      cell.title = piece ? nameOf(variant, piece) : "";
       cell.ariaLabel = `${cell.name} ${cell.title}`.trim();
       cell.classList.toggle("last", cell.name === last?.from || cell.name === last?.to);
       cell.classList.toggle("check", cell.name === check);
     }
   }
 
-  /** @param {Move} move */
-  #slide({ from, to }) {
+  /**
+   * Each added piece comes from where its like was removed, or else from where any of its side was.
+   * @param {Delta} delta
+   */
+  #slide({ removed, added }) {
     if (matchMedia("(prefers-reduced-motion)").matches) return;
-    const [[x, y], [toX, toY]] = [this.#place(from), this.#place(to)];
-    const translate = [`${100 * (x - toX)}% ${100 * (y - toY)}%`, "0 0"];
-    this.#cell(to)?.firstElementChild?.animate({ translate }, { duration: 160, easing: "ease-out" });
+    const [gone, come] = [new Set(removed), new Set(added)];
+    for (const mayChange of [false, true]) {
+      for (const piece of come) {
+        const origin = [...gone].find(
+          ({ color, letter }) => color === piece.color && (mayChange || letter === piece.letter),
+        );
+        if (!origin) continue;
+        gone.delete(origin);
+        come.delete(piece);
+        const [[x, y], [toX, toY]] = [this.#place(origin.square), this.#place(piece.square)];
+        const translate = [`${100 * (x - toX)}% ${100 * (y - toY)}%`, "0 0"];
+        this.#cell(piece.square)?.firstElementChild?.animate(
+          { translate },
+          { duration: 160, easing: "ease-out" },
+        );
+      }
+    }
   }
 
   /** @param {string} square */
-  #manOn(square) {
-    return this.#picture.men.find((man) => man.square === square);
+  #pieceOn(square) {
+    return this.#picture.pieces.find((piece) => piece.square === square);
   }
 
   /** @param {string} square */
@@ -165,22 +183,22 @@ export class Board {
     this.#selected = square;
     const moves = this.#picture.legal.filter((move) => move.from === square);
     for (const cell of this.#cells) {
-      const move = moves.find(({ to, rook }) => to === cell.name || rook === cell.name);
+      const move = moves.find(({ targets }) => targets.includes(cell.name));
       cell.ariaPressed = cell.name === square ? "true" : null;
       cell.classList.toggle("target", move !== undefined);
-      cell.classList.toggle("shifts", move?.shifts ?? false);
+      cell.classList.toggle("special", move?.special ?? false);
     }
   }
 
   /**
-   * Returns whether a man is now held.
+   * Returns whether a piece is now held.
    * @param {string} square
    */
   #press(square) {
     if (this.hands.tap?.(square)) return false;
-    const [from, man] = [this.#selected, this.#manOn(square)];
+    const [from, piece] = [this.#selected, this.#pieceOn(square)];
     const lifts =
-      man !== undefined && this.hands.canLift(man) && !this.#cell(square)?.classList.contains("target");
+      piece !== undefined && this.hands.canLift(piece) && !this.#cell(square)?.classList.contains("target");
     this.#select(lifts ? square : null);
     if (from && !lifts) this.hands.move(from, square);
     return lifts;
@@ -198,18 +216,18 @@ export class Board {
     if (!from || event.button !== 0 || !event.isPrimary) return;
     const wasSelected = from === this.#selected;
     if (!this.#press(from)) return;
-    this.#drag = { from, x: event.clientX, y: event.clientY, wasSelected, man: null };
+    this.#drag = { from, x: event.clientX, y: event.clientY, wasSelected, piece: null };
     this.#grid.setPointerCapture(event.pointerId);
   }
 
   /** @param {PointerEvent} event */
   #carry({ clientX: x, clientY: y }) {
     const [drag, cell] = [this.#drag, this.#cell(this.#drag?.from ?? "")];
-    if (!drag || !cell || (!drag.man && Math.hypot(x - drag.x, y - drag.y) < SLACK)) return;
+    if (!drag || !cell || (!drag.piece && Math.hypot(x - drag.x, y - drag.y) < SLACK)) return;
     const { left, top, width } = cell.getBoundingClientRect();
-    drag.man = cell.querySelector(".man");
-    drag.man?.classList.add("held");
-    drag.man?.style.setProperty("translate", `${x - left - width / 2}px ${y - top - width / 2}px`);
+    drag.piece = cell.querySelector(".piece");
+    drag.piece?.classList.add("held");
+    drag.piece?.style.setProperty("translate", `${x - left - width / 2}px ${y - top - width / 2}px`);
   }
 
   /** @param {PointerEvent} event */
@@ -217,10 +235,10 @@ export class Board {
     const [drag, to] = [this.#drag, event.type === "pointerup" ? this.#squareUnder(event) : undefined];
     this.#drag = null;
     if (!drag) return;
-    drag.man?.classList.remove("held");
-    drag.man?.style.removeProperty("translate");
+    drag.piece?.classList.remove("held");
+    drag.piece?.style.removeProperty("translate");
     if (to !== drag.from || drag.wasSelected) this.#select(null);
-    if (to && to !== drag.from && drag.man) this.hands.move(drag.from, to);
+    if (to && to !== drag.from && drag.piece) this.hands.move(drag.from, to);
   }
 
   /** @param {KeyboardEvent} event */

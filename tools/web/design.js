@@ -1,11 +1,12 @@
 // A variant file beside its board, and a short test of its balance.
 
 import { Task, ask } from "./api.js";
-import { button, causeOf, div, download, el, fill, labelled } from "./dom.js";
-import { reportFrame } from "./explore.js";
+import { button, capital, causeOf, div, download, el, fill, labelled } from "./dom.js";
 import { diagrams } from "./pieces.js";
-import { Saved } from "./saved.js";
+import { reportOf } from "./report.js";
+import { Shelf } from "./shelf.js";
 import { Table } from "./table.js";
+import { emptyRecord } from "./tree.js";
 
 /** Milliseconds without a key after which the text is read. */
 const PAUSE = 150;
@@ -21,8 +22,16 @@ pawn.veteran_rank = 5
 
 export class Design {
   table = new Table();
-  /** @type {Saved<string>} */
-  #saved = new Saved("design");
+  /** @type {Shelf<string, null>} */
+  #shelf = new Shelf({
+    name: "design",
+    label: "Earlier files",
+    title: (text) => text.trim().split("\n", 1)[0],
+    isWork: (text) => text !== EXAMPLE && text.trim() !== "",
+    open: (entry) => this.#shelf.mayReplace() && this.#open(entry).#read(),
+  });
+  /** The text that the verdict and the report are of. */
+  #tested = "";
   #run = new Task();
   #pause = 0;
   #text = el("textarea", {
@@ -38,17 +47,23 @@ export class Design {
   #games = el("input", { type: "number", min: "1", max: "2000", value: "200" });
   #nodes = el("input", { type: "number", min: "1", max: "5000", value: "500" });
   #test = button("Test its balance", () => this.#balance());
-  #stop = button("Stop", () => ask("stop"), { hidden: true });
+  #stop = button(
+    "Stop",
+    () => ask("stop", {}).catch((error) => (this.#problem.textContent = causeOf(error))),
+    { hidden: true },
+  );
   #progress = el("progress", { hidden: true, ariaLabel: "Games played" });
   #news = el("small", { role: "status" });
+  #verdict = el("div", { className: "verdict", role: "status" });
   #report = div("wide");
 
   /** @param {import("./app.js").App} app */
   constructor(app) {
     const { table } = this;
-    this.#text.value = this.#saved.read() ?? EXAMPLE;
+    this.#open(this.#shelf.current());
     this.#text.oninput = () => {
-      this.#saved.write(this.#text.value);
+      this.#shelf.keep(this.#text.value, null);
+      this.#hideStale();
       clearTimeout(this.#pause);
       this.#pause = setTimeout(() => this.#read(), PAUSE);
     };
@@ -61,6 +76,7 @@ export class Design {
       labelled("Variant file", this.#text),
       this.#problem,
       div("row", this.play, save),
+      this.#shelf.element,
       table.controls,
     );
     const order = div(
@@ -76,7 +92,13 @@ export class Design {
       el("summary", {}, "Every key, with its value now"),
       this.#keys,
     );
-    const panel = div("panel", file, div("card", order, this.#progress, this.#news), this.#diagrams, keys);
+    const panel = div(
+      "panel",
+      file,
+      div("card", order, this.#progress, this.#verdict, this.#news),
+      this.#diagrams,
+      keys,
+    );
     this.element = div("design", div("desk", table.element, panel), this.#report);
   }
 
@@ -87,9 +109,25 @@ export class Design {
   /** A test goes on while the user plays. */
   leave() {}
 
+  /** @param {import("./shelf.js").Entry<string, null> | null} entry */
+  #open(entry) {
+    this.#text.value = entry?.work ?? EXAMPLE;
+    if (entry) this.#shelf.resume(entry);
+    else this.#shelf.begin(EXAMPLE, null);
+    this.#hideStale();
+    return this;
+  }
+
+  /** What a test found is shown only beside the rules that it tested. */
+  #hideStale() {
+    const isStale = this.#text.value !== this.#tested;
+    this.#verdict.hidden = this.#report.hidden = isStale;
+    this.#news.hidden = isStale && !this.#run.isRunning;
+  }
+
   async #read() {
     const [{ table }, rules] = [this, this.#text.value];
-    const problem = await table.load({ choice: { variant: "", rules }, fen: null }).then(() => "", causeOf);
+    const problem = await table.load(emptyRecord({ variant: "", rules })).then(() => "", causeOf);
     if (rules !== this.#text.value) return;
     this.#problem.textContent = problem || (table.variant?.warnings.join("\n") ?? "");
     this.#text.ariaInvalid = String(Boolean(problem));
@@ -103,18 +141,26 @@ export class Design {
   async #balance() {
     /** @type {string[]} */
     const warnings = [];
-    const hear = (/** @type {News["balance"]} */ news) => {
-      if ("warning" in news) warnings.push(news.warning);
-      else if ("total" in news) [this.#progress.max, this.#progress.value] = [news.total, news.done];
-      else if ("step" in news)
-        this.#news.textContent = `${++this.#progress.value} of ${this.#progress.max} games`;
-      else {
-        this.#news.textContent = [
-          `${news.complete ? "Done" : "Stopped"} after ${news.games} games. The report is below.`,
-          ...warnings,
-        ].join("\n");
-        fill(this.#report, [reportFrame(news.run)]);
-        this.#report.scrollIntoView({ behavior: "smooth" });
+    let stage = "";
+    const count = () =>
+      (this.#news.textContent = `${capital(stage)}: ${this.#progress.value} of ${this.#progress.max} games`);
+    const hear = (/** @type {BalanceNews} */ news) => {
+      switch (news.kind) {
+        case "warning":
+          return warnings.push(news.text);
+        case "verdict":
+          return fill(
+            this.#verdict,
+            news.sentences.map((sentence) => el("p", {}, sentence)),
+          );
+        case "stage":
+          [stage, this.#progress.max, this.#progress.value] = [news.label, news.total, news.done];
+          return count();
+        case "step":
+          this.#progress.value += 1;
+          return count();
+        case "end":
+          return this.#conclude(news, warnings);
       }
     };
     const busy = (/** @type {boolean} */ isBusy) => {
@@ -125,8 +171,26 @@ export class Design {
       Math.min(Math.max(0, Math.floor(Number(value))), 1e9);
     const order = { rules: this.#text.value, games: whole(this.#games), nodes: whole(this.#nodes) };
     busy(true);
-    this.#news.textContent = `Playing it and ${this.table.variant?.parent ?? "chess"}…`;
+    this.#tested = order.rules;
+    for (const part of [this.#verdict, this.#report]) fill(part, []);
+    this.#hideStale();
+    this.#news.textContent = "Searching the start position…";
     await this.#run.start("balance", order, hear).catch((error) => (this.#news.textContent = causeOf(error)));
     busy(false);
+    this.#hideStale();
+  }
+
+  /**
+   * @param {Extract<BalanceNews, {kind: "end"}>} end
+   * @param {string[]} warnings
+   */
+  async #conclude({ run, complete, games }, warnings) {
+    const sentences = [
+      `${complete ? "Done" : "Stopped"} after ${games} games.`,
+      run !== null && "The report is below.",
+      !complete && "Test it again to go on from there.",
+    ];
+    this.#news.textContent = [sentences.filter(Boolean).join(" "), ...warnings].join("\n");
+    if (run !== null) fill(this.#report, [await reportOf(run)]);
   }
 }

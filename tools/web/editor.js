@@ -3,16 +3,16 @@
 import { button, capital, div, el, fill, labelled, offer } from "./dom.js";
 import { figure, nameOf } from "./figures.js";
 
-/** @typedef {Omit<Man, "square">} Kind */
+/** @typedef {Omit<Piece, "square">} Stamp */
 
 /**
  * @param {Variant} variant
- * @param {Man[]} men
+ * @param {Piece[]} pieces
  */
-function placement({ files, ranks, squares }, men) {
+function placement({ files, ranks, squares }, pieces) {
   const sign = (/** @type {Variant["squares"][0]} */ { name, hole }) => {
-    const man = men.find(({ square }) => square === name);
-    return hole ? "*" : man ? (man.color === "white" ? man.token : man.token.toLowerCase()) : " ";
+    const piece = pieces.find(({ square }) => square === name);
+    return hole ? "*" : piece ? (piece.color === "white" ? piece.token : piece.token.toLowerCase()) : " ";
   };
   const rows = Array.from({ length: ranks }, (_, rank) =>
     squares
@@ -27,10 +27,13 @@ function placement({ files, ranks, squares }, men) {
 }
 
 export class Editor {
-  /** @type {Man[]} */
-  #men = [];
-  /** What a tap puts down. @type {Kind | "move" | "erase"} */
+  /** @type {Piece[]} */
+  #pieces = [];
+  /** What a tap puts down. @type {Stamp | "move" | "erase"} */
   #tool = "move";
+  /** The placements before each change, the latest last. @type {Piece[][]} */
+  #history = [];
+  #undo = button("Undo", () => this.#show(this.#history.pop() ?? this.#pieces));
   #palette = div("palette");
   #turn = offer(el("select"), [
     ["w", "White"],
@@ -45,14 +48,11 @@ export class Editor {
    */
   constructor(table, finish) {
     this.table = table;
-    const clear = () => {
-      this.#rights.value = "-";
-      this.#show([]);
-    };
+    addEventListener("beforeunload", (event) => this.#isAtStake() && event.preventDefault());
     const done = () =>
       table.variant &&
       finish(
-        `${placement(table.variant, this.#men)} ${this.#turn.value} ${this.#rights.value.trim() || "-"}`,
+        `${placement(table.variant, this.#pieces)} ${this.#turn.value} ${this.#rights.value.trim() || "-"}`,
       );
     this.element = div(
       "card editor",
@@ -61,10 +61,19 @@ export class Editor {
       div(
         "row",
         button("Done", done, { className: "primary" }),
-        button("Clear", clear),
-        button("Cancel", () => finish(null)),
+        this.#undo,
+        button("Clear", () => this.#change([])),
+        button("Cancel", () => this.mayLeave() && finish(null)),
       ),
     );
+  }
+
+  #isAtStake() {
+    return this.table.isLent && this.#history.length > 0;
+  }
+
+  mayLeave() {
+    return !this.#isAtStake() || confirm("Give up the position that you are setting up?");
   }
 
   open() {
@@ -73,35 +82,42 @@ export class Editor {
     [, this.#turn.value, this.#rights.value] = view.fen.split(" ");
     this.#rightsLabel.hidden = !variant.castles;
     const without = (/** @type {string[]} */ ...squares) =>
-      this.#men.filter(({ square }) => !squares.includes(square));
+      this.#pieces.filter(({ square }) => !squares.includes(square));
     board.hands = {
       canLift: () => true,
       move: (from, to) =>
-        this.#show([
+        this.#change([
           ...without(from, to),
-          ...this.#men.filter(({ square }) => square === from).map((man) => ({ ...man, square: to })),
+          ...this.#pieces.filter(({ square }) => square === from).map((piece) => ({ ...piece, square: to })),
         ]),
       tap: (square) => {
         if (this.#tool !== "move")
-          this.#show([...without(square), ...(this.#tool === "erase" ? [] : [{ ...this.#tool, square }])]);
+          this.#change([...without(square), ...(this.#tool === "erase" ? [] : [{ ...this.#tool, square }])]);
         return this.#tool !== "move";
       },
     };
+    this.#history = [];
     this.#lay(variant);
-    this.#show(view.men);
+    this.#show(view.pieces);
   }
 
-  /** @param {Man[]} men */
-  #show(men) {
-    this.#men = men;
+  /** @param {Piece[]} pieces */
+  #change(pieces) {
+    this.#history.push(this.#pieces);
+    this.#show(pieces);
+  }
+
+  /** @param {Piece[]} pieces */
+  #show(pieces) {
+    [this.#pieces, this.#undo.disabled] = [pieces, !this.#history.length];
     if (this.table.variant)
-      this.table.board.show(this.table.variant, { men, legal: [], last: null, check: null });
+      this.table.board.show(this.table.variant, { pieces, legal: [], last: null, check: null });
   }
 
   /** @param {Variant} variant */
   #lay(variant) {
-    /** @type {(color: Color) => Kind[]} */
-    const kinds = (color) =>
+    /** @type {(color: Color) => Stamp[]} */
+    const stamps = (color) =>
       variant.pieces.flatMap(({ letter, shifts }) => {
         const plain = { color, letter, token: letter, mark: null };
         return shifts
@@ -111,13 +127,13 @@ export class Editor {
             ]
           : [plain];
       });
-    const tool = (/** @type {Kind | "move" | "erase"} */ kind) => {
+    const tool = (/** @type {Stamp | "move" | "erase"} */ stamp) => {
       const element =
-        typeof kind === "string"
-          ? el("button", {}, capital(kind))
-          : el("button", { title: nameOf(variant, kind) }, figure(variant, kind));
+        typeof stamp === "string"
+          ? el("button", {}, capital(stamp))
+          : el("button", { title: nameOf(variant, stamp) }, figure(variant, stamp));
       element.onclick = () => {
-        this.#tool = kind;
+        this.#tool = stamp;
         for (const other of this.#palette.querySelectorAll("button"))
           other.ariaPressed = String(other === element);
       };
@@ -125,8 +141,8 @@ export class Editor {
     };
     const hand = tool("move");
     fill(this.#palette, [
-      div("", ...kinds("white").map(tool)),
-      div("", ...kinds("black").map(tool)),
+      div("", ...stamps("white").map(tool)),
+      div("", ...stamps("black").map(tool)),
       div("", hand, tool("erase")),
     ]);
     hand.click();

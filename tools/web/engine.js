@@ -52,8 +52,8 @@ export class EnginePanel {
       [this.#score.textContent, this.#depth.textContent] = [view.result, view.outcome];
     }
     if (!isOn || !view) return;
-    const hear = (/** @type {News["lines"]} */ news) =>
-      "exact" in news ? this.#showExact(view, news.exact) : this.#showLines(view, news);
+    const hear = (/** @type {LinesNews} */ news) =>
+      news.kind === "tables" ? this.#showExact(view, news.probed) : this.#showLines(view, news);
     this.#search
       .start("lines", { ...table.played(), lines: Number(this.#count.value) }, hear)
       .catch((error) => table.say(error));
@@ -88,10 +88,10 @@ export class EnginePanel {
 
   /**
    * @param {View} view
-   * @param {Exact | null} exact
+   * @param {Probed} exact
    */
   #showExact(view, exact) {
-    if (!exact) return;
+    if (exact.kind === "missing") return fill(this.#exact, [el("small", {}, capital(exact.cause))]);
     const late = exact.inTime ? "" : ", if the move rule does not come first";
     const moves = exact.moves.map(({ uci, san, value }) =>
       button(`${san} ${value}`, () => this.table.play(uci), { className: value.split(" ")[0] }),

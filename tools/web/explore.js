@@ -2,15 +2,9 @@
 
 import { Task, ask } from "./api.js";
 import { button, causeOf, div, el, fill, labelled, offer } from "./dom.js";
+import { reportOf } from "./report.js";
 import { Table } from "./table.js";
-
-/** @param {number} run */
-export function reportFrame(run) {
-  const frame = el("iframe", { className: "report", title: "Report" });
-  frame.sandbox.add("allow-scripts");
-  frame.src = `report/${run}`;
-  return frame;
-}
+import { emptyRecord } from "./tree.js";
 
 /**
  * @param {string[]} heads
@@ -47,11 +41,11 @@ export class Explore {
   table = new Table();
   #scan = new Task();
   #fetch = new Task();
-  /** @type {Answers["run"]} */
+  /** @type {Arm[]} */
   #arms = [];
   #page = 0;
   #run = el("select", { onchange: () => this.#openRun() });
-  #arm = el("select", { onchange: () => this.#openArm() });
+  #arm = el("select", { onchange: () => this.#openArm().catch((error) => this.table.say(error)) });
   #filters = {
     result: offer(el("select"), [
       ["", "Any"],
@@ -101,7 +95,7 @@ export class Explore {
   }
 
   async enter() {
-    const [runs, before] = [await ask("runs"), this.#run.length];
+    const [runs, before] = [await ask("runs", {}), this.#run.length];
     offer(
       this.#run,
       runs.map((name, index) => [String(index), name]),
@@ -117,20 +111,23 @@ export class Explore {
   }
 
   /** @param {boolean} isShown */
-  #showReport(isShown) {
+  async #showReport(isShown) {
     [this.#report.hidden, this.desk.hidden, this.#toggle.textContent] = [
       !isShown,
       isShown,
       isShown ? "Games" : "Report",
     ];
-    fill(this.#report, [isShown && reportFrame(Number(this.#run.value))]);
+    const run = this.#run.value;
+    fill(this.#report, []);
+    const report = isShown && (await reportOf(Number(run)));
+    if (report && run === this.#run.value) fill(this.#report, [report]);
   }
 
   async #openRun() {
     this.chooser.hidden = false;
     this.#showReport(this.#toggle.textContent === "Games");
     try {
-      this.#arms = await ask("run", { run: Number(this.#run.value) });
+      this.#arms = (await ask("run", { run: Number(this.#run.value) })).arms;
       offer(
         this.#arm,
         this.#arms.map(({ choice, nodes }, index) => [
@@ -148,7 +145,7 @@ export class Explore {
 
   #openArm() {
     this.#filters.termination.value = "";
-    return this.table.load({ choice: this.#arms[Number(this.#arm.value)].choice, fen: null });
+    return this.table.load(emptyRecord(this.#arms[Number(this.#arm.value)].choice));
   }
 
   #place() {
@@ -159,13 +156,13 @@ export class Explore {
   #list(page) {
     const { result, termination, player, least, most } = this.#filters;
     const plies = (/** @type {HTMLInputElement} */ { value }) =>
-      value ? Math.max(0, Math.floor(Number(value))) : undefined;
+      value ? Math.max(0, Math.floor(Number(value))) : null;
     const filter = {
       result: result.value,
       termination: termination.value,
       player: player.value,
-      least: plies(least),
-      most: plies(most),
+      minPlies: plies(least),
+      maxPlies: plies(most),
     };
     const question = {
       ...this.#place(),
@@ -182,23 +179,23 @@ export class Explore {
   }
 
   /** @param {Found} found */
-  #show({ count, pages, otherStarts, games, sequels, terminations }) {
+  #show({ count, pages, otherStarts, games, continuations, terminations }) {
     offer(this.#filters.termination, [
       ["", "Any"],
       ...terminations.map((name) => /** @type {[string, string]} */ ([name, name])),
     ]);
-    const sequel = (/** @type {Found["sequels"][0]} */ { uci, san, games, results }) => {
+    const continuation = (/** @type {Continuation} */ { uci, san, games, results }) => {
       const [wins, draws, losses] = results;
       const score =
         wins + draws + losses ? `${((100 * (wins + draws / 2)) / (wins + draws + losses)).toFixed(1)}%` : "";
       return [button(san, () => this.table.play(uci)), String(games), score, resultBar(results)];
     };
     fill(this.#tree, [
-      grid(["Move", "Games", "White's score", "Results"], sequels.map(sequel)),
+      grid(["Move", "Games", "White's score", "Results"], continuations.map(continuation)),
       otherStarts > 0 &&
         el("small", {}, `${otherStarts} games begin from other positions, and are not in this tree.`),
     ]);
-    const game = (/** @type {Found["games"][0]} */ { number, players, result, termination, plies }) => [
+    const game = (/** @type {ListedGame} */ { number, players, result, termination, plies }) => [
       button(String(number), () => this.#openGame(number), { ariaLabel: `Open game ${number}` }),
       players.join(" – "),
       result,
@@ -219,7 +216,8 @@ export class Explore {
 
   /** @param {number} game */
   #openGame(game) {
-    const open = (/** @type {GameRecord} */ record) => this.app.analyse(record, this.table.played().moves);
+    const open = (/** @type {Loaded} */ { record }) =>
+      this.app.analyse(record, this.table.played().moves).catch((error) => this.table.say(error));
     this.#fetch.start("game", { ...this.#place(), game }, open).catch((error) => this.table.say(error));
   }
 }

@@ -1,8 +1,8 @@
-// The picture and the name of a man.
+// The picture and the name of a piece.
 
 import { div, el, svg } from "./dom.js";
 
-const CHESSMEN = ["king", "queen", "rook", "bishop", "knight", "pawn"];
+const CHESS_PIECES = ["king", "queen", "rook", "bishop", "knight", "pawn"];
 
 /** @type {Record<string, string>} */
 export const MARKS = {
@@ -23,7 +23,7 @@ function typeOf(variant, letter) {
 
 /**
  * @param {Variant} variant
- * @param {{color: Color, letter: string, mark?: string | null}} man
+ * @param {{color: Color, letter: string, mark?: string | null}} piece
  */
 export function nameOf(variant, { color, letter, mark }) {
   return `${color} ${typeOf(variant, letter).name}${mark ? `, ${mark}` : ""}`;
@@ -31,7 +31,7 @@ export function nameOf(variant, { color, letter, mark }) {
 
 /**
  * @param {Variant} variant
- * @param {{color: Color, letter: string, mark?: string | null}} man
+ * @param {{color: Color, letter: string, mark?: string | null}} piece
  */
 export function figure(variant, { color, letter, mark }) {
   const type = typeOf(variant, letter);
@@ -44,12 +44,12 @@ export function figure(variant, { color, letter, mark }) {
       : [[0, 0, 45]];
   const parts = type.figure.map((name, index) => {
     const [x, y, size] = places[index];
-    const isChessman = CHESSMEN.includes(name);
-    const href = `figures.svg#${isChessman ? `${color}-` : ""}${name}`;
-    return svg("use", { href, x, y, width: size, height: size, class: isChessman ? "" : "icon" });
+    const isChessPiece = CHESS_PIECES.includes(name);
+    const href = `figures.svg#${isChessPiece ? `${color}-` : ""}${name}`;
+    return svg("use", { href, x, y, width: size, height: size, class: isChessPiece ? "" : "icon" });
   });
   return div(
-    `man ${color}`,
+    `piece ${color}`,
     svg("svg", { viewBox: "0 0 45 45", "aria-hidden": "true" }, ...parts.reverse()),
     type.lettered && el("b", { className: "letter", ariaHidden: "true" }, letter),
     mark && el("b", { className: `mark ${mark.split(" ").pop()}`, ariaHidden: "true" }, MARKS[mark]),

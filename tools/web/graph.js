@@ -65,22 +65,25 @@ export class Graph {
     this.#plot.classList.toggle("empty", points.length < 2);
     this.#button.textContent = this.#review.isRunning ? "Stop the review" : "Review the game";
     this.#button.disabled = plies.length < 2 && !this.#review.isRunning;
-    const count = (/** @type {string} */ fault) => plies.filter((ply) => faultOf(ply) === fault).length;
-    this.#tally.textContent = faults.length
+    const count = (/** @type {Fault} */ fault) =>
+      plies.filter(({ review }) => review?.fault === fault).length;
+    this.#tally.textContent = plies.slice(1).some(({ review }) => review)
       ? `Inaccuracies ${count("inaccuracy")}, mistakes ${count("mistake")}, blunders ${count("blunder")}`
       : "";
   }
 
   async #start() {
     const [{ table }, plies] = [this, this.table.root.onward()];
-    const hear = (/** @type {Finding} */ { ply, score, mate, fault }) => {
-      plies[ply].score = { score, mate };
-      if (fault) {
-        const [{ glyphs }, { uci, san }] = [plies[ply + 1], fault.better];
-        if (glyphs.every((glyph) => glyph > 6)) glyphs.unshift(fault.glyph);
+    // The findings come from the last position to the first.
+    const hear = (/** @type {Finding} */ { ply, score, mate, fault, better }) => {
+      const next = plies[ply + 1];
+      plies[ply].review = { score, mate, fault: null };
+      if (next?.review) next.review = { ...next.review, fault };
+      if (better) {
+        const { uci, san } = better;
         uci.slice(0, LONGEST_BETTER_LINE).reduce((at, move, index) => at.child(move, san[index]), plies[ply]);
-        table.draw();
       }
+      table.draw();
       this.draw();
     };
     const review = this.#review.start("review", table.played(table.root.tip()), hear);

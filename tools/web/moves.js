@@ -26,9 +26,24 @@ const SIGNS = {
 /** @type {Record<number, string>} */
 const FAULTS = { 2: "mistake", 4: "blunder", 6: "inaccuracy" };
 
-/** @param {Ply} ply */
-export function faultOf(ply) {
-  return ply.glyphs.map((glyph) => FAULTS[glyph]).find(Boolean) ?? "";
+/**
+ * What a review found, or what the glyphs say of a move that it has not seen.
+ * @param {Ply} ply
+ */
+export function faultOf({ review, glyphs }) {
+  return (review ? review.fault : glyphs.map((glyph) => FAULTS[glyph]).find(Boolean)) ?? "";
+}
+
+/**
+ * An annotator's judgement of a move stands, and a review's is shown where there is none.
+ * @param {Ply} ply
+ */
+function signsOf({ review, glyphs }) {
+  const found = Object.keys(FAULTS)
+    .map(Number)
+    .filter((glyph) => FAULTS[glyph] === review?.fault);
+  const isJudged = glyphs.some((glyph) => glyph >= 1 && glyph <= 6);
+  return [...(isJudged ? [] : found), ...glyphs].map((glyph) => SIGNS[glyph] ?? "").join("");
 }
 
 /**
@@ -49,13 +64,16 @@ export function drawMoves(list, root, current, go) {
    * @returns {HTMLElement[]}
    */
   function line(first, count) {
-    const parts = /** @type {HTMLElement[]} */ (comments(first.preface));
+    const parts = /** @type {HTMLElement[]} */ ([]);
     let isBroken = true;
     for (const ply of first.onward()) {
+      parts.push(...comments(ply.preface));
+      if (!ply.san) continue;
       const number = (count % 2 === 0 || isBroken) && `${count >> 1}${count % 2 ? "…" : "."}`;
-      const text = ply.san + ply.glyphs.map((glyph) => SIGNS[glyph] ?? "").join("");
-      const move = button(text, () => go(ply), {
+      const move = button(ply.san + signsOf(ply), () => go(ply), {
         className: faultOf(ply),
+        title: ply.review?.fault ?? "",
+        disabled: !ply.uci,
         tabIndex: -1,
         ariaCurrent: ply === current ? "true" : null,
       });
@@ -71,10 +89,9 @@ export function drawMoves(list, root, current, go) {
     return parts;
   }
   const [first] = root.children;
-  fill(
-    list,
-    first && root.view ? line(first, 2 * root.view.number + Number(root.view.turn === "black")) : [],
-  );
+  const moves =
+    first && root.view ? line(first, 2 * root.view.number + Number(root.view.turn === "black")) : [];
+  fill(list, [...comments(root.comments), ...moves]);
   const shown = list.querySelector("[aria-current]");
   // Not scrollIntoView, which would move a phone's page away from the board.
   list.scrollTop = shown instanceof HTMLElement ? shown.offsetTop - list.clientHeight / 2 : 0;

@@ -1,4 +1,4 @@
-// A variant's menu, and how its men move.
+// A variant's menu, and how its pieces move.
 
 import { capital, div, el, fill, labelled, offer } from "./dom.js";
 import { MARKS, figure } from "./figures.js";
@@ -14,7 +14,7 @@ const SIGNS = {
 
 /**
  * @param {Variant} variant
- * @param {View} [start] Its men's marks are explained too.
+ * @param {View} [start] Its pieces' marks are explained too.
  */
 export function diagrams(variant, start) {
   const used = new Set();
@@ -37,7 +37,7 @@ export function diagrams(variant, start) {
       el("figcaption", {}, el("b", {}, letter), ` ${title}`),
     ),
   );
-  const marks = new Set(start?.men.flatMap(({ mark }) => mark ?? []));
+  const marks = new Set(start?.pieces.flatMap(({ mark }) => mark ?? []));
   if (variant.diagrams.filter(({ letter }) => letter === "P").length > 1) marks.add("veteran");
   const key = [
     ...Object.entries(SIGNS).flatMap(([sign, [className, meaning]]) =>
@@ -55,7 +55,7 @@ export class VariantMenu {
   /** @type {Variant | null} */
   #shown = null;
   menu = labelled("Variant", this.#select);
-  guide = el("details", { className: "card" }, el("summary", {}, "How the men move"), this.#about);
+  guide = el("details", { className: "card" }, el("summary", {}, "How the pieces move"), this.#about);
 
   /**
    * @param {string[]} names

@@ -3,15 +3,39 @@
 import { Task, ask } from "./api.js";
 import { button, capital, div, download, el, labelled, offer } from "./dom.js";
 import { VariantMenu } from "./pieces.js";
-import { Saved } from "./saved.js";
+import { players } from "./players.js";
+import { Shelf } from "./shelf.js";
 import { Table } from "./table.js";
+import { emptyRecord, titleOf } from "./tree.js";
+
+/**
+ * @typedef {{record: GameRecord, side: string, level: string, resigned: Color | null}} Match
+ * @typedef {import("./shelf.js").Entry<Match, boolean>} Entry Its view is whether the board is flipped.
+ */
+
+/**
+ * Whether the user has made a move in it.
+ * @param {Match} match
+ */
+function isBegun({ record, side }) {
+  return record.line.moves.length > (side === "black" ? 1 : 0);
+}
 
 export class Play {
   table = new Table();
-  /** @type {Saved<{record: GameRecord, side: string, level: string, resigned: Color | null, flipped: boolean}>} */
-  #saved = new Saved("play");
+  /** @type {Shelf<Match, boolean>} */
+  #shelf = new Shelf({
+    name: "play",
+    label: "Earlier games",
+    title: ({ record }) => titleOf(record),
+    isWork: isBegun,
+    open: (entry) =>
+      this.#shelf.mayReplace() &&
+      (entry ? this.#resume(entry) : this.#begin(this.table.choice)).catch((error) => this.table.say(error)),
+  });
   #engine = new Task();
   #isShown = false;
+  #refreshes = 0;
   /** @type {Color | null} */
   #resigned = null;
   #side = offer(el("select"), [
@@ -21,6 +45,7 @@ export class Play {
   ]);
   #level = el("select");
   #status = el("p", { className: "status", role: "status" });
+  #retry = button("Try again", () => this.#refresh(), { hidden: true, className: "primary" });
   #hint = button("Hint", () => this.#showHint());
   #undo = button("Take back", () => this.#takeBack());
   #resign = button("Resign", () => this.#giveUp());
@@ -32,6 +57,8 @@ export class Play {
       this.#level,
       Array.from({ length: app.start.levels }, (_, index) => [`${index + 1}`, `${index + 1}`]),
     ).value = "3";
+    const last = this.#shelf.current();
+    if (last) this.#setControls(last);
     this.menu = new VariantMenu(app.start.variants, (choice) => this.replace(choice));
     this.#side.onchange = () => {
       table.flip(this.#side.value === "black");
@@ -41,8 +68,8 @@ export class Play {
     table.mayMove = () =>
       !this.#resigned && !table.ply.children.length && !this.#isEngines(table.ply.view?.turn);
     const more = [
-      button("New game", () => this.begin(table.choice), { className: "primary" }),
-      button("Analyse", () => app.analyse(this.#record())),
+      button("New game", () => this.replace(table.choice), { className: "primary" }),
+      button("Analyse", () => app.analyse(this.#record()).catch((error) => table.say(error))),
       button("Save PGN", () => this.#save().catch((error) => table.say(error))),
     ];
     const game = div(
@@ -50,12 +77,13 @@ export class Play {
       this.#status,
       table.moves,
       table.controls,
-      div("row", this.#undo, this.#hint, this.#resign),
+      div("row", this.#retry, this.#undo, this.#hint, this.#resign),
     );
     const setup = div(
       "card",
       div("row", this.menu.menu, labelled("You play", this.#side), labelled("Level", this.#level)),
       div("row", ...more),
+      this.#shelf.element,
     );
     this.element = div("desk", table.element, div("panel", game, setup, this.menu.guide));
   }
@@ -63,46 +91,64 @@ export class Play {
   async enter() {
     this.#isShown = true;
     if (this.table.variant) return this.#refresh();
-    const saved = this.#saved.read();
-    if (!saved) return this.begin({ variant: "" });
-    [this.#side.value, this.#level.value, this.#resigned] = [saved.side, saved.level, saved.resigned];
-    this.table.flip(saved.flipped);
-    await this.table.load(saved.record).catch(async (error) => {
-      await this.begin({ variant: "" });
-      this.table.say(`The last game cannot be continued: ${error.message}`);
+    const last = this.#shelf.current();
+    if (!last) return this.#begin({ variant: "" });
+    await this.#resume(last).catch(async (error) => {
+      await this.#begin({ variant: "" }, true);
+      this.table.say(`The last game cannot be opened now, and is still kept: ${error.message}`);
     });
   }
 
   leave() {
     this.#isShown = false;
     this.#engine.stop();
-    if (this.table.variant) this.#keep();
+    if (this.table.variant) this.#shelf.keep(this.#match(), this.table.board.flipped);
   }
 
   /**
-   * Begins a game of another variant, if the user will give up the one in progress.
+   * Begins a new game, if the user will leave the one in progress. Resolves to whether the user will.
    * @param {Choice} choice
    */
   async replace(choice) {
-    const { line } = (this.table.variant ? this.table.record() : this.#saved.read()?.record) ?? {};
-    const isAtStake =
-      (line?.moves.length ?? 0) > 1 && !this.#resigned && !this.table.root.tip().view?.outcome;
-    const agrees = !isAtStake || confirm("Give up the game in progress?");
-    if (agrees) await this.begin(choice);
-    else this.menu.show(this.table, true);
+    const isAtStake = isBegun(this.#match()) && !this.#isOver();
+    const agrees =
+      (!isAtStake || confirm('Leave the game in progress? It stays under "Earlier games".')) &&
+      this.#shelf.mayReplace();
+    if (agrees) await this.#begin(choice).catch((error) => this.table.say(error));
+    this.menu.show(this.table, true);
     return agrees;
   }
 
-  /** @param {Choice} choice */
-  async begin(choice) {
-    this.#engine.stop();
-    try {
-      const { shuffled } = await ask("variant", choice);
+  /**
+   * @param {Choice} choice
+   * @param {boolean} isStandIn Whether it only fills the board for a game that failed to open.
+   */
+  async #begin(choice, isStandIn = false) {
+    const { shuffled } = await ask("variant", choice);
+    await this.table.load(emptyRecord(choice, shuffled), undefined, () => {
       this.#resigned = null;
-      await this.table.load({ choice, fen: shuffled });
-    } catch (error) {
-      this.table.say(error);
-    }
+      if (isStandIn) this.#shelf.release();
+      else this.#shelf.begin(this.#match(), this.table.board.flipped);
+    });
+  }
+
+  /** @param {Entry} entry */
+  async #resume(entry) {
+    await this.table.load(entry.work.record, undefined, () => {
+      this.#setControls(entry);
+      this.#resigned = entry.work.resigned;
+      this.#shelf.resume({ ...entry, work: this.#match() });
+    });
+  }
+
+  /** @param {Entry} entry */
+  #setControls({ work, view }) {
+    [this.#side.value, this.#level.value] = [work.side, work.level];
+    this.table.flip(view);
+  }
+
+  #isOver() {
+    return Boolean(this.#resigned || this.table.root.tip().view?.outcome);
   }
 
   /** @param {Color} [color] */
@@ -110,36 +156,20 @@ export class Play {
     return this.#side.value !== "both" && color !== this.#side.value;
   }
 
-  #keep() {
-    const [side, level, { flipped }] = [this.#side.value, this.#level.value, this.table.board];
-    const game = { record: this.table.record(), resigned: this.#resigned };
-    const [before, shared] = [this.#saved.read(), this.#saved.latest()].map((own) =>
-      JSON.stringify({ record: own?.record, resigned: own?.resigned }),
-    );
-    this.#saved.write(
-      { ...game, side, level, flipped },
-      before === shared || before !== JSON.stringify(game),
-    );
+  /** @returns {Match} */
+  #match() {
+    const [side, level] = [this.#side.value, this.#level.value];
+    return { record: this.table.record(), side, level, resigned: this.#resigned };
   }
 
   /** @returns {GameRecord} */
   #record() {
-    const { white, black } = this.table.names;
-    const result = this.#resigned ? { white: "0-1", black: "1-0" }[this.#resigned] : undefined;
-    return {
-      ...this.table.record(),
-      result,
-      tags: [
-        ["Event", "Casual game"],
-        ["White", white],
-        ["Black", black],
-      ],
-    };
+    const resignation = this.#resigned && { white: "0-1", black: "1-0" }[this.#resigned];
+    return { ...this.table.record(), result: resignation ?? this.table.root.tip().view?.result ?? null };
   }
 
   async #save() {
-    const { choice, line = {}, ...rest } = this.#record();
-    download("game.pgn", (await ask("write", { ...choice, line, ...rest })).text);
+    download("game.pgn", (await ask("write", this.#record())).text);
   }
 
   /** @param {View} view */
@@ -157,33 +187,48 @@ export class Play {
   #refresh() {
     const [{ table }, { view, children }] = [this, this.table.ply];
     this.#engine.stop();
+    this.#refreshes += 1;
+    this.#retry.hidden = true;
     if (!view) return;
-    for (const color of /** @type {Color[]} */ (["white", "black"])) {
-      table.names[color] = this.#isEngines(color) ? `symchess level ${this.#level.value}` : capital(color);
-    }
+    const isOver = this.#isOver();
+    // Once a game is over, the menus are for the next one.
+    if (!isOver) table.tags = players(this.#side.value, this.#level.value);
     table.draw();
     this.menu.show(table);
-    this.#keep();
-    const isOver = Boolean(this.#resigned || table.root.tip().view?.outcome);
+    this.#shelf.keep(this.#match(), table.board.flipped);
     this.#status.textContent = this.#statusText(view);
     this.#status.classList.toggle("over", isOver && !children.length);
     this.#hint.disabled = isOver || !table.mayMove();
     this.#resign.disabled = isOver;
     this.#undo.disabled = !this.#resigned && !this.#lastOwnMove();
-    if (this.#isShown && !isOver && !children.length && this.#isEngines(view.turn)) {
-      const question = { ...table.played(), level: Number(this.#level.value) };
-      this.#engine.start("reply", question, ({ uci }) => table.play(uci)).catch((error) => table.say(error));
+    if (this.#isShown && !isOver && !children.length && this.#isEngines(view.turn)) this.#think();
+  }
+
+  /** Asks for the engine's move twice at most, and then leaves it to the user. */
+  async #think() {
+    const [{ table }, { ply }, refreshes] = [this, this.table, this.#refreshes];
+    const isWanted = () => this.#isShown && refreshes === this.#refreshes && ply === table.ply;
+    const question = { ...table.played(), level: Number(this.#level.value) };
+    for (let tries = 0; tries < 2 && isWanted(); tries++) {
+      let move = "";
+      await this.#engine
+        .start("reply", question, ({ uci }) => (move = uci))
+        .catch((error) => table.say(error));
+      if (move && isWanted()) await table.play(move);
     }
+    if (!isWanted()) return;
+    this.#status.textContent = "The engine could not move.";
+    this.#retry.hidden = false;
   }
 
   #showHint() {
     const { table } = this;
-    const show = (/** @type {{uci: string}} */ { uci }) => {
+    const show = (/** @type {Reply} */ { uci }) => {
       const moves = table.ply.view?.legal.filter((move) => move.uci === uci) ?? [];
       table.board.point(moves);
       this.#status.textContent = `Try ${moves[0].san}`;
     };
-    this.#engine.start("reply", table.played(), show).catch((error) => table.say(error));
+    this.#engine.start("reply", { ...table.played(), level: null }, show).catch((error) => table.say(error));
   }
 
   #lastOwnMove() {

@@ -1,46 +1,49 @@
-// What outlasts a reload. The 1 in the key is the version of the format.
+// What outlasts a reload. The number in each key is the version of the format.
+
+export const PREFIX = "symchess.2.";
+
+/** @typedef {"localStorage" | "sessionStorage"} Place */
 
 /**
- * @template T
+ * Storage may be forbidden, and the app works without it.
+ * @param {Place} place
+ * @param {string} key
+ * @returns {any}
  */
-export class Saved {
-  /** @param {string} name */
-  constructor(name) {
-    this.key = `symchess.1.${name}`;
+export function read(place, key) {
+  try {
+    return JSON.parse(window[place].getItem(key) ?? "null");
+  } catch {
+    return null;
   }
+}
 
-  /** A tab keeps its own, and a new tab begins with the latest. */
-  read() {
-    return this.#from(() => sessionStorage) ?? this.latest();
+/**
+ * Returns whether there was room.
+ * @param {Place} place
+ * @param {string} key
+ * @param {unknown} value Null removes the key.
+ */
+export function write(place, key, value) {
+  try {
+    if (value === null) window[place].removeItem(key);
+    else window[place].setItem(key, JSON.stringify(value));
+    return true;
+  } catch {
+    return false;
   }
+}
 
-  /** Of any tab. */
-  latest() {
-    return this.#from(() => localStorage);
-  }
-
-  /**
-   * @param {() => Storage} storage
-   * @returns {T | null}
-   */
-  #from(storage) {
-    try {
-      return JSON.parse(storage().getItem(this.key) ?? "null");
-    } catch {
-      return null;
-    }
-  }
-
-  /**
-   * @param {T} value
-   * @param {boolean} isNews Without news, an old tab must not replace what a newer one has saved.
-   */
-  write(value, isNews = true) {
-    try {
-      for (const storage of isNews ? [sessionStorage, localStorage] : [sessionStorage])
-        storage.setItem(this.key, JSON.stringify(value));
-    } catch {
-      // Storage may be full or forbidden, and the app works without it.
-    }
+/**
+ * What all tabs keep under keys that begin with `prefix`.
+ * @param {string} prefix
+ * @returns {any[]}
+ */
+export function readAll(prefix) {
+  try {
+    const keys = Object.keys(localStorage).filter((key) => key.startsWith(prefix));
+    return keys.map((key) => read("localStorage", key)).filter(Boolean);
+  } catch {
+    return [];
   }
 }

@@ -5,7 +5,11 @@ import { Board } from "./board.js";
 import { button, capital, causeOf, div, el, fill } from "./dom.js";
 import { figure, nameOf } from "./figures.js";
 import { drawMoves } from "./moves.js";
+import { playerOf } from "./players.js";
 import { Ply } from "./tree.js";
+
+/** Tags that are true only of the game as it was played. */
+const OF_THE_END = ["Result", "Termination", "PlyCount"];
 
 export class Table {
   /** @type {Choice} */
@@ -16,14 +20,21 @@ export class Table {
   fen = null;
   root = new Ply();
   ply = this.root;
-  names = { white: "White", black: "Black" };
+  /** @type {GameRecord["tags"]} */
+  tags = [];
+  /** A record's own result, which holds while its main line ends where it did. */
+  #stated = { result: /** @type {string | null} */ (null), end: this.root };
+  /** The last position that the board has shown. */
+  #shown = this.root;
+  /** While the board shows something else, no other position may take its place. */
+  isLent = false;
   /** Called whenever another position is shown. */
   onChange = () => {};
   mayMove = () => true;
 
   /** @type {import("./board.js").Hands} */
   hands = {
-    canLift: (man) => this.mayMove() && man.color === this.ply.view?.turn && !this.ply.view.outcome,
+    canLift: (piece) => this.mayMove() && piece.color === this.ply.view?.turn && !this.ply.view.outcome,
     move: (from, to) => this.#attempt(from, to),
   };
   board = new Board(this.hands);
@@ -80,45 +91,58 @@ export class Table {
     return { ...this.choice, fen: this.fen, moves: ply.path().map(({ uci }) => uci) };
   }
 
+  #result() {
+    return this.root.tip() === this.#stated.end ? this.#stated.result : null;
+  }
+
   /** @returns {GameRecord} */
   record() {
-    return { choice: this.choice, fen: this.fen, line: this.root.children[0]?.line() };
+    const [{ choice, fen }, result] = [this, this.#result()];
+    const tags = this.tags.filter(([name]) => result !== null || !OF_THE_END.includes(name));
+    return structuredClone({ choice, fen, line: this.root.game(), tags, result });
   }
 
   /**
    * Shows the position after `path`, or else the last. A record that is refused changes nothing.
+   * Resolves to false if a later load has overtaken it.
    * @param {GameRecord} record
    * @param {string[]} [path]
+   * @param {() => void} [onTaken] Called once the record is the table's, before anything is drawn.
    */
-  async load({ choice, fen, line }, path) {
-    const [number, root] = [++this.#loads, new Ply()];
-    if (line) root.graft(line);
-    const follow = (/** @type {Ply} */ at, /** @type {string} */ uci) =>
-      at.children.find((ply) => ply.uci === uci) ?? at;
-    const ply = path ? path.reduce(follow, root) : root.tip();
+  async load({ choice, fen, line, tags, result }, path, onTaken) {
+    const [number, root] = [++this.#loads, Ply.of(line)];
+    const ply = path ? root.follow(path) : root.tip();
     const at = (/** @type {Ply} */ ply) =>
       ask("position", { ...choice, fen, moves: ply.path().map(({ uci }) => uci) });
     const [variant, start, view] = await Promise.all([ask("variant", choice), at(root), at(ply)]);
-    if (number !== this.#loads) return;
-    [root.view, ply.view] = [start, view];
-    Object.assign(this, { choice: { ...choice, variant: variant.name }, variant, fen, root });
+    if (number !== this.#loads) return false;
+    [root.view, ply.view, this.#stated] = [start, view, { result, end: root.tip() }];
+    const named = { variant: variant.name, rules: choice.rules ?? null };
+    Object.assign(this, { choice: named, variant, fen, root, ply, tags });
     this.element.style.setProperty("--files", String(variant.files));
     this.element.style.setProperty("--ranks", String(variant.ranks));
+    onTaken?.();
     await this.go(ply);
+    return true;
   }
 
   /** @param {Ply} ply */
   async go(ply, slides = ply.parent === this.ply) {
+    if (this.isLent) return;
     this.ply = ply;
     try {
       ply.view ??= await ask("position", this.played(ply));
     } catch (error) {
+      if (ply !== this.ply) return;
+      this.ply = this.#shown;
+      this.onChange();
       return this.say(error);
     }
-    if (ply !== this.ply || !this.variant) return;
+    if (ply !== this.ply || !this.variant || this.isLent) return;
+    this.#shown = ply;
     this.say("");
     this.#chooser.close();
-    this.board.show(this.variant, ply.view, slides);
+    this.board.show(this.variant, ply.view, slides ? ply.view.delta : undefined);
     this.draw();
     this.onChange();
   }
@@ -133,7 +157,12 @@ export class Table {
       this.say(error),
     );
     if (!view?.last || from !== this.ply) return false;
-    await this.go(Object.assign(from.child(view.last.uci, view.last.san), { view }), slides);
+    // What is tried after the end of a recorded game is no part of that game.
+    const isPastEnd = from.parent && from === this.#stated.end && this.#result() !== null;
+    await this.go(
+      Object.assign((isPastEnd ? from.twin() : from).child(view.last.uci, view.last.san), { view }),
+      slides,
+    );
     return true;
   }
 
@@ -148,7 +177,7 @@ export class Table {
     const goals = {
       Home: this.root,
       ArrowLeft: parent ?? this.ply,
-      ArrowRight: children[0] ?? this.ply,
+      ArrowRight: children[0]?.uci ? children[0] : this.ply,
       End: this.ply.tip(),
     };
     const goal = goals[key];
@@ -182,7 +211,7 @@ export class Table {
         el(
           "strong",
           { className: `${color} ${view.turn === color && !view.outcome ? "to-move" : ""}` },
-          this.names[color],
+          playerOf(this.tags, color),
         ),
         checks !== null && el("span", {}, `Checks to win: ${checks}`),
         index === 1 && view.count !== null && el("span", {}, `Plies left in the count: ${view.count}`),
@@ -203,13 +232,12 @@ export class Table {
    */
   #attempt(from, to) {
     const [{ variant }, { view }] = [this, this.ply];
-    const moves = view?.legal.filter((move) => move.from === from && [move.to, move.rook].includes(to)) ?? [];
+    const moves = view?.legal.filter((move) => move.from === from && move.targets.includes(to)) ?? [];
     if (moves.length < 2 || !variant || !view) return this.play(moves[0]?.uci ?? from + to, false);
-    const mover = view.men.find((man) => man.square === from)?.letter ?? "P";
     const option = (/** @type {Move} */ move) => {
-      const man = { color: view.turn, letter: move.promotion ?? mover };
-      const choose = button(move.san, () => this.play(move.uci, false), { title: nameOf(variant, man) });
-      choose.prepend(figure(variant, man));
+      const piece = { color: view.turn, letter: move.letter ?? "" };
+      const choose = button(move.san, () => this.play(move.uci, false), { title: nameOf(variant, piece) });
+      choose.prepend(figure(variant, piece));
       return choose;
     };
     fill(this.#chooser, moves.map(option));

@@ -61,7 +61,6 @@ pub use files::probe::tables_of;
 pub use files::tables::with_tables;
 pub use learn::tune::piece_values;
 pub use learn::values::Value;
-pub use play::opponent::Opponent;
 pub use play::standings::Standings;
 pub use report::{board_svg, symbol};
 pub use settings::limits::check_hash_fits;

@@ -6,13 +6,14 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use clap::value_parser;
 use serde_json::json;
+use symchess_api::thinking::BestLine;
+use symchess_api::words::{numbered, outcome};
 use symchess_lab::jobs::analyse::{self, Settings};
 use symchess_lab::{Inputs, with_tables};
 use symchess_search::{Analyst, Limits};
 
 use super::args::{PositionArgs, TablesArg, ThreadsArg, VariantArg, WeightsArg};
 use crate::terminal::print::{harmless, note, raw, say};
-use crate::view::words::{line_json, numbered, outcome};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -84,7 +85,7 @@ fn position(args: Args) -> Result<()> {
     limits.lines = args.lines.into();
     let lines = Analyst::new(&weights, Arc::default())?.lines(&game, &limits, drop);
     if args.json {
-        let lines: Vec<_> = lines.iter().map(line_json).collect();
+        let lines: Vec<_> = lines.iter().cloned().map(BestLine::from).collect();
         say!("{}", json!({"fen": game.position().fen(), "lines": lines}));
     } else if let Some(outcome) = outcome(&game) {
         say!("The game is over: {outcome}, {}.", game.result());

@@ -1,17 +1,19 @@
 //! `symchess play`: a game against the engine in the terminal.
 
 use std::io::{self, BufRead, Read};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::ValueEnum;
+use symchess_api::{Opponent, diagram};
 use symchess_core::{Color, Game, GameResult, Status, pgn};
-use symchess_lab::{Inputs, Opponent, Output, with_tables};
+use symchess_lab::{Inputs, Output, with_tables};
+use symchess_search::System;
 
 use super::args::{PositionArgs, TablesArg, WeightsArg};
 use super::show::{legal_moves_text, status_text};
 use crate::terminal::print::{raw, say};
 use crate::view::board::{self, Script, Style};
-use crate::view::diagram;
 
 const HELP: &str = "Type a move in SAN (Nf3, de6, O-O) or coordinates (g1f3), or:
   moves [SQUARE]  the legal moves          hint        a good move
@@ -73,7 +75,7 @@ pub fn run(args: Args) -> Result<()> {
     );
     let mut session = Session {
         game,
-        engine: Opponent::new(&weights, args.seed.unwrap_or_else(clock_seed)),
+        engine: Opponent::new(Arc::new(System::default()), &weights, args.seed.unwrap_or_else(clock_seed))?,
         inputs,
         human,
         level: args.level.into(),

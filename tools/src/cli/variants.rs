@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
+use symchess_api::diagram;
 use symchess_core::Variant;
 use symchess_lab::jobs::import_variants;
 use symchess_lab::{Inputs, piece_values};
@@ -12,7 +13,6 @@ use crate::terminal::{
     self,
     print::{say, table},
 };
-use crate::view::diagram;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -1,108 +1,104 @@
 //! A short `balance` of a typed variant against its parent.
 
+use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context as _, Result, ensure};
-use axum::routing::MethodRouter;
-use serde::Deserialize;
-use serde::de::IgnoredAny;
-use serde_json::{Value, json};
+use symchess_api::runs::{BalanceNews, BalanceRequest};
+use symchess_api::variant::{Empty, TYPED};
 use symchess_core::Variant;
 use symchess_lab::jobs::balance;
-use symchess_lab::{Context, Event, Inputs, Output};
-use tempfile::TempDir;
+use symchess_lab::{ErrorKind, Event, Inputs, Output};
 
-use super::reply::{Listener, Slots, stream};
-use super::runs::Entry;
-use super::variant::TYPED;
-use super::{App, Shared};
+use super::app::{App, Entry, Test};
+use super::reply::Listener;
 
-const MOST_GAMES: u32 = 2000;
-const MOST_NODES: u64 = 5000;
-const MOST_RUNS: usize = 100;
+const MAX_GAMES: u32 = 2000;
+const MAX_NODES: u64 = 5000;
+const MAX_TESTS: usize = 100;
+const FILE: &str = "design.toml";
 
-pub struct Workshop {
-    slot: Slots,
-    bench: Mutex<Bench>,
-}
-
-#[derive(Default)]
-struct Bench {
-    /// A folder for each run, removed when the server stops.
-    folders: Vec<TempDir>,
-    last: Option<Context>,
-}
-
-impl Workshop {
-    pub fn new() -> Workshop {
-        Workshop { slot: Slots::new(1, "balance runs"), bench: Mutex::default() }
-    }
-
-    fn bench(&self) -> MutexGuard<'_, Bench> {
-        self.bench.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-#[derive(Deserialize)]
-struct Order {
-    rules: String,
-    games: u32,
-    nodes: u64,
-}
-
-fn news(event: Event) -> Option<Value> {
+fn news(event: Event) -> Option<BalanceNews> {
     match event {
-        Event::Started { done, total, .. } => Some(json!({"done": done, "total": total})),
-        Event::Stepped { .. } => Some(json!({"step": true})),
-        Event::Warning(text) => Some(json!({"warning": text})),
+        Event::Started { label, done, total } => {
+            Some(BalanceNews::Stage { label: label.into(), done, total })
+        }
+        Event::Stepped { .. } => Some(BalanceNews::Step),
+        Event::Warning(text) => Some(BalanceNews::Warning { text: text.into() }),
         _ => None,
     }
 }
 
-fn run(app: &App, order: Order, listener: &Listener) -> Result<()> {
-    ensure!((1..=MOST_GAMES).contains(&order.games), "the games must be from 1 to {MOST_GAMES}");
-    ensure!((1..=MOST_NODES).contains(&order.nodes), "the nodes must be from 1 to {MOST_NODES}");
+/// The number and folder of the test that `request` continues, or else of a new one.
+fn find_test(app: &App, variant: &Variant, request: &BalanceRequest) -> Result<(usize, PathBuf)> {
+    let (&BalanceRequest { games, nodes, .. }, tests) = (request, &mut app.state().tests);
+    let is_continued = |test: &Test| {
+        test.variant.same_rules(variant)
+            && test.variant.name() == variant.name()
+            && test.nodes == nodes
+            && test.games <= games
+    };
+    if let Some(index) = tests.iter().position(is_continued) {
+        tests[index].games = games;
+        return Ok((index, tests[index].folder.path().into()));
+    }
+    ensure!(tests.len() < MAX_TESTS, "a server keeps at most {MAX_TESTS} tests; start it again");
+    let folder =
+        tempfile::Builder::new().prefix("symchess-").tempdir().context("cannot make a scratch folder")?;
+    let path = folder.path().to_path_buf();
+    Output::open(&path.join(FILE), &Inputs::default())?.write(&request.rules)?;
+    tests.push(Test { variant: variant.clone(), nodes, games, folder, run: None });
+    Ok((tests.len() - 1, path))
+}
+
+/// Puts a test among the runs, in the place that it has if it was continued.
+fn list_run(app: &App, test: usize, entry: Entry) -> usize {
+    let state = &mut *app.state();
+    let run = *state.tests[test].run.get_or_insert(state.runs.len());
+    match state.runs.get_mut(run) {
+        Some(known) => *known = entry,
+        None => state.runs.push(entry),
+    }
+    run
+}
+
+pub fn balance(app: &App, request: BalanceRequest, listener: &Listener<BalanceNews>) -> Result<()> {
+    ensure!((1..=MAX_GAMES).contains(&request.games), "the games must be from 1 to {MAX_GAMES}");
+    ensure!((1..=MAX_NODES).contains(&request.nodes), "the nodes must be from 1 to {MAX_NODES}");
     // This refuses a parent that is a file, before the text becomes one.
-    let variant = Variant::from_toml(TYPED, &order.rules)?;
+    let variant = Variant::from_toml(TYPED, &request.rules)?;
     let parent = variant.ancestors().first().copied().unwrap_or("chess");
     ensure!(
         !Variant::builtin(parent)?.same_rules(&variant),
         "it has the same rules as {parent}; change one first"
     );
+    app.state().last_test = Some(listener.context.clone());
 
-    let folder =
-        tempfile::Builder::new().prefix("symchess-").tempdir().context("cannot make a scratch folder")?;
-    let (file, out) = (folder.path().join(TYPED).with_extension("toml"), folder.path().join("run"));
-    Output::open(&file, &Inputs::default())?.write(&order.rules)?;
-    let mut settings = balance::Settings::default();
-    settings.variants = vec![parent.into(), file.to_string_lossy().into()];
-    (settings.games, settings.nodes, settings.out) = (order.games, vec![order.nodes], Some(out.clone()));
+    let (test, folder) = find_test(app, &variant, &request)?;
+    let (mut settings, out) = (balance::Settings::default(), folder.join("run"));
+    settings.variants = vec![parent.into(), folder.join(FILE).to_string_lossy().into()];
+    (settings.games, settings.nodes, settings.out) = (request.games, vec![request.nodes], Some(out.clone()));
     let page = listener.clone();
     let context = listener
         .context
         .clone()
         .with_listener(move |event| news(event).into_iter().for_each(|news| page.tell(news)));
-    {
-        let mut bench = app.workshop.bench();
-        ensure!(bench.folders.len() < MOST_RUNS, "a server keeps at most {MOST_RUNS} runs; start it again");
-        bench.last = Some(listener.context.clone());
-    }
-    let reported = balance::run(&settings, &context)?;
-    app.workshop.bench().folders.push(folder);
-    let mut runs = app.runs();
-    let games: u32 = reported.analysis.arms.iter().map(|arm| arm.games).sum();
-    runs.push(Entry { name: format!("{} against {parent}, {games} games", variant.name()), folder: out });
-    listener.tell(json!({"run": runs.len() - 1, "complete": reported.is_complete, "games": games}));
+    let reported = match balance::run(&settings, &context) {
+        Err(error) if error.kind() == ErrorKind::Cancelled => {
+            listener.tell(BalanceNews::End { run: None, complete: false, games: 0 });
+            return Ok(());
+        }
+        reported => reported?,
+    };
+    let games = reported.analysis.arms.iter().map(|arm| arm.games).sum();
+    let name = format!("{} against {parent}, {games} games", variant.name());
+    let run = Some(list_run(app, test, Entry { name, folder: out }));
+    listener.tell(BalanceNews::End { run, complete: reported.is_complete, games });
     Ok(())
 }
 
-pub fn balance() -> MethodRouter<Shared> {
-    stream(|app| &app.workshop.slot, run)
-}
-
-/// The run then reports on the games that it has.
-pub fn stop(app: &App, _: IgnoredAny) -> Result<Value> {
-    app.workshop.bench().last.iter().for_each(|context| context.cancel_flag().store(true, Relaxed));
-    Ok(json!({}))
+/// The test then reports on the games that it has.
+pub fn stop(app: &App, _: Empty) -> Result<Empty> {
+    app.state().last_test.iter().for_each(|context| context.cancel_flag().store(true, Relaxed));
+    Ok(Empty {})
 }

@@ -1,71 +1,69 @@
-//! `symchess serve`: the app in `web`, and the answers that it asks for.
+//! `symchess serve`: the app in `web`, and the routes of `symchess-api` over HTTP.
 //!
 //! The page keeps the game, and sends it with each question. Only runs and a running `balance` are state.
 
+mod app;
 mod assets;
 mod design;
 mod guard;
-mod position;
-mod records;
 mod reply;
 mod runs;
-mod thinking;
-mod variant;
 
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use app::{App, Entry};
 use axum::Router;
 use axum::extract::DefaultBodyLimit;
 use axum::routing::get;
-use reply::{Slots, answer};
+use reply::{MAX_BODY_BYTES, Routes, Slots};
+use symchess_api::records::{self, Document};
+use symchess_api::{position, routes, thinking, variant};
+use symchess_lab::board_svg;
 use symchess_lab::jobs::explore;
 
 use crate::equipment::{Equipment, SEARCH_STACK_BYTES};
 use crate::terminal::{self, print::say};
 
-const USUAL_PORT: u16 = 8099;
-const LARGEST_BODY: usize = 1 << 20;
+const DEFAULT_PORT: u16 = 8099;
 /// Threads for quick answers and for all the slots.
 const THREADS: usize = 16;
 
-struct App {
-    equipment: Equipment,
-    /// A page names a run by its place here, and never by a path.
-    runs: Mutex<Vec<runs::Entry>>,
-    searches: Slots,
-    scans: Slots,
-    workshop: design::Workshop,
+fn api() -> Routes {
+    let (searches, scans) = (Slots::new(4, "searches"), Slots::new(2, "passes over a run"));
+    Routes::default()
+        .answer(routes::START, |app, request| Ok(variant::start(app, request)?))
+        .answer(routes::VARIANT, |app, request| Ok(variant::describe(app, request)?))
+        .answer(routes::POSITION, |app, request| Ok(position::view(app, request)?))
+        .answer(routes::SVG, |app, played| Ok(Document { text: board_svg(&played.game(app)?, &[])? }))
+        .answer(routes::READ, |app, request| Ok(records::read(app, request)?))
+        .answer(routes::FOLLOW, |app, request| Ok(records::follow(app, request)?))
+        .answer(routes::WRITE, |app, request| Ok(records::write(app, request)?))
+        .answer(routes::RUNS, runs::list)
+        .answer(routes::RUN, runs::describe)
+        .answer(routes::STOP, design::stop)
+        .stream(routes::REPLY, &searches, |app, request, page| {
+            Ok(thinking::reply(app, request, page.signals.clone(), &|news| page.tell(news))?)
+        })
+        .stream(routes::LINES, &searches, |app, request, page| {
+            Ok(thinking::lines(app, request, page.signals.clone(), &|news| page.tell(news))?)
+        })
+        .stream(routes::REVIEW, &searches, |app, request, page| {
+            Ok(thinking::review(app, request, page.signals.clone(), &|news| page.tell(news))?)
+        })
+        .stream(routes::GAMES, &scans, runs::games)
+        .stream(routes::GAME, &scans, runs::game)
+        .stream(routes::BALANCE, &Slots::new(1, "balance runs"), design::balance)
 }
 
-type Shared = Arc<App>;
-
-fn router(app: Shared, port: u16) -> Router {
-    let api = Router::new()
-        .route("/start", answer(variant::start))
-        .route("/variant", answer(variant::describe))
-        .route("/position", answer(position::view))
-        .route("/svg", answer(position::svg))
-        .route("/read", answer(records::read))
-        .route("/follow", answer(records::follow))
-        .route("/write", answer(records::write))
-        .route("/reply", thinking::reply())
-        .route("/lines", thinking::lines())
-        .route("/review", thinking::review())
-        .route("/runs", answer(runs::list))
-        .route("/run", answer(runs::describe))
-        .route("/games", runs::games())
-        .route("/game", runs::game())
-        .route("/balance", design::balance())
-        .route("/stop", answer(design::stop));
-    Router::new()
-        .nest("/api", api)
-        .route("/report/{run}", get(runs::report))
+fn router(app: Arc<App>, port: u16) -> Router {
+    let Routes(api) = api();
+    api.route("/report/{run}", get(runs::report))
         .fallback(get(assets::file))
-        .layer(DefaultBodyLimit::max(LARGEST_BODY))
+        .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
         .layer(axum::middleware::from_fn_with_state(port, guard::check))
         .with_state(app)
 }
@@ -76,22 +74,14 @@ pub fn serve(equipment: Equipment, folders: &[PathBuf], port: Option<u16>) -> Re
     for folder in folders {
         let runs = explore::find(folder)?;
         ensure!(!runs.is_empty(), "{} is no run folder, and holds none", folder.display());
-        found.extend(
-            runs.into_iter().map(|folder| runs::Entry { name: folder.display().to_string(), folder }),
-        );
+        found.extend(runs.into_iter().map(|folder| Entry { name: folder.display().to_string(), folder }));
     }
     let bind = |port: u16| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
-    let listener = port.map_or_else(|| bind(USUAL_PORT).or_else(|_| bind(0)), bind);
+    let listener = port.map_or_else(|| bind(DEFAULT_PORT).or_else(|_| bind(0)), bind);
     let listener = listener.with_context(|| format!("cannot listen on port {}", port.unwrap_or(0)))?;
     listener.set_nonblocking(true)?;
     let address = listener.local_addr()?;
-    let app = Arc::new(App {
-        equipment,
-        runs: Mutex::new(found),
-        searches: Slots::new(4, "searches"),
-        scans: Slots::new(2, "passes over a run"),
-        workshop: design::Workshop::new(),
-    });
+    let app = Arc::new(App::new(equipment, found));
 
     let context = terminal::context();
     terminal::signals::catch(&context);

@@ -1,6 +1,3 @@
-//! Pictures of positions and pieces.
+//! Pictures of positions.
 
 pub mod board;
-pub mod diagram;
-pub mod figure;
-pub mod words;

@@ -13,6 +13,7 @@ use std::sync::mpsc::{self, Sender};
 use std::thread;
 
 use anyhow::Result;
+use symchess_api::words::outcome;
 use symchess_core::{Color, Game, Move, Variant, xboard};
 use symchess_search::{Engine, Limits};
 use thinker::Thinker;
@@ -20,7 +21,6 @@ use time::Timing;
 
 use crate::equipment::Equipment;
 use crate::terminal::print::say;
-use crate::view::words::outcome;
 
 const LONGEST_LINE: u64 = 1 << 16;
 const HINT_NODES: u64 = 200_000;

@@ -1,8 +1,7 @@
 //! Teaching XBoard a variant that it does not know.
 
+use symchess_api::figure::figure;
 use symchess_core::{PieceType, Position, Square, Variant};
-
-use crate::view::figure::figure;
 
 /// Our names for the games whose rules, letters and start XBoard has built in, and its own.
 /// Its Courier Chess starts from another position, so ours is described like any other variant.

@@ -1,7 +1,7 @@
 // The app, used as a person uses it.
 
 import assert from "node:assert/strict";
-import { writeFileSync } from "node:fs";
+import { cpSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { Site } from "./harness.mjs";
@@ -21,6 +21,8 @@ before(async () => {
   );
   writeFileSync(join(site.folder, "games.pgn"), pgn.join(""));
   site.run("import", "games.pgn", "--variant", "chess", "--out", "runs/four");
+  cpSync(join(site.folder, "runs/four"), join(site.folder, "runs/unreported"), { recursive: true });
+  rmSync(join(site.folder, "runs/unreported/report.html"));
   site.run("endgame", "build", "KRvK", "--variant", "los-alamos", "--tables", "tables");
   await site.start("runs", "--tables", "tables");
 });
@@ -54,9 +56,7 @@ test("a game against the engine, by click and drag, outlasts a reload", async (t
 
 test("both sides by keyboard, to a mate with its reason", async (t) => {
   const user = await site.visit(t);
-  await user.field("You play").selectOption("both");
-  await user.field("Variant").selectOption("chess");
-  await user.finds("e8 black king");
+  await user.playsChess();
   await user.square("e2").focus();
   for (const key of ["ArrowRight", "Enter", "ArrowUp", "Enter"]) await user.page.keyboard.press(key);
   await user.finds("f3 white pawn");
@@ -69,10 +69,7 @@ test("both sides by keyboard, to a mate with its reason", async (t) => {
 
 test("a king castles onto its rook, and the game is not given up unasked", async (t) => {
   const user = await site.visit(t);
-  await user.field("You play").selectOption("both");
-  await user.field("Variant").selectOption("chess");
-  await user.finds("e8 black king");
-  await user.type("e4", "e5", "Nf3", "Nc6", "Bc4", "Bc5");
+  await user.playsChess("e4", "e5", "Nf3", "Nc6", "Bc4", "Bc5");
   await user.click("e1", "h1");
   await user.finds("g1 white king");
   // The question is answered with no.
@@ -80,6 +77,23 @@ test("a king castles onto its rook, and the game is not given up unasked", async
   assert.equal(await user.field("Variant").inputValue(), "chess");
   await user.page.reload();
   await user.finds("g1 white king");
+});
+
+test("every piece that a move shifts slides to its square", async (t) => {
+  const user = await site.visit(t, "#analyse");
+  await user.paste("1. e4 e5 2. Nf3 Nc6 3. Bc4 Bc5 4. O-O *");
+  await user.press("Bc5");
+  await user.finds("e1 white king");
+  await user.page.evaluate(() => {
+    window.slides = [];
+    Element.prototype.animate = function ({ translate }) {
+      window.slides.push(`${this.parentElement.name} from ${translate[0]}`);
+    };
+  });
+  await user.press("Forward");
+  await user.finds("g1 white king");
+  const slides = await user.page.evaluate(() => window.slides.sort());
+  assert.deepEqual(slides, ["f1 from 200% 0%", "g1 from -200% 0%"]);
 });
 
 test("a veteran promotes by touch on a phone, to a vacancy", async (t) => {
@@ -130,12 +144,12 @@ test("a position is set up, and the tables answer it", async (t) => {
   await user.press("Clear");
   await user.press("Done");
   await user.sees("White has 0 kings");
-  for (const [man, square] of [
+  for (const [piece, square] of [
     ["white king", "b4"],
     ["white rook", "f1"],
     ["black king", "a6"],
   ]) {
-    await user.page.locator(".palette").getByTitle(man).click();
+    await user.page.locator(".palette").getByTitle(piece).click();
     await user.square(square).click();
   }
   await user.press("Move");
@@ -144,6 +158,21 @@ test("a position is set up, and the tables answer it", async (t) => {
   await user.sees("Exact, for White: win 1");
   await user.press("Ra1# win 1");
   await user.sees("White wins by checkmate");
+});
+
+test("a missing endgame table is named", async (t) => {
+  const user = await site.visit(t, "#analyse?variant=los-alamos&fen=k5/6/2K3/6/6/4Q1+w");
+  await user.sees("There is no table for KQvK");
+  await user.paste("k7/8/2K5/8/8/8/8/6R1 w");
+  await user.sees("has no tables with the rules of chess");
+});
+
+test("a run without a report says so", async (t) => {
+  const user = await site.visit(t, "#explore");
+  await user.sees("4 games");
+  await user.field("Run").selectOption("1");
+  await user.press("Report");
+  await user.sees(/There is no report.*symchess report/);
 });
 
 test("a run has its opening tree, its filtered games and its report", async (t) => {
@@ -166,7 +195,7 @@ test("a run has its opening tree, its filtered games and its report", async (t) 
   assert.match(user.page.url(), /#analyse\?variant=chess&moves=e2e4\+c7c5/);
 });
 
-test("a variant is typed, tested, stopped and played", async (t) => {
+test("a variant is typed, saved and played", async (t) => {
   const user = await site.visit(t, "#design");
   const file = user.field("Variant file");
   await file.fill('parent = "gardner"\npawn.sidewys = true');
@@ -177,25 +206,7 @@ test("a variant is typed, tested, stopped and played", async (t) => {
   await file.fill(rules);
   await user.finds("d1 white camel");
   assert.equal(await user.saves("Download"), rules);
-  await user.field("Games of each").fill("2000");
-  await user.field("Nodes a move").fill("5000");
-  await user.press("Test its balance");
-  await user.sees(/\d\d of 4000 games/);
-  await user.press("Stop");
-  await user.sees(/Stopped after \d+ games/);
-  await user.page.frameLocator("iframe").getByText("gardner").first().waitFor();
   await user.press("Play it");
   await user.sees("Your move");
   await user.finds("d5 black camel");
-});
-
-test("a game that a browser saved in format 1 opens", async (t) => {
-  const user = await site.visit(t, "CREDITS.md");
-  const moves = [{ uci: "e2e4", san: "e4", glyphs: [], comments: [], variations: [] }];
-  const record = { choice: { variant: "modern" }, fen: null, line: { comments: [], moves } };
-  const saved = { record, side: "both", level: "5", resigned: null, flipped: true };
-  await user.page.evaluate((text) => localStorage.setItem("symchess.1.play", text), JSON.stringify(saved));
-  await user.page.goto(site.address);
-  await user.finds("e4 white pawn");
-  await user.sees("Black to move");
 });

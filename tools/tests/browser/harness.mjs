@@ -24,7 +24,11 @@ export class Site {
     const executablePath = process.env.PATH.split(delimiter)
       .map((folder) => join(folder, "chromium"))
       .find(existsSync);
-    this.browser = await chromium.launch({ executablePath });
+    this.browser = await chromium.launch({
+      executablePath,
+      // People have this cache, which Playwright turns off.
+      ignoreDefaultArgs: ["--disable-back-forward-cache"],
+    });
   }
 
   async stop() {
@@ -36,10 +40,10 @@ export class Site {
   /** A new visitor. The test fails if its page throws, breaks its policy or asks another site. */
   async visit(test, hash = "", options = {}) {
     const context = await this.browser.newContext({ viewport: { width: 1280, height: 800 }, ...options });
-    const [page, faults] = [await context.newPage(), []];
-    page.on("pageerror", (error) => faults.push(error.message));
-    page.on("console", (line) => line.text().includes("Content Security") && faults.push(line.text()));
-    page.on(
+    const faults = [];
+    context.on("weberror", (thrown) => faults.push(thrown.error().message));
+    context.on("console", (line) => line.text().includes("Content Security") && faults.push(line.text()));
+    context.on(
       "request",
       (asked) =>
         /^http/.test(asked.url()) && !asked.url().startsWith(this.address) && faults.push(asked.url()),
@@ -48,14 +52,58 @@ export class Site {
       await context.close();
       assert.deepEqual(faults, []);
     });
-    await page.goto(this.address + hash);
-    return new Visitor(page);
+    return Visitor.open(context, this.address, hash);
   }
 }
 
 class Visitor {
-  constructor(page) {
+  constructor(page, address) {
     this.page = page;
+    this.address = address;
+  }
+
+  static async open(context, address, hash) {
+    const page = await context.newPage();
+    await page.goto(address + hash);
+    return new Visitor(page, address);
+  }
+
+  /** Another tab of the same browser. */
+  newTab(hash = "") {
+    return Visitor.open(this.page.context(), this.address, hash);
+  }
+
+  /** Does something that must raise a question, answers it, and resolves to its text. */
+  async answers(agrees, action) {
+    const asked = this.page.waitForEvent("dialog").then(async (dialog) => {
+      await (agrees ? dialog.accept() : dialog.dismiss());
+      return dialog.message();
+    });
+    return (await Promise.all([asked, action()]))[0];
+  }
+
+  /** Makes the next requests of one route fail. */
+  fail(route, times) {
+    return this.page.route(`**/api/${route}`, (request) => request.abort(), { times });
+  }
+
+  /** Opens the earlier work whose title has this text. */
+  async reopen(text, menu = "Earlier games") {
+    const option = this.field(menu).locator("option", { hasText: text }).first();
+    await this.field(menu).selectOption(await option.getAttribute("value"));
+  }
+
+  /** The saved PGN's moves, on one line. */
+  async movetext() {
+    return (await this.saves("Save PGN")).split("\n\n")[1].replaceAll("\n", " ");
+  }
+
+  /** Begins a game of chess with both sides by hand. */
+  async playsChess(...moves) {
+    await this.field("You play").selectOption("both");
+    await this.field("Variant").selectOption("chess");
+    await this.finds("e8 black king");
+    await this.type(...moves);
   }
 
   square(name) {
@@ -68,6 +116,11 @@ class Visitor {
 
   press(name) {
     return this.page.getByRole("button", { name, exact: true }).click();
+  }
+
+  /** Clicks a move in the list. */
+  goesTo(move) {
+    return this.page.locator(".moves").getByRole("button", { name: move, exact: true }).first().click();
   }
 
   sees(text) {

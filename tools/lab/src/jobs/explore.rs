@@ -14,19 +14,19 @@ use crate::files::{GAMES, MANIFEST, PAGE};
 use crate::store::record::{Row, Termination};
 use crate::store::{Arm, Run};
 
-const DEEPEST_FOLDER: usize = 3;
-const MOST_RUNS: usize = 1000;
-const LARGEST_PAGE: u64 = 64 << 20;
+const MAX_FOLDER_DEPTH: usize = 3;
+const MAX_RUNS: usize = 1000;
+const MAX_PAGE_BYTES: u64 = 64 << 20;
 
 /// The run folders in `folder`, which may be one itself. Links inside it are not followed.
 pub fn find(folder: &Path) -> Result<Vec<PathBuf>> {
     let (mut found, mut level) = (Vec::new(), vec![folder.to_path_buf()]);
     fs::read_dir(folder).at(|| cannot_read(folder))?;
-    for _ in 0..=DEEPEST_FOLDER {
+    for _ in 0..=MAX_FOLDER_DEPTH {
         let (runs, others): (Vec<_>, Vec<_>) =
             level.into_iter().partition(|path| path.join(MANIFEST).is_file());
         found.extend(runs);
-        ensure!(found.len() <= MOST_RUNS, Settings, "{} holds more than {MOST_RUNS} runs", folder.display());
+        ensure!(found.len() <= MAX_RUNS, Settings, "{} holds more than {MAX_RUNS} runs", folder.display());
         let entries = others.iter().flat_map(fs::read_dir).flatten().flatten();
         let folders = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
         level = folders.map(|entry| entry.path()).collect();
@@ -48,8 +48,8 @@ pub struct Filter {
     pub termination: Option<String>,
     /// A part of either player's name.
     pub player: String,
-    pub least_plies: usize,
-    pub most_plies: Option<usize>,
+    pub min_plies: usize,
+    pub max_plies: Option<usize>,
     /// How many of them to pass over, and then to list.
     pub skip: usize,
     pub take: usize,
@@ -68,7 +68,7 @@ pub struct Listed {
 /// A move that games went on with.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
-pub struct Sequel {
+pub struct Continuation {
     pub uci: String,
     pub san: String,
     /// Unfinished ones too.
@@ -82,11 +82,11 @@ pub struct Sequel {
 pub struct Found {
     /// All that pass the filter.
     pub count: usize,
-    /// How many of those have another start than the variant's, and so are in no sequel.
+    /// How many of those have another start than the variant's, and so are in no continuation.
     pub other_starts: usize,
     pub games: Vec<Listed>,
     /// The most played first.
-    pub sequels: Vec<Sequel>,
+    pub continuations: Vec<Continuation>,
     /// The ways in which the arm's games ended.
     pub terminations: Vec<Termination>,
 }
@@ -98,7 +98,7 @@ impl Filter {
         let is_named = |name: &String| name.to_lowercase().contains(&self.player.trim().to_lowercase());
         self.result.is_none_or(|result| result == row.result)
             && self.termination.as_ref().is_none_or(|name| name == row.termination.as_str())
-            && (self.least_plies..=self.most_plies.unwrap_or(usize::MAX)).contains(&row.plies)
+            && (self.min_plies..=self.max_plies.unwrap_or(usize::MAX)).contains(&row.plies)
             && (is_named(&row.white) || is_named(&row.black))
     }
 }
@@ -113,18 +113,23 @@ impl Explorer {
     }
 
     /// The run's page, if that is a file of the folder itself.
-    pub fn report(&self) -> Result<Vec<u8>> {
+    pub fn report_path(&self) -> Result<PathBuf> {
         let (folder, path) = (self.0.folder.display(), self.0.folder.join(PAGE));
         let Some(file) = path.symlink_metadata().ok().filter(fs::Metadata::is_file) else {
             bail!(Data, "{folder} has no {PAGE} yet; `symchess report` writes it");
         };
         ensure!(
-            file.len() <= LARGEST_PAGE,
+            file.len() <= MAX_PAGE_BYTES,
             Data,
             "{} is larger than {} MiB",
             path.display(),
-            LARGEST_PAGE >> 20
+            MAX_PAGE_BYTES >> 20
         );
+        Ok(path)
+    }
+
+    pub fn report(&self) -> Result<Vec<u8>> {
+        let path = self.report_path()?;
         fs::read(&path).at(|| cannot_read(&path))
     }
 
@@ -137,7 +142,7 @@ impl Explorer {
         let mut line = Game::new(self.arm(filter.arm)?.variant.start());
         filter.moves.iter().try_for_each(|text| line.play_text(text).map(drop))?;
         let (start, mut rows) = (line.start().fen(), self.0.rows()?);
-        let (mut found, mut sequels) = (Found::default(), HashMap::<String, Sequel>::new());
+        let (mut found, mut continuations) = (Found::default(), HashMap::<String, Continuation>::new());
         while let Some(row) = rows.next_row()? {
             context.check()?;
             if self.0.key(&row).at(|| rows.place())?.arm as usize != filter.arm {
@@ -146,31 +151,32 @@ impl Explorer {
             if !found.terminations.contains(&row.termination) {
                 found.terminations.push(row.termination);
             }
-            let (is_usual, mut moves) = (row.start_fen == start, row.moves.split_whitespace());
-            if !filter.moves.iter().all(|text| is_usual && moves.next() == Some(text)) || !filter.passes(&row)
+            let (has_own_start, mut moves) = (row.start_fen == start, row.moves.split_whitespace());
+            if !filter.moves.iter().all(|text| has_own_start && moves.next() == Some(text))
+                || !filter.passes(&row)
             {
                 continue;
             }
-            if let Some(next) = moves.next().filter(|_| is_usual) {
-                let sequel = sequels.entry(next.into()).or_default();
-                sequel.games += 1;
+            if let Some(next) = moves.next().filter(|_| has_own_start) {
+                let continuation = continuations.entry(next.into()).or_default();
+                continuation.games += 1;
                 row.half_points(Color::Black)
                     .into_iter()
-                    .for_each(|half| sequel.results[usize::from(half)] += 1);
+                    .for_each(|half| continuation.results[usize::from(half)] += 1);
             }
-            found.other_starts += usize::from(!is_usual);
+            found.other_starts += usize::from(!has_own_start);
             found.count += 1;
             if found.count > filter.skip && found.games.len() < filter.take {
                 let Row { game: number, white, black, result, termination, plies, .. } = row;
                 found.games.push(Listed { number, players: [white, black], result, termination, plies });
             }
         }
-        for (uci, sequel) in sequels {
+        for (uci, continuation) in continuations {
             let mv =
                 line.position().parse_move(&uci).at(|| self.0.folder.join(GAMES).display().to_string())?;
-            found.sequels.push(Sequel { san: line.position().san(mv), uci, ..sequel });
+            found.continuations.push(Continuation { san: line.position().san(mv), uci, ..continuation });
         }
-        found.sequels.sort_by(|a, b| b.games.cmp(&a.games).then_with(|| a.san.cmp(&b.san)));
+        found.continuations.sort_by(|a, b| b.games.cmp(&a.games).then_with(|| a.san.cmp(&b.san)));
         Ok(found)
     }
 

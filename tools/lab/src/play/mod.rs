@@ -7,7 +7,6 @@ pub mod ending;
 pub mod neutral;
 pub mod opener;
 pub mod opening;
-pub mod opponent;
 pub mod preparation;
 pub mod referee;
 pub mod repertoire;

@@ -3,12 +3,12 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 use symchess_core::{Game, Move};
-use symchess_search::{Engine, Limits, Signals, Weights};
-
-use crate::seed::seeded;
+use symchess_search::{Engine, Host, Limits, MemoryError, Signals, Weights};
+use xxhash_rust::xxh3::xxh3_64;
 
 /// For each level, its nodes a move and the centipawns that it may give away.
 const STRENGTHS: [(u64, i32); 8] =
@@ -27,12 +27,12 @@ impl Opponent {
     pub const LEVELS: RangeInclusive<usize> = 1..=STRENGTHS.len();
 
     /// The same seed makes the same choices.
-    pub fn new(weights: &Weights, seed: u64) -> Opponent {
-        Opponent {
-            engine: Engine::new(weights, 32 << 20, 1),
-            rng: seeded(seed, format_args!("play")),
+    pub fn new(host: Arc<dyn Host>, weights: &Weights, seed: u64) -> Result<Opponent, MemoryError> {
+        Ok(Opponent {
+            engine: Engine::on(host, weights, 32 << 20, 1)?,
+            rng: ChaCha8Rng::seed_from_u64(xxh3_64(format!("{seed} play").as_bytes())),
             signals: Arc::default(),
-        }
+        })
     }
 
     /// `signals` lets another thread stop it.

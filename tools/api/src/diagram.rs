@@ -1,16 +1,19 @@
 //! Where each piece of a variant can go, as a small grid.
 
+use serde::Serialize;
 use symchess_core::{Direction, Gait, PawnRules, PieceType, Variant};
 
 pub const LEGEND: &str = "* moves and captures   o only moves   x only captures   s shifts once   1 only as its first move\nA line that reaches the edge of its grid goes on.";
 
-/// Whether a man moves, and whether it captures, by a step of files and ranks.
+/// Whether a piece moves, and whether it captures, by a step of files and ranks.
 type Reach<'a> = &'a dyn Fn(i32, i32) -> (bool, bool);
 
-/// The signs of [`LEGEND`], from the top row, with the man's letter in the middle.
+/// The signs of [`LEGEND`], from the top row, with the piece's letter in the middle.
 type Grid = Vec<String>;
 
-/// How one man moves.
+/// How one piece moves.
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Diagram {
     pub letter: char,
     pub title: String,
@@ -83,9 +86,9 @@ fn piece_grids(variant: &Variant, piece: PieceType) -> Vec<(&'static str, Grid)>
         .collect();
     let grid = |directions: &[Direction]| {
         let condition = match directions[0].gait {
-            Gait::Lame => "unless a man stands on the way",
-            Gait::Cannon => "over exactly one man",
-            Gait::Grasshopper => "over one man, to the square just behind him",
+            Gait::Lame => "unless a piece stands on the way",
+            Gait::Cannon => "over exactly one piece",
+            Gait::Grasshopper => "over one piece, to the square just behind it",
             _ => "",
         };
         (condition, directions_grid(variant, piece.letter, directions, &std::mem::take(&mut marks)))
@@ -93,7 +96,7 @@ fn piece_grids(variant: &Variant, piece: PieceType) -> Vec<(&'static str, Grid)>
     piece.directions().chunk_by(|a, b| a.gait == b.gait).map(grid).collect()
 }
 
-/// For each man, as White sees it.
+/// For each piece, as White sees it.
 pub fn each(variant: &Variant) -> Vec<Diagram> {
     let pawn = variant.pawn_rules();
     let ranks: Vec<String> = pawn.double_step_ranks.iter().map(u8::to_string).collect();

@@ -1,8 +1,6 @@
 //! Games and lines, in words.
 
-use serde_json::{Value, json};
 use symchess_core::{Game, GameResult, Status};
-use symchess_search::BestLine;
 
 /// Such as `White wins by checkmate`. None while the game goes on.
 pub fn outcome(game: &Game) -> Option<String> {
@@ -31,10 +29,4 @@ pub fn numbered(game: &Game, moves: &[String]) -> String {
         _ => san.clone(),
     });
     words.collect::<Vec<_>>().join(" ")
-}
-
-/// As `analyse --json` and the server give it.
-pub fn line_json(line: &BestLine) -> Value {
-    let BestLine { eval, depth, uci, san, .. } = line;
-    json!({"score": eval.centipawns, "mate": eval.mate, "depth": depth, "uci": uci, "san": san})
 }

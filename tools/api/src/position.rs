@@ -1,0 +1,201 @@
+//! The position that a page has reached, with all that the rules say of it.
+
+use serde::{Deserialize, Serialize};
+use symchess_core::{self as core, Game, Position, Variant};
+
+use crate::environment::Environment;
+use crate::error::{Error, Result};
+use crate::variant::Choice;
+use crate::words::outcome;
+
+const MAX_PLIES: usize = 2000;
+
+/// A game so far.
+#[derive(Debug, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Played {
+    #[serde(flatten)]
+    pub choice: Choice,
+    /// The start, unless it is the variant's.
+    pub fen: Option<String>,
+    /// In SAN or coordinates.
+    #[serde(default)]
+    pub moves: Vec<String>,
+}
+
+pub(crate) fn check_length(plies: usize) -> Result<()> {
+    if plies > MAX_PLIES { Err(Error::TooManyPlies(MAX_PLIES)) } else { Ok(()) }
+}
+
+impl Played {
+    pub fn game(&self, environment: &dyn Environment) -> Result<Game> {
+        check_length(self.moves.len())?;
+        let variant = self.choice.load(environment)?;
+        let mut game = Game::new(self.fen.as_ref().map_or(Ok(variant.start()), |fen| variant.position(fen))?);
+        self.moves.iter().try_for_each(|text| game.play_text(text).map(drop))?;
+        Ok(game)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum Color {
+    White,
+    Black,
+}
+
+impl From<core::Color> for Color {
+    fn from(color: core::Color) -> Color {
+        [Color::White, Color::Black][color.index()]
+    }
+}
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Piece {
+    pub square: String,
+    pub color: Color,
+    pub letter: char,
+    /// As a FEN writes White's.
+    pub token: String,
+    /// What its badge stands for.
+    pub mark: Option<&'static str>,
+}
+
+impl Piece {
+    fn new(variant: &Variant, (square, piece): (core::Square, core::Piece)) -> Piece {
+        let first = if variant.has_swap() { "can swap" } else { "has its first leap" };
+        let marks = [
+            (piece.must_shift, "must shift"),
+            (piece.can_shift, "can shift"),
+            (piece.is_veteran, "veteran"),
+            (piece.is_unmoved, first),
+        ];
+        let is_spent = variant.has_shift() && piece.letter == 'B' && !piece.can_shift;
+        let sign = [(piece.must_shift, '!'), (is_spent, '~')].into_iter().find(|sign| sign.0);
+        Piece {
+            square: variant.square_name(square),
+            color: piece.color.into(),
+            letter: piece.letter,
+            token: [piece.letter].into_iter().chain(sign.map(|sign| sign.1)).collect(),
+            mark: marks.into_iter().find(|mark| mark.0).map(|mark| mark.1),
+        }
+    }
+}
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Move {
+    pub uci: String,
+    pub san: String,
+    pub from: String,
+    pub to: String,
+    /// The squares that the piece may be put on to make this move.
+    pub targets: Vec<String>,
+    /// The letter that the piece has afterwards.
+    pub letter: Option<char>,
+    /// Whether its target is drawn in the colour of special moves.
+    pub special: bool,
+}
+
+impl Move {
+    fn new(position: &Position, mv: core::Move) -> Move {
+        let (name, facts) = (|square| position.variant().square_name(square), position.facts(mv));
+        // A king may also castle by going to its rook.
+        let leads_here =
+            |square: &String| position.parse_move(&(name(mv.from()) + square)).is_ok_and(|read| read == mv);
+        let partners = position.men(position.turn()).filter(|_| facts.is_some_and(|facts| facts.castling));
+        let rook = partners.map(|(square, _)| name(square)).find(leads_here);
+        Move {
+            uci: position.uci(mv),
+            san: position.san(mv),
+            from: name(mv.from()),
+            to: name(mv.to()),
+            targets: [name(mv.to())].into_iter().chain(rook).collect(),
+            letter: position.coordinates(mv).2.or(position.piece_at(mv.from()).map(|piece| piece.letter)),
+            special: facts.is_some_and(|facts| facts.shift || facts.swap),
+        }
+    }
+}
+
+/// The pieces that a move takes off the board, and those that it puts on.
+#[derive(Debug, Default, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Delta {
+    pub removed: Vec<Piece>,
+    pub added: Vec<Piece>,
+}
+
+impl Delta {
+    fn new(before: &Position, after: &Position) -> Delta {
+        let seen = |piece: core::Piece| (piece.color, piece.letter);
+        let only_in = |position: &Position, other: &Position| {
+            let differs = |&(square, piece): &_| other.piece_at(square).map(seen) != Some(seen(piece));
+            pieces(position).filter(differs).map(|placed| Piece::new(position.variant(), placed)).collect()
+        };
+        Delta { removed: only_in(before, after), added: only_in(after, before) }
+    }
+}
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Side {
+    /// What its pawns may promote to, where that depends on what it has lost.
+    pub vacancies: Option<Vec<char>>,
+    /// The checks that it needs to win.
+    pub checks: Option<u32>,
+}
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct View {
+    pub fen: String,
+    pub turn: Color,
+    pub number: u32,
+    pub pieces: Vec<Piece>,
+    pub legal: Vec<Move>,
+    pub last: Option<Move>,
+    /// Of the last move.
+    pub delta: Delta,
+    /// The square of the piece in check.
+    pub check: Option<String>,
+    pub white: Side,
+    pub black: Side,
+    /// The plies left under a counting rule.
+    pub count: Option<u32>,
+    pub result: &'static str,
+    /// How the game has ended, in words.
+    pub outcome: Option<String>,
+}
+
+fn pieces(position: &Position) -> impl Iterator<Item = (core::Square, core::Piece)> {
+    core::Color::BOTH.into_iter().flat_map(|color| position.men(color))
+}
+
+pub fn view(environment: &dyn Environment, played: Played) -> Result<View> {
+    let mut game = played.game(environment)?;
+    let (position, outcome, result) = (game.position().clone(), outcome(&game), game.result());
+    let (last, before, variant) = (game.undo(), game.position(), position.variant());
+    let checked = position.men(position.turn()).find(|(_, piece)| position.in_check() && piece.letter == 'K');
+    let side = |color| Side {
+        vacancies: variant.promotion_needs_vacancy().then(|| position.promotion_choices(color)),
+        checks: position.checks_left(color),
+    };
+    let legal = position.legal_moves().into_iter().filter(|_| outcome.is_none());
+    Ok(View {
+        fen: position.fen(),
+        turn: position.turn().into(),
+        number: position.move_number(),
+        pieces: pieces(&position).map(|placed| Piece::new(variant, placed)).collect(),
+        legal: legal.map(|mv| Move::new(&position, mv)).collect(),
+        last: last.map(|mv| Move::new(before, mv)),
+        delta: last.map_or_else(Delta::default, |_| Delta::new(before, &position)),
+        check: checked.map(|(square, _)| variant.square_name(square)),
+        white: side(core::Color::White),
+        black: side(core::Color::Black),
+        count: position.count_left(),
+        result: result.as_str(),
+        outcome,
+    })
+}

@@ -1,0 +1,49 @@
+// The test of a typed variant.
+
+import assert from "node:assert/strict";
+import { after, before, test } from "node:test";
+import { Site } from "./harness.mjs";
+
+const site = new Site();
+before(() => site.start());
+after(() => site.stop());
+
+async function tests(t, rules, games, nodes) {
+  const user = await site.visit(t, "#design");
+  await user.field("Variant file").fill(rules);
+  await user.field("Games of each").fill(games);
+  await user.field("Nodes a move").fill(nodes);
+  await user.press("Test its balance");
+  return user;
+}
+
+test("a stopped test goes on from where it was, and its report goes with its rules", async (t) => {
+  const rules = 'name = "small"\nparent = "gardner"\npieces.Q = { name = "camel", moves = "C" }';
+  const user = await tests(t, rules, "2000", "1000");
+  const stop = async () => {
+    await user.press("Stop");
+    const text = await user.page.getByText(/Stopped after \d+ games/).textContent();
+    return Number(text.match(/\d+/)[0]);
+  };
+  await user.sees(/Playing: \d\d+ of 4000 games/);
+  const played = await stop();
+  await user.page.frameLocator("iframe").getByText("gardner").first().waitFor();
+
+  await user.field("Variant file").fill(rules.replace('"C"', '"Z"'));
+  await user.page.locator("iframe").waitFor({ state: "hidden" });
+  await user.page.getByText("Stopped after").waitFor({ state: "hidden" });
+  await user.field("Variant file").fill(rules);
+  await user.page.locator("iframe").waitFor();
+
+  await user.page.evaluate(() => {
+    const news = [...document.querySelectorAll("small[role=status]")].at(-1);
+    new MutationObserver((changes) => {
+      const texts = changes.flatMap(({ addedNodes }) => [...addedNodes].map((node) => node.textContent));
+      window.first ??= texts.find((text) => text.startsWith("Playing"));
+    }).observe(news, { childList: true });
+  });
+  await user.press("Test its balance");
+  await user.sees("Playing:");
+  assert.equal(await user.page.evaluate(() => window.first), `Playing: ${played} of 4000 games`);
+  assert.ok((await stop()) >= played);
+});

@@ -1,0 +1,27 @@
+// Who played a game, as its tags say.
+
+import { capital } from "./dom.js";
+
+/**
+ * The tags of a game against the engine.
+ * @param {string} side The user's colour, or "both".
+ * @param {string} level
+ * @returns {GameRecord["tags"]}
+ */
+export function players(side, level) {
+  const name = (/** @type {Color} */ color) =>
+    side === "both" || side === color ? capital(color) : `symchess level ${level}`;
+  return [
+    ["Event", "Casual game"],
+    ["White", name("white")],
+    ["Black", name("black")],
+  ];
+}
+
+/**
+ * @param {GameRecord["tags"]} tags
+ * @param {Color} color
+ */
+export function playerOf(tags, color) {
+  return tags.find(([name, value]) => name === capital(color) && value !== "?")?.[1] ?? capital(color);
+}

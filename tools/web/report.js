@@ -1,0 +1,15 @@
+// A run's report, or the reason why it has none.
+
+import { ask } from "./api.js";
+import { capital, causeOf, el } from "./dom.js";
+
+/** @param {number} run */
+export async function reportOf(run) {
+  const problem = await ask("run", { run }).then(({ noReport }) => noReport, causeOf);
+  if (problem)
+    return el("p", { className: "message", role: "alert" }, `There is no report. ${capital(problem)}`);
+  const frame = el("iframe", { className: "report", title: "Report" });
+  frame.sandbox.add("allow-scripts");
+  frame.src = `report/${run}`;
+  return frame;
+}
