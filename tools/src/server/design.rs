@@ -4,11 +4,13 @@ use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::{Context as _, Result, ensure};
+use symchess_api::Environment;
 use symchess_api::runs::{BalanceNews, BalanceRequest};
 use symchess_api::variant::{Empty, TYPED};
 use symchess_core::Variant;
 use symchess_lab::jobs::balance;
 use symchess_lab::{ErrorKind, Event, Inputs, Output};
+use symchess_search::StartSearch;
 
 use super::app::{App, Entry, Test};
 use super::reply::Listener;
@@ -73,6 +75,10 @@ pub fn balance(app: &App, request: BalanceRequest, listener: &Listener<BalanceNe
         "it has the same rules as {parent}; change one first"
     );
     app.state().last_test = Some(listener.context.clone());
+    let start = StartSearch::on(app.host(), &variant)?;
+    if !start.wins.is_empty() {
+        listener.tell(BalanceNews::Verdict { sentences: vec![start.sentences(variant.name())] });
+    }
 
     let (test, folder) = find_test(app, &variant, &request)?;
     let (mut settings, out) = (balance::Settings::default(), folder.join("run"));
@@ -90,6 +96,9 @@ pub fn balance(app: &App, request: BalanceRequest, listener: &Listener<BalanceNe
         }
         reported => reported?,
     };
+    // The typed variant was played last, and is told of first.
+    let sentences = reported.analysis.verdict_paragraphs().into_iter().rev().collect();
+    listener.tell(BalanceNews::Verdict { sentences });
     let games = reported.analysis.arms.iter().map(|arm| arm.games).sum();
     let name = format!("{} against {parent}, {games} games", variant.name());
     let run = Some(list_run(app, test, Entry { name, folder: out }));

@@ -47,3 +47,22 @@ test("a stopped test goes on from where it was, and its report goes with its rul
   assert.equal(await user.page.evaluate(() => window.first), `Playing: ${played} of 4000 games`);
   assert.ok((await stop()) >= played);
 });
+
+test("a forced win is the verdict, with its line, before the games are played", async (t) => {
+  const user = await tests(t, 'name = "one-check"\nparent = "chess"\nchecks.to_win = 1', "2000", "5000");
+  const verdict = user.page.locator(".verdict p").first();
+  const isWin = /White wins.* 5 moves.*1\. Nc3/;
+  assert.match(await verdict.textContent(), isWin);
+  await user.press("Stop");
+  await user.sees("Stopped after");
+  assert.match(await verdict.textContent(), isWin);
+});
+
+test("otherwise the games say who is favoured", async (t) => {
+  const rules = 'name = "odds"\nparent = "los-alamos"\nstart = "1n1knr/pppppp/6/6/PPPPPP/RNQKNR"';
+  const user = await tests(t, rules, "40", "200");
+  await user.sees("Done after 80 games");
+  assert.match(await user.page.locator(".verdict p").first().textContent(), /White is.* favoured/);
+  await user.field("Variant file").fill(`${rules}\npawn.sideways = true`);
+  await user.page.locator(".verdict").waitFor({ state: "hidden" });
+});

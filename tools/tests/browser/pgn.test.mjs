@@ -25,7 +25,7 @@ for (const [what, text, shown] of [
   ["a win in a repeated position", "1. Nf3 Nf6 2. Ng1 Ng8 3. Nf3 Nf6 4. Ng1 Ng8 1-0", "Ng8"],
   ["a comment on a position without moves", "{White to play} *", "White to play"],
   ["a side line with a null move", "1. e4 (1. d4 -- 2. c4) 1... e5 *", "c4"],
-  ["an annotator's scores", "{First} 1. e4 {[%eval 0.315,20] good} ({Or} 1. d4 $5) 1... e5 *", "good"],
+  ["an annotator's score", "{First} 1. e4 {[%eval 0.315,20] good} ({Or} 1. d4 $5) 1... e5 *", "good"],
 ]) {
   test(`${what} is saved as it was loaded, also after a reload`, async (t) => {
     const user = await loads(t, text, shown);
