@@ -17,7 +17,7 @@ export class Analyse {
   /** @type {Shelf<GameRecord, string[]>} */
   #shelf = new Shelf({
     name: "analyse",
-    label: "Earlier games",
+    noun: "game",
     title: titleOf,
     isWork: ({ fen, line }) => Boolean(fen || line.moves.length || line.comments.length),
     open: (study) =>

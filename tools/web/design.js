@@ -25,7 +25,7 @@ export class Design {
   /** @type {Shelf<string, null>} */
   #shelf = new Shelf({
     name: "design",
-    label: "Earlier files",
+    noun: "file",
     title: (text) => text.trim().split("\n", 1)[0],
     isWork: (text) => text !== EXAMPLE && text.trim() !== "",
     open: (entry) => this.#shelf.mayReplace() && this.#open(entry).#read(),

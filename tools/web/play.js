@@ -26,7 +26,7 @@ export class Play {
   /** @type {Shelf<Match, boolean>} */
   #shelf = new Shelf({
     name: "play",
-    label: "Earlier games",
+    noun: "game",
     title: ({ record }) => titleOf(record),
     isWork: isBegun,
     open: (entry) =>

@@ -23,13 +23,13 @@ export class Shelf {
   /** @type {Entry<W, V>[]} */
   #listed = [];
   #select = el("select");
-  #forget = button("Forget this one", () => this.#remove());
+  #forget = button("", () => this.#remove());
   #warning = el("p", { className: "message", role: "alert" });
 
   /**
    * @param {object} kind
    * @param {string} kind.name
-   * @param {string} kind.label
+   * @param {string} kind.noun
    * @param {(work: W) => string} kind.title
    * @param {(work: W) => boolean} kind.isWork Whether there is anything in it to lose.
    * @param {(entry: Entry<W, V> | null) => unknown} kind.open Gets null for an empty one.
@@ -37,7 +37,8 @@ export class Shelf {
   constructor(kind) {
     this.kind = kind;
     this.key = PREFIX + kind.name;
-    this.menu = labelled(kind.label, this.#select);
+    this.menu = labelled(`Earlier ${kind.noun}s`, this.#select);
+    this.#forget.textContent = `Forget the open ${kind.noun}`;
     this.element = div("row shelf", this.menu, this.#forget, this.#warning);
     this.#select.onchange = () => {
       const chosen = this.#listed[Number(this.#select.value)];

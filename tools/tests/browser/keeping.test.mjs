@@ -166,7 +166,7 @@ test("work that the browser has no room for is not left unasked", async (t) => {
 
 test("work is forgotten only after a question", async (t) => {
   const user = await studies(t);
-  await user.answers(true, () => user.press("Forget this one"));
+  await user.answers(true, () => user.press("Forget the open game"));
   await user.finds("d2 white pawn");
   assert.doesNotMatch(await user.page.evaluate(() => JSON.stringify(localStorage)), /my plan/);
 });
@@ -204,3 +204,15 @@ for (const format of [1, 2]) {
     await user.finds("c6 white king");
   });
 }
+
+test("a game in format 1 keeps the meaning that its typed rules had", async (t) => {
+  const user = await site.visit(t, "CREDITS.md");
+  // Format 1 of a variant file reads this pair of directions as the narrow leaps.
+  const rules = 'parent = "chess"\npieces.N = { name = "lancer", moves = "fsN" }';
+  const moves = [{ uci: "b1c3", san: "Nc3", glyphs: [], comments: [], variations: [] }];
+  const record = { choice: { variant: "design", rules }, fen: null, line: { comments: [], moves } };
+  const saved = { record, side: "both", level: "5", resigned: null, flipped: false };
+  await user.page.evaluate((text) => localStorage.setItem("symchess.1.play", text), JSON.stringify(saved));
+  await user.page.goto(site.address);
+  await user.finds("c3 white lancer");
+});

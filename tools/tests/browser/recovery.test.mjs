@@ -25,8 +25,9 @@ test("the engine moves after the Back button restores the page from the cache", 
     addEventListener("pageshow", ({ persisted }) => (window.isRestored = persisted));
     // The first reply is still awaited when the page is left.
     const { fetch } = window;
+    let replies = 0;
     window.fetch = (address, request) =>
-      address.endsWith("reply") && !window.isRestored
+      address.endsWith("reply") && replies++ === 0
         ? new Promise((_, reject) => (request.signal.onabort = reject))
         : fetch(address, request);
   });

@@ -1,0 +1,71 @@
+//! The answers, with no server. `tools/tests/browser` uses them through the app.
+
+use std::sync::Arc;
+
+use symchess_api::position::{self, Piece, Played};
+use symchess_api::records::{self, Pasted};
+use symchess_api::variant::Choice;
+use symchess_api::{Environment, Probed};
+use symchess_core::{Position, Variant};
+use symchess_search::{Host, System, Weights};
+
+struct Chess(Variant);
+
+fn chess() -> Chess {
+    Chess(Variant::builtin("chess").unwrap())
+}
+
+impl Environment for Chess {
+    fn variant(&self) -> &Variant {
+        &self.0
+    }
+
+    fn weights(&self, variant: &Variant) -> Weights {
+        Weights::starting(variant)
+    }
+
+    fn host(&self) -> Arc<dyn Host> {
+        Arc::new(System::default())
+    }
+
+    fn seed(&self) -> u64 {
+        1
+    }
+
+    fn probe(&self, _: &Weights, _: &Position) -> Option<Probed> {
+        None
+    }
+}
+
+#[test]
+fn a_game_is_written_as_it_was_read() {
+    for text in [
+        "1. e4 e5 2. Nf3 (2. Nf3 Nc6 3. Bb5) 2... d6 3. Bc4 1-0",
+        "1. Nf3 Nf6 2. Ng1 Ng8 3. Nf3 Nf6 4. Ng1 Ng8 1-0",
+        "{White to play} *",
+        "1. e4 (1. d4 -- (1... d5) 2. c4) *",
+    ] {
+        let pasted = Pasted { choice: Choice::default(), text: text.into(), index: 0 };
+        let record = records::read(&chess(), pasted).unwrap().record;
+        let written = records::write(&chess(), record).unwrap().text;
+        assert_eq!(written.split("\n\n").nth(1), Some(text));
+    }
+}
+
+#[test]
+fn the_delta_names_every_piece_that_a_move_removes_and_adds() {
+    let named = |pieces: Vec<Piece>| {
+        let mut names =
+            Vec::from_iter(pieces.iter().map(|piece| format!("{}{}", piece.letter, piece.square)));
+        names.sort();
+        names.join(" ")
+    };
+    for (mv, removed, added) in
+        [("O-O", "Ke1 Rh1", "Kg1 Rf1"), ("exd6", "Pd5 Pe5", "Pd6"), ("bxa8=N", "Pb7 Ra8", "Na8")]
+    {
+        let fen = Some("r5k1/1P6/8/3pP3/8/8/8/4K2R w K d6 0 1".into());
+        let played = Played { choice: Choice::default(), fen, moves: vec![mv.into()] };
+        let delta = position::view(&chess(), played).unwrap().delta;
+        assert_eq!((named(delta.removed), named(delta.added)), (removed.into(), added.into()), "{mv}");
+    }
+}
