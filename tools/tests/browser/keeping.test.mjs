@@ -207,12 +207,12 @@ for (const format of [1, 2]) {
 
 test("a game in format 1 keeps the meaning that its typed rules had", async (t) => {
   const user = await site.visit(t, "CREDITS.md");
-  // Format 1 of a variant file reads this pair of directions as the narrow leaps.
-  const rules = 'parent = "chess"\npieces.N = { name = "lancer", moves = "fsN" }';
-  const moves = [{ uci: "b1c3", san: "Nc3", glyphs: [], comments: [], variations: [] }];
+  // Format 1 of a variant file reads this pair of directions as the narrow leap to the left.
+  const rules = 'parent = "chess"\npieces.N = { name = "lancer", moves = "flN" }';
+  const moves = [{ uci: "b1a3", san: "Na3", glyphs: [], comments: [], variations: [] }];
   const record = { choice: { variant: "design", rules }, fen: null, line: { comments: [], moves } };
   const saved = { record, side: "both", level: "5", resigned: null, flipped: false };
   await user.page.evaluate((text) => localStorage.setItem("symchess.1.play", text), JSON.stringify(saved));
   await user.page.goto(site.address);
-  await user.finds("c3 white lancer");
+  await user.finds("a3 white lancer");
 });
