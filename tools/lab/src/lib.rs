@@ -59,6 +59,7 @@ pub use files::input::{ask_for_encoding, encoding, open_in};
 pub use files::output::Output;
 pub use files::probe::tables_of;
 pub use files::tables::with_tables;
+pub use files::variant_spec::VariantSpec;
 pub use learn::tune::piece_values;
 pub use learn::values::Value;
 pub use play::standings::Standings;

@@ -4,8 +4,9 @@ use std::fs;
 use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
 
-use symchess_lab::jobs::{balance, report, selfplay};
-use symchess_lab::{Context, ErrorKind, Event};
+use symchess_lab::jobs::{balance, report, selfplay, sweep};
+use symchess_lab::settings::{Flags, Given};
+use symchess_lab::{Context, ErrorKind, Event, VariantSpec};
 
 fn small_run(out: &Path) -> balance::Settings {
     let mut settings = balance::Settings::default();
@@ -41,8 +42,10 @@ fn cancelling_one_job_leaves_another_alone_and_loses_nothing() {
 fn errors_say_what_is_at_fault() {
     let (folder, context) = (tempfile::tempdir().unwrap(), Context::default());
     let out = folder.path().join("run");
-    let play =
-        |games, nodes| selfplay::run(&selfplay::Settings::new("los-alamos", games, nodes, &out), &context);
+    let play = |games: u32, nodes: u32| {
+        let flags = format!("--variant los-alamos --games {games} --nodes {nodes} --out");
+        selfplay::run(&selfplay::Settings::from_flags(flags.split(' ').chain(out.to_str()))?, &context)
+    };
     assert_eq!(play(0, 10).err().unwrap().kind(), ErrorKind::Settings);
     assert!(!out.exists());
     assert!(play(2, 50).is_ok());
@@ -75,4 +78,19 @@ fn a_cancel_ends_a_search_that_would_never_end() {
     });
     let played = balance::run(&settings, &context).unwrap();
     assert_eq!((played.is_complete, played.analysis.arms[0].games), (false, 0));
+}
+
+#[test]
+fn a_variant_that_was_loaded_earlier_is_played_whatever_its_file_now_holds() {
+    let (folder, context) = (tempfile::tempdir().unwrap(), Context::default());
+    let file = folder.path().join("mine.toml");
+    let spec = VariantSpec::loaded(file.to_str().unwrap(), &[(file.clone(), "parent = 'gardner'".into())]);
+    fs::write(&file, "parent = 'chess'").unwrap();
+    let texts = [("vary", "pieces.Q=R/B"), ("games", "20"), ("nodes", "10"), ("finalists", "1")];
+    let texts = texts.map(|(name, text)| (name.into(), Given::Text(text.into())));
+    let keywords = texts.into_iter().chain([("variant".into(), Given::Variant(spec))]).collect();
+    let out = folder.path().join("sweep");
+    sweep::run(&sweep::Settings::from_keywords(keywords).unwrap(), &out, &context).unwrap();
+    let games = fs::read_to_string(out.join("final/games.csv")).unwrap();
+    assert!(games.lines().count() > 2 && games.lines().skip(1).all(|game| game.contains("/ppppp/5/PPPPP/")));
 }

@@ -1,16 +1,16 @@
 //! A job's keyword arguments, which are the command's flags.
 
-use std::fmt::Display;
 use std::ops::RangeInclusive;
-use std::str::FromStr;
 
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList};
 use symchess_core::text::{quote, suggest};
 use symchess_lab::Context;
+use symchess_lab::settings::{Flags, Given, Keyword, ValueType};
 
-use crate::errors::{Checked, bad_value};
+use crate::errors::{Checked, bad_value, failed};
+use crate::variant::Variant;
 use crate::watch;
 
 pub const THREADS: RangeInclusive<usize> = 1..=1024;
@@ -18,7 +18,7 @@ pub const THREADS: RangeInclusive<usize> = 1..=1024;
 /// Hands out each keyword by name, and refuses those that nobody asked for. `None` counts as not given.
 pub struct Keywords<'py> {
     given: Bound<'py, PyDict>,
-    asked: Vec<&'static str>,
+    asked: Vec<String>,
 }
 
 impl<'py> FromPyObject<'_, 'py> for Keywords<'py> {
@@ -30,8 +30,8 @@ impl<'py> FromPyObject<'_, 'py> for Keywords<'py> {
 }
 
 impl<'py> Keywords<'py> {
-    fn raw(&mut self, name: &'static str) -> PyResult<Option<Bound<'py, PyAny>>> {
-        self.asked.push(name);
+    fn raw(&mut self, name: &str) -> PyResult<Option<Bound<'py, PyAny>>> {
+        self.asked.push(name.into());
         Ok(self.given.get_item(name)?.filter(|value| !value.is_none()))
     }
 
@@ -59,37 +59,13 @@ impl<'py> Keywords<'py> {
         self.get(name).map(|given| given.into_iter().for_each(|value| *setting = value))
     }
 
-    /// As `set`, where one item also stands for a list of one.
-    pub fn set_list<T: FromPyObjectOwned<'py>>(
-        &mut self,
-        name: &'static str,
-        list: &mut Vec<T>,
-    ) -> PyResult<()> {
-        if let Some(value) = self.raw(name)? {
-            let is_list = value.is_instance_of::<PyList>();
-            *list = if is_list {
-                Keywords::convert(name, &value)?
-            } else {
-                vec![Keywords::convert(name, &value)?]
-            };
-        }
-        Ok(())
-    }
-
+    /// One item also stands for a list of one.
     pub fn list<T: FromPyObjectOwned<'py>>(&mut self, name: &'static str) -> PyResult<Vec<T>> {
-        let mut list = Vec::new();
-        self.set_list(name, &mut list).map(|()| list)
-    }
-
-    pub fn flag(&mut self, name: &'static str) -> PyResult<bool> {
-        Ok(self.get(name)?.unwrap_or(false))
-    }
-
-    pub fn parsed<T: FromStr<Err: Display>>(&mut self, name: &'static str) -> PyResult<Option<T>> {
-        let parse = |text: String| {
-            text.parse().map_err(|why| bad_value(format!("{name} is {}: {why}", quote(&text))))
-        };
-        self.get(name)?.map(parse).transpose()
+        match self.raw(name)? {
+            None => Ok(Vec::new()),
+            Some(list) if list.is_instance_of::<PyList>() => Keywords::convert(name, &list),
+            Some(item) => Ok(vec![Keywords::convert(name, &item)?]),
+        }
     }
 
     pub fn choice<T: Copy>(&mut self, name: &'static str, choices: &[(&str, T)]) -> PyResult<Option<T>> {
@@ -112,22 +88,41 @@ impl<'py> Keywords<'py> {
         }
     }
 
-    /// Refuses any of `names` unless `allowed`, since it would be ignored.
-    pub fn only_if(&mut self, allowed: bool, names: &[&'static str], otherwise: &str) -> PyResult<()> {
-        for name in names {
-            if self.raw(name)?.is_some() && !allowed {
-                return Err(bad_value(format!("{name} {otherwise}")));
+    /// Takes each keyword that is a field of a job's settings.
+    pub fn settings<S: Flags>(&mut self) -> PyResult<S> {
+        let mut given = Vec::new();
+        for Keyword { name, value_type, is_list, .. } in S::keywords() {
+            let Some(value) = self.raw(&name)? else { continue };
+            let is_many = is_list && value.is_instance_of::<PyList>();
+            for item in if is_many { value.extract()? } else { vec![value] } {
+                given.extend(Keywords::as_given(&name, &value_type, &item)?.map(|item| (name.clone(), item)));
             }
         }
-        Ok(())
+        // A misspelt keyword is the better news than what is then missing.
+        self.asked.extend(["threads".into(), "progress".into()]);
+        self.refuse_others()?;
+        S::from_keywords(given).map_err(failed)
+    }
+
+    /// None for a switch that is off.
+    fn as_given(name: &str, value_type: &ValueType, value: &Bound<'py, PyAny>) -> PyResult<Option<Given>> {
+        Ok(Some(match (value_type, value.cast::<Variant>()) {
+            (ValueType::Variant, Ok(variant)) => Given::Variant(variant.get().spec()),
+            (ValueType::Switch, _) => return Ok(Keywords::convert::<bool>(name, value)?.then_some(Given::On)),
+            (ValueType::Integer, _) => {
+                Given::Text(Keywords::convert::<i128>(name, value)?.to_string().into())
+            }
+            (ValueType::Number, _) => Given::Text(Keywords::convert::<f64>(name, value)?.to_string().into()),
+            _ => Given::Text(Keywords::convert(name, value)?),
+        }))
     }
 
     pub fn refuse_others(&self) -> PyResult<()> {
         let names: Vec<String> = self.given.keys().extract()?;
-        let Some(name) = names.iter().find(|name| !self.asked.contains(&name.as_str())) else {
+        let Some(name) = names.iter().find(|name| !self.asked.contains(name)) else {
             return Ok(());
         };
-        let hint = suggest(name, self.asked.iter().copied());
+        let hint = suggest(name, self.asked.iter().map(String::as_str));
         Err(PyTypeError::new_err(format!("unexpected keyword argument {}{hint}", quote(name))))
     }
 

@@ -7,7 +7,7 @@ use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 
 use pyo3::prelude::*;
 use symchess_core::{self as core, MoveIndex, Planes};
-use symchess_lab::Inputs;
+use symchess_lab::{Inputs, VariantSpec};
 
 use crate::errors::{Checked, bad_value};
 use crate::moves::Move;
@@ -57,6 +57,11 @@ impl Variant {
         }
     }
 
+    /// For a job, which then plays these rules whatever has become of their files.
+    pub fn spec(&self) -> VariantSpec {
+        VariantSpec::loaded(&self.0.reference, &self.0.files)
+    }
+
     pub fn index(&self) -> &MoveIndex {
         self.0.index.get_or_init(|| MoveIndex::new(&self.0.rules))
     }
@@ -72,7 +77,7 @@ impl Variant {
             return Ok(known);
         }
         let (reference, mut inputs) = (variant.to_string_lossy(), Inputs::default());
-        let rules = briefly(py, |context| inputs.variant(&reference, context))?;
+        let rules = briefly(py, |context| inputs.variant(&*reference, context))?;
         let loaded = Variant::loaded(rules, &reference, inputs.variant_files().to_vec());
         if core::Variant::builtin_names().any(|name| name == reference)
             && let Ok(mut all) = BUILT_IN.lock()

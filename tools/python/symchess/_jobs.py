@@ -91,8 +91,11 @@ def match(
     **options: Unpack[_options.Match],
 ) -> Run:
     """Referee a match between two engines. The result is in `table("match")`."""
+    flags, sprt = dict(options), options.get("sprt")
+    if sprt is not None:
+        flags["sprt"] = ",".join(map(str, sprt))
     return _run_of(
-        _run_unforked(_native.play_match, options, variant=variant, engines=engines, games=games, out=out)
+        _run_unforked(_native.play_match, flags, variant=variant, engines=engines, games=games, out=out)
     )
 
 
@@ -140,7 +143,7 @@ def import_variants(
     file: File, *, out: File | None = None, **options: Unpack[_options.Work]
 ) -> tuple[list[Path], list[str]]:
     """Write a variant file for each section of a `variants.ini`. Return those, and why each other was refused."""
-    return run(_native.import_variants, options, file=file, out=Path(file).stem if out is None else out)
+    return run(_native.import_variants, options, file=file, out=out)
 
 
 @overload

@@ -1,4 +1,4 @@
-"""The jobs' keywords, for type checkers. Each is the command's flag of that name, and has its default."""
+"""The jobs' keywords, for type checkers. `tools/lab/tests/python_hints.rs` writes this file."""
 
 import os
 from collections.abc import Iterable, Mapping
@@ -10,7 +10,6 @@ from ._progress import Progress
 File = str | os.PathLike[str]
 Files = File | Iterable[File]
 Rules = File | Variant
-UciOptions = Mapping[str, object] | Iterable[str]
 
 
 class Work(TypedDict, total=False):
@@ -18,13 +17,81 @@ class Work(TypedDict, total=False):
     progress: Progress
 
 
-class Seeded(Work, total=False):
-    seed: int
-
-
-class Playing(Seeded, total=False):
+class Balance(Work, total=False):
+    games: int
+    precision: float
+    doubling: int
+    nodes: int | Iterable[int]
+    out: File
+    weights: File | Iterable[File]
+    replicates: int
+    engine: str
+    options: Mapping[str, object] | Iterable[str]
+    primary: str | Iterable[str]
     tables: File
+    seed: int
     shard: str
+    openings: Literal["neutral", "prepared", "near-best"]
+    opening_plies: int
+    opening_margin: int
+    opening_moves: int
+    prepared_plies: int
+    prepared_games: int
+    book: File
+    book_order: Literal["random", "sequential"]
+    book_plies: int
+    random_plies: int
+    tune: bool
+    tune_generations: int
+    tune_games: int
+    tune_nodes: int
+    max_plies: int
+    adjudicate: bool
+    win_score: int
+    draw_score: int
+
+
+class Selfplay(Work, total=False):
+    weights: File
+    tables: File
+    seed: int
+    shard: str
+    openings: Literal["neutral", "prepared", "near-best"]
+    opening_plies: int
+    opening_margin: int
+    opening_moves: int
+    prepared_plies: int
+    prepared_games: int
+    book: File
+    book_order: Literal["random", "sequential"]
+    book_plies: int
+    random_plies: int
+    format: Literal["parquet", "csv"]
+    quiet: bool
+    dedup: bool
+    min_ply: int
+    policy: int
+    max_plies: int
+    adjudicate: bool
+    win_score: int
+    draw_score: int
+
+
+class Match(Work, total=False):
+    options: Mapping[str, object] | Iterable[str]
+    tc: str
+    nodes: int
+    weights: File
+    tables: File
+    seed: int
+    shard: str
+    sprt: tuple[float, float]
+    sprt_model: Literal["normalized", "logistic"]
+    alpha: float
+    beta: float
+    time_margin: int
+    start_timeout: float
+    move_timeout: float
     book: File
     book_order: Literal["random", "sequential"]
     book_plies: int
@@ -35,74 +102,26 @@ class Playing(Seeded, total=False):
     draw_score: int
 
 
-class Opened(Playing, total=False):
-    openings: Literal["neutral", "prepared", "near-best"]
-    opening_plies: int
-    opening_margin: int
-    opening_moves: int
-    prepared_plies: int
-    prepared_games: int
-
-
-class Balance(Opened, total=False):
-    games: int
-    precision: float
-    doubling: int
-    nodes: int | Iterable[int]
-    out: File
-    weights: Files
-    replicates: int
-    engine: str
-    options: UciOptions
-    primary: str | Iterable[str]
-    tune: bool
-    tune_generations: int
-    tune_games: int
-    tune_nodes: int
-
-
-class Selfplay(Opened, total=False):
-    weights: File
-    format: Literal["parquet", "csv"]
-    quiet: bool
-    dedup: bool
-    min_ply: int
-    policy: int
-
-
-class Match(Playing, total=False):
-    weights: File
-    options: UciOptions
-    tc: str
-    nodes: int
-    sprt: tuple[float, float]
-    sprt_model: Literal["normalized", "logistic"]
-    alpha: float
-    beta: float
-    time_margin: int
-    start_timeout: float
-    move_timeout: float
-
-
 class Import(Work, total=False):
     encoding: str
     strict: bool
 
 
-class Sweep(Seeded, total=False):
+class Sweep(Work, total=False):
     vary: Mapping[str, Iterable[object]] | Iterable[str]
     list: File
     starts: int | Literal["all"]
-    black: Literal["mirrored", "rotated"]
-    require: Iterable[str]
+    black: str
+    require: str | Iterable[str]
     goals: Mapping[str, float | Literal["min", "max"]] | Iterable[str]
     games: int
     nodes: int
     finalists: int
     opening_plies: int
     opening_margin: int
-    weights: File
     shard: str
+    weights: File
+    seed: int
     max_plies: int
     adjudicate: bool
     win_score: int
@@ -123,36 +142,51 @@ class Analyse(Work, total=False):
     tables: File
 
 
-class Learning(Seeded, total=False):
+class Tune(Work, total=False):
     variant: Rules
     only: str
     weights: File
+    seed: int
+    generations: int
     games: int
+    test_games: int
     nodes: int
     work_dir: File
-
-
-class Fitting(Learning, total=False):
-    generations: int
-    test_games: int
     result_weight: float
     horizon: int
+    regularisation: float
     learning_rate: float
     epochs: int
 
 
-class Tune(Fitting, total=False):
-    regularisation: float
-
-
-class Train(Fitting, total=False):
+class Train(Work, total=False):
+    variant: Rules
+    only: str
+    weights: File
+    seed: int
+    generations: int
+    games: int
+    test_games: int
+    nodes: int
+    work_dir: File
     units: int
+    result_weight: float
+    horizon: int
+    learning_rate: float
     weight_decay: float
+    epochs: int
     sample: float
 
 
-class Values(Learning, total=False):
+class Values(Work, total=False):
+    variant: Rules
+    only: str
     resamples: int
+    seed: int
+    games: int
+    nodes: int
+    weights: File
+    work_dir: File
 
 
 class Perft(Work, total=False):

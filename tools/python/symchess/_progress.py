@@ -9,13 +9,13 @@ import warnings
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, NoReturn, TypeVar
 
-from ._native import Variant
-
 if TYPE_CHECKING:
     from tqdm import tqdm
 
 T = TypeVar("T")
 Progress = bool | Callable[[str, int, int], object]
+# Without any item, the job would take its default in place of these lists.
+_NEEDED = ("variants", "nodes")
 
 
 class SymchessWarning(UserWarning):
@@ -68,11 +68,9 @@ class Listener:
 
 
 def plain(value: object) -> object:
-    """Turn paths, variants and sequences into the text and lists that the native part takes."""
+    """Turn paths and sequences into the text and lists that the native part takes."""
     if isinstance(value, os.PathLike):
         return os.fspath(value)
-    if isinstance(value, Variant):
-        return value.reference
     if isinstance(value, Mapping):
         return [
             f"{name}={str(item).lower() if isinstance(item, bool) else item}" for name, item in value.items()
@@ -90,6 +88,6 @@ def run(job: Callable[[dict[str, object]], T], options: Mapping[str, object], **
     if not (progress is None or isinstance(progress, bool) or callable(progress)):
         raise TypeError("progress must be True, False or a function")
     keywords = {name: plain(value) for name, value in {**options, **named}.items()}
-    for name in (name for name, value in keywords.items() if value == ""):
+    for name in (name for name, value in keywords.items() if value == "" or (value == [] and name in _NEEDED)):
         raise ValueError(f"{name} is empty")
     return job({**keywords, "progress": Listener(progress)})

@@ -151,3 +151,23 @@ def test_warnings_come_from_the_callers_line() -> None:
     with pytest.warns(symchess.SymchessWarning, match="does nothing") as caught:
         symchess.Board("chess+goal.pieces=Q")
     assert caught[0].filename == __file__
+
+
+def test_a_job_plays_the_variant_that_it_is_given_and_not_its_edited_file() -> None:
+    Path("mine.toml").write_text("parent = 'gardner'")
+    before = symchess.Variant("mine.toml")
+    Path("mine.toml").write_text("parent = 'los-alamos'\nname = 'edited'")
+    run = symchess.balance([before, symchess.Variant("mine.toml")], games=2, nodes=20, out="run")
+    starts = [symchess.Variant(name).starting_fen for name in ("gardner", "los-alamos")]
+    assert run.table("games")["start_fen"] == starts * 2
+    Path("mine.toml").unlink()
+    assert symchess.selfplay(before, games=1, nodes=20, out="data").table("games")["start_fen"] == starts[:1]
+
+
+def test_a_wrong_keyword_or_type_is_a_type_error_and_a_wrong_value_a_value_error() -> None:
+    for wrong in {"gmaes": 2}, {"games": "2"}, {"games": 2.5}, {"tune": "yes"}, {"engine": 3}:
+        with pytest.raises(TypeError, match=next(iter(wrong))):
+            symchess.balance(**wrong)
+    for wrong in {"games": -1}, {"nodes": []}, {"openings": "any"}, {"tune_games": 5}, {"shard": "3/2"}:
+        with pytest.raises(ValueError, match=next(iter(wrong)).replace("_", "-")):
+            symchess.balance(**wrong)

@@ -1,4 +1,4 @@
-//! Flags that several commands share.
+//! Flags that several commands share. A job's own flags are the fields of its settings in the lab.
 
 use std::fmt;
 use std::path::PathBuf;
@@ -6,7 +6,6 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::value_parser;
 use symchess_core::Game;
-use symchess_lab::settings::{Adjudication, DEFAULT_SEED, EndRules, Shard};
 use symchess_lab::{Context, Inputs};
 
 use crate::terminal;
@@ -84,26 +83,19 @@ impl PositionArgs {
     }
 }
 
+/// A job's own flags, and the threads to run it on.
 #[derive(clap::Args)]
-pub struct WorkArgs {
-    /// The same seed gives the same games
-    #[arg(long, default_value_t = DEFAULT_SEED, value_name = "S")]
-    pub seed: u64,
-    /// Games to play at once [default: one for each core]
-    #[arg(long, visible_alias = "concurrency", value_parser = value_parser!(u16).range(1..=1024), value_name = "N")]
-    threads: Option<u16>,
-}
-
-impl WorkArgs {
-    pub fn context(&self) -> Context {
-        ThreadsArg { threads: self.threads }.context()
-    }
+pub struct Job<S: clap::Args> {
+    #[command(flatten)]
+    pub threads: ThreadsArg,
+    #[command(flatten)]
+    pub settings: S,
 }
 
 #[derive(clap::Args)]
 pub struct ThreadsArg {
     /// Threads to work on [default: one for each core]
-    #[arg(long, value_parser = value_parser!(u16).range(1..=1024), value_name = "N")]
+    #[arg(long, visible_alias = "concurrency", value_parser = value_parser!(u16).range(1..=1024), value_name = "N")]
     threads: Option<u16>,
 }
 
@@ -111,37 +103,5 @@ impl ThreadsArg {
     pub fn context(&self) -> Context {
         let context = stoppable_context();
         self.threads.map_or(context.clone(), |threads| context.with_threads(threads.into()))
-    }
-}
-
-#[derive(clap::Args)]
-pub struct ShardArg {
-    /// Play only share I of N, from 1; `merge` joins the shares
-    #[arg(long, default_value_t = Shard::WHOLE, value_name = "I/N")]
-    pub shard: Shard,
-}
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "Ending games")]
-pub struct EndArgs {
-    /// A game this long is left unfinished
-    #[arg(long, default_value_t = EndRules::USUAL.max_plies, value_name = "N")]
-    max_plies: u32,
-    /// End games that the scores have decided
-    #[arg(long)]
-    adjudicate: bool,
-    /// The centipawns that win when held for 6 plies
-    #[arg(long, requires = "adjudicate", default_value_t = Adjudication::USUAL.win_score, value_name = "CP")]
-    win_score: i16,
-    /// The centipawns within which 16 plies draw, after the first 80
-    #[arg(long, requires = "adjudicate", default_value_t = Adjudication::USUAL.draw_score, value_name = "CP")]
-    draw_score: i16,
-}
-
-impl EndArgs {
-    pub fn rules(&self) -> EndRules {
-        let adjudication =
-            Adjudication { win_score: self.win_score, draw_score: self.draw_score, ..Adjudication::USUAL };
-        EndRules { max_plies: self.max_plies, adjudication: self.adjudicate.then_some(adjudication) }
     }
 }

@@ -1,22 +1,14 @@
-//! The command line. Each command has a file of its own.
+//! The command line.
 
 mod analyse;
 mod args;
-mod balance;
 mod bench;
 mod endgame;
-mod import;
-mod matches;
-mod openings;
+mod learning;
 mod perft;
 mod play;
-mod report;
-mod selfplay;
 mod show;
 mod sweep;
-mod train;
-mod tune;
-mod values;
 mod variants;
 
 use std::io::IsTerminal;
@@ -24,9 +16,10 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
+use args::{Job, stoppable_context};
 use clap::{CommandFactory, Parser, Subcommand};
-use symchess_lab::ErrorKind;
-use symchess_lab::jobs::merge;
+use symchess_lab::jobs::{Reported, balance, import, matches, merge, report, selfplay, train, tune, values};
+use symchess_lab::{Context, ErrorKind};
 
 use crate::equipment::Equipment;
 use crate::terminal::{
@@ -46,7 +39,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Play variants against themselves, and compare their balance
-    Balance(balance::Args),
+    Balance(Job<balance::Settings>),
     /// Race many variants toward a goal, and measure the best
     Sweep(sweep::Args),
     /// Play against the engine in the terminal
@@ -74,28 +67,21 @@ enum Command {
     /// List, show and check variants
     Variants(variants::Args),
     /// Write a dataset of self-play positions
-    Selfplay(selfplay::Args),
+    Selfplay(Job<selfplay::Settings>),
     /// Referee a match between two engines
-    Match(matches::Args),
+    Match(Job<matches::Settings>),
     /// Join the shards of a run
-    Merge {
-        /// The shards' run folders
-        #[arg(required = true, value_name = "DIR")]
-        folders: Vec<PathBuf>,
-        /// The folder for the whole run
-        #[arg(long, value_name = "DIR")]
-        out: PathBuf,
-    },
+    Merge(merge::Settings),
     /// Read PGN files into a run folder
-    Import(import::Args),
+    Import(import::Settings),
     /// Turn run folders into tables and one HTML page
-    Report(report::Args),
+    Report(report::Settings),
     /// Fit the evaluation to games
-    Tune(tune::Args),
+    Tune(Job<tune::Settings>),
     /// Train a network on games
-    Train(train::Args),
+    Train(Job<train::Settings>),
     /// Measure what the pieces are worth
-    Values(values::Args),
+    Values(Job<values::Settings>),
     /// Build, probe and verify exact endgame tables
     #[command(subcommand)]
     Endgame(endgame::Command),
@@ -147,6 +133,15 @@ pub fn main() -> ExitCode {
     }
 }
 
+/// Runs a job that ends in a report, and prints that.
+fn conclude<S>(
+    job: fn(&S, &Context) -> symchess_lab::Result<Reported>,
+    settings: &S,
+    context: Context,
+) -> Result<()> {
+    terminal::conclude(&job(settings, &context)?, &context)
+}
+
 fn run(command: Option<Command>) -> Result<()> {
     let Some(command) = command else {
         if std::io::stdin().is_terminal() {
@@ -159,7 +154,7 @@ fn run(command: Option<Command>) -> Result<()> {
         };
     };
     match command {
-        Command::Balance(args) => balance::run(args),
+        Command::Balance(job) => conclude(balance::run, &job.settings, job.threads.context()),
         Command::Sweep(args) => sweep::run(args),
         Command::Play(args) => play::run(args),
         Command::Serve { folders, port, variant, weights, tables } => {
@@ -168,17 +163,14 @@ fn run(command: Option<Command>) -> Result<()> {
         Command::Analyse(args) => analyse::run(args),
         Command::Show(args) => show::run(args),
         Command::Variants(args) => variants::run(args),
-        Command::Selfplay(args) => selfplay::run(args),
-        Command::Match(args) => matches::run(args),
-        Command::Merge { folders, out } => {
-            let context = terminal::context();
-            terminal::conclude(&merge::run(&folders, &out, &context)?, &context)
-        }
-        Command::Import(args) => import::run(args),
-        Command::Report(args) => report::run(args),
-        Command::Tune(args) => tune::run(args),
-        Command::Train(args) => train::run(args),
-        Command::Values(args) => values::run(args),
+        Command::Selfplay(job) => conclude(selfplay::run, &job.settings, job.threads.context()),
+        Command::Match(job) => conclude(matches::run, &job.settings, job.threads.context()),
+        Command::Merge(settings) => conclude(merge::run, &settings, terminal::context()),
+        Command::Import(settings) => conclude(import::run, &settings, stoppable_context()),
+        Command::Report(settings) => conclude(report::run, &settings, terminal::context()),
+        Command::Tune(args) => learning::tune(args),
+        Command::Train(args) => learning::train(args),
+        Command::Values(args) => learning::values(args),
         Command::Perft(args) => perft::run(args),
         Command::Endgame(command) => endgame::run(command),
         Command::Uci { variant, weights, tables } => uci::serve(&variant, &weights.weights, tables.tables),

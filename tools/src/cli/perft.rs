@@ -1,7 +1,5 @@
 //! `symchess perft`.
 
-use std::path::PathBuf;
-
 use anyhow::{Result, ensure};
 use clap::value_parser;
 use symchess_lab::Inputs;
@@ -14,38 +12,21 @@ use crate::terminal::{
 };
 
 #[derive(clap::Args)]
+#[command(mut_arg("suite", |suite| suite.conflicts_with_all(["fen", "moves"])))]
 pub struct Args {
     #[command(flatten)]
     position: PositionArgs,
-    /// Plies to count; with --suite, the deepest count to check
-    #[arg(long, required_unless_present = "suite", value_name = "D")]
-    depth: Option<u8>,
-    /// Also print the count after each first move
-    #[arg(long, conflicts_with = "suite")]
-    divide: bool,
+    #[command(flatten)]
+    settings: Settings,
     /// Threads that share the first moves
     #[arg(long, default_value_t = 1, value_parser = value_parser!(u16).range(1..=1024), value_name = "N")]
     threads: u16,
-    /// Megabytes for a table of counts
-    #[arg(long, default_value_t = 0, value_name = "MB")]
-    hash: u32,
-    /// Check the ;D1 20 ;D2 400 counts of each position in this file
-    #[arg(long, conflicts_with_all = ["fen", "moves"], value_name = "EPD")]
-    suite: Option<PathBuf>,
-    /// Also write the counts to this file
-    #[arg(long, value_name = "CSV")]
-    out: Option<PathBuf>,
 }
 
 pub fn run(args: Args) -> Result<()> {
     let mut inputs = Inputs::default();
     let game = args.position.game(&mut inputs)?;
-    let mut settings = Settings::default();
-    settings.depth = args.depth;
-    settings.divide = args.divide;
-    settings.hash_megabytes = args.hash;
-    settings.suite = args.suite;
-    settings.out = args.out;
+    let settings = args.settings;
     let counts = perft::run(
         game.position(),
         &settings,

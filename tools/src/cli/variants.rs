@@ -1,7 +1,5 @@
 //! `symchess variants`.
 
-use std::path::PathBuf;
-
 use anyhow::{Result, ensure};
 use symchess_api::diagram;
 use symchess_core::Variant;
@@ -36,13 +34,7 @@ enum Action {
         file: String,
     },
     /// Write a variant file for each section of a Fairy-Stockfish variants.ini, and list those it cannot play
-    Import {
-        #[arg(value_name = "FILE.ini")]
-        file: PathBuf,
-        /// The folder for the variant files [default: the file's name without its ending]
-        #[arg(long, value_name = "DIR")]
-        out: Option<PathBuf>,
-    },
+    Import(import_variants::Settings),
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -81,9 +73,9 @@ pub fn run(args: Args) -> Result<()> {
             say!("Starting values: {}", piece_values(&Weights::starting(&variant)));
             say!("{}", StartSearch::of(&variant).sentences(name));
         }
-        Action::Import { file, out } => {
-            let out = out.unwrap_or_else(|| file.file_stem().unwrap_or_default().into());
-            let imported = import_variants::run(&file, &out, &terminal::context())?;
+        Action::Import(settings) => {
+            let (file, out) = (&settings.file, settings.folder());
+            let imported = import_variants::run(&settings, &terminal::context())?;
             imported.written.iter().for_each(|path| say!("wrote {}", path.display()));
             imported.refused.iter().for_each(|error| say!("{error}"));
             let (written, all) = (imported.written.len(), imported.written.len() + imported.refused.len());

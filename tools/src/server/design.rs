@@ -82,7 +82,7 @@ pub fn balance(app: &App, request: BalanceRequest, listener: &Listener<BalanceNe
 
     let (test, folder) = find_test(app, &variant, &request)?;
     let (mut settings, out) = (balance::Settings::default(), folder.join("run"));
-    settings.variants = vec![parent.into(), folder.join(FILE).to_string_lossy().into()];
+    settings.variants = vec![parent.into(), folder.join(FILE).to_string_lossy().as_ref().into()];
     (settings.games, settings.nodes, settings.out) = (request.games, vec![request.nodes], Some(out.clone()));
     let page = listener.clone();
     let context = listener

@@ -23,9 +23,26 @@ fn neutral_openings_use_every_first_move_whatever_the_weights() {
     assert_eq!(played, openings(&desk, "untuned", "chess"));
     assert_eq!(played.iter().map(|line| &line[0]).collect::<BTreeSet<_>>().len(), 20);
 
-    desk.ok(&format!("{command} --opening-moves 2 --replicates 1 --out taste"));
+    desk.ok(&format!("{command} --openings near-best --opening-moves 2 --replicates 1 --out taste"));
     assert_eq!(desk.rows("taste/first_moves.csv").len(), 2);
     desk.fails(2, &format!("{command} --openings neutral --opening-moves 2"), "--opening-moves");
+}
+
+#[test]
+fn only_the_openings_flag_changes_the_kind_of_openings() {
+    let desk = Desk::new();
+    let small = "--variant los-alamos --games 4 --nodes 20 --max-plies 200";
+    for (job, same) in [("balance", "--openings neutral --opening-plies 6"), ("selfplay", "--random-plies 6")]
+    {
+        desk.ok(&format!("{job} {small} --opening-plies 6 --out {job}-alone"));
+        desk.ok(&format!("{job} {small} {same} --out {job}"));
+        desk.assert_same([job, &format!("{job}-alone")], &["run.json", "games.csv"]);
+        for flags in
+            ["--opening-moves 2", "--random-plies 2 --opening-plies 2", "--random-plies 2 --opening-margin 9"]
+        {
+            desk.fails(2, &format!("{job} {small} {flags} --out none"), "needs --openings");
+        }
+    }
 }
 
 #[test]

@@ -82,7 +82,7 @@ impl ArmSummary {
         match self.manifest.job.opening() {
             None => "",
             Some(opening) if opening.neutral.is_some() => {
-                ". Name the --openings, and draw more --opening-plies or allow a wider --opening-margin"
+                ". Draw more --opening-plies or allow a wider --opening-margin"
             }
             Some(opening) if opening.sampling.is_some() => {
                 ". Draw more --opening-plies, or allow a wider --opening-margin"

@@ -8,6 +8,7 @@ use symchess_search::Weights;
 
 use super::paths::is_same_file;
 use super::records::harmed_by;
+use super::variant_spec::VariantSpec;
 use super::{GAMES, MANIFEST, input, weights};
 use crate::context::Context;
 use crate::error::{Result, bail};
@@ -21,10 +22,10 @@ pub struct Inputs {
 
 impl Inputs {
     /// A built-in variant or a variant file, with any switches.
-    pub fn variant(&mut self, reference: &str, context: &Context) -> Result<Variant> {
+    pub fn variant(&mut self, spec: impl Into<VariantSpec>, context: &Context) -> Result<Variant> {
         let read = RefCell::new(Vec::new());
         let opened = |path: &Path, text: &str| read.borrow_mut().push((path.into(), text.into()));
-        let variant = input::variant(reference, opened, context);
+        let variant = input::variant(&spec.into(), opened, context);
         for (path, text) in read.into_inner() {
             self.add(PathBuf::as_path(&path));
             self.variant_files.push((path, text));

@@ -10,6 +10,7 @@ use symchess_core::pgn::{self, PgnError, PgnGame};
 use symchess_core::text::{line_at, quote};
 use symchess_core::{Epd, Variant};
 
+use super::variant_spec::VariantSpec;
 use crate::context::Context;
 use crate::error::{At, Result, bail, ensure, error};
 
@@ -89,9 +90,10 @@ pub fn ask_for_encoding(path: &Path, line: usize) -> String {
 }
 
 /// A built-in variant or a variant file, with any switches. `opened` is told of each file and its text.
-pub fn variant(reference: &str, opened: impl Fn(&Path, &str), context: &Context) -> Result<Variant> {
+pub fn variant(spec: &VariantSpec, opened: impl Fn(&Path, &str), context: &Context) -> Result<Variant> {
+    let reference = spec.reference();
     let read = |path: &Path| {
-        let text = read_settings(path)?;
+        let text = spec.text_of(path).map_or_else(|| read_settings(path), |text| Ok(text.into()))?;
         if let Some(at) = text.find(char::REPLACEMENT_CHARACTER) {
             context.warn(format!("{}; save the file as UTF-8", not_utf8(path, line_at(&text, at))));
         }

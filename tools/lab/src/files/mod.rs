@@ -3,6 +3,7 @@
 pub mod cells;
 pub mod companions;
 pub mod guard;
+pub mod handover;
 pub mod input;
 pub mod lock;
 pub mod output;
@@ -11,6 +12,7 @@ pub mod probe;
 mod records;
 pub mod side;
 pub mod tables;
+pub mod variant_spec;
 pub mod weights;
 
 /// The two files that are a run.

@@ -9,50 +9,45 @@ use symchess_core::pgn::PgnGame;
 use symchess_search::{Analyst, Signals, Weights};
 
 use crate::context::Context;
-use crate::error::{Result, ensure};
+use crate::error::{Result, bail, ensure};
 use crate::files::guard::Inputs;
 use crate::files::input::{Purpose, Reading, encoding, for_each_pgn};
 use crate::files::output::{Output, Replacement};
 use crate::files::tables::{variants_in, with_tables};
+use crate::files::variant_spec::VariantSpec;
 use crate::files::weights::is_named;
 use crate::play::annotation::record;
+use crate::settings::flags::{TABLES_HELP, WEIGHTS_HELP};
 use crate::settings::limits::{NODES, within};
 
+const DEFAULT_NODES: u64 = 100_000;
 const GAMES_FOR_A_THREAD: usize = 4;
 /// The variants whose weights and tables are kept for later games.
 const KEPT_VARIANTS: usize = 8;
 
-#[derive(Clone, Debug)]
+/// The command also analyses one position with these, when it is given no file.
+#[derive(Clone, Debug, clap::Args)]
 #[non_exhaustive]
 pub struct Settings {
-    pub file: PathBuf,
-    /// Without one, each game is of the built-in variant that its tag names, or else of chess.
-    pub variant: Option<String>,
-    /// That of the file, such as `windows-1252`. Without one it is UTF-8, or what a BOM says.
+    /// Games to write back with scores, marked mistakes and better lines
+    #[arg(value_name = "FILE.pgn")]
+    pub file: Option<PathBuf>,
+    /// A built-in name, a TOML file or FILE.ini:NAME, with any +key=value switches [default: russian, or what a game's tag says]
+    #[arg(long, value_name = "V")]
+    pub variant: Option<VariantSpec>,
+    /// The encoding of the PGN, such as windows-1252 [default: UTF-8, or what a BOM says]
+    #[arg(long, requires = "file", value_name = "NAME")]
     pub encoding: Option<String>,
-    pub weights: String,
-    pub tables: Option<PathBuf>,
-    /// For each position.
-    pub nodes: u64,
-    /// A file for the games.
+    /// Nodes for a position [default: 1000000, or 100000 for each of a game]
+    #[arg(long, value_parser = clap::value_parser!(u64).range(NODES), value_name = "N")]
+    pub nodes: Option<u64>,
+    /// A file for the games [default: standard output]
+    #[arg(long, requires = "file", value_name = "FILE")]
     pub out: Option<PathBuf>,
-}
-
-impl Settings {
-    pub const USUAL_NODES: u64 = 100_000;
-
-    pub fn new(file: impl Into<PathBuf>) -> Settings {
-        let (file, weights) = (file.into(), "default".into());
-        Settings {
-            file,
-            variant: None,
-            encoding: None,
-            weights,
-            tables: None,
-            nodes: Settings::USUAL_NODES,
-            out: None,
-        }
-    }
+    #[arg(long, help = WEIGHTS_HELP, default_value = "default", value_name = "FILE")]
+    pub weights: String,
+    #[arg(long, help = TABLES_HELP, value_name = "DIR")]
+    pub tables: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -65,10 +60,12 @@ pub struct Analysed {
 
 /// Writes the games to `out`, or without one hands each game's text to `show`, in the file's order.
 pub fn run(settings: &Settings, context: &Context, mut show: impl FnMut(&str)) -> Result<Analysed> {
-    within("nodes", settings.nodes, NODES)?;
+    let Some(file) = &settings.file else { bail!(Settings, "no file is given") };
+    let nodes = settings.nodes.unwrap_or(DEFAULT_NODES);
+    within("nodes", nodes, NODES)?;
     let mut inputs = Inputs::default();
-    inputs.add(&settings.file);
-    let variant = inputs.variant(settings.variant.as_deref().unwrap_or("chess"), context)?;
+    inputs.add(file);
+    let variant = inputs.variant(settings.variant.clone().unwrap_or("chess".into()), context)?;
     if !is_named(&settings.weights) {
         inputs.add(Path::new(&settings.weights));
     }
@@ -86,8 +83,7 @@ pub fn run(settings: &Settings, context: &Context, mut show: impl FnMut(&str)) -
         let plies = batch.iter().map(|(read, _)| read.game.moves().len() as u64 + 1).sum();
         let progress =
             context.progress(&format!("games {} to {}", before + 1, before + batch.len()), 0, plies);
-        let review =
-            |(read, weights)| annotate(read, &weights, settings.nodes, context, || progress.step(""));
+        let review = |(read, weights)| annotate(read, &weights, nodes, context, || progress.step(""));
         let texts: Result<Vec<String>> = pool.install(|| batch.into_par_iter().map(review).collect());
         drop(progress);
         texts?.iter().try_for_each(|text| match &mut out {
@@ -99,11 +95,11 @@ pub fn run(settings: &Settings, context: &Context, mut show: impl FnMut(&str)) -
         })
     };
     let mut batch = Vec::new();
-    for_each_pgn(reading, &settings.file, context, |read| {
+    for_each_pgn(reading, file, context, |read| {
         let read = match read {
             Ok(read) => read,
             Err(error) => {
-                context.warn(format!("{}, {error}", settings.file.display()));
+                context.warn(format!("{}, {error}", file.display()));
                 done.left_out += 1;
                 return Ok(());
             }
@@ -111,7 +107,7 @@ pub fn run(settings: &Settings, context: &Context, mut show: impl FnMut(&str)) -
         match equipment.weights(read.game.start().variant()) {
             Ok(weights) => batch.push((read, weights)),
             Err(cause) => {
-                context.warn(format!("{}, line {}: {cause}", settings.file.display(), read.line));
+                context.warn(format!("{}, line {}: {cause}", file.display(), read.line));
                 done.left_out += 1;
                 return Ok(());
             }
@@ -123,7 +119,7 @@ pub fn run(settings: &Settings, context: &Context, mut show: impl FnMut(&str)) -
         }
         Ok(())
     })?;
-    ensure!(done.games > 0, Data, "{} holds no game that can be analysed", settings.file.display());
+    ensure!(done.games > 0, Data, "{} holds no game that can be analysed", file.display());
     let before = done.games - batch.len();
     flush(batch, before)?;
     out.map_or(Ok(()), Replacement::commit)?;

@@ -12,6 +12,7 @@ use crate::error::{ErrorKind, Result, bail, ensure};
 use crate::files::cells::one_line;
 use crate::files::guard::Inputs;
 use crate::files::input::{self, Purpose, Reading};
+use crate::files::variant_spec::VariantSpec;
 use crate::settings::manifest::{Job, Manifest, VariantEntry};
 use crate::store::Key;
 use crate::store::journal::Journal;
@@ -22,32 +23,30 @@ const MAX_COMPLAINTS: usize = 1000;
 /// Marks the hashes of [`add_to_hash`] in `run.json`.
 const HASH_VERSION: &str = "v2:";
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, clap::Args)]
 #[non_exhaustive]
 pub struct Settings {
+    /// PGN files
+    #[arg(required = true, value_name = "FILE")]
     pub files: Vec<PathBuf>,
-    /// A name or a file, with any switches. Without one, the games are of the built-in variant that
-    /// their tags name, or else of chess.
-    pub variant: Option<String>,
-    /// That of the files, such as `windows-1252`. Without one they are UTF-8, or what a BOM says.
+    /// A built-in name, a TOML file or FILE.ini:NAME, with any +key=value switches [default: what the tags say, or chess]
+    #[arg(long, value_name = "V")]
+    pub variant: Option<VariantSpec>,
+    /// The encoding of the PGN, such as windows-1252 [default: UTF-8, or what a BOM says]
+    #[arg(long, value_name = "NAME")]
     pub encoding: Option<String>,
-    /// The run folder.
+    /// The run folder
+    #[arg(long, value_name = "DIR")]
     pub out: PathBuf,
-    /// Fail, and import nothing, if any game is bad.
+    /// Fail, and import nothing, if any game is bad
+    #[arg(long)]
     pub strict: bool,
-}
-
-impl Settings {
-    /// Not strict.
-    pub fn new(files: Vec<PathBuf>, out: impl Into<PathBuf>) -> Settings {
-        Settings { files, variant: None, encoding: None, out: out.into(), strict: false }
-    }
 }
 
 /// Imports the games, or continues to.
 pub fn run(settings: &Settings, context: &Context) -> Result<Reported> {
     ensure!(!settings.files.is_empty(), Settings, "no file is given");
-    let variant = Inputs::default().variant(settings.variant.as_deref().unwrap_or("chess"), context)?;
+    let variant = Inputs::default().variant(settings.variant.clone().unwrap_or("chess".into()), context)?;
     let reading = Reading {
         variant: &variant,
         follows_tags: settings.variant.is_none(),

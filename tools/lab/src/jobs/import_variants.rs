@@ -11,6 +11,24 @@ use crate::files::guard::Inputs;
 use crate::files::input::{cannot_read, read_settings};
 use crate::files::output::Output;
 
+#[derive(Clone, Debug, clap::Args)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The file to translate
+    #[arg(value_name = "FILE.ini")]
+    pub file: PathBuf,
+    /// The folder for the variant files [default: the file's name without its ending]
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+}
+
+impl Settings {
+    /// Where the variant files go.
+    pub fn folder(&self) -> PathBuf {
+        self.out.clone().unwrap_or_else(|| self.file.file_stem().unwrap_or_default().into())
+    }
+}
+
 /// What became of each section, in the file's order.
 #[derive(Debug, Default)]
 #[non_exhaustive]
@@ -36,9 +54,10 @@ fn file_name(section: &str, taken: &mut HashSet<String>) -> String {
     stem + ".toml"
 }
 
-/// Writes a file into `out` for each section that can be played. It writes none if that would
+/// Writes a file for each section that can be played. It writes none if that would
 /// replace a file with other contents.
-pub fn run(file: &Path, out: &Path, context: &Context) -> Result<Imported> {
+pub fn run(settings: &Settings, context: &Context) -> Result<Imported> {
+    let (file, out) = (&settings.file, settings.folder());
     let (mut imported, mut texts, mut taken) = (Imported::default(), Vec::new(), HashSet::new());
     let mut inputs = Inputs::default();
     inputs.add(file);

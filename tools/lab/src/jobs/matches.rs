@@ -6,74 +6,98 @@ use super::{Reported, conclude};
 use crate::context::Context;
 use crate::error::{Result, ensure};
 use crate::files::guard::Inputs;
+use crate::files::handover::Handover;
+use crate::files::variant_spec::VariantSpec;
 use crate::play::book::Book;
 use crate::play::referee::{EngineSpec, Match, RANDOM_PLIES};
+use crate::settings::flags::{SEED_HELP, SHARD_HELP, TABLES_HELP, VARIANT_HELP, WEIGHTS_HELP};
 use crate::settings::limits::{GAMES, NODES, within};
 use crate::settings::manifest::Manifest;
-use crate::settings::{DEFAULT_SEED, EndRules, Shard, Sprt, StartSettings, TimeControl, Timeouts};
+use crate::settings::{BookFlags, DEFAULT_SEED, EndRules, Shard, Sprt, SprtModel, TimeControl, Timeouts};
 use crate::store::journal::Journal;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, clap::Args)]
 #[non_exhaustive]
 pub struct Settings {
-    /// A name or a file, with any switches.
-    pub variant: String,
-    /// Each is a UCI engine's command, or `builtin` with any `key=value` words.
-    pub engines: [String; 2],
-    /// `NAME=VALUE` for both engines, or with `1:` or `2:` in front for one.
+    #[arg(long, help = VARIANT_HELP, default_value = "russian", value_name = "V")]
+    pub variant: VariantSpec,
+    /// Twice: a UCI or XBoard engine's command, or `builtin [weights=FILE] [tables=DIR] [nodes=N] [threads=N] [hash=MB] [name=X] [PARAMETER=N]`
+    #[arg(long = "engine", required = true, value_name = "CMD")]
+    pub engines: Vec<String>,
+    /// An engine's option, or nodes, name or protocol, for both engines; with 1: or 2: in front, for that one
+    #[arg(long = "option", value_name = "[1:|2:]NAME=VALUE")]
     pub options: Vec<String>,
-    /// An odd number is rounded up, since games come in pairs.
+    /// Games, played in pairs with colours reversed
+    #[arg(long, value_name = "N")]
     pub games: u32,
-    /// Exactly one of this and `nodes` must be set.
-    pub time_control: Option<TimeControl>,
+    /// Seconds plus increment, such as 10+0.1 or 1:00+0.5; 40/60 for 40 moves in a minute; st=2 for 2 seconds a move
+    #[arg(long)]
+    pub tc: Option<TimeControl>,
+    /// Nodes a move, in place of --tc
+    #[arg(long, value_name = "N")]
     pub nodes: Option<u64>,
-    /// The run folder.
+    /// The run folder
+    #[arg(long, value_name = "DIR")]
     pub out: PathBuf,
-    /// For a built-in engine that names none.
+    #[arg(long, help = WEIGHTS_HELP, default_value = "default", value_name = "FILE")]
     pub weights: String,
-    /// A folder of endgame tables, likewise.
+    #[arg(long, help = TABLES_HELP, value_name = "DIR")]
     pub tables: Option<PathBuf>,
+    #[arg(long, help = SEED_HELP, default_value_t = DEFAULT_SEED, value_name = "S")]
     pub seed: u64,
+    #[arg(long, help = SHARD_HELP, default_value_t = Shard::WHOLE, value_name = "I/N")]
     pub shard: Shard,
-    pub sprt: Option<Sprt>,
+    /// Stop as soon as the first engine's Elo is shown to be nearer one of these
+    #[arg(long, help_heading = "Sequential test", value_parser = hypotheses, allow_hyphen_values = true, value_name = "E0,E1")]
+    pub sprt: Option<(f64, f64)>,
+    /// The kind of Elo in --sprt
+    #[arg(
+        long,
+        help_heading = "Sequential test",
+        requires = "sprt",
+        ignore_case = true,
+        default_value = "normalized"
+    )]
+    pub sprt_model: SprtModel,
+    /// The chance of accepting E1 when E0 is true
+    #[arg(long, help_heading = "Sequential test", requires = "sprt", default_value_t = 0.05)]
+    pub alpha: f64,
+    /// The chance of accepting E0 when E1 is true
+    #[arg(long, help_heading = "Sequential test", requires = "sprt", default_value_t = 0.05)]
+    pub beta: f64,
+    /// Milliseconds by which a move may overstep its clock
+    #[arg(long, help_heading = "Timeouts", default_value_t = 0, value_name = "MS")]
+    pub time_margin: u32,
+    #[command(flatten)]
     pub timeouts: Timeouts,
-    pub start: StartSettings,
+    #[command(flatten)]
+    pub openings: BookFlags,
+    #[command(flatten)]
     pub end: EndRules,
 }
 
+fn hypotheses(text: &str) -> Result<(f64, f64), &'static str> {
+    let both = |(low, high): (&str, &str)| low.trim().parse().ok().zip(high.trim().parse().ok());
+    text.split_once(',').and_then(both).ok_or("it must be two Elo values, such as 0,5")
+}
+
 impl Settings {
-    /// With no limit yet, and the usual values for the rest.
-    pub fn new(variant: &str, engines: [String; 2], games: u32, out: impl Into<PathBuf>) -> Settings {
-        Settings {
-            variant: variant.into(),
-            engines,
-            options: Vec::new(),
-            games,
-            time_control: None,
-            nodes: None,
-            out: out.into(),
-            weights: "default".into(),
-            tables: None,
-            seed: DEFAULT_SEED,
-            shard: Shard::WHOLE,
-            sprt: None,
-            timeouts: Timeouts::default(),
-            start: StartSettings::default(),
-            end: EndRules::USUAL,
-        }
+    fn time_control(&self) -> Option<TimeControl> {
+        self.tc.map(|control| TimeControl { margin_ms: self.time_margin.into(), ..control })
+    }
+
+    fn sequential_test(&self) -> Option<Sprt> {
+        let Settings { alpha, beta, sprt_model: model, .. } = *self;
+        self.sprt.map(|(elo0, elo1)| Sprt { elo0, elo1, alpha, beta, model })
     }
 
     fn validate(&self) -> Result<()> {
         within("games", self.games, GAMES)?;
-        ensure!(self.start.openings.is_none(), Settings, "a match opens with a book or random plies only");
-        ensure!(
-            self.time_control.is_some() != self.nodes.is_some(),
-            Settings,
-            "give one of --tc and --nodes"
-        );
+        ensure!(self.engines.len() == 2, Settings, "give --engine exactly twice");
+        ensure!(self.tc.is_some() != self.nodes.is_some(), Settings, "give one of --tc and --nodes");
         self.nodes.map_or(Ok(()), |nodes| within("nodes", nodes, NODES))?;
-        self.time_control.map_or(Ok(()), |control| control.validate())?;
-        self.sprt.map_or(Ok(()), |sprt| sprt.validate())?;
+        self.time_control().map_or(Ok(()), |control| control.validate())?;
+        self.sequential_test().map_or(Ok(()), |sprt| sprt.validate())?;
         ensure!(
             self.sprt.is_none() || self.shard == Shard::WHOLE,
             Settings,
@@ -82,7 +106,7 @@ impl Settings {
         self.shard
             .validate()
             .and(self.timeouts.validate())
-            .and(self.start.validate())
+            .and(self.openings.start().validate())
             .and(self.end.validate())
     }
 }
@@ -90,7 +114,8 @@ impl Settings {
 /// Plays the match, or continues it.
 pub fn run(settings: &Settings, context: &Context) -> Result<Reported> {
     settings.validate()?;
-    let Settings { time_control, nodes, seed, shard, sprt, timeouts, end, .. } = *settings;
+    let Settings { nodes, seed, shard, timeouts, end, .. } = *settings;
+    let (time_control, sprt) = (settings.time_control(), settings.sequential_test());
     let variant = Inputs::default().variant(&settings.variant, context)?;
     let spec = |command: &str, own: &str, other: &str| {
         let ours = settings.options.iter().filter(|option| !option.starts_with(other));
@@ -101,14 +126,16 @@ pub fn run(settings: &Settings, context: &Context) -> Result<Reported> {
     if games != settings.games {
         context.note(format!("Games come in pairs, so {games} are played."));
     }
-    let (book, opening) = Book::for_run(&variant, &settings.start, RANDOM_PLIES, seed, games / 2, context)?;
+    let (book, opening) =
+        Book::for_run(&variant, &settings.openings.start(), RANDOM_PLIES, seed, games / 2, context)?;
     let engines = [spec(&settings.engines[0], "1:", "2:")?, spec(&settings.engines[1], "2:", "1:")?];
     ensure!(
         settings.tables.is_none() || engines.iter().any(|engine| engine.weights().is_some()),
         Settings,
         "--tables is for a built-in engine; give symchess as a UCI engine --option TablesPath=DIR"
     );
-    let reference = settings.variant.clone();
+    let handover = Handover::new(&settings.variant, &variant)?;
+    let reference = handover.reference.clone();
     let contest =
         Match { variant, reference, engines, time_control, nodes, sprt, book, opening, end, timeouts };
     let manifest = Manifest { shard, ..contest.manifest(games, seed, context)? };

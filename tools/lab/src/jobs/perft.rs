@@ -17,17 +17,23 @@ use crate::stats::rounded;
 
 pub const DEEPEST: u8 = 64;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, clap::Args)]
 #[non_exhaustive]
 pub struct Settings {
-    /// The plies to count, or with a suite the deepest count to check.
+    /// Plies to count; with --suite, the deepest count to check
+    #[arg(long, required_unless_present = "suite", value_name = "D")]
     pub depth: Option<u8>,
-    /// Also give the count after each first move.
+    /// Also print the count after each first move
+    #[arg(long, conflicts_with = "suite")]
     pub divide: bool,
-    pub hash_megabytes: u32,
-    /// In place of the position, check the `;D1 20 ;D2 400` counts of each one in this EPD file.
+    /// Megabytes for a table of counts
+    #[arg(long, default_value_t = 0, value_name = "MB")]
+    pub hash: u32,
+    /// Check the ;D1 20 ;D2 400 counts of each position in this file
+    #[arg(long, value_name = "EPD")]
     pub suite: Option<PathBuf>,
-    /// Also write the counts to this CSV file.
+    /// Also write the counts to this file
+    #[arg(long, value_name = "CSV")]
     pub out: Option<PathBuf>,
 }
 
@@ -54,11 +60,11 @@ pub fn run(
     context: &Context,
 ) -> Result<Vec<Count>> {
     within("depth", settings.depth.unwrap_or(0), 0..=DEEPEST)?;
-    within("hash", settings.hash_megabytes, 0..=65_536)?;
-    check_hash_fits(settings.hash_megabytes as usize)?;
+    within("hash", settings.hash, 0..=65_536)?;
+    check_hash_fits(settings.hash as usize)?;
     settings.suite.iter().for_each(|path| inputs.add(path));
     let out = settings.out.as_deref().map(|path| Output::open(path, &inputs)).transpose()?;
-    let perft = Perft::new().hash_megabytes(settings.hash_megabytes as usize).parallel();
+    let perft = Perft::new().hash_megabytes(settings.hash as usize).parallel();
     let counts = context.install(|| match &settings.suite {
         Some(path) => {
             check_suite(perft, position.variant(), path, settings.depth.unwrap_or(DEEPEST), context)

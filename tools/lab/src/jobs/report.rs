@@ -15,16 +15,21 @@ use crate::report::games_page;
 use crate::store::Run;
 use crate::store::lock::Lock;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, clap::Args)]
 #[non_exhaustive]
 pub struct Settings {
+    /// Run folders
+    #[arg(required = true, value_name = "DIR")]
     pub folders: Vec<PathBuf>,
-    /// The variant to compare the others with. Without one it is `chess`, or else the first.
+    /// The variant to compare the others with [default: chess, or else the first]
+    #[arg(long, value_name = "NAME")]
     pub baseline: Option<String>,
-    /// A folder for the page and its tables, or the page itself if it ends in `.html`. Without one it
-    /// is the run folder, or `report` for several folders or a chosen baseline.
+    /// A folder for the page and its CSV files, or the page's own name if it ends in .html
+    /// [default: the run folder, or `report` for several folders or another baseline]
+    #[arg(long, value_name = "PATH")]
     pub out: Option<PathBuf>,
-    /// Also write each plot as an SVG file.
+    /// Also write each plot as an SVG file, beside the CSV files
+    #[arg(long)]
     pub svg: bool,
 }
 

@@ -2,59 +2,65 @@
 
 use std::path::PathBuf;
 
+use serde_json::json;
+
 use super::{Reported, conclude};
 use crate::context::Context;
 use crate::error::{Result, ensure};
 use crate::files::guard::Inputs;
 use crate::files::tables::with_tables;
+use crate::files::variant_spec::VariantSpec;
 use crate::play::opener::Opener;
 use crate::play::preparation;
 use crate::play::selfplay::{Players, RANDOM_PLIES, SelfPlay};
+use crate::settings::flags::{SEED_HELP, SHARD_HELP, TABLES_HELP, VARIANT_HELP, WEIGHTS_HELP};
 use crate::settings::limits::{GAMES, NODES, within};
 use crate::settings::manifest::{Job, Manifest, VariantEntry};
-use crate::settings::{DEFAULT_SEED, EndRules, PositionOptions, Shard, StartSettings};
+use crate::settings::{DEFAULT_SEED, DefaultOpenings, EndRules, OpeningFlags, PositionOptions, Shard};
 use crate::store::journal::Journal;
 use crate::store::policy::MOST_IN_A_GAME;
 
-#[derive(Clone, Debug)]
+// A skipped field either decides no game, or is stored in the form that the job resolves it to.
+#[derive(Clone, Debug, clap::Args, serde::Serialize)]
 #[non_exhaustive]
 pub struct Settings {
-    /// A name or a file, with any switches.
-    pub variant: String,
-    /// Over all shards.
+    #[arg(long, help = VARIANT_HELP, default_value = "russian", value_name = "V")]
+    #[serde(skip)]
+    pub variant: VariantSpec,
+    /// Games in the whole run
+    #[arg(long, value_name = "N")]
+    #[serde(skip)]
     pub games: u32,
+    /// Nodes a move
+    #[arg(long, value_name = "N")]
+    #[serde(skip)]
     pub nodes: u64,
-    /// The run folder.
+    /// The run folder
+    #[arg(long, value_name = "DIR")]
+    #[serde(skip)]
     pub out: PathBuf,
-    /// A file, `default`, `untuned` or `material`.
+    #[arg(long, help = WEIGHTS_HELP, default_value = "default", value_name = "FILE")]
+    #[serde(skip)]
     pub weights: String,
-    /// A folder of endgame tables for the built-in engine.
+    #[arg(long, help = TABLES_HELP, value_name = "DIR")]
+    #[serde(skip)]
     pub tables: Option<PathBuf>,
+    #[arg(long, help = SEED_HELP, default_value_t = DEFAULT_SEED, value_name = "S")]
+    #[serde(skip)]
     pub seed: u64,
+    #[arg(long, help = SHARD_HELP, default_value_t = Shard::WHOLE, value_name = "I/N")]
+    #[serde(skip)]
     pub shard: Shard,
-    pub start: StartSettings,
+    #[command(flatten)]
+    #[serde(skip)]
+    pub openings: OpeningFlags,
+    #[command(flatten)]
     pub positions: PositionOptions,
+    #[command(flatten)]
     pub end: EndRules,
 }
 
 impl Settings {
-    /// With the usual values for the rest.
-    pub fn new(variant: &str, games: u32, nodes: u64, out: impl Into<PathBuf>) -> Settings {
-        Settings {
-            variant: variant.into(),
-            games,
-            nodes,
-            out: out.into(),
-            weights: "default".into(),
-            tables: None,
-            seed: DEFAULT_SEED,
-            shard: Shard::WHOLE,
-            start: StartSettings::default(),
-            positions: PositionOptions::default(),
-            end: EndRules::USUAL,
-        }
-    }
-
     fn validate(&self) -> Result<()> {
         within("games", self.games, GAMES)?;
         within("nodes", self.nodes, NODES)?;
@@ -66,7 +72,7 @@ impl Settings {
                 "--policy times --max-plies must be at most {MOST_IN_A_GAME}"
             );
         }
-        self.shard.validate().and(self.start.validate()).and(self.end.validate())
+        self.shard.validate().and(self.end.validate())
     }
 }
 
@@ -74,11 +80,11 @@ impl Settings {
 pub fn run(settings: &Settings, context: &Context) -> Result<Reported> {
     settings.validate()?;
     let Settings { games, nodes, seed, shard, end, .. } = *settings;
-    let mut inputs = Inputs::default();
+    let (start, mut inputs) = (settings.openings.start(DefaultOpenings::Random)?, Inputs::default());
     let variant = inputs.variant(&settings.variant, context)?;
     let weights =
         [vec![with_tables(inputs.weights(&variant, &settings.weights)?, settings.tables.as_deref())?]];
-    let openers = [Opener::new(&variant, &settings.start, RANDOM_PLIES, seed, games, context)?];
+    let openers = [Opener::new(&variant, &start, RANDOM_PLIES, seed, games, context)?];
     let opening = &openers[0].opening;
     let first_ply = settings.positions.min_ply.max(opening.random_plies);
     ensure!(
@@ -87,7 +93,7 @@ pub fn run(settings: &Settings, context: &Context) -> Result<Reported> {
         "no position can pass the filter: none before ply {first_ply} is kept, and games stop at {}",
         end.max_plies
     );
-    let job = Job::Selfplay { opening: opening.clone(), end, positions: Some(settings.positions.clone()) };
+    let job = Job::of(settings, json!({"command": "selfplay", "opening": opening}))?;
     let variants = vec![VariantEntry::played_with(&weights[0], &settings.weights)];
     let manifest = Manifest { shard, ..Manifest::new(job, variants, vec![nodes], games, seed) };
     let mut journal = Journal::open(&settings.out, manifest, context)?;

@@ -13,11 +13,13 @@ use crate::error::{Result, ensure};
 use crate::files::guard::Inputs;
 use crate::files::paths::has_ending;
 use crate::files::side::{SideFiles, TRAIN};
+use crate::files::variant_spec::VariantSpec;
 use crate::files::weights::{self, NETWORK_ENDING};
 use crate::learn::fitted::{Fit, curve_csv, read_curve};
 use crate::learn::train::{train, with_idle_network};
 use crate::report::{fit_page, loop_page};
 use crate::seed::stage_seed;
+use crate::settings::flags::{ONLY_HELP, SEED_HELP};
 use crate::settings::{Budget, DEFAULT_SEED, FitOptions, TrainOptions};
 use crate::store::sources::{Sources, refuse_mixture, variants_in};
 
@@ -25,55 +27,52 @@ use crate::store::sources::{Sources, refuse_mixture, variants_in};
 const LINEAR: &str = "linear";
 /// Keeps the games that tune the linear weights apart from every generation's.
 const LINEAR_STREAM: u32 = 1 << 23;
+const DEFAULT_BUDGET: Budget = Budget { generations: 3, games: 20_000, test_games: 2000, nodes: 400 };
 
-/// Games that the job plays itself: it plays, trains, tests, keeps a gain, and repeats.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Play {
-    /// A name or a file, with any switches.
-    pub variant: String,
-    pub budget: Budget,
-    /// Without one, the games go beside the output.
-    pub work_dir: Option<PathBuf>,
-}
-
-impl Play {
-    pub const USUAL_BUDGET: Budget = Budget { generations: 3, games: 20_000, test_games: 2000, nodes: 400 };
-
-    /// With the usual values for the rest.
-    pub fn new(variant: &str) -> Play {
-        Play { variant: variant.into(), budget: Play::USUAL_BUDGET, work_dir: None }
-    }
-}
-
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, clap::Args)]
+#[command(group = clap::ArgGroup::new("data").required(true).multiple(true).args(["folders", "variant"]))]
 #[non_exhaustive]
 pub struct Settings {
-    /// Run folders to learn from. Give these, or `play`, or both.
+    /// Run folders to learn from
+    #[arg(value_name = "DIR")]
     pub folders: Vec<PathBuf>,
-    /// Without `play`, the variant to use where the folders hold several.
-    pub only: Option<String>,
-    pub play: Option<Play>,
-    /// The network file to write, whose name must end in `.safetensors`.
+    /// Play this variant's games too: play, train, test, keep a gain, and repeat
+    #[arg(long, value_name = "V")]
+    pub variant: Option<VariantSpec>,
+    /// The network to write, ending in .safetensors
+    #[arg(long, value_name = "FILE")]
     pub out: PathBuf,
-    /// Where to start: a network, or linear weights for a new one to add to.
+    #[arg(long, help = ONLY_HELP, conflicts_with = "variant", value_name = "NAME")]
+    pub only: Option<String>,
+    /// Where to start: a network, or linear weights for a new one to add to, as a file or by name
+    #[arg(long, default_value = "default", value_name = "FILE")]
     pub weights: String,
+    #[arg(long, help = SEED_HELP, default_value_t = DEFAULT_SEED, value_name = "S")]
     pub seed: u64,
+    /// Rounds of playing, training and testing
+    #[arg(long, help_heading = "With --variant", requires = "variant", default_value_t = DEFAULT_BUDGET.generations, value_name = "N")]
+    pub generations: u32,
+    /// Games to learn from in each round
+    #[arg(long, help_heading = "With --variant", requires = "variant", default_value_t = DEFAULT_BUDGET.games, value_name = "N")]
+    pub games: u32,
+    /// Games against the previous evaluation in each round
+    #[arg(long, help_heading = "With --variant", requires = "variant", default_value_t = DEFAULT_BUDGET.test_games, value_name = "N")]
+    pub test_games: u32,
+    /// Nodes a move
+    #[arg(long, help_heading = "With --variant", requires = "variant", default_value_t = DEFAULT_BUDGET.nodes, value_name = "N")]
+    pub nodes: u64,
+    /// The folder for the games [default: the output's name, ending in .train.work]
+    #[arg(long, help_heading = "With --variant", requires = "variant", value_name = "DIR")]
+    pub work_dir: Option<PathBuf>,
+    #[command(flatten)]
     pub options: TrainOptions,
 }
 
 impl Settings {
-    /// With no games yet, and the usual values for the rest.
-    pub fn new(out: impl Into<PathBuf>) -> Settings {
-        Settings {
-            folders: Vec::new(),
-            only: None,
-            play: None,
-            out: out.into(),
-            weights: "default".into(),
-            seed: DEFAULT_SEED,
-            options: TrainOptions::USUAL,
-        }
+    fn budget(&self) -> Result<Budget> {
+        let Settings { generations, games, test_games, nodes, .. } = *self;
+        let budget = Budget { generations, games, test_games, nodes };
+        budget.validate("").map(|()| Budget { test_games: test_games.next_multiple_of(2), ..budget })
     }
 }
 
@@ -93,18 +92,18 @@ pub fn run(settings: &Settings, context: &Context) -> Result<Trained> {
         "a network is known by its name, so {} must end in .{NETWORK_ENDING}",
         settings.out.display()
     );
-    let mut inputs = Inputs::default();
+    let (budget, mut inputs) = (settings.budget()?, Inputs::default());
     inputs.add_runs(&settings.folders);
-    let variant = match &settings.play {
-        Some(play) => play.budget.validate("").and_then(|()| inputs.variant(&play.variant, context))?,
+    let variant = match &settings.variant {
+        Some(variant) => inputs.variant(variant, context)?,
         None => only_variant(settings)?,
     };
     let start = inputs.weights(&variant, &settings.weights)?;
     let side = SideFiles::claim(&TRAIN, &settings.out, &inputs)?;
-    let (weights, trail) = context.install(|| match &settings.play {
-        Some(play) => {
-            let folder = side.work_folder(play.work_dir.as_deref())?;
-            let weights = play_and_train(settings, play.budget, &start, &folder, &side, context)?;
+    let (weights, trail) = context.install(|| match settings.variant {
+        Some(_) => {
+            let folder = side.work_folder(settings.work_dir.as_deref())?;
+            let weights = play_and_train(settings, budget, &start, &folder, &side, context)?;
             Ok((weights, Trail::Generations(folder)))
         }
         None => {
@@ -157,7 +156,6 @@ fn play_and_train(
         let has_games = variants_in(folders, None)?.iter().any(|known| known.same_rules(start.variant()));
         ensure!(has_games, Data, "the folders have no games of {name}");
     }
-    let budget = Budget { test_games: budget.test_games.next_multiple_of(2), ..budget };
     let cycle = Cycle { folder, budget, learner: Learner::Network(options, folders), seed };
     let lock = cycle.claim_folder()?;
     let start = with_own_linear_weights(start, settings, budget, folder, context)?;

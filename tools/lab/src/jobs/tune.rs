@@ -12,46 +12,52 @@ use crate::error::{Result, ensure};
 use crate::files::guard::Inputs;
 use crate::files::paths::{has_ending, is_same_file};
 use crate::files::side::{SideFiles, TUNE};
+use crate::files::variant_spec::VariantSpec;
 use crate::files::weights::NETWORK_ENDING;
 use crate::learn::fitted::curve_csv;
 use crate::learn::tune::{check_plausible, tune};
 use crate::report::{fit_page, loop_page};
+use crate::settings::flags::{ONLY_HELP, SEED_HELP};
 use crate::settings::{Budget, DEFAULT_SEED, FitOptions};
 use crate::store::sources::{Sources, refuse_mixture, variants_in};
 
-/// The games to learn from.
-#[derive(Clone, Debug)]
-pub enum Games {
-    /// Those of run folders, and of the variant named `only` where they hold several.
-    Stored { folders: Vec<PathBuf>, only: Option<String> },
-    /// Play, fit, test, keep a gain, and repeat. The games go in `work_dir`, or else beside the output.
-    Played { variant: String, budget: Budget, work_dir: Option<PathBuf> },
-}
-
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, clap::Args)]
+#[command(group = clap::ArgGroup::new("data").required(true).args(["folders", "variant"]))]
 #[non_exhaustive]
 pub struct Settings {
-    pub games: Games,
-    /// The weight file to write.
+    /// Run folders to fit to
+    #[arg(value_name = "DIR")]
+    pub folders: Vec<PathBuf>,
+    /// Instead, play this variant's games too: play, fit, test, keep a gain, and repeat
+    #[arg(long, value_name = "V")]
+    pub variant: Option<VariantSpec>,
+    /// The weight file to write
+    #[arg(long, value_name = "FILE")]
     pub out: PathBuf,
-    /// Where to start: a file, which may be `out`, or `default`, `untuned` or `material`. Of a network, the linear
-    /// weights under it are taken.
+    #[arg(long, help = ONLY_HELP, conflicts_with = "variant", value_name = "NAME")]
+    pub only: Option<String>,
+    /// Where to start: a weight file, which may be --out, or default, linear, untuned or material
+    #[arg(long, default_value = "default", value_name = "FILE")]
     pub weights: String,
+    #[arg(long, help = SEED_HELP, default_value_t = DEFAULT_SEED, value_name = "S")]
     pub seed: u64,
+    /// Rounds of playing, fitting and testing
+    #[arg(long, help_heading = "With --variant", conflicts_with = "folders", default_value_t = Budget::USUAL.generations, value_name = "N")]
+    pub generations: u32,
+    /// Games to learn from in each round
+    #[arg(long, help_heading = "With --variant", conflicts_with = "folders", default_value_t = Budget::USUAL.games, value_name = "N")]
+    pub games: u32,
+    /// Games against the previous weights in each round
+    #[arg(long, help_heading = "With --variant", conflicts_with = "folders", default_value_t = Budget::USUAL.test_games, value_name = "N")]
+    pub test_games: u32,
+    /// Nodes a move
+    #[arg(long, help_heading = "With --variant", conflicts_with = "folders", default_value_t = Budget::USUAL.nodes, value_name = "N")]
+    pub nodes: u64,
+    /// The folder for the games [default: the output's name, ending in .work]
+    #[arg(long, help_heading = "With --variant", conflicts_with = "folders", value_name = "DIR")]
+    pub work_dir: Option<PathBuf>,
+    #[command(flatten)]
     pub fit: FitOptions,
-}
-
-impl Settings {
-    /// With the usual values for the rest.
-    pub fn new(games: Games, out: impl Into<PathBuf>) -> Settings {
-        Settings {
-            games,
-            out: out.into(),
-            weights: "default".into(),
-            seed: DEFAULT_SEED,
-            fit: FitOptions::USUAL,
-        }
-    }
 }
 
 #[non_exhaustive]
@@ -78,17 +84,19 @@ pub fn run(settings: &Settings, context: &Context) -> Result<Tuned> {
         "{} would be taken for a network, which `symchess train` makes",
         settings.out.display()
     );
-    context.install(|| match &settings.games {
-        Games::Stored { folders, only } => fit_stored(settings, folders, only.as_deref(), context),
-        Games::Played { variant, budget, work_dir } => {
-            budget.validate("")?;
-            let budget = Budget { test_games: budget.test_games.next_multiple_of(2), ..*budget };
-            play_and_fit(settings, variant, budget, work_dir.as_deref(), context)
-        }
+    context.install(|| match &settings.variant {
+        None => fit_stored(settings, context),
+        Some(variant) => play_and_fit(settings, variant, context),
     })
 }
 
 impl Settings {
+    fn budget(&self) -> Result<Budget> {
+        let Settings { generations, games, test_games, nodes, .. } = *self;
+        let budget = Budget { generations, games, test_games, nodes };
+        budget.validate("").map(|()| Budget { test_games: test_games.next_multiple_of(2), ..budget })
+    }
+
     fn is_in_place(&self) -> bool {
         is_same_file(Path::new(&self.weights), &self.out)
     }
@@ -100,13 +108,9 @@ impl Settings {
     }
 }
 
-fn fit_stored(
-    settings: &Settings,
-    folders: &[PathBuf],
-    only: Option<&str>,
-    context: &Context,
-) -> Result<Tuned> {
-    let variants = variants_in(folders, only)?;
+fn fit_stored(settings: &Settings, context: &Context) -> Result<Tuned> {
+    let folders = &settings.folders;
+    let variants = variants_in(folders, settings.only.as_deref())?;
     refuse_mixture(&variants)?;
     let mut inputs = Inputs::default();
     inputs.add_runs(folders);
@@ -123,17 +127,11 @@ fn fit_stored(
     Ok(Tuned { weights: fitted.weights, page: side.page.path().into(), trail })
 }
 
-fn play_and_fit(
-    settings: &Settings,
-    reference: &str,
-    budget: Budget,
-    work_dir: Option<&Path>,
-    context: &Context,
-) -> Result<Tuned> {
-    let mut inputs = Inputs::default();
-    let mut start = settings.start(&inputs.variant(reference, context)?, &mut inputs)?;
+fn play_and_fit(settings: &Settings, variant: &VariantSpec, context: &Context) -> Result<Tuned> {
+    let (budget, mut inputs) = (settings.budget()?, Inputs::default());
+    let mut start = settings.start(&inputs.variant(variant, context)?, &mut inputs)?;
     let side = SideFiles::claim(&TUNE, &settings.out, &inputs)?;
-    let folder = side.work_folder(work_dir)?;
+    let folder = side.work_folder(settings.work_dir.as_deref())?;
     let cycle =
         Cycle { folder: &folder, budget, learner: Learner::Linear(settings.fit), seed: settings.seed };
     let lock = cycle.claim_folder()?;

@@ -9,68 +9,60 @@ use crate::error::Result;
 use crate::files::cells::{cell, to_csv};
 use crate::files::guard::Inputs;
 use crate::files::side::{ODDS_COLUMNS, PHASE_COLUMNS, SideFiles, VALUES};
+use crate::files::variant_spec::VariantSpec;
 use crate::learn::values::odds::Odds;
 pub use crate::learn::values::odds::OddsScore;
 use crate::learn::values::regression::Fits;
 use crate::learn::values::{Value, without_veterans};
 use crate::report::values_page;
 use crate::settings::DEFAULT_SEED;
+use crate::settings::flags::{ONLY_HELP, SEED_HELP, WEIGHTS_HELP};
 use crate::settings::limits::{NODES, within};
 use crate::store::sources::{Sources, refuse_mixture, variants_in};
 
-#[derive(Clone, Debug)]
-pub enum Method {
-    /// On the games of run folders, and of the variant named `only` where they hold several.
-    Regression { folders: Vec<PathBuf>, only: Option<String> },
-    /// By playing at material odds.
-    Odds(OddsSettings),
-}
-
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct OddsSettings {
-    /// A name or a file, with any switches.
-    pub variant: String,
-    /// For each imbalance against each number of pawns.
-    pub games: u32,
-    pub nodes: u64,
-    /// A file, `default`, `untuned` or `material`.
-    pub weights: String,
-    /// Where the games go, if not beside the output.
-    pub work_dir: Option<PathBuf>,
-}
-
-impl OddsSettings {
-    /// With the usual values for the rest.
-    pub fn new(variant: &str) -> OddsSettings {
-        OddsSettings {
-            variant: variant.into(),
-            games: 2000,
-            nodes: 1000,
-            weights: "default".into(),
-            work_dir: None,
-        }
-    }
-}
-
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, clap::Args)]
+#[command(group = clap::ArgGroup::new("data").required(true).args(["folders", "variant"]))]
 #[non_exhaustive]
 pub struct Settings {
-    pub method: Method,
-    /// The CSV file to write.
+    /// Run folders for a regression
+    #[arg(value_name = "DIR")]
+    pub folders: Vec<PathBuf>,
+    /// Instead, play this variant at material odds
+    #[arg(long, value_name = "V")]
+    pub variant: Option<VariantSpec>,
+    /// The CSV file to write
+    #[arg(long, value_name = "FILE")]
     pub out: PathBuf,
-    /// How often the games are resampled for the intervals.
+    #[arg(long, help = ONLY_HELP, conflicts_with = "variant", value_name = "NAME")]
+    pub only: Option<String>,
+    /// How often the games are resampled for the intervals
+    #[arg(long, default_value_t = 399, value_name = "N")]
     pub resamples: u32,
+    #[arg(long, help = SEED_HELP, default_value_t = DEFAULT_SEED, value_name = "S")]
     pub seed: u64,
-}
-
-impl Settings {
-    pub const USUAL_RESAMPLES: u32 = 399;
-
-    /// With the usual values for the rest.
-    pub fn new(method: Method, out: impl Into<PathBuf>) -> Settings {
-        Settings { method, out: out.into(), resamples: Settings::USUAL_RESAMPLES, seed: DEFAULT_SEED }
-    }
+    /// Games for each imbalance against each number of pawns
+    #[arg(
+        long,
+        help_heading = "With --variant",
+        conflicts_with = "folders",
+        default_value_t = 2000,
+        value_name = "N"
+    )]
+    pub games: u32,
+    /// Nodes a move
+    #[arg(
+        long,
+        help_heading = "With --variant",
+        conflicts_with = "folders",
+        default_value_t = 1000,
+        value_name = "N"
+    )]
+    pub nodes: u64,
+    #[arg(long, help_heading = "With --variant", conflicts_with = "folders", help = WEIGHTS_HELP, default_value = "default", value_name = "FILE")]
+    pub weights: String,
+    /// The folder for the games [default: the output's name, ending in .work]
+    #[arg(long, help_heading = "With --variant", conflicts_with = "folders", value_name = "DIR")]
+    pub work_dir: Option<PathBuf>,
 }
 
 #[non_exhaustive]
@@ -87,26 +79,26 @@ pub struct Measured {
 /// Measures the values, or continues to.
 pub fn run(settings: &Settings, context: &Context) -> Result<Measured> {
     within("resamples", settings.resamples, 39..=100_000)?;
-    context.install(|| match &settings.method {
-        Method::Regression { folders, only } => by_regression(settings, folders, only.as_deref(), context),
-        Method::Odds(odds) => by_odds(settings, odds, context),
+    context.install(|| match &settings.variant {
+        None => by_regression(settings, context),
+        Some(variant) => by_odds(settings, variant, context),
     })
 }
 
-fn by_odds(settings: &Settings, odds: &OddsSettings, context: &Context) -> Result<Measured> {
-    within("games", odds.games, 2..=1_000_000)?;
-    within("nodes", odds.nodes, NODES)?;
+fn by_odds(settings: &Settings, variant: &VariantSpec, context: &Context) -> Result<Measured> {
+    within("games", settings.games, 2..=1_000_000)?;
+    within("nodes", settings.nodes, NODES)?;
     let mut inputs = Inputs::default();
-    let variant = inputs.variant(&odds.variant, context)?;
-    let weights = inputs.weights(&variant, &odds.weights)?;
+    let variant = inputs.variant(variant, context)?;
+    let weights = inputs.weights(&variant, &settings.weights)?;
     let side = SideFiles::claim(&VALUES, &settings.out, &inputs)?;
-    let folder = &side.work_folder(odds.work_dir.as_deref())?;
-    let OddsSettings { games, nodes, .. } = *odds;
+    let folder = &side.work_folder(settings.work_dir.as_deref())?;
+    let Settings { games, nodes, .. } = *settings;
     let (seed, resamples) = (settings.seed, settings.resamples as usize);
     let odds = Odds {
         folder,
         weights: &weights,
-        origin: &odds.weights,
+        origin: &settings.weights,
         games,
         nodes,
         seed,
@@ -139,13 +131,9 @@ fn save(measured: Measured, method: &str, variant: &Variant, side: &SideFiles) -
     Ok(measured)
 }
 
-fn by_regression(
-    settings: &Settings,
-    folders: &[PathBuf],
-    only: Option<&str>,
-    context: &Context,
-) -> Result<Measured> {
-    let mut variants = variants_in(folders, only)?;
+fn by_regression(settings: &Settings, context: &Context) -> Result<Measured> {
+    let folders = &settings.folders;
+    let mut variants = variants_in(folders, settings.only.as_deref())?;
     // Games of the same variant without veterans are the control for their value, not a mixture.
     let controls: Vec<_> = variants.iter().filter_map(|variant| without_veterans(variant).ok()?).collect();
     variants.retain(|variant| !controls.iter().any(|control| control.same_rules(variant)));

@@ -56,7 +56,7 @@ impl RandomGames<'_> {
     /// Plays them, or those that `folder` still lacks.
     pub fn play(&self, folder: &Path, end: EndRules, label: &str, context: &Context) -> Result<Run> {
         let (opening, weights) = (Opening::random(RANDOM_PLIES), [vec![self.weights.clone()]]);
-        let job = Job::Selfplay { opening: opening.clone(), end, positions: None };
+        let job = Job::Selfplay { opening: opening.clone(), end, positions: None, rest: Default::default() };
         let variants = vec![VariantEntry::played_with(&weights[0], self.origin)];
         let manifest = Manifest::new(job, variants, vec![self.nodes], self.games, self.seed);
         let mut journal = Journal::open(folder, manifest, context)?;

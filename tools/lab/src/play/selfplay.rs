@@ -10,6 +10,7 @@ use super::schedule::{Round, Watch, play_missing, play_round};
 use super::search::{engine_turn, hash_bytes, policy_after};
 use crate::context::Context;
 use crate::error::{Result, bail};
+use crate::files::handover::Handover;
 use crate::seed::seeded;
 use crate::settings::{EndRules, Opening, Timeouts};
 use crate::store::journal::Journal;
@@ -29,8 +30,8 @@ const LONG_GAME_NODES: u64 = 20_000;
 pub enum Players<'a> {
     /// For each variant of the run, the weights of its replicates.
     Builtin(&'a [Vec<Weights>]),
-    /// Another engine, under this name. `references` has each variant as the user wrote it.
-    External { spec: &'a EngineSpec, name: &'a str, references: &'a [String] },
+    /// Another engine, under this name.
+    External { spec: &'a EngineSpec, name: &'a str, variants: &'a [Handover] },
 }
 
 /// How a run's games are played.
@@ -130,8 +131,8 @@ impl SelfPlay<'_> {
                     };
                     Ok(record.map(|record| Record { note, policies, ..record }))
                 }
-                Players::External { spec, name, references } => {
-                    let (variant, reference) = (&arm.variant, &references[variant]);
+                Players::External { spec, name, variants } => {
+                    let (variant, reference) = (&arm.variant, &variants[variant].reference);
                     let terms =
                         Terms { variant, reference, nodes: Some(nodes), timeouts: Timeouts::default() };
                     let engine = theirs.get(run, key, || External::new(spec, terms, context));

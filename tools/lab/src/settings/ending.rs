@@ -1,5 +1,6 @@
 //! When a game is not played out.
 
+use clap::{ArgMatches, Args, Command, FromArgMatches};
 use serde::{Deserialize, Serialize};
 
 use super::limits::within;
@@ -38,5 +39,44 @@ impl EndRules {
         within("win-score", rule.win_score, 1..=i16::MAX)?;
         within("draw-score", rule.draw_score, 0..=i16::MAX)?;
         within("adjudicate's plies", rule.win_plies.min(rule.draw_plies), 1..=20_000)
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Ending games")]
+struct EndFlags {
+    /// A game this long is left unfinished
+    #[arg(long, default_value_t = EndRules::USUAL.max_plies, value_name = "N")]
+    max_plies: u32,
+    /// End games that the scores have decided
+    #[arg(long)]
+    adjudicate: bool,
+    /// The centipawns that win when held for 6 plies
+    #[arg(long, requires = "adjudicate", default_value_t = Adjudication::USUAL.win_score, value_name = "CP")]
+    win_score: i16,
+    /// The centipawns within which 16 plies draw, after the first 80
+    #[arg(long, requires = "adjudicate", default_value_t = Adjudication::USUAL.draw_score, value_name = "CP")]
+    draw_score: i16,
+}
+
+impl FromArgMatches for EndRules {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<EndRules, clap::Error> {
+        let EndFlags { max_plies, adjudicate, win_score, draw_score } = EndFlags::from_arg_matches(matches)?;
+        let adjudication = Adjudication { win_score, draw_score, ..Adjudication::USUAL };
+        Ok(EndRules { max_plies, adjudication: adjudicate.then_some(adjudication) })
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        EndRules::from_arg_matches(matches).map(|rules| *self = rules)
+    }
+}
+
+impl Args for EndRules {
+    fn augment_args(command: Command) -> Command {
+        EndFlags::augment_args(command)
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        EndFlags::augment_args_for_update(command)
     }
 }

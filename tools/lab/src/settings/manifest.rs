@@ -1,6 +1,7 @@
 //! `run.json`: everything that decides a run's games.
 
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 use symchess_core::Variant;
 
 use super::ending::EndRules;
@@ -8,6 +9,7 @@ use super::matches::TimeControl;
 use super::opening::Opening;
 use super::positions::PositionOptions;
 use super::shard::Shard;
+use crate::error::Result;
 use crate::stats::sprt::Sprt;
 
 /// The one that is written. Earlier ones are migrated as they are read.
@@ -40,6 +42,9 @@ pub enum Job {
         /// The other engine that plays, if ours does not.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         engine: Option<Box<EngineEntry>>,
+        /// Its other settings. They are only compared, when the run is continued.
+        #[serde(flatten)]
+        rest: Map<String, Value>,
     },
     Preparation {
         opening: Opening,
@@ -49,6 +54,8 @@ pub enum Job {
         opening: Opening,
         end: EndRules,
         positions: Option<PositionOptions>,
+        #[serde(flatten)]
+        rest: Map<String, Value>,
     },
     Match {
         opening: Opening,
@@ -119,7 +126,22 @@ pub struct EngineEntry {
     pub weights: Option<WeightsEntry>,
 }
 
+/// Each field of `settings` that is not marked to be skipped, and then the keys of `more`.
+///
+/// So a new setting is stored with the games, and a run refuses to continue with another value. It should
+/// be left out where it has the value that older runs were played with.
+pub fn stored(settings: &impl Serialize, more: Value) -> Result<Value> {
+    let mut all: Map<String, Value> = serde_json::from_value(serde_json::to_value(settings)?)?;
+    all.extend(serde_json::from_value::<Map<String, Value>>(more)?);
+    Ok(all.into())
+}
+
 impl Job {
+    /// `resolved` has its `command`, and what the job has made of the settings that it does not store as given.
+    pub fn of(settings: &impl Serialize, resolved: Value) -> Result<Job> {
+        Ok(serde_json::from_value(stored(settings, resolved)?)?)
+    }
+
     /// Which positions its dataset has, if it makes one.
     pub fn positions(&self) -> Option<&PositionOptions> {
         if let Job::Selfplay { positions, .. } = self { positions.as_ref() } else { None }

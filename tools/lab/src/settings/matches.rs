@@ -1,10 +1,12 @@
 //! The terms of a match.
 
+use std::num::ParseFloatError;
 use std::str::FromStr;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::flags::defaults;
 use super::limits::within;
 use crate::error::{Result, ensure};
 use crate::stats::sprt::Sprt;
@@ -90,11 +92,20 @@ impl FromStr for TimeControl {
 }
 
 /// How long an engine may stay silent.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, clap::Args)]
+#[command(next_help_heading = "Timeouts")]
 pub struct Timeouts {
+    /// Seconds that an engine gets to start
+    #[arg(id = "start_timeout", long = "start-timeout", value_parser = seconds, default_value = "10", value_name = "S")]
     pub start: Duration,
-    /// For a move without a clock.
+    /// Seconds that an engine gets for a move under --nodes
+    #[arg(id = "move_timeout", long = "move-timeout", value_parser = seconds, default_value = "60", value_name = "S")]
     pub per_move: Duration,
+}
+
+/// What is no duration is left for `validate` to refuse with its range.
+fn seconds(text: &str) -> Result<Duration, ParseFloatError> {
+    Ok(Duration::try_from_secs_f64(text.parse()?).unwrap_or_default())
 }
 
 impl Timeouts {
@@ -106,14 +117,11 @@ impl Timeouts {
 
 impl Default for Timeouts {
     fn default() -> Timeouts {
-        Timeouts { start: Duration::from_secs(10), per_move: Duration::from_secs(60) }
+        defaults()
     }
 }
 
 impl Sprt {
-    /// The usual chance of accepting the wrong hypothesis.
-    pub const USUAL_ERROR: f64 = 0.05;
-
     pub(crate) fn validate(&self) -> Result<()> {
         [self.elo0, self.elo1].into_iter().try_for_each(|elo| within("sprt", elo, -300.0..=300.0))?;
         ensure!(self.elo0 < self.elo1, Settings, "in --sprt, E0 must be less than E1");

@@ -1,25 +1,29 @@
-//! The parts of jobs' settings that runs record, and their validation.
+//! The parts that jobs' settings share, with their flags and their validation.
 
 mod ending;
+pub(crate) mod flags;
 pub(crate) mod limits;
 pub(crate) mod manifest;
 mod matches;
 mod opening;
-mod opening_choice;
+mod opening_flags;
 mod positions;
 mod shard;
 mod training;
 mod tuning;
 
 pub use ending::{Adjudication, EndRules};
+pub use flags::{Flags, Given, Keyword, ValueType};
 pub use matches::{TimeControl, Timeouts};
-pub(crate) use opening::{BookEntry, Opening};
-pub use opening::{BookOrder, BookSettings, Neutral, Openings, Preparation, Sampling, StartSettings};
-pub use opening_choice::{OpeningChoice, OpeningKind};
+pub(crate) use opening::{BookEntry, BookSettings, Opening, Openings, Preparation, Sampling, StartSettings};
+pub use opening::{BookOrder, Neutral};
+pub(crate) use opening_flags::DefaultOpenings;
+pub use opening_flags::{BookFlags, OpeningFlags, OpeningKind};
 pub use positions::{PositionFormat, PositionOptions};
 pub use shard::Shard;
 pub use training::TrainOptions;
-pub use tuning::{Budget, FitOptions};
+pub(crate) use tuning::Budget;
+pub use tuning::FitOptions;
 
 pub use crate::stats::ranking::Aim;
 pub use crate::stats::sprt::{Sprt, SprtModel};

@@ -20,7 +20,6 @@ pub struct StartSettings {
 
 /// How self-play games are made to differ.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub enum Openings {
     Neutral(Neutral),
     /// The learnt line, and then neutral plies.
@@ -29,10 +28,13 @@ pub enum Openings {
 }
 
 /// Plies drawn evenly from the moves that lose no material.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, clap::Args)]
 pub struct Neutral {
+    /// The neutral plies that open each game
+    #[arg(id = "opening_plies", long = "opening-plies", default_value_t = Neutral::USUAL.plies, value_name = "N")]
     pub plies: u32,
-    /// How many centipawns worse than the best a move may be.
+    /// The centipawns of material that such a ply may lose
+    #[arg(id = "opening_margin", long = "opening-margin", default_value_t = Neutral::USUAL.margin, value_name = "CP")]
     pub margin: i32,
 }
 
@@ -93,11 +95,7 @@ pub struct BookSettings {
     pub plies: usize,
 }
 
-impl BookSettings {
-    pub const USUAL_PLIES: usize = 16;
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum BookOrder {
     Random,

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum PositionFormat {
     #[default]
@@ -10,17 +10,23 @@ pub enum PositionFormat {
     Csv,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, clap::Args)]
+#[command(next_help_heading = "Positions")]
 pub struct PositionOptions {
-    /// The format of the position files.
+    /// The format of the position files
+    #[arg(long, ignore_case = true, default_value = "parquet")]
     pub format: PositionFormat,
-    /// Keep only positions out of check whose move neither captures nor promotes.
+    /// Keep only positions out of check whose move neither captures nor promotes
+    #[arg(long)]
     pub quiet: bool,
-    /// Keep only the first occurrence of each position.
+    /// Keep only the first occurrence of each position
+    #[arg(long)]
     pub dedup: bool,
-    /// Keep only positions after this many plies.
+    /// Keep only positions after this many plies
+    #[arg(long, default_value_t = 0, value_name = "N")]
     pub min_ply: u32,
-    /// How many of the best moves to search for, and to store with their scores.
+    /// Also store this many best moves of each position, with their scores. Each gets as many nodes as the move played
+    #[arg(long, value_name = "K")]
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub policy: Option<u32>,
 }

@@ -9,22 +9,30 @@ use symchess_search::training::{LANES, MOST_UNITS};
 use super::limits::within;
 use crate::error::{Result, ensure};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, clap::Args)]
+#[command(next_help_heading = "Training")]
 #[non_exhaustive]
 pub struct TrainOptions {
-    /// The hidden units of each side's view. A wider network to start from keeps its own.
+    /// The hidden size, a multiple of 32. More units need more games, and search more slowly. A wider network to start from keeps its own
+    #[arg(long, default_value_t = TrainOptions::USUAL.units, value_name = "N")]
     pub units: u32,
-    /// The share of the target that is the game's result; the rest is the search's score.
+    /// The share of the target that is the game's result; the rest is the search's score
+    #[arg(long, default_value_t = TrainOptions::USUAL.result_weight, value_name = "X")]
     pub result_weight: f64,
-    /// Over about how many plies the search's scores are averaged; 1 takes each position's own.
+    /// Over about how many plies the search's scores are averaged; 1 takes each position's own
+    #[arg(long, default_value_t = TrainOptions::USUAL.horizon, value_name = "N")]
     pub horizon: u32,
-    /// Adam's largest step.
+    /// Adam's largest step
+    #[arg(long, default_value_t = TrainOptions::USUAL.learning_rate, value_name = "X")]
     pub learning_rate: f64,
-    /// How strongly each pass draws weights back to where they started.
+    /// How strongly each pass draws weights back to where they started
+    #[arg(long, default_value_t = TrainOptions::USUAL.weight_decay, value_name = "X")]
     pub weight_decay: f64,
-    /// The passes over the positions.
+    /// The passes over the positions
+    #[arg(long, default_value_t = TrainOptions::USUAL.epochs, value_name = "N")]
     pub epochs: u32,
-    /// The share of the games to use, which the seed draws.
+    /// The share of the games to use, which the seed draws
+    #[arg(long, default_value_t = TrainOptions::USUAL.sample, value_name = "X")]
     pub sample: f64,
 }
 

@@ -38,17 +38,23 @@ impl Budget {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, clap::Args)]
+#[command(next_help_heading = "Fitting")]
 pub struct FitOptions {
-    /// The share of the target that is the game's result; the rest is the search's score.
+    /// The share of the target that is the game's result; the rest is the search's score
+    #[arg(long, default_value_t = FitOptions::USUAL.result_weight, value_name = "X")]
     pub result_weight: f64,
-    /// Over about how many plies the search's scores are averaged; 1 takes each position's own.
+    /// Over about how many plies the search's scores are averaged; 1 takes each position's own
+    #[arg(long, default_value_t = FitOptions::USUAL.horizon, value_name = "N")]
     pub horizon: u32,
-    /// How strongly weights are held to where they started.
+    /// How strongly weights are held to where they started
+    #[arg(long, default_value_t = FitOptions::USUAL.regularisation, value_name = "X")]
     pub regularisation: f64,
-    /// Adam's first step, in centipawns.
+    /// Adam's first step, in centipawns
+    #[arg(long, default_value_t = FitOptions::USUAL.learning_rate, value_name = "X")]
     pub learning_rate: f64,
-    /// The most passes over the positions.
+    /// The most passes over the positions
+    #[arg(long, default_value_t = FitOptions::USUAL.epochs, value_name = "N")]
     pub epochs: u32,
 }
 

@@ -7,7 +7,7 @@ use super::elo::{NORMALIZED_UNIT, Outcomes};
 
 const EMPTY_CELL: f64 = 0.001;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum SprtModel {
     Normalized,

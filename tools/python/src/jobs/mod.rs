@@ -1,4 +1,4 @@
-//! The lab's jobs. Each turns keywords into its settings, as the command does with flags.
+//! The lab's jobs. Their keywords are the fields of their settings, so only their results are translated here.
 
 pub mod counting;
 pub mod endgame;

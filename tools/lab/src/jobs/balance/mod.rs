@@ -7,6 +7,7 @@ mod settings;
 use std::path::{Path, PathBuf};
 
 use replicates::Tuning;
+use serde_json::json;
 pub use settings::Settings;
 use symchess_core::Variant;
 use symchess_search::Weights;
@@ -19,6 +20,7 @@ use crate::analysis::starts::StartSearches;
 use crate::context::Context;
 use crate::error::{ErrorKind, Result, ensure};
 use crate::files::guard::Inputs;
+use crate::files::handover::Handover;
 use crate::files::tables::attach;
 use crate::play::opener::Opener;
 use crate::play::preparation;
@@ -36,13 +38,14 @@ const RUNS: &str = "runs";
 
 /// Plays the run, or continues it.
 pub fn run(settings: &Settings, context: &Context) -> Result<Reported> {
+    let settings = &settings.completed();
     settings.validate()?;
     let mut inputs = Inputs::default();
     let variants =
         settings.variants.iter().map(|v| inputs.variant(v, context)).collect::<Result<Vec<_>>>()?;
     refuse_repeats("variant", &variants.iter().map(Variant::name).collect::<Vec<_>>())?;
     context.install(|| {
-        let plan = Plan::new(settings.completed(), &variants, &mut inputs, context)?;
+        let plan = Plan::new(settings.clone(), &variants, &mut inputs, context)?;
         let folder = settings.out.clone().map_or_else(|| plan.default_folder(), Ok)?;
         plan.run(&folder, &inputs, context)
     })
@@ -55,12 +58,19 @@ struct Plan {
     openers: Vec<Opener>,
     /// For each variant, its replicates. None at all where another engine plays.
     weights: Vec<Vec<Weights>>,
-    engine: Option<(EngineSpec, EngineEntry)>,
+    engine: Option<OtherEngine>,
+}
+
+/// An engine that plays in place of ours.
+struct OtherEngine {
+    spec: EngineSpec,
+    entry: EngineEntry,
+    variants: Vec<Handover>,
 }
 
 /// What names each variant's weights. Tuning starts all of them from the same nothing.
 fn origins(settings: &Settings) -> Vec<&str> {
-    let usual = if settings.tune.is_some() { "untuned" } else { "default" };
+    let usual = if settings.tune { "untuned" } else { "default" };
     let origin =
         |variant| settings.weights.get(variant).or(settings.weights.first()).map_or(usual, String::as_str);
     (0..settings.variants.len()).map(origin).collect()
@@ -68,13 +78,13 @@ fn origins(settings: &Settings) -> Vec<&str> {
 
 impl Plan {
     fn new(settings: Settings, variants: &[Variant], inputs: &mut Inputs, context: &Context) -> Result<Plan> {
-        let opener =
-            |variant| Opener::new(variant, &settings.start, 0, settings.seed, settings.games, context);
+        let start = settings.start()?;
+        let opener = |variant| Opener::new(variant, &start, 0, settings.seed, settings.games, context);
         let openers = variants.iter().map(opener).collect::<Result<_>>()?;
         let origins = origins(&settings);
         let mut weights: Vec<Vec<Weights>> = if settings.engine.is_some() {
             Vec::new()
-        } else if settings.tune.is_some() {
+        } else if settings.tune {
             let count = settings.replicates.unwrap_or(replicates::USUAL_TUNED) as usize;
             let starts =
                 variants.iter().zip(&origins).map(|(variant, origin)| linear_start(variant, origin, inputs));
@@ -91,41 +101,37 @@ impl Plan {
         Ok(Plan { settings, variants: variants.into(), openers, weights, engine })
     }
 
-    fn manifest(&self) -> Manifest {
-        let Settings { end, games, seed, shard, tune, .. } = self.settings;
-        let job = Job::Balance {
-            opening: self.openers[0].opening.clone(),
-            end,
-            tuning: tune.map(|budget| budget.recipe("the given", &FitOptions::USUAL)),
-            primary: self.settings.primary.clone(),
-            engine: self.engine.as_ref().map(|engine| Box::new(engine.1.clone())),
-        };
+    fn manifest(&self) -> Result<Manifest> {
+        let Settings { games, seed, shard, .. } = self.settings;
+        let resolved = json!({
+            "command": "balance",
+            "opening": self.openers[0].opening,
+            "tuning": self.settings.tuning().map(|budget| budget.recipe("the given", &FitOptions::USUAL)),
+            "engine": self.engine.as_ref().map(|engine| &engine.entry),
+        });
+        let job = Job::of(&self.settings, resolved)?;
         let entry = |((index, variant), origin): ((usize, &Variant), &str)| match self.weights.get(index) {
             Some(replicates) => VariantEntry::played_with(replicates, origin),
             None => VariantEntry::unplayed(variant),
         };
         let variants = self.variants.iter().enumerate().zip(origins(&self.settings)).map(entry).collect();
-        Manifest { shard, ..Manifest::new(job, variants, self.settings.nodes.clone(), games, seed) }
+        Ok(Manifest { shard, ..Manifest::new(job, variants, self.settings.nodes.clone(), games, seed) })
     }
 
     /// What of its manifest is not known until it has tuned.
     fn unknown_keys(&self) -> &'static [&'static str] {
-        if self.settings.tune.is_some() {
-            &["recipe", "hash", "borrowed_from", "engine_behaviour"]
-        } else {
-            &[]
-        }
+        if self.settings.tune { &["recipe", "hash", "borrowed_from", "engine_behaviour"] } else { &[] }
     }
 
     fn run(mut self, folder: &Path, inputs: &Inputs, context: &Context) -> Result<Reported> {
         let starts = search_starts(&self.variants, context);
-        if let Some(budget) = self.settings.tune {
-            check_continues(folder, &self.manifest(), self.unknown_keys())?;
+        if let Some(budget) = self.settings.tuning() {
+            check_continues(folder, &self.manifest()?, self.unknown_keys())?;
             let tuning = Tuning { run_folder: folder, budget, seed: self.settings.seed };
             tuning.run(&mut self.weights, &origins(&self.settings), inputs, context)?;
             self.weights.iter_mut().try_for_each(|sets| attach(sets, self.settings.tables.as_deref()))?;
         }
-        let manifest = self.manifest();
+        let manifest = self.manifest()?;
         let play = |games| self.play(folder, Manifest { games, ..manifest.clone() }, context);
         let (run, lock) = match self.settings.precision {
             Some(margin) => precision::reach(margin, context, play)?,
@@ -152,8 +158,8 @@ impl Plan {
             ));
         }
         let players = match &self.engine {
-            Some((spec, entry)) => {
-                Players::External { spec, name: &entry.name, references: &self.settings.variants }
+            Some(OtherEngine { spec, entry, variants }) => {
+                Players::External { spec, name: &entry.name, variants }
             }
             None => Players::Builtin(&self.weights),
         };
@@ -179,7 +185,7 @@ impl Plan {
 
     /// The same settings name the same folder, and so continue its run.
     fn default_folder(&self) -> Result<PathBuf> {
-        let text = serde_json::to_vec(&Manifest { games: 0, program: String::new(), ..self.manifest() })?;
+        let text = serde_json::to_vec(&Manifest { games: 0, program: String::new(), ..self.manifest()? })?;
         Ok(Path::new(RUNS).join(format!("balance-{}", &hash_text(&text)[..8])))
     }
 }
@@ -197,21 +203,18 @@ fn search_starts(variants: &[Variant], context: &Context) -> StartSearches {
 }
 
 /// Starts the engine for each variant, to learn its name and make sure that it plays them all.
-fn probe(
-    command: &str,
-    settings: &Settings,
-    variants: &[Variant],
-    context: &Context,
-) -> Result<(EngineSpec, EngineEntry)> {
+fn probe(command: &str, settings: &Settings, variants: &[Variant], context: &Context) -> Result<OtherEngine> {
     let options: Vec<&str> = settings.options.iter().map(String::as_str).collect();
     let (spec, mut id) =
         (EngineSpec::parse(&variants[0], command, &options, "default", None)?, String::new());
     ensure!(spec.weights().is_none(), Settings, "the built-in engine plays unless --engine names another");
     ensure!(spec.nodes.is_none(), Settings, "give the engine's nodes with --nodes");
-    for (variant, reference) in variants.iter().zip(&settings.variants) {
+    let handovers =
+        settings.variants.iter().zip(variants).map(|(spec, variant)| Handover::new(spec, variant));
+    let handovers = handovers.collect::<Result<Vec<_>>>()?;
+    for (variant, Handover { reference, .. }) in variants.iter().zip(&handovers) {
         let terms = Terms { variant, reference, nodes: None, timeouts: Timeouts::default() };
         id = External::new(&spec, terms, context).probe(std::iter::empty())?;
     }
-    let entry = spec.entry(&id);
-    Ok((spec, entry))
+    Ok(OtherEngine { entry: spec.entry(&id), spec, variants: handovers })
 }

@@ -6,73 +6,109 @@ use symchess_core::text::{quote, suggest};
 
 use crate::analysis::metric::Metric;
 use crate::error::{Result, ensure};
+use crate::files::variant_spec::VariantSpec;
+use crate::settings::flags::{SEED_HELP, SHARD_HELP, TABLES_HELP, defaults};
 use crate::settings::limits::{GAMES, NODES, REPLICATES, refuse_repeats, within};
-use crate::settings::{Budget, DEFAULT_SEED, EndRules, Neutral, Openings, Shard, StartSettings};
+use crate::settings::{
+    Budget, DEFAULT_SEED, DefaultOpenings, EndRules, OpeningFlags, Openings, Shard, StartSettings,
+};
 
 const USUAL_PRIMARY: [Metric; 2] = [Metric::Edge, Metric::Drawishness];
 
-#[derive(Clone, Debug)]
+// A skipped field either decides no game, or is stored in the form that the job resolves it to.
+#[derive(Clone, Debug, clap::Args, serde::Serialize)]
 #[non_exhaustive]
 pub struct Settings {
-    /// Names or files, with any switches. The baseline is `chess`, or else the first.
-    pub variants: Vec<String>,
-    /// For each variant and budget, over all its replicates.
+    /// A variant to play, as often as wanted; the baseline is chess, or else the first
+    #[arg(long = "variant", default_values = ["russian", "chess"], value_name = "V")]
+    #[serde(skip)]
+    pub variants: Vec<VariantSpec>,
+    /// Games for each variant and budget
+    #[arg(long, default_value_t = 400, value_name = "N")]
+    #[serde(skip)]
     pub games: u32,
-    /// In place of `games`: play until White's score is known to within this.
+    /// Instead of --games, play until White's score is known to within this, such as 0.01
+    #[arg(long, conflicts_with_all = ["games", "shard"], value_name = "X")]
+    #[serde(skip)]
     pub precision: Option<f64>,
-    /// Games of each variant and budget against twice the budget.
+    /// Also play this many games of each variant and budget against twice the budget
+    #[arg(long, conflicts_with = "shard", value_name = "N")]
+    #[serde(skip)]
     pub doubling: Option<u32>,
-    /// The budgets, in nodes a move.
+    /// Nodes a move; several give a ladder of budgets
+    #[arg(long, default_value = "2000", value_delimiter = ',', value_name = "N[,N...]")]
+    #[serde(skip)]
     pub nodes: Vec<u64>,
-    /// The run folder. Without one, it is under `runs` and named after the settings.
+    /// The run folder [default: one under runs/, named after the settings]
+    #[arg(long, value_name = "DIR")]
+    #[serde(skip)]
     pub out: Option<PathBuf>,
-    /// None for the usual ones, or one for all variants, or one for each. A folder holds replicates.
+    /// A weight file or a network, a folder of them as replicates, or default, network, linear, untuned or material: one for all variants, or one for each in order
+    #[arg(long, value_name = "FILE")]
+    #[serde(skip)]
     pub weights: Vec<String>,
-    /// Over how many sets of weights each arm is spread. Without a number, over all that it has.
+    /// Sets of weights to spread each arm's games over [default: all that it has, or 4 with --tune]
+    #[arg(long, value_name = "K")]
+    #[serde(skip)]
     pub replicates: Option<u32>,
-    /// A folder with endgame tables for every variant.
-    pub tables: Option<PathBuf>,
-    /// The command of a UCI engine that plays in place of ours.
+    /// The command of another UCI engine, which then plays every arm
+    #[arg(long, value_name = "CMD")]
+    #[serde(skip)]
     pub engine: Option<String>,
-    /// `NAME=VALUE` for that engine.
+    /// A UCI option of that engine
+    #[arg(long = "option", value_name = "NAME=VALUE")]
+    #[serde(skip)]
     pub options: Vec<String>,
-    /// The comparisons that are to give verdicts, each a metric's column with any `@NODES`.
-    /// Without any, they are the edge and the drawishness.
+    /// The comparisons that are to give verdicts; the rest are exploration [default: edge,drawishness]
+    #[arg(long, value_delimiter = ',', value_name = "METRIC[@NODES][,...]")]
     pub primary: Vec<String>,
+    #[arg(long, help = TABLES_HELP, value_name = "DIR")]
+    #[serde(skip)]
+    pub tables: Option<PathBuf>,
+    #[arg(long, help = SEED_HELP, default_value_t = DEFAULT_SEED, value_name = "S")]
+    #[serde(skip)]
     pub seed: u64,
+    #[arg(long, help = SHARD_HELP, default_value_t = Shard::WHOLE, value_name = "I/N")]
+    #[serde(skip)]
     pub shard: Shard,
-    /// Without a book or a kind of openings, they are neutral.
-    pub start: StartSettings,
-    /// First tune every variant's replicates with this budget.
-    pub tune: Option<Budget>,
+    #[command(flatten)]
+    #[serde(skip)]
+    pub openings: OpeningFlags,
+    /// First tune every variant's replicates, with the same budget for each
+    #[arg(long, help_heading = "Tuning")]
+    #[serde(skip)]
+    pub tune: bool,
+    /// Rounds of playing, fitting and testing
+    #[arg(long, help_heading = "Tuning", requires = "tune", default_value_t = Budget::USUAL.generations, value_name = "N")]
+    #[serde(skip)]
+    pub tune_generations: u32,
+    /// Games in each round, and a fifth as many to test it
+    #[arg(long, help_heading = "Tuning", requires = "tune", default_value_t = Budget::USUAL.games, value_name = "N")]
+    #[serde(skip)]
+    pub tune_games: u32,
+    /// Nodes a move while tuning
+    #[arg(long, help_heading = "Tuning", requires = "tune", default_value_t = Budget::USUAL.nodes, value_name = "N")]
+    #[serde(skip)]
+    pub tune_nodes: u64,
+    #[command(flatten)]
     pub end: EndRules,
 }
 
 impl Default for Settings {
     fn default() -> Settings {
-        Settings {
-            variants: vec!["russian".into(), "chess".into()],
-            games: 400,
-            precision: None,
-            doubling: None,
-            nodes: vec![2000],
-            out: None,
-            weights: Vec::new(),
-            replicates: None,
-            tables: None,
-            engine: None,
-            options: Vec::new(),
-            primary: Vec::new(),
-            seed: DEFAULT_SEED,
-            shard: Shard::WHOLE,
-            start: StartSettings::default(),
-            tune: None,
-            end: EndRules::USUAL,
-        }
+        defaults()
     }
 }
 
 impl Settings {
+    pub(super) fn start(&self) -> Result<StartSettings> {
+        self.openings.start(DefaultOpenings::Neutral)
+    }
+
+    pub(super) fn tuning(&self) -> Option<Budget> {
+        self.tune.then(|| Budget::new(self.tune_generations, self.tune_games, self.tune_nodes))
+    }
+
     pub(super) fn validate(&self) -> Result<()> {
         within("games", self.games, GAMES)?;
         self.precision.map_or(Ok(()), |margin| within("precision", margin, 0.0002..=0.5))?;
@@ -83,6 +119,7 @@ impl Settings {
             Settings,
             "a run with --precision or --doubling cannot be sharded"
         );
+        ensure!(!self.variants.is_empty(), Settings, "no variant is given");
         self.nodes.iter().try_for_each(|&nodes| within("nodes", nodes, NODES))?;
         refuse_repeats("budget", &self.nodes)?;
         ensure!(
@@ -91,9 +128,9 @@ impl Settings {
             "give --weights once, or once for each of the {} variants",
             self.variants.len()
         );
-        self.tune.map_or(Ok(()), |budget| budget.validate("tune-"))?;
+        self.tuning().map_or(Ok(()), |budget| budget.validate("tune-"))?;
         self.validate_engine().and(self.validate_primary())?;
-        self.shard.validate().and(self.start.validate()).and(self.end.validate())
+        self.shard.validate().and(self.end.validate())
     }
 
     fn validate_engine(&self) -> Result<()> {
@@ -102,9 +139,9 @@ impl Settings {
             ("--weights", !self.weights.is_empty()),
             ("--replicates", self.replicates > Some(1)),
             ("--tables", self.tables.is_some()),
-            ("--tune", self.tune.is_some()),
+            ("--tune", self.tune),
             ("--doubling", self.doubling.is_some()),
-            ("near-best openings", matches!(self.start.openings, Some(Openings::NearBest(_)))),
+            ("near-best openings", matches!(self.start()?.openings, Some(Openings::NearBest(_)))),
         ];
         for (what, is_given) in for_ours_alone {
             ensure!(!is_given || self.engine.is_none(), Settings, "{what} and --engine cannot go together");
@@ -138,9 +175,7 @@ impl Settings {
     /// With what was left open filled in.
     pub(super) fn completed(&self) -> Settings {
         let mut settings = self.clone();
-        if self.start.book.is_none() && self.start.random_plies.is_none() {
-            settings.start.openings.get_or_insert(Openings::Neutral(Neutral::USUAL));
-        }
+        settings.primary = self.primary.iter().map(|name| name.trim().to_lowercase()).collect();
         if self.primary.is_empty() {
             settings.primary = USUAL_PRIMARY.map(|metric| metric.column().into()).into();
         }

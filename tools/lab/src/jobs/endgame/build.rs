@@ -6,7 +6,7 @@ use symchess_core::Variant;
 use symchess_endgame::{Material, Summary};
 
 use super::index::Index;
-use super::{Settings, parse_all, watched};
+use super::{Place, parse_all, watched};
 use crate::context::Context;
 use crate::error::{At, ErrorKind, Result, ensure};
 use crate::files::guard::Inputs;
@@ -24,16 +24,25 @@ pub struct Built {
     pub page: PathBuf,
 }
 
-/// Builds the tables of `materials`, and every table of up to `men` men. It keeps those that are there.
-pub fn build(
-    settings: &Settings,
-    materials: &[String],
-    men: Option<usize>,
-    context: &Context,
-) -> Result<Built> {
+#[derive(Clone, Debug, clap::Args)]
+#[non_exhaustive]
+pub struct BuildSettings {
+    /// Each side's pieces as in FEN, such as KRvK or KB~NvK
+    #[arg(value_name = "MATERIAL")]
+    pub materials: Vec<String>,
+    /// Build every table of up to this many pieces, with the kings
+    #[arg(long, value_name = "N")]
+    pub men: Option<usize>,
+    #[command(flatten)]
+    pub place: Place,
+}
+
+/// Builds the tables that are asked for, and keeps those that are there.
+pub fn build(settings: &BuildSettings, context: &Context) -> Result<Built> {
+    let (materials, men) = (&settings.materials, settings.men);
     ensure!(!materials.is_empty() || men.is_some(), Settings, "give a material such as KRvK, or --men");
-    let (mut inputs, root) = (Inputs::default(), &settings.tables);
-    let variant = inputs.variant(&settings.variant, context)?;
+    let (mut inputs, root) = (Inputs::default(), &settings.place.tables);
+    let variant = inputs.variant(&settings.place.variant, context)?;
     let mut shelf = Shelf::own(root, &variant)?;
     let order = plan(&shelf, parse_all(&variant, materials)?, men)?;
     let index = Index::open(root, &inputs)?;

@@ -8,29 +8,27 @@ mod verify;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-pub use build::{Built, build};
-pub use probe::{Answer, Positions, probe};
+pub use build::{BuildSettings, Built, build};
+pub use probe::{Answer, ProbeSettings, probe};
 use symchess_core::Variant;
 use symchess_endgame::{Material, Watch};
 pub use symchess_endgame::{Summary, Value};
-pub use verify::{Verified, verify};
+pub use verify::{Verified, VerifySettings, verify};
 
 use crate::context::Context;
 use crate::error::Result;
+use crate::files::variant_spec::VariantSpec;
+use crate::settings::flags::VARIANT_HELP;
 
-#[derive(Clone, Debug)]
+/// Whose tables they are, and where.
+#[derive(Clone, Debug, clap::Args)]
 #[non_exhaustive]
-pub struct Settings {
-    /// A name or a file, with any switches.
-    pub variant: String,
-    /// The folder of tables, which may serve many variants.
+pub struct Place {
+    #[arg(long, help = VARIANT_HELP, default_value = "russian", value_name = "V")]
+    pub variant: VariantSpec,
+    /// The folder of tables, which may serve many variants
+    #[arg(long, value_name = "DIR")]
     pub tables: PathBuf,
-}
-
-impl Settings {
-    pub fn new(variant: &str, tables: impl Into<PathBuf>) -> Settings {
-        Settings { variant: variant.into(), tables: tables.into() }
-    }
 }
 
 fn parse_all(variant: &Variant, names: &[String]) -> Result<Vec<Material>> {

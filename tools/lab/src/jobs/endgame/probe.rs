@@ -1,24 +1,29 @@
 //! Looking positions up.
 
-use std::path::Path;
+use std::path::PathBuf;
 
 use symchess_core::{Move, Position};
 use symchess_endgame::{Material, Value};
 
-use super::Settings;
+use super::Place;
 use crate::context::Context;
 use crate::error::{Result, error};
 use crate::files::guard::Inputs;
 use crate::files::input::for_each_epd;
 use crate::files::tables::Shelf;
 
-/// What to look up.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug, clap::Args)]
+#[command(group = clap::ArgGroup::new("what").required(true).args(["fen", "epd"]))]
 #[non_exhaustive]
-pub enum Positions<'a> {
-    Fen(&'a str),
-    /// A file with a FEN or an EPD on each line.
-    Epd(&'a Path),
+pub struct ProbeSettings {
+    /// One position
+    #[arg(long)]
+    pub fen: Option<String>,
+    /// A file with a position on each line
+    #[arg(long, value_name = "FILE")]
+    pub epd: Option<PathBuf>,
+    #[command(flatten)]
+    pub place: Place,
 }
 
 /// What the tables say of a position.
@@ -39,15 +44,16 @@ fn answer(shelf: &mut Shelf, position: Position) -> Result<Answer> {
 }
 
 /// Answers for each position, in order. It reads only the tables that they need.
-pub fn probe(settings: &Settings, positions: Positions, context: &Context) -> Result<Vec<Answer>> {
-    let variant = Inputs::default().variant(&settings.variant, context)?;
-    let (mut shelf, mut answers) = (Shelf::find(&settings.tables, &variant)?, Vec::new());
-    match positions {
-        Positions::Fen(fen) => {
+pub fn probe(settings: &ProbeSettings, context: &Context) -> Result<Vec<Answer>> {
+    let variant = Inputs::default().variant(&settings.place.variant, context)?;
+    let (mut shelf, mut answers) = (Shelf::find(&settings.place.tables, &variant)?, Vec::new());
+    match &settings.epd {
+        None => {
+            let fen = settings.fen.as_deref().unwrap_or_default();
             let position = variant.position(fen).map_err(|cause| error!(Settings, "{cause}"))?;
             answers.push(answer(&mut shelf, position)?);
         }
-        Positions::Epd(path) => {
+        Some(path) => {
             for_each_epd(&variant, path, |_, epd| {
                 context.check()?;
                 answer(&mut shelf, epd.position).map(|found| answers.push(found))

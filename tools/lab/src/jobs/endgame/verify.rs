@@ -1,6 +1,6 @@
 //! Proving stored tables right.
 
-use super::{Settings, parse_all, watched};
+use super::{Place, parse_all, watched};
 use crate::context::Context;
 use crate::error::{At, Result};
 use crate::files::guard::Inputs;
@@ -15,11 +15,21 @@ pub struct Verified {
     pub entries: u64,
 }
 
-/// Checks the tables of `materials`, or without any, all of the variant's. It fails at the first wrong entry.
-pub fn verify(settings: &Settings, materials: &[String], context: &Context) -> Result<Vec<Verified>> {
-    let variant = Inputs::default().variant(&settings.variant, context)?;
-    let named = parse_all(&variant, materials)?;
-    let mut shelf = Shelf::find(&settings.tables, &variant)?;
+#[derive(Clone, Debug, clap::Args)]
+#[non_exhaustive]
+pub struct VerifySettings {
+    /// The tables to check [default: all of the variant's]
+    #[arg(value_name = "MATERIAL")]
+    pub materials: Vec<String>,
+    #[command(flatten)]
+    pub place: Place,
+}
+
+/// Checks the tables, and fails at the first wrong entry.
+pub fn verify(settings: &VerifySettings, context: &Context) -> Result<Vec<Verified>> {
+    let variant = Inputs::default().variant(&settings.place.variant, context)?;
+    let named = parse_all(&variant, &settings.materials)?;
+    let mut shelf = Shelf::find(&settings.place.tables, &variant)?;
     let materials = if named.is_empty() { shelf.materials()? } else { named };
     let count = materials.len();
     let one = |(number, material)| {

@@ -25,13 +25,15 @@ pub fn play(
 ) -> Result<Reported> {
     let (folder, shards) = (rounds.final_folder(), rounds.shards_of_final());
     if settings.shard == Shard::WHOLE && !shards.is_empty() && !folder.join(MANIFEST).exists() {
-        merge::run(&shards, &folder, context)?;
+        merge::run(&merge::Settings { folders: shards, out: folder.clone() }, context)?;
     }
     let mut last = balance::Settings::default();
-    (last.variants, last.games, last.nodes) = (references.into(), games, vec![settings.nodes]);
+    last.variants = references.iter().map(|reference| settings.variant.relative(reference)).collect();
+    (last.games, last.nodes) = (games, vec![settings.nodes]);
     (last.weights, last.out) = (vec![settings.weights.clone()], Some(folder));
     (last.seed, last.shard, last.end) = (settings.seed, settings.shard, settings.end);
-    last.start = settings.start();
+    last.openings.opening_plies = Some(settings.openings.plies);
+    last.openings.opening_margin = Some(settings.openings.margin);
     last.primary = settings.goals.iter().map(|goal| goal.metric.column().into()).collect();
     let reported = balance::run(&last, context)?;
     context.check().map(|()| reported)
@@ -86,13 +88,7 @@ pub fn judge(settings: &Settings, references: Vec<String>, reported: &Reported) 
         finalists: layers.iter().flatten().map(|&place| arms[place].arm.variant.clone()).collect(),
         effects: Vec::new(),
         by_networks: reported.analysis.weights().iter().any(|(_, weights)| weights.network),
-        // A sweep has one kind of openings, which need not be named.
-        warnings: reported
-            .analysis
-            .warnings()
-            .iter()
-            .map(|text| text.replace("Name the --openings, and draw", "Draw"))
-            .collect(),
+        warnings: reported.analysis.warnings(),
         goals,
     }
 }

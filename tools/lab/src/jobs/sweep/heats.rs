@@ -43,7 +43,7 @@ impl<'a> Track<'a> {
             |networks| replicates::load(base, &settings.weights, networks, None, &mut Inputs::default());
         let mut track = Track { settings, candidates, weights: of_base(true)?, has_networks: true };
         let has_network = |own: &Candidate| {
-            load(&own.reference).is_ok_and(|variant| Weights::strongest(&variant).has_network())
+            load(&own.reference, settings).is_ok_and(|variant| Weights::strongest(&variant).has_network())
         };
         if settings.weights == "default"
             && !(track.weights[0].has_network() && candidates.par_iter().all(has_network))
@@ -66,7 +66,7 @@ impl<'a> Track<'a> {
         mut keep: impl FnMut(Heat) -> Result<()>,
     ) -> Result<()> {
         let (&Settings { nodes, end, seed, .. }, candidate) = (self.settings, &self.candidates[index]);
-        let variant = load(&candidate.reference)?;
+        let variant = load(&candidate.reference, self.settings)?;
         ensure!(
             identity(&variant) == candidate.identity,
             Data,
@@ -106,7 +106,9 @@ impl<'a> Track<'a> {
     ) -> Result<()> {
         context.check()?;
         let win = match numbers {
-            [1, ..] => StartWin::of(&StartSearch::of(&load(&self.candidates[index].reference)?)),
+            [1, ..] => {
+                StartWin::of(&StartSearch::of(&load(&self.candidates[index].reference, self.settings)?))
+            }
             _ => None,
         };
         self.play(index, numbers, context, |heat| {

@@ -29,7 +29,7 @@ use crate::files::weights::fingerprint;
 use crate::report::sweep_page;
 use crate::seed::hash_text;
 use crate::settings::Shard;
-use crate::settings::manifest::WeightsEntry;
+use crate::settings::manifest::{WeightsEntry, stored};
 use crate::stats::race::Race;
 use crate::store::rounds::{ENGINE, FORMAT, Rounds};
 
@@ -142,23 +142,16 @@ fn recorded(settings: &Settings, track: &Track) -> Result<Value> {
     let texts: String =
         track.candidates.iter().map(|own| format!("{} {}\n", own.reference, own.files)).collect();
     let hash = hash_text((texts + &load_with_files(&settings.variant)?.1).as_bytes());
-    Ok(json!({
+    let resolved = json!({
         "format": FORMAT,
-        "variant": settings.variant,
         "candidates": {"count": track.candidates.len(), "hash": hash},
         "goals": Vec::from_iter(settings.goals.iter().map(Goal::to_string)),
-        "games": settings.games,
-        "nodes": settings.nodes,
-        "finalists": settings.finalists,
-        "seed": settings.seed,
-        "end": settings.end,
-        "openings": settings.openings,
-        "weights": settings.weights,
         ENGINE: {
             "weights": Vec::from_iter(track.weights.iter().map(fingerprint)),
             "behaviour": WeightsEntry::new(&track.weights[0], "").engine_behaviour,
         },
-    }))
+    });
+    stored(settings, resolved)
 }
 
 fn warn_of_invalid(space: &Space, context: &Context) {
@@ -221,10 +214,10 @@ pub fn run(settings: &Settings, out: &Path, context: &Context) -> Result<Swept> 
 
         let rivals: Vec<usize> =
             race.alive.iter().copied().filter(|&index| Some(index) != space.base).collect();
-        let references = [&settings.variant]
+        let references = [settings.variant.reference()]
             .into_iter()
-            .chain(rivals.iter().map(|&index| &space.candidates[index].reference));
-        let references: Vec<String> = references.cloned().collect();
+            .chain(rivals.iter().map(|&index| space.candidates[index].reference.as_str()));
+        let references: Vec<String> = references.map(Into::into).collect();
         let reported =
             finals::play(settings, &references, race.final_games(references.len()), &rounds, context)?;
         if settings.shard != Shard::WHOLE {

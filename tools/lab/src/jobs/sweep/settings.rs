@@ -5,11 +5,12 @@ use std::str::FromStr;
 
 use symchess_core::text::quote;
 
-use crate::analysis::metric::Metric;
 use crate::analysis::sweep::Goal;
 use crate::error::{Result, ensure};
+use crate::files::variant_spec::VariantSpec;
+use crate::settings::flags::{SEED_HELP, VARIANT_HELP, WEIGHTS_HELP, defaults};
 use crate::settings::limits::{GAMES, NODES, refuse_repeats, within};
-use crate::settings::{Aim, DEFAULT_SEED, EndRules, Neutral, Openings, Shard, StartSettings};
+use crate::settings::{DEFAULT_SEED, EndRules, Neutral, Openings, Shard, StartSettings};
 
 /// The most candidates in a space, before any is found to be invalid or a repeat.
 pub const LARGEST_SPACE: usize = 100_000;
@@ -81,56 +82,62 @@ impl FromStr for Constraint {
     }
 }
 
-#[derive(Clone, Debug)]
+// A skipped field either decides no game, or is stored in the form that the job resolves it to.
+#[derive(Clone, Debug, clap::Args, serde::Serialize)]
 #[non_exhaustive]
 pub struct Settings {
-    /// The base, which the candidates change and are compared with.
-    pub variant: String,
-    /// Each is `KEY=A/B/C`.
+    #[arg(long, help = VARIANT_HELP, default_value = "russian", value_name = "V")]
+    pub variant: VariantSpec,
+    /// A key and its values; the space is the product of all such lists
+    #[arg(long, help_heading = "The space", value_name = "KEY=A/B/C")]
+    #[serde(skip)]
     pub vary: Vec<String>,
-    /// A file with a variant on each line.
+    /// A file with a variant on each line; one that starts with + changes --variant
+    #[arg(long, help_heading = "The space", value_name = "FILE")]
+    #[serde(skip)]
     pub list: Option<PathBuf>,
+    /// Arrangements of the king's rank: all, or a number to sample
+    #[arg(long, help_heading = "The space", value_name = "all|N")]
+    #[serde(skip)]
     pub starts: Option<Starts>,
-    /// Without one, as in the variant's own start.
+    /// How Black's pieces follow White's [default: as in the variant]
+    #[arg(long, help_heading = "The space", value_name = "mirrored|rotated")]
+    #[serde(skip)]
     pub black: Option<Black>,
+    /// Any of central-king, bishops-on-both-colours and pawns-defended
+    #[arg(long, help_heading = "The space", value_delimiter = ',', value_name = "WHAT[,...]")]
+    #[serde(skip)]
     pub require: Vec<Constraint>,
+    /// A figure with a target, min or max; the first ranks the finalists
+    #[arg(long = "goal", default_values = ["white_score=0.5", "draw_rate=min"], value_name = "FIGURE=X")]
+    #[serde(skip)]
     pub goals: Vec<Goal>,
-    /// The whole budget.
+    /// The whole budget
+    #[arg(long, default_value_t = 20_000, value_name = "N")]
     pub games: u32,
+    /// Nodes a move
+    #[arg(long, default_value_t = 500, value_name = "N")]
     pub nodes: u64,
-    /// The least number of candidates in the final.
+    /// The least number of candidates that reach the final
+    #[arg(long, default_value_t = 3, value_name = "K")]
     pub finalists: usize,
-    /// As for `balance`, and for all candidates alike.
-    pub weights: String,
-    /// For the race and the final alike.
+    #[command(flatten)]
     pub openings: Neutral,
-    pub seed: u64,
+    /// Play share I of N of the next round, in the same --out; a call without it joins the shares
+    #[arg(long, default_value_t = Shard::WHOLE, value_name = "I/N")]
+    #[serde(skip)]
     pub shard: Shard,
+    #[arg(long, help = WEIGHTS_HELP, default_value = "default", value_name = "FILE")]
+    pub weights: String,
+    #[arg(long, help = SEED_HELP, default_value_t = DEFAULT_SEED, value_name = "S")]
+    pub seed: u64,
+    #[command(flatten)]
     pub end: EndRules,
 }
 
 impl Default for Settings {
     fn default() -> Settings {
-        Settings {
-            variant: "russian".into(),
-            vary: Vec::new(),
-            list: None,
-            starts: None,
-            black: None,
-            require: Vec::new(),
-            goals: vec![
-                Goal { metric: Metric::WhiteScore, aim: Aim::Target(0.5) },
-                Goal { metric: Metric::DrawRate, aim: Aim::Min },
-            ],
-            games: 20_000,
-            nodes: 500,
-            finalists: 3,
-            weights: "default".into(),
-            openings: Neutral::USUAL,
-            seed: DEFAULT_SEED,
-            shard: Shard::WHOLE,
-            end: EndRules::USUAL,
-        }
+        defaults()
     }
 }
 

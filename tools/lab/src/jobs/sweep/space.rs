@@ -16,6 +16,7 @@ use crate::context::Context;
 use crate::error::{At, Result, bail, ensure, error};
 use crate::files::guard::Inputs;
 use crate::files::input::{cannot_read, read_settings};
+use crate::files::variant_spec::VariantSpec;
 use crate::files::weights::is_named;
 use crate::jobs::balance::replicates;
 use crate::seed::hash_text;
@@ -69,13 +70,14 @@ pub fn identity(variant: &Variant) -> u128 {
     xxh3_128(variant.identity().as_bytes())
 }
 
-pub fn load(reference: &str) -> Result<Variant> {
-    Ok(load_with_files(reference)?.0)
+/// A candidate, with the base's files as the sweep was given them.
+pub fn load(reference: &str, settings: &Settings) -> Result<Variant> {
+    Ok(load_with_files(&settings.variant.relative(reference))?.0)
 }
 
-pub fn load_with_files(reference: &str) -> Result<(Variant, String)> {
+pub fn load_with_files(spec: &VariantSpec) -> Result<(Variant, String)> {
     let mut inputs = Inputs::default();
-    let variant = inputs.variant(reference, &Context::default())?;
+    let variant = inputs.variant(spec, &Context::default())?;
     Ok((variant, inputs.variant_files().iter().map(|(_, text)| hash_text(text.as_bytes())).collect()))
 }
 
@@ -139,7 +141,7 @@ impl Draft {
     }
 
     fn judge(&self, settings: &Settings) -> Result<Judged> {
-        let (variant, files) = load_with_files(&self.reference)?;
+        let (variant, files) = load_with_files(&settings.variant.relative(&self.reference))?;
         if !is_named(&settings.weights) || settings.weights == "network" {
             replicates::load(&variant, &settings.weights, false, None, &mut Inputs::default())?;
         }
@@ -175,12 +177,13 @@ impl Space {
                         .ok_or_else(|| too_large(format_args!("up to {}", arranger.count())))?;
                     (all.len(), Box::new(all.into_iter().map(|order| arranged(arranger, order))))
                 }
-                (.., Some(path)) => {
-                    listed(path, &settings.variant).map(|all| (all.len(), Box::new(all.into_iter()) as _))?
-                }
+                (.., Some(path)) => listed(path, settings.variant.reference())
+                    .map(|all| (all.len(), Box::new(all.into_iter()) as _))?,
                 _ => (
                     1,
-                    Box::new([Draft { reference: settings.variant.clone(), ..Draft::default() }].into_iter()),
+                    Box::new(
+                        [Draft { reference: settings.variant.to_string(), ..Draft::default() }].into_iter(),
+                    ),
                 ),
             };
         if count * combinations.len() > LARGEST_SPACE {
@@ -202,9 +205,9 @@ impl Space {
                 |root| combinations.par_iter().map(|more| judge(root, more)).collect::<Result<Vec<_>>>();
             for judged in batch.par_iter().map(each).collect::<Result<Vec<_>>>()? {
                 let before = space.candidates.len();
-                judged
-                    .into_iter()
-                    .for_each(|(verdict, draft)| space.add(draft, verdict, (own, &settings.variant)));
+                judged.into_iter().for_each(|(verdict, draft)| {
+                    space.add(draft, verdict, (own, settings.variant.reference()))
+                });
                 if !is_sample || space.candidates.len() > before {
                     found += 1;
                     progress.step("");
