@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use crate::board::Ending;
 pub use crate::board::Status;
+use crate::board::{Ending, Visit};
 use crate::{Color, Move, MoveError, Position};
 
 /// Who won.
@@ -74,8 +74,8 @@ pub struct Game {
     start: Position,
     position: Position,
     moves: Vec<Move>,
-    /// The key of the position before each move.
-    keys: Vec<u64>,
+    /// The position before each move, as far as a repetition needs it.
+    visits: Vec<Visit>,
     /// The position before each move, kept only from the first [`Game::undo`] on.
     earlier: Option<Vec<Position>>,
 }
@@ -83,7 +83,7 @@ pub struct Game {
 impl Game {
     /// A game with no moves yet.
     pub fn new(start: Position) -> Game {
-        Game { position: start.clone(), start, moves: Vec::new(), keys: Vec::new(), earlier: None }
+        Game { position: start.clone(), start, moves: Vec::new(), visits: Vec::new(), earlier: None }
     }
 
     /// The position before the first move.
@@ -102,18 +102,19 @@ impl Game {
     }
 
     #[doc(hidden)]
-    pub fn earlier_keys(&self) -> &[u64] {
-        &self.keys
+    pub fn visits(&self) -> &[Visit] {
+        &self.visits
     }
 
     /// Makes a legal move. It may follow a draw by rule, as in games where draws must be claimed.
     pub fn play(&mut self, mv: Move) -> Result<(), MoveError> {
-        let (key, before) = (self.position.key(), self.earlier.as_ref().map(|_| self.position.clone()));
+        let (visit, before) =
+            (self.position.board().visit(), self.earlier.as_ref().map(|_| self.position.clone()));
         self.position.play(mv)?;
         if let Some(earlier) = &mut self.earlier {
             earlier.extend(before);
         }
-        self.keys.push(key);
+        self.visits.push(visit);
         self.moves.push(mv);
         Ok(())
     }
@@ -132,13 +133,13 @@ impl Game {
             self.earlier = Some(earlier);
         }
         self.position = self.earlier.as_mut()?.pop()?;
-        self.keys.pop();
+        self.visits.pop();
         self.moves.pop()
     }
 
     /// How often the last position has occurred, counting this time.
     pub fn occurrences(&self) -> usize {
-        1 + self.keys.iter().filter(|&&key| key == self.position.key()).count()
+        1 + self.visits.iter().filter(|&&visit| visit == self.position.board().visit()).count()
     }
 
     /// Calls `visit` with each move and the position before it, and returns the last position.
@@ -152,7 +153,7 @@ impl Game {
     }
 
     fn ending(&self) -> Option<Ending> {
-        self.position.ending(&self.keys)
+        self.position.ending(&self.visits)
     }
 
     /// How the game stands.

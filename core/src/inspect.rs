@@ -1,9 +1,9 @@
-//! Questions about a variant's board and rules, and about the men of a position.
+//! Questions about a variant's board and rules, and about the pieces of a position.
 //! They serve programs that draw or count, and take no part in play.
 
 use crate::betza::Movement;
-use crate::board::{BareKing, Bits, Counting, Kind, Parts};
-use crate::{Color, Gait, GameResult, PawnRules, Piece, PieceType, Position, Square, Status, Variant};
+use crate::board::{BareKing, Bitboard, Counting, Parts, PieceType};
+use crate::{Color, Gait, GameResult, PawnRules, Piece, PieceInfo, Position, Square, Status, Variant};
 
 /// One direction in which a piece goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,7 +15,7 @@ pub struct Direction {
     pub move_range: u8,
     /// The same for a capture.
     pub capture_range: u8,
-    /// What the men in its way do to it.
+    /// What the pieces in its way do to it.
     pub gait: Gait,
 }
 
@@ -29,7 +29,7 @@ fn directions(movement: &Movement) -> Vec<Direction> {
     movement.ways().into_iter().map(direction).collect()
 }
 
-impl PieceType<'_> {
+impl PieceInfo<'_> {
     /// Where it goes on an empty board. An unlimited range is as long as the widest board.
     ///
     /// ```
@@ -97,7 +97,7 @@ impl Variant {
         self.rules().holes.has(square)
     }
 
-    /// Whether `color` wins by bringing a man to `square`.
+    /// Whether `color` wins by bringing a piece to `square`.
     pub fn is_goal(&self, color: Color, square: Square) -> bool {
         self.rules().end.goals[color.index()].squares.has(square)
     }
@@ -129,13 +129,13 @@ impl Variant {
     pub fn pawn_directions(&self) -> Option<Vec<Direction>> {
         let rules = self.rules();
         let double = |&step| Direction { step, move_range: 2, capture_range: 0, gait: Gait::Direct };
-        let steps = directions(&rules.kinds[Kind::PAWN.index()].movement).into_iter();
+        let steps = directions(&rules.piece(PieceType::PAWN).movement).into_iter();
         rules.has_other_pawns.then(|| steps.chain(rules.pawn.double_steps.iter().map(double)).collect())
     }
 
     /// The capital letters of what a pawn may ever become, in the order that the variant gives.
     pub fn promotion_pieces(&self) -> Vec<char> {
-        self.rules().promotion.pieces.iter().map(|&kind| self.rules().letter(kind)).collect()
+        self.rules().promotion.pieces.iter().map(|&piece_type| self.rules().letter(piece_type)).collect()
     }
 
     /// Whether a pawn promotes only to a piece that its side has lost.
@@ -169,6 +169,16 @@ impl Variant {
         self.rules().unmoved.swap
     }
 
+    /// Whether a side can have pieces in hand, and drop them.
+    pub fn has_drops(&self) -> bool {
+        self.rules().drops.is_some()
+    }
+
+    /// Whether each side has one royal K.
+    pub fn has_king(&self) -> bool {
+        self.rules().has_king
+    }
+
     /// Whether a side that can capture must.
     pub fn has_compulsory_capture(&self) -> bool {
         self.rules().must_capture
@@ -191,13 +201,13 @@ impl Variant {
         self.rules().end.draw_odds.map_or(GameResult::Draw, GameResult::Win)
     }
 
-    /// Whether a side may capture its own men.
+    /// Whether a side may capture its own pieces.
     pub fn has_self_capture(&self) -> bool {
         self.rules().self_capture
     }
 }
 
-/// The men.
+/// The pieces.
 ///
 /// ```
 /// use symchess_core::{Color, Variant};
@@ -208,20 +218,20 @@ impl Variant {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 impl Position {
-    /// Each man of `color` and its square, from a1 along each rank.
+    /// Each piece of `color` and its square, from a1 along each rank.
     pub fn men(&self, color: Color) -> impl Iterator<Item = (Square, Piece)> {
         self.board().side(color).squares().filter_map(|square| Some((square, self.piece_at(square)?)))
     }
 
-    /// How many men with this capital letter `color` has.
+    /// How many pieces with this capital letter `color` has.
     pub fn count(&self, color: Color, letter: char) -> u32 {
-        let kind = self.variant().rules().kind_of(letter);
-        kind.map_or(0, |kind| self.board().count_with_shifters(self.tables(), color, kind))
+        let piece_type = self.variant().rules().type_of(letter);
+        piece_type.map_or(0, |piece_type| self.board().count_with_shifters(self.tables(), color, piece_type))
     }
 
-    /// How many men `color` has besides its king and pawns.
+    /// How many pieces `color` has besides its king and pawns.
     pub fn officer_count(&self, color: Color) -> u32 {
-        self.board().officers(color).count()
+        self.board().non_pawns(color).count()
     }
 
     /// How many more times the bishops of `color` can shift.
@@ -232,7 +242,7 @@ impl Position {
         })
     }
 
-    /// The men of `color` that attack a square, pinned or not.
+    /// The pieces of `color` that attack a square, pinned or not.
     pub fn attackers(&self, color: Color, square: Square) -> impl Iterator<Item = Square> + use<> {
         self.board().attackers(self.tables(), color, square, self.board().occupied()).squares()
     }
@@ -247,6 +257,16 @@ impl Position {
         self.board().en_passant
     }
 
+    /// Whether a side may still castle, swap or make a first-move leap.
+    pub fn has_rights(&self) -> bool {
+        self.board().has_rights()
+    }
+
+    /// Whether the plies since the last capture or pawn move are enough for a draw.
+    pub fn has_reached_move_rule(&self) -> bool {
+        self.board().clock() >= self.variant().rules().clock_limit
+    }
+
     /// The plies that count toward the move rule.
     pub fn halfmove_clock(&self) -> u16 {
         self.board().clock()
@@ -255,7 +275,7 @@ impl Position {
     /// How many more checks win for `color`, where they are counted.
     pub fn checks_left(&self, color: Color) -> Option<u32> {
         let needed = self.variant().rules().end.checks_to_win;
-        (needed > 0).then(|| u32::from(needed - self.board().extra().checks[color.index()]))
+        (needed > 0).then(|| u32::from(needed - self.board().state().checks[color.index()]))
     }
 
     /// In how many plies a counting rule ends the game, while its count runs.

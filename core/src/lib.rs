@@ -18,35 +18,46 @@
 //! ```
 
 mod betza;
+mod bitboard;
 #[doc(hidden)]
 pub mod board;
+mod delta;
 mod encoding;
 mod epd;
 mod fen;
 mod game;
-mod illegal;
+mod ini;
 mod inspect;
-mod material;
+
 mod mirror;
+mod move_error;
 mod moves;
 mod notation;
+mod open;
 mod perft;
 pub mod pgn;
+mod piece;
 mod position;
+mod rules;
+mod shuffle;
 mod square;
 pub mod text;
 mod variant;
 pub mod xboard;
 
 pub use betza::Gait;
+pub use board::Place;
+pub use delta::Delta;
 pub use encoding::{MoveIndex, Planes};
 pub use epd::Epd;
 pub use fen::FenError;
 pub use game::{Game, GameResult, Status};
+pub use ini::IniSection;
 pub use inspect::Direction;
+pub use move_error::MoveError;
 pub use moves::Move;
-pub use notation::MoveError;
 pub use perft::Perft;
 pub use position::{MoveFacts, Piece, Position};
+pub use rules::PawnRules;
 pub use square::{Color, Square};
-pub use variant::{IniSection, PawnRules, PieceType, Variant, VariantError};
+pub use variant::{PieceInfo, Variant, VariantError};

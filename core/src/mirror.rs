@@ -1,21 +1,39 @@
 //! Exchanging left and right.
 
-use crate::board::{Bits, Rules};
-use crate::{Color, Move, Position, Square, Variant};
-
-impl Rules {
-    /// Whether every man and every region is alike to left and right. Castling may differ.
-    pub fn is_symmetrical(&self) -> bool {
-        let (size, goals) = (self.size, self.end.goals.map(|goal| goal.squares));
-        let image = |square| size.square(i32::from(size.files) - 1 - size.file(square), size.rank(square));
-        let regions = [self.pawn.double_step_squares, self.promotion.squares, goals, [self.holes; 2]];
-        self.kinds.iter().all(|kind| kind.movement.is_symmetrical() && kind.first_move.is_symmetrical())
-            && (regions.as_flattened().iter())
-                .all(|region| region.squares().filter_map(image).all(|square| region.has(square)))
-    }
-}
+use crate::moves::Move;
+use crate::position::Position;
+use crate::rules::Tier;
+use crate::square::{Color, Square};
+use crate::variant::Variant;
 
 impl Variant {
+    /// A text that two variants share if they are one game, or mirror images of one. It is for
+    /// comparing many at once, and may differ in another version.
+    ///
+    /// ```
+    /// let game = |start: &str| symchess_core::Variant::builtin(&format!("chess+start={start}")).map(|v| v.identity());
+    /// let usual = game("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR")?;
+    /// assert_eq!(usual, game("rnbkqbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBKQBNR")?);
+    /// assert_ne!(usual, game("rnbkqbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR")?);
+    /// # Ok::<(), symchess_core::VariantError>(())
+    /// ```
+    pub fn identity(&self) -> String {
+        // The start's own text has the squares that these keys lead to.
+        let placing = ["start", "castling.kingside", "castling.queenside", "castling.king_steps"];
+        let (start, promotions) = (self.start(), self.promotion_pieces());
+        let appears = |letter| {
+            promotions.contains(&letter)
+                || self.tables().tier == Tier::General
+                || Color::BOTH.iter().any(|&side| start.count(side, letter) > 0)
+        };
+        let counts = |key: &str| match key.strip_prefix("pieces.") {
+            Some(rest) => rest.starts_with(appears),
+            None => self.is_shuffled() || !placing.contains(&key),
+        };
+        let rules = self.meanings().filter(|(key, _)| counts(key));
+        format!("{:?}{}", Vec::from_iter(rules), start.text_of_either_image())
+    }
+
     fn mirror_square(&self, square: Square) -> Square {
         self.square(self.files() - 1 - self.file_of(square), self.rank_of(square)).unwrap_or(square)
     }
@@ -23,31 +41,35 @@ impl Variant {
     /// The same move on the other wing. It is legal in the mirror image of its position if the rules
     /// [do not tell left from right](Position::is_own_mirror_image).
     pub fn mirror_move(&self, mv: Move) -> Move {
-        let [from, to] = [mv.from(), mv.to()].map(|square| self.mirror_square(square).index() as u32);
-        Move::from_bits(mv.bits() & !0xffff | to << 8 | from)
+        Move::new(self.mirror_square(mv.from()), self.mirror_square(mv.to()), mv.flags())
     }
 }
 
 impl Position {
     /// The same for its mirror image, if the rules let that be the same game.
-    pub(crate) fn text_of_either_image(&self) -> String {
+    fn text_of_either_image(&self) -> String {
         let (variant, board, fen) = (self.variant(), self.board(), self.fen());
         let text = |image: &dyn Fn(Square) -> Square| {
-            let men: Vec<_> = variant.squares().map(|square| self.piece_at(image(square))).collect();
+            let pieces: Vec<_> = variant.squares().map(|square| self.piece_at(image(square))).collect();
             let rights = (0..4).filter(|right| board.castling >> right & 1 == 1);
             let castles = rights.filter_map(|right| board.castle(self.tables(), right));
             let mut castles: Vec<_> =
                 castles.map(|c| [c.king_from, c.king_to, c.rook_from].map(image)).collect();
             castles.sort();
             let counts: Vec<&str> = fen.split(' ').skip(4).collect();
-            format!("{men:?}{castles:?}{}{:?}{counts:?}", self.turn(), board.en_passant.map(image))
+            let hands = Color::BOTH.map(|color| Vec::from_iter(self.hand(color)));
+            format!(
+                "{pieces:?}{hands:?}{castles:?}{}{:?}{counts:?}",
+                self.turn(),
+                board.en_passant.map(image)
+            )
         };
         let mirrored =
             variant.rules().is_symmetrical().then(|| text(&|square| variant.mirror_square(square)));
         mirrored.into_iter().fold(text(&|square| square), Ord::min)
     }
 
-    /// Whether left and right are alike here, in the men and in all that the rules let them do.
+    /// Whether left and right are alike here, in the pieces and in all that the rules let them do.
     ///
     /// ```
     /// use symchess_core::Variant;

@@ -1,46 +1,96 @@
 //! A move, packed into one word.
+//!
+//! | bits | field |
+//! | --- | --- |
+//! | 0-7, 8-15 | the origin and the target, each with room for 256 squares |
+//! | 16-20 | the payload: the piece type that a promotion or a drop puts on the board |
+//! | 21-23 | the kind |
+//! | 24-31 | free, for a third square |
+//!
+//! Gating needs no more than the payload and the third square, and passing fits in the one free kind.
 
-use crate::Square;
-use crate::board::Kind;
+use crate::piece::PieceType;
+use crate::square::Square;
+
+const PAYLOAD_SHIFT: u32 = 16;
+const KIND_SHIFT: u32 = 21;
 
 /// A move. It has a meaning only beside the [`Position`](crate::Position) that gave it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Move(u32);
 
-/// Everything about a move but its two squares.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Tag(u32);
+pub enum MoveKind {
+    Normal = 0,
+    DoubleStep = 1,
+    EnPassant = 2,
+    /// A bishop's step to the other colour.
+    Shift = 3,
+    Castling = 4,
+    /// A bishop changes places with its neighbour.
+    Swap = 5,
+    /// A piece comes from the hand. The move's origin is its target.
+    Drop = 7,
+}
 
-impl Tag {
-    pub const PLAIN: Tag = Tag(0);
-    pub const DOUBLE_STEP: Tag = Tag(1 << 20);
-    pub const EN_PASSANT: Tag = Tag(1 << 21);
-    pub const CASTLING: Tag = Tag(1 << 22);
-    pub const SHIFT: Tag = Tag(1 << 23);
-    /// A move has no bit to spare, so a swap has that of castling, which also moves two men.
-    pub const SWAP: Tag = Tag(Tag::CASTLING.0 | Tag::SHIFT.0);
+/// A move's kind and payload, which the moves of one batch share.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct MoveFlags(u32);
+
+impl MoveKind {
+    #[inline(always)]
+    pub const fn flags(self) -> MoveFlags {
+        MoveFlags((self as u32) << KIND_SHIFT)
+    }
+}
+
+impl MoveFlags {
+    pub const NORMAL: MoveFlags = MoveKind::Normal.flags();
+
+    /// With the piece type that is promoted to, or dropped.
+    #[inline(always)]
+    pub const fn with(self, piece_type: PieceType) -> MoveFlags {
+        MoveFlags(self.0 | (piece_type.0 as u32) << PAYLOAD_SHIFT)
+    }
 
     #[inline(always)]
-    pub const fn promotion(self, kind: Kind) -> Tag {
-        Tag(self.0 | (kind.0 as u32) << 16)
+    pub const fn is(self, kind: MoveKind) -> bool {
+        self.0 >> KIND_SHIFT == kind as u32
+    }
+
+    /// Whether it is castling or a swap, which capture nothing whatever stands on the target.
+    #[inline(always)]
+    pub const fn moves_two(self) -> bool {
+        self.is(MoveKind::Castling) | self.is(MoveKind::Swap)
+    }
+
+    #[inline(always)]
+    const fn payload(self) -> PieceType {
+        PieceType((self.0 >> PAYLOAD_SHIFT & 31) as u8)
+    }
+
+    /// Nothing promotes to a pawn, so a payload of 0 is no promotion.
+    #[inline(always)]
+    pub const fn promotion(self) -> Option<PieceType> {
+        if self.payload().0 != 0 && !self.is(MoveKind::Drop) { Some(self.payload()) } else { None }
     }
 }
 
 impl Move {
-    /// The square that the man leaves. In castling, that is the king.
+    /// The square that the piece leaves. In castling that is the king's, and in a drop it is the target.
     #[inline(always)]
     pub const fn from(self) -> Square {
         Square(self.0 as u8)
     }
 
-    /// The square that the man lands on, or the rook's where castling is written as taking it.
+    /// The square that the piece lands on, or the rook's where castling is written as taking it.
     #[inline(always)]
     pub const fn to(self) -> Square {
         Square((self.0 >> 8) as u8)
     }
 
-    /// A number of 24 bits, never 0, that differs between the moves of a position. It serves to
-    /// hash moves, but not to store them: another version may number them otherwise.
+    /// A number, never 0, that differs between the moves of a position. It serves to hash moves, but
+    /// not to store them: another version may number them otherwise.
     #[inline(always)]
     pub const fn bits(self) -> u32 {
         self.0
@@ -50,44 +100,47 @@ impl Move {
 #[doc(hidden)]
 impl Move {
     pub const NONE: Move = Move(0);
+    /// How many of the low bits some rule uses.
+    pub const USED_BITS: u32 = 24;
 
     #[inline(always)]
-    pub const fn new(from: Square, to: Square, tag: Tag) -> Move {
-        Move(from.0 as u32 | (to.0 as u32) << 8 | tag.0)
-    }
-
-    #[inline(always)]
-    pub const fn has(self, tag: Tag) -> bool {
-        self.0 & tag.0 != 0
-    }
-
-    /// Whether it has this tag and no other.
-    #[inline(always)]
-    pub const fn is(self, tag: Tag) -> bool {
-        self.0 >> 20 == tag.0 >> 20
-    }
-
-    /// Whether it is castling or a swap, which capture nothing whoever stands on `to`.
-    #[inline(always)]
-    pub const fn moves_two(self) -> bool {
-        self.has(Tag::CASTLING)
-    }
-
-    #[inline(always)]
-    pub const fn is_plain(self) -> bool {
-        self.0 >> 16 == 0
-    }
-
-    #[inline(always)]
-    pub const fn promotion(self) -> Option<Kind> {
-        match (self.0 >> 16) & 15 {
-            0 => None,
-            kind => Some(Kind(kind as u8)),
-        }
+    pub const fn new(from: Square, to: Square, flags: MoveFlags) -> Move {
+        Move(from.0 as u32 | (to.0 as u32) << 8 | flags.0)
     }
 
     #[inline(always)]
     pub const fn from_bits(bits: u32) -> Move {
-        Move(bits & 0xff_ffff)
+        Move(bits)
+    }
+
+    #[inline(always)]
+    pub const fn flags(self) -> MoveFlags {
+        MoveFlags(self.0 & 0xff << PAYLOAD_SHIFT)
+    }
+
+    #[inline(always)]
+    pub const fn is(self, kind: MoveKind) -> bool {
+        self.flags().is(kind)
+    }
+
+    #[inline(always)]
+    pub const fn moves_two(self) -> bool {
+        self.flags().moves_two()
+    }
+
+    /// Whether it is of the normal kind, and no promotion.
+    #[inline(always)]
+    pub const fn is_plain(self) -> bool {
+        self.0 >> PAYLOAD_SHIFT == 0
+    }
+
+    #[inline(always)]
+    pub const fn promotion(self) -> Option<PieceType> {
+        self.flags().promotion()
+    }
+
+    #[inline(always)]
+    pub const fn dropped(self) -> Option<PieceType> {
+        if self.is(MoveKind::Drop) { Some(self.flags().payload()) } else { None }
     }
 }

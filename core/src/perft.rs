@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use crate::board::{Bits, Board, Cpu, CpuTask, Geometry, Tables, Tuned, Wanted, with_best_cpu};
+use crate::board::{Bitboard, Board, Cpu, GenType, Geometry, GeometryTask, Tables};
 use crate::{Move, Position};
 
 /// A counter of move paths. As is usual, draws by rule do not end a path.
@@ -70,7 +70,8 @@ impl Perft {
         let (mut table, slots) = (Vec::new(), self.hash_bytes / size_of::<Slot>());
         table.try_reserve_exact(slots)?;
         table.resize_with(slots, Slot::default);
-        let counts = with_best_cpu(Divide { parallel: self.parallel, position, depth, table: &table, stop });
+        let counts =
+            position.variant().run(Divide { parallel: self.parallel, position, depth, table: &table, stop });
         Ok((!stop.load(Relaxed)).then_some(counts))
     }
 }
@@ -83,23 +84,11 @@ struct Divide<'a> {
     stop: &'a AtomicBool,
 }
 
-impl CpuTask for Divide<'_> {
+impl GeometryTask for Divide<'_> {
     type Output = Vec<(Move, u64)>;
 
-    fn run<C: Cpu>(self, cpu: C) -> Self::Output {
-        match self.position.variant().tuned() {
-            Tuned::Eight(tables) => self.on(cpu, tables),
-            Tuned::Nine(tables) => self.on(cpu, tables),
-            Tuned::OtherSize(tables) => self.on(cpu, tables),
-            Tuned::FairyEight(tables) => self.on(cpu, tables),
-            Tuned::AnySize(tables) => self.on(cpu, tables),
-        }
-    }
-}
-
-impl Divide<'_> {
-    fn on<G: Geometry, C: Cpu>(&self, cpu: C, tables: &Tables<G>) -> Vec<(Move, u64)> {
-        let Divide { table, stop, .. } = *self;
+    fn run<G: Geometry, C: Cpu>(self, cpu: C, tables: &Tables<G>) -> Vec<(Move, u64)> {
+        let Divide { table, stop, .. } = self;
         let root = self.position.board().convert(tables);
         let below = |mv: Move| {
             let mut board = root;
@@ -162,7 +151,7 @@ impl<G: Geometry, C: Cpu> Walk<'_, G, C> {
             #[inline(always)]
             || {
                 let (tables, first) = (self.tables, self.moves.len());
-                board.generate(tables, Wanted::All, G::Bits::FULL, &mut self.moves);
+                board.generate(tables, GenType::All, G::Bitboard::FULL, &mut self.moves);
                 let mut paths = 0;
                 for index in first..self.moves.len() {
                     let mut child = *board;

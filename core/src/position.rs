@@ -2,8 +2,14 @@
 
 use std::fmt;
 
-use crate::board::{AnySize, Bits, Board, Ending, Kind, Past, Tables, Tag, Wanted};
-use crate::{Color, Move, MoveError, Square, Status, Variant, fen, notation};
+use crate::bitboard::Bitboard;
+use crate::board::{Board, Ending, GenType, General, Past, Status, Tables, Visit};
+use crate::fen::{self, FenError};
+use crate::move_error::MoveError;
+use crate::moves::{Move, MoveKind};
+use crate::piece::PieceType;
+use crate::square::{Color, Square};
+use crate::variant::Variant;
 
 /// A validated position of one variant.
 ///
@@ -21,10 +27,10 @@ use crate::{Color, Move, MoveError, Square, Status, Variant, fen, notation};
 #[derive(Clone)]
 pub struct Position {
     variant: Variant,
-    board: Board<AnySize>,
+    board: Board<General>,
 }
 
-/// A man on the board.
+/// A piece on the board or in hand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Piece {
@@ -40,17 +46,19 @@ pub struct Piece {
     pub is_unmoved: bool,
     /// Whether it is a pawn on or past the veteran rank.
     pub is_veteran: bool,
+    /// Whether it goes to its captor's hand as a pawn.
+    pub is_promoted: bool,
 }
 
 /// What a move does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct MoveFacts {
-    /// The man that moves.
+    /// The piece that moves.
     pub mover: Piece,
-    /// The man that it takes, also en passant.
+    /// The piece that it takes, also en passant.
     pub captured: Option<Piece>,
-    /// The capital letter of the piece that a pawn becomes.
+    /// The capital letter of the piece that it becomes.
     pub promotion: Option<char>,
     /// Files to the right and ranks forward, as the mover's side sees them.
     pub step: (i32, i32),
@@ -64,19 +72,39 @@ pub struct MoveFacts {
     pub first_move: bool,
     /// Whether it captures en passant.
     pub en_passant: bool,
+    /// Whether the piece comes from the hand.
+    pub drop: bool,
+}
+
+impl Variant {
+    /// The start position.
+    pub fn start(&self) -> Position {
+        Position::of_board(self, *self.start_board())
+    }
+
+    /// The position that a FEN describes. Missing fields at its end take their usual values.
+    pub fn position(&self, fen: &str) -> Result<Position, FenError> {
+        Ok(Position::of_board(self, fen::read(self.tables(), fen)?))
+    }
 }
 
 impl Position {
-    pub(crate) fn new(variant: Variant, board: Board<AnySize>) -> Position {
-        Position { variant, board }
+    #[doc(hidden)]
+    pub fn of_board(variant: &Variant, board: Board<General>) -> Position {
+        Position { variant: variant.clone(), board }
     }
 
-    pub(crate) fn tables(&self) -> &Tables<AnySize> {
+    #[doc(hidden)]
+    pub fn without_rights(&self) -> Position {
+        Position::of_board(&self.variant, self.board.without_rights(self.tables()))
+    }
+
+    pub(crate) fn tables(&self) -> &Tables<General> {
         self.variant.tables()
     }
 
     #[doc(hidden)]
-    pub fn board(&self) -> &Board<AnySize> {
+    pub fn board(&self) -> &Board<General> {
         &self.board
     }
 
@@ -110,24 +138,41 @@ impl Position {
         fen::write(self.tables(), &self.board)
     }
 
-    /// The man on a square.
+    /// The piece on a square.
     pub fn piece_at(&self, square: Square) -> Option<Piece> {
-        let (kind, color, t) = (self.board.kind_at(square), self.board.color_at(square), self.tables());
-        (kind != Kind::NONE).then(|| Piece {
-            color,
-            letter: t.rules.letter(kind),
-            can_shift: t.rules.can_shift(kind),
-            must_shift: t.rules.must_shift(kind),
-            is_unmoved: self.board.unmoved_men(t, color).has(square),
-            is_veteran: kind == Kind::PAWN && t.pawn_zones[color.index()].veteran.has(square),
+        let (piece_type, color, t) = (self.board.type_at(square), self.board.color_at(square), self.tables());
+        (piece_type != PieceType::NONE).then(|| Piece {
+            is_unmoved: self.board.unmoved_pieces(t, color).has(square),
+            is_veteran: piece_type == PieceType::PAWN && t.pawn_zones[color.index()].veteran.has(square),
+            is_promoted: self.board.promoted().has(square),
+            ..self.piece(color, piece_type)
         })
+    }
+
+    /// A piece without the marks that a square gives it.
+    pub(crate) fn piece(&self, color: Color, piece_type: PieceType) -> Piece {
+        let rules = self.variant.rules();
+        Piece {
+            color,
+            letter: rules.letter(piece_type),
+            can_shift: rules.can_shift(piece_type),
+            must_shift: rules.must_shift(piece_type),
+            is_unmoved: false,
+            is_veteran: false,
+            is_promoted: false,
+        }
+    }
+
+    /// Each piece that `color` has in hand, as often as it is there.
+    pub fn hand(&self, color: Color) -> impl Iterator<Item = Piece> {
+        self.board.held(color).map(move |piece_type| self.piece(color, piece_type))
     }
 
     /// The capital letters of what a pawn of `color` could promote to now.
     pub fn promotion_choices(&self, color: Color) -> Vec<char> {
         let (rules, choices) = (self.variant.rules(), self.board.promotion_choices(self.tables(), color));
-        let open = rules.promotion.pieces.iter().filter(|kind| choices >> kind.0 & 1 == 1);
-        open.map(|&kind| rules.letter(kind)).collect()
+        let open = rules.promotion.pieces.iter().filter(|&&choice| choices.has(choice));
+        open.map(|&piece_type| rules.letter(piece_type)).collect()
     }
 
     /// Every legal move. A goal, a last check or a bared king empties the list, but a draw by rule does not.
@@ -137,7 +182,7 @@ impl Position {
 
     pub(crate) fn moves_from(&self, origins: u128) -> Vec<Move> {
         let mut moves = Vec::with_capacity(64);
-        self.board.generate(self.tables(), Wanted::All, origins, &mut moves);
+        self.board.generate(self.tables(), GenType::All, origins, &mut moves);
         moves
     }
 
@@ -151,15 +196,15 @@ impl Position {
         self.ending(&[]).map_or(Status::Ongoing, |ending| ending.status)
     }
 
-    /// `keys` are those of the positions before this one.
-    pub(crate) fn ending(&self, keys: &[u64]) -> Option<Ending> {
-        self.board.ending(self.tables(), Past { keys, searched: 0 }, |_| self.legal_move_count() == 0)
+    /// `visits` are the positions before this one.
+    pub(crate) fn ending(&self, visits: &[Visit]) -> Option<Ending> {
+        self.board.ending(self.tables(), Past { visits, searched: 0 }, |_| self.legal_move_count() == 0)
     }
 
     /// Whether `color` has the material to win by some series of legal moves, however badly the
     /// other side plays. If not, the other side's loss on time is a draw (FIDE 6.9).
     ///
-    /// It looks at the men and not at blockades, and errs only toward `true`.
+    /// It looks at the pieces and not at blockades, and errs only toward `true`.
     ///
     /// ```
     /// use symchess_core::{Color, Variant};
@@ -177,7 +222,7 @@ impl Position {
     /// Makes a move, unless it is not legal here.
     pub fn play(&mut self, mv: Move) -> Result<(), MoveError> {
         if !self.board.is_legal(self.variant.tables(), mv) {
-            return Err(MoveError::foreign(self, mv));
+            return Err(MoveError::new("illegal", &self.uci(mv), "it belongs to another position"));
         }
         self.play_legal(mv);
         Ok(())
@@ -187,45 +232,53 @@ impl Position {
         self.board.play(self.variant.tables(), mv);
     }
 
-    /// The legal move that `text` names, in SAN or in coordinates. The error says why there is none.
-    pub fn parse_move(&self, text: &str) -> Result<Move, MoveError> {
-        notation::read(self, text)
-    }
-
-    /// A move in coordinates, as UCI writes it: `e2e4`, `e8e9r`.
+    /// A move in coordinates, as UCI writes it: `e2e4`, `e8e9r`, `N@f3`.
     pub fn uci(&self, mv: Move) -> String {
-        notation::coordinates(self.variant.rules(), mv)
+        let (size, (from, to, letter)) = (self.variant.rules().size, self.coordinates(mv));
+        let (mut text, is_drop) = (String::with_capacity(8), mv.is(MoveKind::Drop));
+        if is_drop {
+            text.extend(letter.into_iter().chain(['@']));
+        } else {
+            size.push_name(from, &mut text);
+        }
+        size.push_name(to, &mut text);
+        text.extend(letter.filter(|_| !is_drop).map(|letter| letter.to_ascii_lowercase()));
+        text
     }
 
-    /// A move's squares and the capital letter of its promotion, which is what UCI writes of it.
+    /// A move's squares and the capital letter of its promotion, which is what UCI writes of it. A drop
+    /// has its target twice, and the letter of the piece.
     pub fn coordinates(&self, mv: Move) -> (Square, Square, Option<char>) {
-        let promotion = mv.promotion().and_then(|kind| self.variant.rules().kinds.get(kind.index()));
-        (mv.from(), mv.to(), promotion.map(|kind| kind.letter))
+        let placed = mv.promotion().or(mv.dropped());
+        let piece = placed.and_then(|piece_type| self.variant.rules().piece_types.get(piece_type.index()));
+        (mv.from(), mv.to(), piece.map(|piece| piece.letter))
     }
 
-    /// A move in SAN. One that is not legal here is written in coordinates.
-    pub fn san(&self, mv: Move) -> String {
-        notation::san(self, mv)
-    }
-
-    /// What a move of this position does, or `None` if no man stands where it starts.
+    /// What a move of this position does, or `None` if no piece stands where it starts.
     pub fn facts(&self, mv: Move) -> Option<MoveFacts> {
         let (rules, sign) = (self.variant.rules(), self.turn().sign());
         let (size, from, t) = (rules.size, mv.from(), self.tables());
         let castle = rules.castles[2 * self.turn().index() + usize::from(mv.to() < from)];
-        let to = castle.filter(|_| mv.is(Tag::CASTLING)).map_or(mv.to(), |castle| castle.king_to);
-        let (mover, en_passant) = (self.piece_at(from)?, mv.has(Tag::EN_PASSANT));
-        let taken = if en_passant { self.board.passer(t, to) } else { to };
+        let to = castle.filter(|_| mv.is(MoveKind::Castling)).map_or(mv.to(), |castle| castle.king_to);
+        let mover = match mv.dropped() {
+            Some(dropped) => {
+                self.piece(self.turn(), self.board.held(self.turn()).find(|&held| held == dropped)?)
+            }
+            None => self.piece_at(from)?,
+        };
+        let (en_passant, drop) = (mv.is(MoveKind::EnPassant), mv.is(MoveKind::Drop));
+        let taken = if en_passant { self.board.en_passant_victim(t, to) } else { to };
         Some(MoveFacts {
             mover,
             captured: self.piece_at(taken).filter(|_| !mv.moves_two()),
-            promotion: self.coordinates(mv).2,
+            promotion: self.coordinates(mv).2.filter(|_| !drop),
             step: (sign * (size.file(to) - size.file(from)), sign * (size.rank(to) - size.rank(from))),
-            castling: mv.is(Tag::CASTLING),
-            shift: mv.is(Tag::SHIFT),
-            swap: mv.is(Tag::SWAP),
+            castling: mv.is(MoveKind::Castling),
+            shift: mv.is(MoveKind::Shift),
+            swap: mv.is(MoveKind::Swap),
             first_move: mover.is_unmoved && mv.is_plain() && self.board.first_leaps(t, from).has(to),
             en_passant,
+            drop,
         })
     }
 }

@@ -61,6 +61,12 @@ impl Square {
 
     #[inline(always)]
     #[doc(hidden)]
+    pub const fn numbered(index: usize) -> Square {
+        Square(index as u8)
+    }
+
+    #[inline(always)]
+    #[doc(hidden)]
     pub const fn offset(self, step: i32) -> Square {
         Square((self.0 as i32 + step) as u8)
     }

@@ -21,7 +21,7 @@ pub const VARIANTS: &[(&str, &str)] = embed!("variants":
     "janus", "perfect", "kingofthehill", "racingkings", "3check", "5check", "shatranj", "courier",
     "armageddon", "misere", "makruk", "cambodian", "karouk", "asean", "ai-wok", "nightrider",
     "grasshopper", "shako", "knightmate", "paradigm", "berolina", "legan", "sortofalmost", "chigorin",
-    "gustav3", "omicron", "troitzky",
+    "gustav3", "omicron", "troitzky", "crazyhouse", "antichess", "minixiangqi",
 );
 
 macro_rules! replicates {

@@ -16,14 +16,14 @@ const PLIES: u16 = 100;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments = Vec::from_iter(env::args().skip(1));
-    let [folder, men, names @ ..] = &arguments[..] else {
-        return Err("give a folder of tables, the most men, and variants".into());
+    let [folder, pieces, names @ ..] = &arguments[..] else {
+        return Err("give a folder of tables, the most pieces, and variants".into());
     };
     println!("variant,material,mates_beyond,cut_short");
     for name in names {
         let variant = Variant::builtin(name)?;
         let (mut tables, all) =
-            (Tablebase::new(&variant)?, Vec::from_iter(Material::all(&variant, men.parse()?)?));
+            (Tablebase::new(&variant)?, Vec::from_iter(Material::all(&variant, pieces.parse()?)?));
         for material in Material::in_building_order(&variant, &all) {
             let file = Path::new(folder).join(name).join(format!("{material}.table"));
             let bytes = fs::read(&file).map_err(|error| format!("{}: {error}", file.display()))?;

@@ -1,24 +1,24 @@
 //! The numbering of a table's positions.
 //!
-//! An entry's number has a digit for the side to move, one for the two kings, and one for each other man.
-//! Only the kings are reduced by symmetry. So a position with like men, or with both kings on an axis, has
-//! several entries. In return, a move of any other man changes one digit.
+//! An entry's number has a digit for the side to move, one for the two kings, and one for each other piece.
+//! Only the kings are reduced by symmetry. So a position with like pieces, or with both kings on an axis, has
+//! several entries. In return, a move of any other piece changes one digit.
 
-use symchess_core::board::{Bits, Board, Geometry, Kind, Tables};
+use symchess_core::board::{Bitboard, Board, Geometry, PieceType, Tables};
 use symchess_core::{Color, Square, Variant};
 
 use crate::Material;
 use crate::symmetry::{SquareMap, Symmetry};
 
-/// Where the man of each slot stands.
-pub type Squares = [Square; Material::MOST_MEN];
+/// Where the piece of each slot stands.
+pub type Squares = [Square; Material::MAX_PIECES];
 
 pub struct Index {
-    pub slots: Vec<(Color, Kind)>,
-    /// Where each slot's man may stand.
+    pub slots: Vec<(Color, PieceType)>,
+    /// Where each slot's piece may stand.
     allowed: Vec<u128>,
     /// What a step of one square adds to an entry's number, for each slot after the kings'.
-    pub strides: [usize; Material::MOST_MEN],
+    pub strides: [usize; Material::MAX_PIECES],
     area: usize,
     maps: Vec<SquareMap>,
     /// The squares of the kings that have a digit of their own.
@@ -27,12 +27,22 @@ pub struct Index {
     digits: Vec<(u16, u8)>,
 }
 
+impl Material {
+    /// About the most bytes of memory that building its table takes.
+    pub fn building_memory(&self, variant: &Variant) -> u64 {
+        let entries = |material: &Material| Index::new(variant, material).len() as u64;
+        // An entry takes two bytes, its marks half of one, and its file seldom more than the other half.
+        3 * entries(self) + self.successors(variant).iter().map(|next| entries(next) * 5 / 2).sum::<u64>()
+    }
+}
+
 impl Index {
     pub fn new(variant: &Variant, material: &Material) -> Index {
         let (rules, slots) = (variant.rules(), material.slots());
         let (size, area) = (rules.size, rules.size.area());
-        let kinds: Vec<Kind> = slots.iter().map(|slot| slot.1).collect();
-        let maps: Vec<_> = Symmetry::all(variant, &kinds).iter().map(|symmetry| symmetry.map(size)).collect();
+        let piece_types: Vec<PieceType> = slots.iter().map(|slot| slot.1).collect();
+        let maps: Vec<_> =
+            Symmetry::all(variant, &piece_types).iter().map(|symmetry| symmetry.map(size)).collect();
         let (mut pairs, mut digits) = (Vec::new(), Vec::<(u16, u8)>::with_capacity(area * area));
         for kings in size.squares().flat_map(|white| size.squares().map(move |black| [white, black])) {
             let images = || maps.iter().map(|map| kings.map(|king| map[king.index()]));
@@ -48,8 +58,8 @@ impl Index {
                 images().enumerate().map(|(bit, image)| u8::from(image == least) << bit).sum(),
             ));
         }
-        let allowed = |&(color, kind)| {
-            u128::from_squares(size.squares().filter(|&at| rules.may_stand(color, kind, at)))
+        let allowed = |&(color, piece_type)| {
+            u128::from_squares(size.squares().filter(|&at| rules.may_stand(color, piece_type, at)))
         };
         let strides = std::array::from_fn(|slot| area.pow(slots.len().saturating_sub(slot + 1) as u32));
         Index { allowed: slots.iter().map(allowed).collect(), slots, strides, area, maps, pairs, digits }
@@ -83,14 +93,14 @@ impl Index {
         self.entries(turn, squares).next().unwrap_or(0)
     }
 
-    /// `flip` is for a board on which Black has the men of this table's White.
+    /// `flip` is for a board on which Black has the pieces of this table's White.
     #[inline(always)]
     pub fn entry_of<G: Geometry>(&self, board: &Board<G>, flip: Option<&SquareMap>) -> usize {
         let own = |color: Color| if flip.is_some() { !color } else { color };
         let (mut squares, mut left) = ([Square::numbered(0); _], board.occupied());
-        for (square, &(color, kind)) in squares.iter_mut().zip(&self.slots) {
-            let at = (board.men(own(color), kind) & left).first();
-            left ^= G::Bits::of(at);
+        for (square, &(color, piece_type)) in squares.iter_mut().zip(&self.slots) {
+            let at = (board.pieces(own(color), piece_type) & left).first();
+            left ^= G::Bitboard::of(at);
             *square = flip.map_or(at, |map| map[at.index()]);
         }
         self.entry(own(board.turn()), &squares)
@@ -107,7 +117,7 @@ impl Index {
         (turn, squares)
     }
 
-    /// `None` where the men are no position of the game.
+    /// `None` where the pieces are no position of the game.
     #[inline(always)]
     pub fn board<G: Geometry>(&self, t: &Tables<G>, turn: Color, squares: &Squares) -> Option<Board<G>> {
         let mut free = u128::FULL;
@@ -117,10 +127,10 @@ impl Index {
             }
             free ^= u128::of(square);
         }
-        Board::with_men(
+        Board::with_pieces(
             t,
             turn,
-            squares.iter().zip(&self.slots).map(|(&at, &(color, kind))| (at, color, kind)),
+            squares.iter().zip(&self.slots).map(|(&at, &(color, piece_type))| (at, color, piece_type)),
         )
     }
 
@@ -135,7 +145,7 @@ impl Index {
         })
     }
 
-    /// The orders in which like men can fill their slots.
+    /// The orders in which like pieces can fill their slots.
     pub fn orders(&self) -> u64 {
         self.slots.chunk_by(|a, b| a == b).map(|alike| (1..=alike.len() as u64).product::<u64>()).product()
     }

@@ -1,4 +1,4 @@
-//! Exact endgame tables for any variant whose rules the men on the board decide.
+//! Exact endgame tables for any variant whose rules the pieces on the board decide.
 //!
 //! They ignore the move rule, castling and first-move rights. Like core, this crate opens no files.
 //!
@@ -16,6 +16,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod building;
 mod index;
 mod line;
 mod material;

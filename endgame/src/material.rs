@@ -1,57 +1,57 @@
-//! The men of a table, and the tables that their moves lead to.
+//! The pieces of a table, and the tables that their moves lead to.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::fmt;
 
-use symchess_core::board::{Bits, Board, Geometry, Kind, Rules};
+use symchess_core::board::{Bitboard, Board, Geometry, PieceType, Rules};
 use symchess_core::text::quote;
 use symchess_core::{Color, Position, Variant};
 
 use crate::Error;
-use crate::index::Index;
+
 use crate::symmetry::Symmetry;
 
-/// Four bits for the number of each side's men of each kind.
+/// Four bits for the number of each side's pieces of each piece type.
 pub type Key = u128;
 
 #[inline(always)]
-fn key_of(color: Color, kind: Kind) -> Key {
-    1 << (64 * color.index() + 4 * kind.index())
+fn key_of(color: Color, piece_type: PieceType) -> Key {
+    1 << (64 * color.index() + 4 * piece_type.index())
 }
 
 #[inline(always)]
 pub fn key_of_board<G: Geometry>(board: &Board<G>) -> Key {
-    board.occupied().squares().map(|square| key_of(board.color_at(square), board.kind_at(square))).sum()
+    board.occupied().squares().map(|square| key_of(board.color_at(square), board.type_at(square))).sum()
 }
 
-/// White's men and Black's. Where the rules treat the colours alike, the stronger side is White.
+/// White's pieces and Black's. Where the rules treat the colours alike, the stronger side is White.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Material {
     name: String,
     /// Without the kings, strongest first.
-    sides: [Vec<Kind>; 2],
+    sides: [Vec<PieceType>; 2],
 }
 
-/// Orders the kinds by the squares that they reach on an empty board, with the pawn last.
-fn strength(rules: &Rules, kind: Kind) -> (usize, Kind) {
-    let ways = rules.kinds[kind.index()].movement.ways();
+/// Orders the piece types by the squares that they reach on an empty board, with the pawn last.
+fn strength(rules: &Rules, piece_type: PieceType) -> (usize, PieceType) {
+    let ways = rules.piece(piece_type).movement.ways();
     let reach = |&(_, step, [quiet, capture]): &(_, _, [u8; 2])| -> usize {
         let targets = |from| rules.walk(Color::White, from, step, quiet.max(capture)).count();
         rules.size.squares().map(targets).sum()
     };
-    (if kind == Kind::PAWN { 0 } else { ways.iter().map(reach).sum() }, kind)
+    (if piece_type == PieceType::PAWN { 0 } else { ways.iter().map(reach).sum() }, piece_type)
 }
 
 /// As in FEN.
-fn symbol(rules: &Rules, kind: Kind) -> String {
-    let is_spent = rules.shift.is_some_and(|shift| shift.spent == kind);
+fn symbol(rules: &Rules, piece_type: PieceType) -> String {
+    let is_spent = rules.shift.is_some_and(|shift| shift.spent == piece_type);
     format!(
         "{}{}",
-        rules.letter(kind),
+        rules.letter(piece_type),
         if is_spent {
             "~"
-        } else if rules.must_shift(kind) {
+        } else if rules.must_shift(piece_type) {
             "!"
         } else {
             ""
@@ -60,14 +60,17 @@ fn symbol(rules: &Rules, kind: Kind) -> String {
 }
 
 impl Material {
-    /// The most men in a table, with the kings. Memory usually sets a lower limit.
-    pub const MOST_MEN: usize = 7;
+    /// The most pieces in a table, with the kings. Memory usually sets a lower limit.
+    pub const MAX_PIECES: usize = 7;
 
-    fn new(variant: &Variant, mut sides: [Vec<Kind>; 2]) -> Material {
+    fn new(variant: &Variant, mut sides: [Vec<PieceType>; 2]) -> Material {
         let rules = variant.rules();
-        sides.iter_mut().for_each(|side| side.sort_by_cached_key(|&kind| Reverse(strength(rules, kind))));
-        let army =
-            |side: &[Kind]| (side.len(), Vec::from_iter(side.iter().map(|&kind| strength(rules, kind))));
+        sides
+            .iter_mut()
+            .for_each(|side| side.sort_by_cached_key(|&piece_type| Reverse(strength(rules, piece_type))));
+        let army = |side: &[PieceType]| {
+            (side.len(), Vec::from_iter(side.iter().map(|&piece_type| strength(rules, piece_type))))
+        };
         if army(&sides[0]) < army(&sides[1]) && Symmetry::of_colours(variant).is_some() {
             sides.reverse();
         }
@@ -76,57 +79,60 @@ impl Material {
         Material { name: format!("K{white}vK{black}"), sides }
     }
 
-    /// Reads a name such as `KB~NvK`, in any letter case and with a side's men in any order.
+    /// Reads a name such as `KB~NvK`, in any letter case and with a side's pieces in any order.
     pub fn parse(variant: &Variant, text: &str) -> Result<Material, Error> {
         let fail = |cause: String| Error::Unsupported(format!("the material {} {cause}", quote(text)));
         let (rules, name) = (variant.rules(), text.trim().to_uppercase());
         let (white, black) = (name.strip_prefix('K').and_then(|rest| rest.split_once("VK")))
             .ok_or_else(|| fail("is not like KRvK or KQvKR, where each side starts with its king".into()))?;
         let side = |letters: &str| {
-            let (mut kinds, mut letters) = (Vec::new(), letters.chars().peekable());
+            let (mut piece_types, mut letters) = (Vec::new(), letters.chars().peekable());
             while let Some(letter) = letters.next() {
-                let man = String::from_iter(
+                let piece = String::from_iter(
                     [letter].into_iter().chain(letters.next_if(|mark| "~!".contains(*mark))),
                 );
                 // As in FEN, a bishop is spent already where there is no shift.
-                let man = if man == "B~" && rules.shift.is_none() { "B" } else { &man };
-                let known = men_of(rules).find(|&kind| symbol(rules, kind) == man);
-                kinds.push(known.ok_or_else(|| {
-                    let men = Vec::from_iter(men_of(rules).map(|kind| symbol(rules, kind))).join(", ");
+                let piece = if piece == "B~" && rules.shift.is_none() { "B" } else { &piece };
+                let known = types_of(rules).find(|&piece_type| symbol(rules, piece_type) == piece);
+                piece_types.push(known.ok_or_else(|| {
+                    let pieces = Vec::from_iter(types_of(rules).map(|piece_type| symbol(rules, piece_type)))
+                        .join(", ");
                     fail(format!(
-                        "has {}, but besides its king a side of {} has only {men}",
-                        quote(man),
+                        "has {}, but besides its king a side of {} has only {pieces}",
+                        quote(piece),
                         variant.name()
                     ))
                 })?);
             }
-            Ok(kinds)
+            Ok(piece_types)
         };
         let sides = [side(white)?, side(black)?];
-        check_men(2 + sides[0].len() + sides[1].len())?;
+        check_count(2 + sides[0].len() + sides[1].len())?;
         Ok(Material::new(variant, sides))
     }
 
-    /// The men of a position.
+    /// The pieces of a position.
     pub fn of(position: &Position) -> Result<Material, Error> {
-        check_men(position.board().occupied().count() as usize)?;
+        check_count(position.board().occupied().count() as usize)?;
         Ok(Material::of_board(position.variant(), position.board()))
     }
 
     pub(crate) fn of_board<G: Geometry>(variant: &Variant, board: &Board<G>) -> Material {
-        let side =
-            |color| (board.side(color) & !board.all_of(Kind::KING)).squares().map(|at| board.kind_at(at));
+        let side = |color| {
+            (board.side(color) & !board.all_of(PieceType::KING)).squares().map(|at| board.type_at(at))
+        };
         Material::new(variant, Color::BOTH.map(|color| side(color).collect()))
     }
 
-    /// Every material of this many men, with the kings. The first is among the largest.
-    pub fn all(variant: &Variant, men: usize) -> Result<impl Iterator<Item = Material>, Error> {
-        check_men(men)?;
-        let slots: Vec<_> = men_of(variant.rules()).flat_map(|kind| [(0, kind), (1, kind)]).collect();
+    /// Every material of this many pieces, with the kings. The first is among the largest.
+    pub fn all(variant: &Variant, pieces: usize) -> Result<impl Iterator<Item = Material>, Error> {
+        check_count(pieces)?;
+        let slots: Vec<_> =
+            types_of(variant.rules()).flat_map(|piece_type| [(0, piece_type), (1, piece_type)]).collect();
         let last = slots.len() - 1;
         // Each choice of slots once, as a list that never falls.
         let choices =
-            std::iter::successors(Some(vec![0; men.saturating_sub(2)]), move |choice: &Vec<usize>| {
+            std::iter::successors(Some(vec![0; pieces.saturating_sub(2)]), move |choice: &Vec<usize>| {
                 let place = choice.iter().rposition(|&slot| slot < last)?;
                 let mut next = choice.clone();
                 next[place..].fill(choice[place] + 1);
@@ -156,31 +162,25 @@ impl Material {
         }
         let (mut seen, mut order) = (BTreeSet::new(), Vec::new());
         wanted.iter().for_each(|material| visit(variant, material, &mut seen, &mut order));
-        order.sort_by_key(Material::men);
+        order.sort_by_key(Material::pieces);
         order
     }
 
     /// With the kings.
-    pub fn men(&self) -> usize {
+    pub fn pieces(&self) -> usize {
         2 + self.sides[0].len() + self.sides[1].len()
     }
 
-    /// About the most bytes of memory that building its table takes.
-    pub fn building_memory(&self, variant: &Variant) -> u64 {
-        let entries = |material: &Material| Index::new(variant, material).len() as u64;
-        // An entry takes two bytes, its marks half of one, and its file seldom more than the other half.
-        3 * entries(self) + self.successors(variant).iter().map(|next| entries(next) * 5 / 2).sum::<u64>()
-    }
-
-    /// The two kings, and then White's men and Black's.
-    pub(crate) fn slots(&self) -> Vec<(Color, Kind)> {
-        let side = |color: Color| self.sides[color.index()].iter().map(move |&kind| (color, kind));
-        let kings = Color::BOTH.map(|color| (color, Kind::KING));
+    /// The two kings, and then White's pieces and Black's.
+    pub(crate) fn slots(&self) -> Vec<(Color, PieceType)> {
+        let side =
+            |color: Color| self.sides[color.index()].iter().map(move |&piece_type| (color, piece_type));
+        let kings = Color::BOTH.map(|color| (color, PieceType::KING));
         kings.into_iter().chain(side(Color::White)).chain(side(Color::Black)).collect()
     }
 
     pub(crate) fn key(&self) -> Key {
-        self.slots().into_iter().map(|(color, kind)| key_of(color, kind)).sum()
+        self.slots().into_iter().map(|(color, piece_type)| key_of(color, piece_type)).sum()
     }
 
     /// The other materials that one move can lead to.
@@ -205,40 +205,40 @@ impl Material {
     }
 }
 
-fn check_men(men: usize) -> Result<(), Error> {
-    let most = Material::MOST_MEN;
-    if men <= most {
+fn check_count(pieces: usize) -> Result<(), Error> {
+    let most = Material::MAX_PIECES;
+    if pieces <= most {
         Ok(())
     } else {
-        Err(Error::Unsupported(format!("a table holds at most {most} men, not {men}")))
+        Err(Error::Unsupported(format!("a table holds at most {most} pieces, not {pieces}")))
     }
 }
 
-/// Every kind but the king, with the pawn first.
-fn men_of(rules: &Rules) -> impl Iterator<Item = Kind> + use<> {
-    [Kind::PAWN].into_iter().chain(rules.officers())
+/// Every piece type but the king, with the pawn first.
+fn types_of(rules: &Rules) -> impl Iterator<Item = PieceType> + use<> {
+    [PieceType::PAWN].into_iter().chain(rules.non_pawns())
 }
 
-/// What a side's own men can be after one of its moves.
-fn after_a_move(rules: &Rules, color: Color, men: &[Kind]) -> Vec<Vec<Kind>> {
-    let mut results = vec![men.to_vec()];
-    for (mover, &kind) in men.iter().enumerate() {
+/// What a side's own pieces can be after one of its moves.
+fn after_a_move(rules: &Rules, color: Color, pieces: &[PieceType]) -> Vec<Vec<PieceType>> {
+    let mut results = vec![pieces.to_vec()];
+    for (mover, &piece_type) in pieces.iter().enumerate() {
         // The mover becomes `new`, and the side's other bishops that can shift become `others`.
-        let mut change = |new: Kind, others: Option<Kind>| {
-            let mut men =
-                Vec::from_iter(men.iter().map(|&man| others.filter(|_| rules.can_shift(man)).unwrap_or(man)));
-            men[mover] = new;
-            results.push(men);
+        let mut change = |new: PieceType, others: Option<PieceType>| {
+            let mut pieces = Vec::from_iter(
+                pieces.iter().map(|&piece| others.filter(|_| rules.can_shift(piece)).unwrap_or(piece)),
+            );
+            pieces[mover] = new;
+            results.push(pieces);
         };
-        let has_vacancy = |piece: Kind| {
-            let held = men.iter().filter(|&&man| rules.letter(man) == rules.letter(piece)).count();
+        let has_vacancy = |piece: PieceType| {
+            let held = pieces.iter().filter(|&&piece| rules.letter(piece) == rules.letter(piece)).count();
             !rules.promotion.lost_only || held < rules.start_counts[color.index()][piece.index()].into()
         };
-        if kind == Kind::PAWN {
-            let choices =
-                rules.officers().filter(|piece| rules.promotion.by_side[color.index()] >> piece.0 & 1 == 1);
+        if piece_type == PieceType::PAWN {
+            let choices = rules.pawn_promotions(color).types();
             choices.filter(|&piece| has_vacancy(piece)).for_each(|piece| change(piece, None));
-        } else if let Some(shift) = rules.shift.filter(|_| rules.can_shift(kind)) {
+        } else if let Some(shift) = rules.shift.filter(|_| rules.can_shift(piece_type)) {
             change(shift.spent, (shift.shared || shift.bound.is_some()).then_some(shift.spent));
             shift.bound.into_iter().for_each(|bound| change(shift.spent, Some(bound)));
         }

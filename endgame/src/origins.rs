@@ -1,11 +1,11 @@
-//! Where a man may have come from. A square too many costs only time, as the forward generator has the last word.
+//! Where a piece may have come from. A square too many costs only time, as the forward generator has the last word.
 
-use symchess_core::board::{Bits, Geometry, Kind, Tables};
+use symchess_core::board::{Bitboard, Geometry, PieceType, Tables};
 use symchess_core::{Color, Gait, Square};
 
 pub struct Origins<B> {
     color: Color,
-    kind: Kind,
+    piece_type: PieceType,
     /// Whether it moves just as it attacks, and alike in both directions.
     is_reversible: bool,
     on_empty_board: [B; 128],
@@ -22,9 +22,9 @@ fn pawn_steps<G: Geometry>(t: &Tables<G>, color: Color, from: Square) -> Vec<((i
     }
 }
 
-impl<B: Bits> Origins<B> {
-    pub fn new<G: Geometry<Bits = B>>(t: &Tables<G>, color: Color, kind: Kind) -> Origins<B> {
-        let movement = &t.rules.kinds[kind.index()].movement;
+impl<B: Bitboard> Origins<B> {
+    pub fn new<G: Geometry<Bitboard = B>>(t: &Tables<G>, color: Color, piece_type: PieceType) -> Origins<B> {
+        let movement = &t.rules.piece(piece_type).movement;
         let mut on_empty_board = [B::EMPTY; 128];
         for from in t.size().squares() {
             let hops = |gait| !matches!(gait, Gait::Direct | Gait::Lame);
@@ -32,23 +32,27 @@ impl<B: Bits> Origins<B> {
                 .ways()
                 .into_iter()
                 .map(|(gait, step, [range, _])| (step, if hops(gait) { 12 } else { range }));
-            let as_pawn = if kind == Kind::PAWN { pawn_steps(t, color, from) } else { Vec::new() };
+            let as_pawn = if piece_type == PieceType::PAWN { pawn_steps(t, color, from) } else { Vec::new() };
             for to in own.chain(as_pawn).flat_map(|(step, range)| t.rules.walk(color, from, step, range)) {
                 on_empty_board[to.index()] |= B::of(from);
             }
         }
         Origins {
             color,
-            kind,
-            is_reversible: kind > Kind::KING && movement.parts().is_some(),
+            piece_type,
+            is_reversible: piece_type > PieceType::KING && movement.parts().is_some(),
             on_empty_board,
         }
     }
 
-    /// For a move that captured nothing and left the man as he was.
+    /// For a move that captured nothing and left the piece as it was.
     #[inline(always)]
-    pub fn of<G: Geometry<Bits = B>>(&self, t: &Tables<G>, to: Square, occupied: B) -> B {
+    pub fn of<G: Geometry<Bitboard = B>>(&self, t: &Tables<G>, to: Square, occupied: B) -> B {
         let open = self.on_empty_board[to.index()] & !occupied;
-        if self.is_reversible { open & t.officer_attacks(self.color, self.kind, to, occupied) } else { open }
+        if self.is_reversible {
+            open & t.piece_attacks(self.color, self.piece_type, to, occupied)
+        } else {
+            open
+        }
     }
 }

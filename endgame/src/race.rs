@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use symchess_core::board::{AnySize, Bits, Board, Wanted};
+use symchess_core::board::{Bitboard, Board, GenType, General};
 
 use crate::{Tablebase, Value};
 
@@ -24,11 +24,11 @@ impl<'a> Race<'a> {
     }
 
     /// Whether the side that the tables give the win keeps it. `None` if that would take too long to tell.
-    pub fn is_won(&mut self, board: &Board<AnySize>) -> Option<bool> {
+    pub fn is_won(&mut self, board: &Board<General>) -> Option<bool> {
         self.solve(board, self.tables.value(self.tables.variant().tables(), board)?, 0)
     }
 
-    fn solve(&mut self, board: &Board<AnySize>, value: Value, depth: u16) -> Option<bool> {
+    fn solve(&mut self, board: &Board<General>, value: Value, depth: u16) -> Option<bool> {
         let t = self.tables.variant().tables();
         let (clock, limit) = (board.clock(), t.rules.clock_limit);
         let (won_below, drawn_from) = self.known.get(&board.hash()).copied().unwrap_or((1, limit));
@@ -42,7 +42,7 @@ impl<'a> Race<'a> {
         // A long move rule must not exhaust the stack.
         self.budget = self.budget.checked_sub(1).filter(|_| depth < 200 && !(self.is_out_of_time)())?;
         let mut moves = Vec::new();
-        board.generate(t, Wanted::All, u128::FULL, &mut moves);
+        board.generate(t, GenType::All, u128::FULL, &mut moves);
         let child = |mv| {
             let mut child = *board;
             child.play(t, mv);

@@ -7,7 +7,7 @@
 use std::sync::atomic::{AtomicBool, AtomicU16, AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
-use symchess_core::board::{Bits, Board, Geometry, Kind, Tables, Wanted};
+use symchess_core::board::{Bitboard, Board, GenType, Geometry, PieceType, Tables};
 use symchess_core::{Color, Move};
 
 use crate::index::{Index, Squares};
@@ -47,7 +47,7 @@ struct Analysis<'a, G: Geometry> {
     index: &'a Index,
     key: Key,
     smaller: &'a Tablebase,
-    origins: Vec<Origins<G::Bits>>,
+    origins: Vec<Origins<G::Bitboard>>,
     codes: Vec<AtomicU16>,
     chunks: Vec<Chunk>,
     /// The most plies in any result so far.
@@ -79,7 +79,7 @@ pub fn solve<G: Geometry>(
         index,
         key: material.key(),
         smaller,
-        origins: index.slots.iter().map(|&(color, kind)| Origins::new(t, color, kind)).collect(),
+        origins: index.slots.iter().map(|&(color, piece_type)| Origins::new(t, color, piece_type)).collect(),
         codes: zeroed(index.len())?,
         chunks: zeroed(index.len().div_ceil(CHUNK))?,
         longest: AtomicU16::new(0),
@@ -183,7 +183,7 @@ impl<G: Geometry> Analysis<'_, G> {
     #[inline(always)]
     fn mark_predecessors(&self, entry: usize, is_lost: bool) {
         let (turn, squares) = self.index.position(entry);
-        let occupied = G::Bits::from_squares(squares[..self.origins.len()].iter().copied());
+        let occupied = G::Bitboard::from_squares(squares[..self.origins.len()].iter().copied());
         let mark = |entry: usize| {
             let (chunk, bit) = (&self.chunks[entry / CHUNK], 1 << (entry % CHUNK));
             let marked = &chunk.marked[usize::from(is_lost)];
@@ -191,7 +191,8 @@ impl<G: Geometry> Analysis<'_, G> {
                 marked.fetch_or(bit, Relaxed);
             }
         };
-        for (slot, origins) in self.origins.iter().enumerate().filter(|man| self.index.slots[man.0].0 != turn)
+        for (slot, origins) in
+            self.origins.iter().enumerate().filter(|piece| self.index.slots[piece.0].0 != turn)
         {
             for from in origins.of(self.t, squares[slot], occupied).squares() {
                 if slot < 2 {
@@ -205,7 +206,7 @@ impl<G: Geometry> Analysis<'_, G> {
         }
     }
 
-    /// The entry with the other side to move, and a man other than a king on another square.
+    /// The entry with the other side to move, and a piece other than a king on another square.
     #[inline(always)]
     fn moved(&self, entry: usize, turn: Color, slot: usize, from: usize, to: usize) -> usize {
         let (half, stride) = (self.index.half(), self.index.strides[slot]);
@@ -255,15 +256,15 @@ impl<G: Geometry> Judge<'_, G> {
         let Analysis { t, index, .. } = *self.analysis;
         let converts = t.rules.shift.is_some_and(|shift| shift.bound.is_some());
         moves.clear();
-        board.generate(t, Wanted::All, G::Bits::FULL, moves);
+        board.generate(t, GenType::All, G::Bitboard::FULL, moves);
         if moves.is_empty() {
             return Value::without_moves(t, board);
         }
         let mut best = Value::Loss(0);
         for &mv in moves.iter() {
             let keeps_material = mv.is_plain()
-                && board.kind_at(mv.to()) == Kind::NONE
-                && !(converts && t.rules.can_shift(board.kind_at(mv.from())));
+                && board.type_at(mv.to()) == PieceType::NONE
+                && !(converts && t.rules.can_shift(board.type_at(mv.from())));
             let reply = match place.filter(|_| keeps_material) {
                 Some(_) if self.round == 0 => Value::Draw,
                 Some((entry, squares)) => {

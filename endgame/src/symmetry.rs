@@ -1,6 +1,6 @@
 //! The reflections of the board under which a variant's rules stay the same.
 
-use symchess_core::board::{Bits, Kind, Size};
+use symchess_core::board::{Bitboard, PieceType, Size};
 use symchess_core::{Color, Square, Variant};
 
 /// Exchanges left and right, top and bottom, and then files and ranks, by one bit for each.
@@ -34,19 +34,19 @@ impl Symmetry {
         u128::from_squares(region.squares().map(|square| self.square(size, square)))
     }
 
-    /// Those that hold for a table of these kinds and all that it leads to. The identity is first.
-    pub fn all(variant: &Variant, kinds: &[Kind]) -> Vec<Symmetry> {
+    /// Those that hold for a table of these piece types and all that it leads to. The identity is first.
+    pub fn all(variant: &Variant, piece_types: &[PieceType]) -> Vec<Symmetry> {
         let rules = variant.rules();
         let holds = |symmetry: &Symmetry| {
-            if kinds.contains(&Kind::PAWN) {
+            if piece_types.contains(&PieceType::PAWN) {
                 return symmetry.0 == 0 || (*symmetry == Symmetry::MIRROR && rules.is_symmetrical());
             }
-            let keeps_moves = |kind: &Kind| {
-                let ways = rules.kinds[kind.index()].movement.ways();
+            let keeps_moves = |&piece_type: &PieceType| {
+                let ways = rules.piece(piece_type).movement.ways();
                 ways.iter().all(|&(gait, step, ranges)| ways.contains(&(gait, symmetry.step(step), ranges)))
             };
             let regions = [rules.holes, rules.end.goals[0].squares, rules.end.goals[1].squares];
-            kinds.iter().all(keeps_moves)
+            piece_types.iter().all(keeps_moves)
                 && regions.iter().all(|&region| symmetry.region(rules.size, region) == region)
         };
         (0..if rules.size.files == rules.size.ranks { 8 } else { 4 }).map(Symmetry).filter(holds).collect()
@@ -56,16 +56,18 @@ impl Symmetry {
     pub fn of_colours(variant: &Variant) -> Option<Symmetry> {
         let (rules, zones) = (variant.rules(), &variant.tables().pawn_zones);
         let (promotion, goals) = (&rules.promotion, rules.end.goals);
-        let alike = promotion.by_side[0] == promotion.by_side[1]
+        let alike = rules.pawn_promotions(Color::White) == rules.pawn_promotions(Color::Black)
             && (!promotion.lost_only || rules.start_counts[0] == rules.start_counts[1])
-            && goals[0].kinds == goals[1].kinds
+            && goals[0].piece_types == goals[1].piece_types
             && !rules.end.goal_reply;
         let regions = Color::BOTH
             .map(Color::index)
             .map(|side| [rules.holes, goals[side].squares, zones[side].promotion, zones[side].double_step]);
         // Black's moves are White's turned half round.
-        let flip_keeps_moves =
-            rules.kinds.iter().all(|kind| kind.movement.is_symmetrical() && kind.first_move.is_symmetrical());
+        let flip_keeps_moves = rules
+            .piece_types
+            .iter()
+            .all(|piece_type| piece_type.movement.is_symmetrical() && piece_type.first_move.is_symmetrical());
         [Symmetry::HALF_TURN, Symmetry::FLIP].into_iter().find(|&symmetry| {
             alike
                 && (symmetry == Symmetry::HALF_TURN || flip_keeps_moves)

@@ -1,16 +1,15 @@
-//! A variant's tables together, which can answer for a position and build the next table.
+//! A variant's tables together, which can answer for a position.
 
 use std::sync::atomic::AtomicUsize;
 
-use symchess_core::board::{Bits, Board, Geometry, Tables, Wanted};
-use symchess_core::{Color, Move, Position, Variant};
+use symchess_core::board::{Bitboard, Board, GenType, Geometry, Tables};
+use symchess_core::{Move, Position, Variant};
 
 use crate::index::Index;
 use crate::material::{Key, key_of_board};
 use crate::symmetry::{SquareMap, Symmetry};
-use crate::table::{self, Header};
-use crate::value::ILLEGAL;
-use crate::{Error, Material, Summary, Table, Value, Watch, retrograde, scope, with_tables};
+
+use crate::{Error, Material, Table, Value, scope};
 
 /// Past this many bytes of unpacked blocks, a probe unpacks its block for itself alone.
 const KEPT_BYTES: usize = 1 << 30;
@@ -27,17 +26,17 @@ pub struct Tablebase {
     held: Vec<Held>,
     /// Sorted, with the place in `held` and whether the colours are exchanged.
     keys: Vec<(Key, usize, bool)>,
-    men: usize,
+    pieces: usize,
     room: AtomicUsize,
 }
 
 impl Tablebase {
-    /// With no table yet. Fails for a variant whose rules the men do not decide.
+    /// With no table yet. Fails for a variant whose rules the pieces do not decide.
     pub fn new(variant: &Variant) -> Result<Tablebase, Error> {
         scope::check_served(variant)?;
         let flip = Symmetry::of_colours(variant).map(|symmetry| symmetry.map(variant.rules().size));
         let (held, keys) = Default::default();
-        Ok(Tablebase { variant: variant.clone(), flip, held, keys, men: 0, room: KEPT_BYTES.into() })
+        Ok(Tablebase { variant: variant.clone(), flip, held, keys, pieces: 0, room: KEPT_BYTES.into() })
     }
 
     pub fn variant(&self) -> &Variant {
@@ -67,7 +66,7 @@ impl Tablebase {
         self.keys.extend(self.flip.map(|_| (key.rotate_left(64), place, true)));
         self.keys.sort_unstable();
         self.keys.dedup_by_key(|known| known.0);
-        self.men = self.men.max(material.men());
+        self.pieces = self.pieces.max(material.pieces());
         self.held.push(Held { table, index });
         Ok(())
     }
@@ -86,10 +85,10 @@ impl Tablebase {
         Ok(self.find(material.key()).ok_or_else(|| Error::Missing(material.to_string()))?.0)
     }
 
-    /// The most men in any of them.
+    /// The most pieces in any of them.
     #[inline(always)]
-    pub fn men(&self) -> usize {
-        self.men
+    pub fn pieces(&self) -> usize {
+        self.pieces
     }
 
     #[inline(always)]
@@ -98,7 +97,7 @@ impl Tablebase {
         Some((&self.held[place], is_flipped))
     }
 
-    fn check_successors(&self, material: &Material) -> Result<(), Error> {
+    pub(crate) fn check_successors(&self, material: &Material) -> Result<(), Error> {
         material.successors(&self.variant).iter().try_for_each(|next| self.held(next).map(drop))
     }
 
@@ -109,7 +108,7 @@ impl Tablebase {
         }
         let value = self.value(self.variant.tables(), position.without_rights().board());
         value.ok_or_else(|| {
-            Material::of(position).map_or_else(|error| error, |men| Error::Missing(men.to_string()))
+            Material::of(position).map_or_else(|error| error, |pieces| Error::Missing(pieces.to_string()))
         })
     }
 
@@ -131,7 +130,7 @@ impl Tablebase {
     #[doc(hidden)]
     #[inline(never)]
     pub fn value<G: Geometry>(&self, t: &Tables<G>, board: &Board<G>) -> Option<Value> {
-        let is_small = board.occupied().count() as usize <= self.men;
+        let is_small = board.occupied().count() as usize <= self.pieces;
         let (held, is_flipped) = self.find(is_small.then(|| key_of_board(board))?)?;
         if board.has_en_passant() {
             return self.best_of_moves(t, board, &mut Vec::new());
@@ -152,7 +151,7 @@ impl Tablebase {
         moves: &mut Vec<Move>,
     ) -> Option<Value> {
         moves.clear();
-        board.generate(t, Wanted::All, G::Bits::FULL, moves);
+        board.generate(t, GenType::All, G::Bitboard::FULL, moves);
         if moves.is_empty() {
             return Some(Value::without_moves(t, board));
         }
@@ -163,17 +162,6 @@ impl Tablebase {
         })
     }
 
-    /// Makes the file of a table, on the current rayon pool. It needs all that the material leads to.
-    pub fn build(&mut self, material: &Material, watch: Watch) -> Result<Vec<u8>, Error> {
-        self.check_successors(material)?;
-        let index = Index::new(&self.variant, material);
-        let codes = self.unpacked(|tables| {
-            with_tables!(tables.variant, |t| retrograde::solve(t, material, &index, tables, watch))
-        })?;
-        let summary = self.summarise(material, &index, &codes);
-        table::write(&Header { rules: self.variant.to_toml(), entries: codes.len(), summary }, &codes)
-    }
-
     /// For work that reads whole tables: it keeps every block while it lasts, and none after.
     pub(crate) fn unpacked<T>(&mut self, work: impl FnOnce(&Tablebase) -> T) -> T {
         self.room = usize::MAX.into();
@@ -181,31 +169,5 @@ impl Tablebase {
         self.held.iter_mut().for_each(|held| held.table.drop_unpacked());
         self.room = KEPT_BYTES.into();
         result
-    }
-
-    fn summarise(&self, material: &Material, index: &Index, codes: &[u16]) -> Summary {
-        let (mut summary, mut longest) =
-            (Summary { material: material.to_string(), ..Summary::default() }, None);
-        for (entries, weight) in index.white_blocks() {
-            for entry in entries.filter(|&entry| codes[entry] != ILLEGAL) {
-                match Value::from_code(codes[entry]) {
-                    Value::Win(plies) => {
-                        summary.wins += weight;
-                        longest = longest.max(Some((plies, entry)));
-                    }
-                    Value::Draw => summary.draws += weight,
-                    Value::Loss(_) => summary.losses += weight,
-                }
-            }
-        }
-        for count in [&mut summary.wins, &mut summary.draws, &mut summary.losses] {
-            *count /= index.orders();
-        }
-        if let Some((plies, entry)) = longest {
-            let board = index.board(self.variant.tables(), Color::White, &index.position(entry).1);
-            summary.longest_mate = Value::Win(plies).moves();
-            summary.longest_fen = board.map(|board| Position::of_board(&self.variant, board).fen());
-        }
-        summary
     }
 }

@@ -102,7 +102,7 @@ fn random_variant(rng: &mut ChaCha8Rng) -> Option<Variant> {
     Variant::load(&reference, |_| Ok(text.clone())).ok()
 }
 
-/// The men of `material` on any squares, with either colours. `None` if that is no position.
+/// The pieces of `material` on any squares, with either colours. `None` if that is no position.
 fn random_position(variant: &Variant, material: &Material, rng: &mut ChaCha8Rng) -> Option<Position> {
     let (name, mut cells) = (material.to_string(), Vec::<String>::new());
     let (white, black) = name.split_once('v')?;
@@ -110,8 +110,9 @@ fn random_position(variant: &Variant, material: &Material, rng: &mut ChaCha8Rng)
         if letter.is_alphabetic() { cells.push(letter.into()) } else { cells.last_mut()?.push(letter) }
     }
     if rng.random() {
-        let other =
-            |man: &String| if *man == man.to_uppercase() { man.to_lowercase() } else { man.to_uppercase() };
+        let other = |piece: &String| {
+            if *piece == piece.to_uppercase() { piece.to_lowercase() } else { piece.to_uppercase() }
+        };
         cells = cells.iter().map(other).collect();
     }
     cells.resize(variant.squares().count(), "_".into());

@@ -3,7 +3,7 @@
 use std::collections::TryReserveError;
 
 use symchess_core::Color;
-use symchess_core::board::{Bits, Board, Geometry, Kind};
+use symchess_core::board::{Bitboard, Board, Geometry, PieceType};
 
 use crate::history::{LIMIT, PieceTo, apply_gravity};
 use crate::memory::filled;
@@ -11,18 +11,18 @@ use crate::memory::filled;
 const SLOT_BITS: u32 = 13;
 const SLOTS: usize = 1 << SLOT_BITS;
 
-/// For each side to move: by the pawns, by each side's other men, and by the last move.
+/// For each side to move: by the pawns, by each side's other pieces, and by the last move.
 pub struct CorrectionHistory(Box<[[[i16; 2]; SLOTS]; 4]>);
 
 #[inline(always)]
 fn slots<G: Geometry>(board: &Board<G>, last: PieceTo) -> [usize; 4] {
-    let of_men = |color| {
-        let men = (board.side(color) & !board.all_of(Kind::PAWN)).widen();
-        let folded = men as u64 ^ ((men >> 64) as u64).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let of_pieces = |color| {
+        let pieces = (board.side(color) & !board.all_of(PieceType::PAWN)).widen();
+        let folded = pieces as u64 ^ ((pieces >> 64) as u64).wrapping_mul(0xbf58_476d_1ce4_e5b9);
         (folded ^ folded >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15)
     };
     let slot = |key: u64| (key >> (64 - SLOT_BITS)) as usize;
-    [slot(board.pawn_hash()), slot(of_men(Color::White)), slot(of_men(Color::Black)), last % SLOTS]
+    [slot(board.pawn_hash()), slot(of_pieces(Color::White)), slot(of_pieces(Color::Black)), last % SLOTS]
 }
 
 impl CorrectionHistory {

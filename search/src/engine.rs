@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use symchess_core::Game;
-use symchess_core::board::{Cpu, CpuTask, Geometry, Tables, Tuned, with_best_cpu};
+use symchess_core::board::{Cpu, Geometry, GeometryTask, Tables};
 
 use crate::host::{Helper, Host, Stopwatch};
 use crate::parameters::{ParameterError, Parameters};
@@ -173,7 +173,7 @@ impl Engine {
             helper_nodes: AtomicU64::new(0),
             finished: AtomicBool::new(false),
         };
-        with_best_cpu(Search {
+        self.weights.variant().run(Search {
             host: &*self.host,
             shared: &shared,
             thread_data: &mut self.thread_data,
@@ -189,23 +189,11 @@ struct Search<'a> {
     progress: &'a mut dyn FnMut(&Report),
 }
 
-impl CpuTask for Search<'_> {
+impl GeometryTask for Search<'_> {
     type Output = Report;
 
-    fn run<C: Cpu>(self, cpu: C) -> Report {
-        match self.shared.weights.variant().tuned() {
-            Tuned::Eight(tables) => self.on(cpu, tables),
-            Tuned::Nine(tables) => self.on(cpu, tables),
-            Tuned::OtherSize(tables) => self.on(cpu, tables),
-            Tuned::FairyEight(tables) => self.on(cpu, tables),
-            Tuned::AnySize(tables) => self.on(cpu, tables),
-        }
-    }
-}
-
-impl Search<'_> {
     /// Lazy SMP: helpers search the same position, and help only through the table.
-    fn on<G: Geometry, C: Cpu>(self, cpu: C, tables: &Tables<G>) -> Report {
+    fn run<G: Geometry, C: Cpu>(self, cpu: C, tables: &Tables<G>) -> Report {
         let Search { host, shared, thread_data, progress } = self;
         let (main, helpers) = thread_data.split_at_mut(1);
         let helpers = helpers.iter_mut().map(|data| -> Helper {

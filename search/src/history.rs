@@ -2,7 +2,7 @@
 
 use std::collections::TryReserveError;
 
-use symchess_core::board::{Bits, Board, Geometry, Kind, Rules};
+use symchess_core::board::{Bitboard, Board, Geometry, PieceType, Rules};
 use symchess_core::{Color, Move, Square};
 
 use crate::memory::{HugeSlice, filled};
@@ -11,7 +11,7 @@ pub const LIMIT: i32 = 16_384;
 /// A row with a place for any square needs no bounds check.
 const ROW: usize = 128;
 
-/// A man and its destination, numbered densely. 0 stands for no move.
+/// A piece and its destination, numbered densely. 0 stands for no move.
 pub type PieceTo = usize;
 /// A quiet move's side and squares, and which of those the enemy attacks. 0 stands for no such move.
 pub type FromTo = usize;
@@ -19,6 +19,7 @@ pub type FromTo = usize;
 pub struct History {
     area: usize,
     piece_to_count: usize,
+    piece_types: usize,
     /// Butterfly history, by `FromTo`.
     butterfly: Vec<i16>,
     /// Continuation history, by an earlier move's `PieceTo` and this one's.
@@ -27,7 +28,7 @@ pub struct History {
     capture: Vec<i16>,
 }
 
-/// The scores of one man's quiet moves, by destination.
+/// The scores of one piece's quiet moves, by destination.
 pub struct Rows<'a> {
     /// To a square that is safe, and to one that is attacked.
     butterfly: [&'a [i16; ROW]; 2],
@@ -60,7 +61,7 @@ fn first_from_to(turn: Color, from: Square, attacked: bool) -> FromTo {
 
 /// `threats` is what the enemy attacks.
 #[inline(always)]
-pub fn from_to(turn: Color, mv: Move, threats: impl Bits) -> FromTo {
+pub fn from_to(turn: Color, mv: Move, threats: impl Bitboard) -> FromTo {
     first_from_to(turn, mv.from(), threats.has(mv.from()))
         + usize::from(threats.has(mv.to())) * ROW
         + mv.to().index()
@@ -69,13 +70,14 @@ pub fn from_to(turn: Color, mv: Move, threats: impl Bits) -> FromTo {
 impl History {
     pub fn new(rules: &Rules) -> Result<History, TryReserveError> {
         let area = rules.size.area();
-        let piece_to_count = 1 + 2 * rules.kinds.len() * area;
+        let piece_to_count = 1 + 2 * rules.piece_types.len() * area;
         Ok(History {
             area,
             piece_to_count,
+            piece_types: rules.piece_types.len(),
             butterfly: filled(0, 8 * ROW * ROW)?,
             continuation: HugeSlice::new(piece_to_count * piece_to_count + ROW)?,
-            capture: filled(0, piece_to_count * 16)?,
+            capture: filled(0, piece_to_count * (rules.piece_types.len() + 1))?,
         })
     }
 
@@ -86,13 +88,13 @@ impl History {
     }
 
     #[inline(always)]
-    fn first_piece_to(&self, turn: Color, kind: Kind) -> PieceTo {
-        1 + (kind.index() * 2 + turn.index()) * self.area
+    fn first_piece_to(&self, turn: Color, piece_type: PieceType) -> PieceTo {
+        1 + (piece_type.index() * 2 + turn.index()) * self.area
     }
 
     #[inline(always)]
     pub fn piece_to<G: Geometry>(&self, board: &Board<G>, mv: Move) -> PieceTo {
-        self.first_piece_to(board.turn(), board.kind_at(mv.from())) + mv.to().index()
+        self.first_piece_to(board.turn(), board.moved_type(mv)) + mv.to().index()
     }
 
     /// `earlier` holds the moves of the last two plies.
@@ -100,12 +102,13 @@ impl History {
     pub fn rows(
         &self,
         turn: Color,
-        kind: Kind,
+        piece_type: PieceType,
         from: Square,
         attacked: bool,
         earlier: [PieceTo; 2],
     ) -> Rows<'_> {
-        let (from_to, piece_to) = (first_from_to(turn, from, attacked), self.first_piece_to(turn, kind));
+        let (from_to, piece_to) =
+            (first_from_to(turn, from, attacked), self.first_piece_to(turn, piece_type));
         Rows {
             butterfly: [row(&self.butterfly, from_to), row(&self.butterfly, from_to + ROW)],
             continuation: [
@@ -137,7 +140,8 @@ impl History {
 
     #[inline(always)]
     fn capture_index<G: Geometry>(&self, board: &Board<G>, mv: Move) -> usize {
-        self.piece_to(board, mv) * 16 + Kind::index(board.kind_at(mv.to()))
+        self.piece_to(board, mv) * (self.piece_types + 1)
+            + board.type_at(mv.to()).index().min(self.piece_types)
     }
 
     #[inline(always)]

@@ -22,16 +22,18 @@ mod history;
 mod host;
 mod limits;
 mod memory;
-mod network;
+mod nnue;
 mod ordering;
 mod parameters;
-mod perspective;
+
+mod path;
 mod picker;
 mod report;
 mod score;
 mod scratch;
 mod see;
 mod tables;
+mod tie_break;
 #[doc(hidden)]
 pub mod training;
 mod tree;

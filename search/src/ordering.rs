@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use symchess_core::board::{Bits, Board, Geometry, Kind, MoveSink, Tables, Tag, Wanted};
+use symchess_core::board::{Bitboard, Board, GenType, Geometry, MoveFlags, MoveSink, PieceType, Tables};
 use symchess_core::{Move, Square};
 
 use crate::history::{History, PieceTo};
-use crate::perspective::MOVE_BITS;
 use crate::see::See;
+use crate::tie_break::MOVE_BITS;
 
 const PAWN_THREAT: i32 = 12_000;
 const CHECK_BONUS: i32 = 8000;
@@ -69,18 +69,18 @@ impl MoveStack {
 }
 
 /// Takes moves without scores.
-impl<B: Bits> MoveSink<B> for MoveStack {
+impl<B: Bitboard> MoveSink<B> for MoveStack {
     #[inline(always)]
-    fn piece(&mut self, from: Square, targets: B, tag: Tag) {
+    fn piece(&mut self, from: Square, targets: B, flags: MoveFlags) {
         for to in targets.squares() {
-            self.0.push(ScoredMove::new(0, 0, Move::new(from, to, tag)));
+            self.0.push(ScoredMove::new(0, 0, Move::new(from, to, flags)));
         }
     }
 
     #[inline(always)]
-    fn pawns(&mut self, step: i32, targets: B, tag: Tag) {
+    fn by_step(&mut self, step: i32, targets: B, flags: MoveFlags) {
         for to in targets.squares() {
-            self.0.push(ScoredMove::new(0, 0, Move::new(to.offset(-step), to, tag)));
+            self.0.push(ScoredMove::new(0, 0, Move::new(to.offset(-step), to, flags)));
         }
     }
 }
@@ -96,13 +96,13 @@ impl<G: Geometry> MoveScorer<'_, G> {
     #[inline(always)]
     pub fn push_noisy(&self, board: &Board<G>, stack: &mut MoveStack) {
         let (first, see) = (stack.len(), self.see);
-        board.generate(self.tables, Wanted::Noisy, G::Bits::FULL, stack);
+        board.generate(self.tables, GenType::Noisy, G::Bitboard::FULL, stack);
         for entry in &mut stack.0[first..] {
             let mv = entry.mv();
-            let score = 8 * see.gain(board, mv) - see.value(board.kind_at(mv.from())) / 8
+            let score = 8 * see.gain(board, mv) - see.value(board.type_at(mv.from())) / 8
                 + self.history.capture_score(board, mv) / 8;
             *entry =
-                ScoredMove::new(score.clamp(-30_000, 30_000), see.perspective.of_move(board.turn(), mv), mv);
+                ScoredMove::new(score.clamp(-30_000, 30_000), see.tie_break.of_move(board.turn(), mv), mv);
         }
     }
 
@@ -111,7 +111,7 @@ impl<G: Geometry> MoveScorer<'_, G> {
     pub fn push_quiet(
         &self,
         board: &Board<G>,
-        threats: G::Bits,
+        threats: G::Bitboard,
         earlier: [PieceTo; 2],
         stack: &mut MoveStack,
     ) {
@@ -121,11 +121,11 @@ impl<G: Geometry> MoveScorer<'_, G> {
             board,
             earlier,
             threats,
-            pawn_threats: t.pawn_attack_set(them, board.men(them, Kind::PAWN)),
+            pawn_threats: t.pawn_attack_set(them, board.pieces(them, PieceType::PAWN)),
             to_king: t.sightlines(board.king(them), board.occupied()),
             stack,
         };
-        board.generate(t, Wanted::Quiet, G::Bits::FULL, &mut sink);
+        board.generate(t, GenType::Quiet, G::Bitboard::FULL, &mut sink);
     }
 }
 
@@ -133,42 +133,42 @@ struct QuietSink<'a, G: Geometry> {
     scorer: &'a MoveScorer<'a, G>,
     board: &'a Board<G>,
     earlier: [PieceTo; 2],
-    threats: G::Bits,
-    pawn_threats: G::Bits,
-    to_king: [G::Bits; 3],
+    threats: G::Bitboard,
+    pawn_threats: G::Bitboard,
+    to_king: [G::Bitboard; 3],
     stack: &'a mut MoveStack,
 }
 
-impl<G: Geometry> MoveSink<G::Bits> for QuietSink<'_, G> {
+impl<G: Geometry> MoveSink<G::Bitboard> for QuietSink<'_, G> {
     #[inline(always)]
-    fn piece(&mut self, from: Square, targets: G::Bits, tag: Tag) {
+    fn piece(&mut self, from: Square, targets: G::Bitboard, flags: MoveFlags) {
         let (&MoveScorer { tables, history, see }, board) = (self.scorer, self.board);
-        let (us, kind) = (board.turn(), board.kind_at(from));
-        let rows = history.rows(us, kind, from, self.threats.has(from), self.earlier);
-        let checks = tables.attacks_along(!us, kind, board.king(!us), &self.to_king);
+        let (us, piece_type) = (board.turn(), board.type_at(from));
+        let rows = history.rows(us, piece_type, from, self.threats.has(from), self.earlier);
+        let checks = tables.attacks_along(!us, piece_type, board.king(!us), &self.to_king);
         // A check that counts may be worth a piece.
         let safe_checks =
             if G::FAIRY && tables.rules.end.checks_to_win > 0 { checks } else { checks & !self.threats };
         let escape = PAWN_THREAT * i32::from(self.pawn_threats.has(from));
         let (threats, pawn_threats) = (self.threats, self.pawn_threats);
-        let origin = see.perspective.of_square(us, from);
+        let origin = see.tie_break.of_square(us, from);
         for to in targets.squares() {
             let score = rows.score(to, threats.has(to)) + escape
                 - PAWN_THREAT * i32::from(pawn_threats.has(to))
                 + CHECK_BONUS * i32::from(safe_checks.has(to));
-            let tie_break = see.perspective.of_arrival(us, to) | origin;
-            self.stack.0.push(ScoredMove::new(score, tie_break, Move::new(from, to, tag)));
+            let tie_break = see.tie_break.of_arrival(us, to) | origin;
+            self.stack.0.push(ScoredMove::new(score, tie_break, Move::new(from, to, flags)));
         }
     }
 
     #[inline(always)]
-    fn pawns(&mut self, step: i32, targets: G::Bits, tag: Tag) {
+    fn by_step(&mut self, step: i32, targets: G::Bitboard, flags: MoveFlags) {
         let (&MoveScorer { history, see, .. }, board, us) = (self.scorer, self.board, self.board.turn());
         for to in targets.squares() {
-            let mv = Move::new(to.offset(-step), to, tag);
+            let mv = Move::new(to.offset(-step), to, flags);
             let from_to = crate::history::from_to(us, mv, self.threats);
             let score = history.quiet_score(from_to, history.piece_to(board, mv), self.earlier);
-            self.stack.0.push(ScoredMove::new(score, see.perspective.of_move(us, mv), mv));
+            self.stack.0.push(ScoredMove::new(score, see.tie_break.of_move(us, mv), mv));
         }
     }
 }

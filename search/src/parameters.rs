@@ -136,11 +136,11 @@ parameters! {
     singular_slope = 28 in 8..=96,
     singular_double_margin = 25 in 10..=150,
 
-    /// What a capture might bring besides the man taken.
+    /// What a capture might bring besides the piece taken.
     delta_margin = 146 in 0..=500,
-    /// What the evaluation might be after losing a man, besides that loss.
+    /// What the evaluation might be after losing a piece, besides that loss.
     lazy_eval_margin = 70 in 0..=300,
-    /// The 128ths of the man that count.
+    /// The 128ths of the piece that count.
     lazy_eval_loss_share = 80 in 32..=128,
 
     history_bonus_slope = 304 in 120..=600,

@@ -3,17 +3,17 @@
 use std::ops::Range;
 
 use symchess_core::Move;
-use symchess_core::board::{Bits, Board, Geometry, Tables, Tag};
+use symchess_core::board::{Bitboard, Board, Geometry, MoveKind, Tables};
 
 use crate::history::PieceTo;
 use crate::ordering::{MoveScorer, MoveStack};
 
-/// Whether a move takes an enemy man or promotes. `Move::NONE` does neither, whoever stands on a1.
+/// Whether a move takes an enemy piece or promotes. `Move::NONE` does neither, whatever stands on a1.
 #[inline(always)]
 pub fn is_noisy<G: Geometry>(board: &Board<G>, mv: Move) -> bool {
     (board.side(!board.turn()).has(mv.to()) & (mv != Move::NONE))
         | mv.promotion().is_some()
-        | mv.has(Tag::EN_PASSANT)
+        | mv.is(MoveKind::EnPassant)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,7 +44,7 @@ pub struct MovePicker<B> {
     pub skip_losing: bool,
 }
 
-impl<B: Bits> MovePicker<B> {
+impl<B: Bitboard> MovePicker<B> {
     #[inline(always)]
     pub fn new(tt_move: Move, killer: Move, earlier: [PieceTo; 2]) -> Self {
         MovePicker {
@@ -67,7 +67,7 @@ impl<B: Bits> MovePicker<B> {
     }
 
     #[inline(always)]
-    pub fn next<G: Geometry<Bits = B>>(
+    pub fn next<G: Geometry<Bitboard = B>>(
         &mut self,
         board: &Board<G>,
         scorer: &MoveScorer<G>,
@@ -127,13 +127,17 @@ impl<B: Bits> MovePicker<B> {
 
     /// The table move or the killer, which may spare generating any others.
     #[inline(always)]
-    fn tt_move_or_killer<G: Geometry<Bits = B>>(&mut self, board: &Board<G>, t: &Tables<G>) -> Option<Move> {
+    fn tt_move_or_killer<G: Geometry<Bitboard = B>>(
+        &mut self,
+        board: &Board<G>,
+        t: &Tables<G>,
+    ) -> Option<Move> {
         let is_killer = self.stage == Stage::Killer;
         let mv = if is_killer { self.killer } else { self.tt_move };
         self.stage = if is_killer { Stage::GenerateQuiet } else { Stage::GenerateNoisy };
         let quiet = !is_noisy(board, mv);
         let fits = mv != Move::NONE && (!is_killer || (quiet && mv != self.tt_move)) && board.is_legal(t, mv);
-        // A king always attacks something, so an empty set has not been worked out.
+        // A side nearly always attacks something, so an empty set is taken as not worked out.
         if (is_killer || (fits && quiet)) && !self.threats.any() {
             self.threats = board.attacked_by(t, !board.turn());
         }

@@ -7,22 +7,23 @@ use symchess_core::board::{Board, Cpu, Geometry, Tables};
 
 use crate::Weights;
 use crate::eval::{Evaluator, PawnCache};
-use crate::network::{Accumulator, Network};
+use crate::nnue::{Inference, Network};
+use crate::path::Path;
 
 pub enum Scratch {
     Linear(PawnCache),
-    Network(Arc<Network>, Box<Accumulator>),
+    Network(Arc<Network>, Box<Inference>),
 }
 
 impl Scratch {
     pub fn new(weights: &Weights) -> Result<Scratch, TryReserveError> {
         Ok(match &weights.network {
-            Some(network) => Scratch::Network(network.clone(), Box::new(Accumulator::new(network)?)),
+            Some(network) => Scratch::Network(network.clone(), Box::new(Inference::new(network)?)),
             None => Scratch::Linear(PawnCache::new()?),
         })
     }
 
-    /// Centipawns for White, by the `weights` that it was made for.
+    /// Centipawns for White, by the `weights` that it was made for. `path` has `board` at `ply`.
     #[inline(always)]
     pub fn evaluate<G: Geometry>(
         &mut self,
@@ -30,6 +31,8 @@ impl Scratch {
         t: &Tables<G>,
         weights: &Weights,
         board: &Board<G>,
+        path: &mut Path,
+        ply: usize,
     ) -> i32 {
         let layout = &weights.layout;
         match self {
@@ -37,9 +40,9 @@ impl Scratch {
                 #[inline(always)]
                 || Evaluator { t, layout, board }.evaluate_cached(&weights.pairs, pawns),
             ),
-            Scratch::Network(network, accumulator) => cpu.run(
+            Scratch::Network(network, inference) => cpu.run(
                 #[inline(always)]
-                || accumulator.evaluate(network, &Evaluator { t, layout, board }),
+                || inference.evaluate(network, &Evaluator { t, layout, board }, path, ply),
             ),
         }
     }

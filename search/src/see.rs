@@ -1,39 +1,42 @@
 //! Static exchange evaluation (SEE): what a series of captures on one square is worth.
 
-use symchess_core::board::{Bits, Board, Geometry, Kind, Tables, Tag};
+use symchess_core::board::{Bitboard, Board, ByType, Geometry, MoveKind, PieceType, Tables};
 use symchess_core::{Move, Variant};
 
-use crate::perspective::Perspective;
+use crate::tie_break::TieBreak;
 
 #[derive(Clone)]
 pub struct See {
-    /// By kind. An empty square and the king are worth nothing.
-    values: [i32; 16],
+    /// By piece type. An empty square and the king are worth nothing.
+    values: ByType<i32>,
     /// The king comes last.
-    cheapest_first: Vec<Kind>,
-    pub perspective: Perspective,
+    cheapest_first: Vec<PieceType>,
+    pub tie_break: TieBreak,
 }
 
 impl See {
-    pub fn new(variant: &Variant, values: [i32; 16]) -> See {
-        let mut cheapest_first: Vec<Kind> = (0..variant.rules().kinds.len() as u8).map(Kind).collect();
-        cheapest_first.sort_by_key(|&kind| (kind == Kind::KING, values[kind.index()]));
-        See { values, cheapest_first, perspective: Perspective::new(variant) }
+    pub fn new(variant: &Variant, values: ByType<i32>) -> See {
+        let mut cheapest_first: Vec<PieceType> = variant.rules().types().collect();
+        cheapest_first.sort_by_key(|&piece_type| (piece_type == PieceType::KING, values[piece_type.index()]));
+        See { values, cheapest_first, tie_break: TieBreak::new(variant) }
     }
 
     #[inline(always)]
-    pub fn value(&self, kind: Kind) -> i32 {
-        self.values[kind.index()]
+    pub fn value(&self, piece_type: PieceType) -> i32 {
+        self.values[piece_type.index()]
     }
 
-    /// The material that `mv` wins at once, which is negative for taking one's own man.
+    /// The material that `mv` wins at once, which is negative for taking one's own piece.
     #[inline(always)]
     pub fn gain<G: Geometry>(&self, board: &Board<G>, mv: Move) -> i32 {
         if G::FAIRY && mv.moves_two() {
             return 0;
         }
-        let taken = self.value(if mv.has(Tag::EN_PASSANT) { Kind::PAWN } else { board.kind_at(mv.to()) });
-        let promoted = mv.promotion().map_or(0, |kind| self.value(kind) - self.value(Kind::PAWN));
+        let taken =
+            self.value(if mv.is(MoveKind::EnPassant) { PieceType::PAWN } else { board.type_at(mv.to()) });
+        let promoted = mv
+            .promotion()
+            .map_or(0, |piece_type| self.value(piece_type) - self.value(board.type_at(mv.from())));
         promoted + if board.side(board.turn()).has(mv.to()) { -taken } else { taken }
     }
 
@@ -44,12 +47,12 @@ impl See {
         if balance < 0 {
             return false;
         }
-        balance -= self.value(mv.promotion().unwrap_or(board.kind_at(mv.from())));
+        balance -= self.value(mv.promotion().unwrap_or(board.moved_type(mv)));
         if balance >= 0 {
             return true;
         }
         let target = mv.to();
-        let mut occupied = board.occupied() & !(G::Bits::of(mv.from()) | G::Bits::of(target));
+        let mut occupied = board.occupied() & !(G::Bitboard::of(mv.from()) | G::Bitboard::of(target));
         let (mut side, mut king_took) = (!board.turn(), false);
         loop {
             let attackers = board.attackers(t, side, target, occupied) & occupied;
@@ -59,23 +62,23 @@ impl See {
             if king_took {
                 return side == board.turn();
             }
-            let mut taker = Kind::KING;
-            for &kind in &self.cheapest_first {
-                if (attackers & board.all_of(kind)).any() {
-                    taker = kind;
+            let mut taker = PieceType::KING;
+            for &piece_type in &self.cheapest_first {
+                if (attackers & board.all_of(piece_type)).any() {
+                    taker = piece_type;
                     break;
                 }
             }
             let takers = attackers & board.all_of(taker);
             let mut from = takers.first();
             for other in takers.without_first().squares() {
-                if self.perspective.of_square(side, other) < self.perspective.of_square(side, from) {
+                if self.tie_break.of_square(side, other) < self.tie_break.of_square(side, from) {
                     from = other;
                 }
             }
-            occupied ^= G::Bits::of(from);
+            occupied ^= G::Bitboard::of(from);
             balance = -balance - 1 - self.value(taker);
-            king_took = taker == Kind::KING;
+            king_took = taker == PieceType::KING;
             if balance >= 0 && !king_took {
                 return side == board.turn();
             }
@@ -91,9 +94,9 @@ mod tests {
     #[test]
     fn exchanges_are_worth_what_counting_says() {
         let russian = Variant::builtin("russian").unwrap();
-        let mut values = [0; 16];
+        let mut values: ByType<i32> = [0; _];
         for (letter, value) in [('P', 100), ('N', 300), ('R', 500), ('Q', 900)] {
-            values[russian.rules().kind_of(letter).unwrap().index()] = value;
+            values[russian.rules().type_of(letter).unwrap().index()] = value;
         }
         let see = See::new(&russian, values);
         for (fen, mv, worth) in [

@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use symchess_core::board::{AnySize, Board};
+use symchess_core::board::{Board, General};
 use symchess_core::{Game, Move, Position, Variant};
 
 use crate::score::{MATE, MAX_PLY, WON};
@@ -24,7 +24,7 @@ pub trait EndgameTables: Any + Send + Sync {
     fn max_pieces(&self) -> usize;
 
     /// The result if there were no move rule. The board has no castling or first-move rights.
-    fn probe(&self, board: &Board<AnySize>) -> Option<Exact>;
+    fn probe(&self, board: &Board<General>) -> Option<Exact>;
 
     /// Every legal move with its result for the mover, best first.
     fn moves(&self, position: &Position) -> Option<Vec<(Move, Exact)>>;
@@ -62,7 +62,7 @@ fn score(value: Exact, ply: usize, is_in_time: bool) -> i32 {
 
 /// The score of a node within the tree, if the tables settle it.
 #[inline(never)]
-pub fn node_score(tables: &dyn EndgameTables, board: &Board<AnySize>, ply: usize) -> Option<i32> {
+pub fn node_score(tables: &dyn EndgameTables, board: &Board<General>, ply: usize) -> Option<i32> {
     let value = tables.probe(Some(board).filter(|board| !board.has_rights())?)?;
     let is_in_time = match value {
         Exact::Win(plies) | Exact::Loss(plies) => {

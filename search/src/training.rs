@@ -1,19 +1,20 @@
 //! A network's inputs and weights, for the trainer in `symchess-lab`. These may change in any release.
 
-use symchess_core::board::{AnySize, Bits, Board, Cpu, CpuTask, with_best_cpu};
+pub use symchess_core::board::vectorised;
+use symchess_core::board::{Bitboard, Board, General};
 use symchess_core::{Color, Position};
 
 use crate::Weights;
 use crate::eval::inputs::TermLists;
-use crate::eval::{Evaluator, MOST_TERMS, Pair, Scaling, WHOLE};
-pub use crate::network::{LANES, Layers, MOST_UNITS, ONE, OUTPUT_STEPS, Row, Shape};
-use crate::network::{Network, Views, centipawns};
+use crate::eval::{Evaluator, MAX_TERMS, Pair, Scaling, WHOLE};
+pub use crate::nnue::{LANES, Layers, MAX_HIDDEN_SIZE, QA, QB, Row, Shape};
+use crate::nnue::{Network, Perspectives, centipawns};
 
 /// One position, with the side to move first in each pair.
 #[derive(Default)]
 pub struct Inputs {
-    /// The row of each man, in each side's view.
-    pub men: [Vec<u16>; 2],
+    /// The row of each piece, in each side's perspective.
+    pub pieces: [Vec<u16>; 2],
     /// Each side's terms, and how often they count.
     pub terms: [Vec<(u16, i16)>; 2],
     /// The mover's lead by the linear weights, in the middlegame and the endgame.
@@ -41,15 +42,15 @@ impl Inputs {
 /// Turns positions into inputs.
 pub struct Encoder<'a> {
     weights: &'a Weights,
-    pairs: &'a [Pair; MOST_TERMS],
-    views: Views,
+    pairs: &'a [Pair; MAX_TERMS],
+    perspectives: Perspectives,
     pub shape: Shape,
     pub mirror: bool,
 }
 
 /// Appends the position in the form that [`Encoder::encode`] reads.
 pub fn pack(position: &Position, bytes: &mut Vec<u8>) {
-    position.board().pack(bytes);
+    position.board().pack(position.variant().tables(), bytes);
 }
 
 impl<'a> Encoder<'a> {
@@ -57,27 +58,29 @@ impl<'a> Encoder<'a> {
     pub fn new(weights: &'a Weights) -> Encoder<'a> {
         let rules = weights.variant().rules();
         let mirror = weights.layers().map_or(rules.is_symmetrical(), |layers| layers.mirror);
-        let (views, shape) = (Views::new(rules.size, mirror), Shape::new(rules, &weights.layout));
-        Encoder { weights, pairs: &weights.pairs, views, shape, mirror }
+        let (perspectives, shape) =
+            (Perspectives::new(rules.size, mirror), Shape::new(rules, &weights.layout));
+        Encoder { weights, pairs: &weights.pairs, perspectives, shape, mirror }
     }
 
-    /// With `other_view`, a side whose two views are equally good takes the unusual one.
+    /// With `other_perspective`, a side whose two perspectives are equally good takes the unusual one.
     #[inline(always)]
-    pub fn encode(&self, packed: &[u8], other_view: bool, inputs: &mut Inputs) {
-        self.encode_board(&Board::unpack(self.weights.variant().tables(), packed), other_view, inputs);
+    pub fn encode(&self, packed: &[u8], other_perspective: bool, inputs: &mut Inputs) {
+        self.encode_board(&Board::unpack(self.weights.variant().tables(), packed), other_perspective, inputs);
     }
 
     #[inline(always)]
-    fn encode_board(&self, board: &Board<AnySize>, other_view: bool, inputs: &mut Inputs) {
+    fn encode_board(&self, board: &Board<General>, other_perspective: bool, inputs: &mut Inputs) {
         let evaluator = Evaluator { t: self.weights.variant().tables(), layout: &self.weights.layout, board };
-        let (us, Inputs { men, terms, lists, .. }) = (board.turn(), &mut *inputs);
-        for (men, color) in men.iter_mut().zip([us, !us]) {
-            let mirrored =
-                self.views.is_mirrored(board, color) ^ (other_view && self.views.is_arbitrary(board, color));
-            men.clear();
-            men.extend(board.occupied().squares().map(|square| {
-                let number = self.views.number(color, mirrored, square);
-                self.shape.man(board.kind_at(square).index(), board.color_at(square) != color, number) as u16
+        let (us, Inputs { pieces, terms, lists, .. }) = (board.turn(), &mut *inputs);
+        for (pieces, color) in pieces.iter_mut().zip([us, !us]) {
+            let mirrored = self.perspectives.is_mirrored(board, color)
+                ^ (other_perspective && self.perspectives.is_arbitrary(board, color));
+            pieces.clear();
+            pieces.extend(board.occupied().squares().map(|square| {
+                let number = self.perspectives.number(color, mirrored, square);
+                self.shape.piece(board.type_at(square).index(), board.color_at(square) != color, number)
+                    as u16
             }));
         }
         terms.iter_mut().for_each(Vec::clear);
@@ -108,35 +111,21 @@ impl Network {
             &mut inputs,
         );
         for block in self.layers.rows.chunks(self.shape.rows()) {
-            for (view, lane) in (0..2).flat_map(|view| (0..LANES).map(move |lane| (view, lane))) {
+            for (perspective, lane) in
+                (0..2).flat_map(|perspective| (0..LANES).map(move |lane| (perspective, lane)))
+            {
                 let weight = |row: usize| i64::from(block[row].0[lane]);
-                let men = inputs.men[view].iter().map(|&row| weight(row.into()));
+                let pieces = inputs.pieces[perspective].iter().map(|&row| weight(row.into()));
                 let terms = (0..2).flat_map(|side| {
-                    let row = move |term: u16| Shape::term(term.into()) + usize::from(side != view);
+                    let row = move |term: u16| Shape::term(term.into()) + usize::from(side != perspective);
                     inputs.terms[side].iter().map(move |&(term, times)| weight(row(term)) * i64::from(times))
                 });
-                let sum = (weight(Shape::BIAS) + men.chain(terms).sum::<i64>()) as i16;
-                let active = i64::from(sum.clamp(0, ONE)).pow(2) / i64::from(ONE);
-                (0..2).for_each(|half| outputs[half] += active * weight(Shape::output(half, view)));
+                let sum = (weight(Shape::BIAS) + pieces.chain(terms).sum::<i64>()) as i16;
+                let active = i64::from(sum.clamp(0, QA)).pow(2) / i64::from(QA);
+                (0..2).for_each(|half| outputs[half] += active * weight(Shape::output(half, perspective)));
             }
         }
         let halves = [0, 1].map(|half| inputs.linear[half] + centipawns(outputs[half]));
         position.turn().sign() * inputs.scaling.apply(halves)
     }
-}
-
-/// Calls `body`, which must be an `#[inline(always)]` closure, with this processor's best instructions.
-#[inline(always)]
-pub fn vectorised<R>(body: impl FnOnce() -> R) -> R {
-    struct Task<F>(F);
-
-    impl<R, F: FnOnce() -> R> CpuTask for Task<F> {
-        type Output = R;
-
-        fn run<C: Cpu>(self, cpu: C) -> R {
-            cpu.run(self.0)
-        }
-    }
-
-    with_best_cpu(Task(body))
 }

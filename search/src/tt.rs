@@ -48,6 +48,9 @@ struct Slot {
 #[repr(align(64))]
 struct Bucket([Slot; 4]);
 
+/// An entry has this many bits for its move.
+const MOVE_MASK: u32 = (1 << 24) - 1;
+const _: () = assert!(MOVE_MASK.count_ones() >= Move::USED_BITS);
 const FLAGS: u64 = 0xff;
 const AGES: u64 = 32;
 
@@ -102,7 +105,7 @@ impl TranspositionTable {
             if check ^ data ^ key <= FLAGS {
                 return Some(Entry {
                     depth: i32::from(data as u8),
-                    mv: Move::from_bits((data >> 8) as u32),
+                    mv: Move::from_bits((data >> 8) as u32 & MOVE_MASK),
                     score: rebase(i32::from((data >> 32) as i16), -(ply as i32)),
                     eval: i32::from((data >> 48) as i16),
                     bound: [Bound::None, Bound::Upper, Bound::Lower, Bound::Exact][check as usize & 3],
@@ -126,7 +129,7 @@ impl TranspositionTable {
                     return;
                 }
                 if entry.mv == Move::NONE {
-                    entry.mv = Move::from_bits((data >> 8) as u32);
+                    entry.mv = Move::from_bits((data >> 8) as u32 & MOVE_MASK);
                 }
                 victim = slot;
                 break;

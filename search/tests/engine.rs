@@ -25,8 +25,8 @@ fn random_ending(variant: &Variant, piece: char, rng: &mut ChaCha8Rng) -> Positi
     loop {
         let (files, area) = (variant.files().into(), usize::from(variant.files() * variant.ranks()));
         let mut squares = vec!['1'; area];
-        for man in ['K', piece, 'k'] {
-            squares[rng.random_range(0..area)] = man;
+        for piece in ['K', piece, 'k'] {
+            squares[rng.random_range(0..area)] = piece;
         }
         let row = |row: &[char]| {
             let runs = row.chunk_by(|a, b| a == b);
@@ -70,7 +70,7 @@ fn a_piece_that_moves_like_a_king_mates() {
             let mut game = Game::new(random_ending(&variant, 'Q', rng));
             // A slow piece can be run down before its king comes to help.
             let board = game.position().board();
-            let piece = board.officers(Color::White);
+            let piece = board.non_pawns(Color::White);
             if piece & variant.tables().king_steps[board.king(Color::White).index()] == 0 {
                 continue;
             }

@@ -73,7 +73,7 @@ fn a_sacrifice_that_threatens_the_last_check_is_not_pruned() {
 }
 
 #[test]
-fn a_man_heads_for_a_goal_that_is_too_far_to_see() {
+fn a_piece_heads_for_a_goal_that_is_too_far_to_see() {
     for (variant, fen, moves) in [
         ("kingofthehill", "7k/8/8/8/8/8/8/K7 w", 3),
         ("racingkings", "8/8/8/8/8/8/K7/7k w", 6),

@@ -122,7 +122,7 @@ fn a_network_mirrors_only_rules_that_are_alike_on_both_wings() {
 }
 
 #[test]
-fn colours_are_alike_and_wings_only_where_the_men_move_alike() {
+fn colours_are_alike_and_wings_only_where_the_pieces_move_alike() {
     let evaluate = |weights: &Weights, fen| weights.evaluate(&weights.variant().position(fen).unwrap());
     let position = "1k2r4/ppp3n2/9/4P4/9/2B6/9/PP4PPP/R5K2 w";
     let mirrored = "4r2k1/2n3ppp/9/4P4/9/6B2/9/PPP4PP/2K5R w";
@@ -183,10 +183,10 @@ fn a_wrong_file_is_refused_with_its_fault() {
     assert!(replaced("hidden.bias", Some((Dtype::I16, &[100_000]))).contains("32 to 256 hidden units"));
     assert!(replaced("hidden.bias", Some((Dtype::I16, &[0, 1 << 40]))).contains("32 to 256 hidden units"));
     assert!(
-        replaced("men.Q", Some((Dtype::F32, &[2, 81, 32])))
-            .contains("men.Q must be I16 of shape [2, 81, 32]")
+        replaced("pieces.Q", Some((Dtype::F32, &[2, 81, 32])))
+            .contains("pieces.Q must be I16 of shape [2, 81, 32]")
     );
-    assert!(replaced("men.Q", None).contains("no tensor men.Q"));
+    assert!(replaced("pieces.Q", None).contains("no tensor pieces.Q"));
     assert!(replaced("terms.luck", Some((Dtype::I16, &[1]))).contains("terms.luck"));
     let later = edited(&bytes, |header, _| *header = header.replace("format = 2", "format = 3\nnews = 1"));
     assert!(refusal("russian", &later).contains("reads only formats 1 to 2"));

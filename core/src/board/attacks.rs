@@ -1,12 +1,23 @@
 //! Who attacks what: checks, pins and guarded squares.
 
-use super::tables::{Reach, Unusual};
-use super::{BISHOP_LIKE, Bits, Board, Geometry, KNIGHT_LIKE, Kind, ROOK_LIKE, Tables, Wanted};
-use crate::{Color, Move, Square};
+use super::geometry::Geometry;
+use super::sink::GenType;
+use super::tables::{Reach, Tables, Unusual};
+use super::{BISHOP_LIKE, Board, KNIGHT_LIKE, ROOK_LIKE};
+use crate::bitboard::Bitboard;
+use crate::moves::{Move, MoveKind};
+use crate::piece::PieceType;
+use crate::rules::Legality;
+use crate::square::{Color, Square};
 
 impl<G: Geometry> Tables<G> {
     #[inline(always)]
-    pub(super) fn reached(&self, reach: &Reach<G::Bits>, from: Square, occupied: G::Bits) -> G::Bits {
+    pub(super) fn reached(
+        &self,
+        reach: &Reach<G::Bitboard>,
+        from: Square,
+        occupied: G::Bitboard,
+    ) -> G::Bitboard {
         let (leaps, slides) = (reach.leaps[from.index()], reach.slides[from.index()]);
         if !slides.any() {
             return leaps;
@@ -14,33 +25,33 @@ impl<G: Geometry> Tables<G> {
         leaps | (slides & (self.rook(from, occupied) | self.bishop(from, occupied)))
     }
 
-    /// Where a man could go if the square were empty.
+    /// Where a piece could go if the square were empty.
     #[inline(always)]
     pub(super) fn unusual_moves(
         &self,
-        man: &Unusual<G::Bits>,
+        piece: &Unusual<G::Bitboard>,
         color: Color,
         from: Square,
-        occupied: G::Bits,
-    ) -> G::Bits {
-        self.reached(&man.quiet[color.index()], from, occupied)
-            | self.exotic_reach(&man.exotic_quiet, color, from, occupied)
+        occupied: G::Bitboard,
+    ) -> G::Bitboard {
+        self.reached(&piece.quiet[color.index()], from, occupied)
+            | self.exotic_reach(&piece.exotic_quiet, color, from, occupied)
     }
 
     #[inline(always)]
     pub(super) fn unusual_attacks(
         &self,
-        man: &Unusual<G::Bits>,
+        piece: &Unusual<G::Bitboard>,
         color: Color,
         from: Square,
-        occupied: G::Bits,
-    ) -> G::Bits {
-        self.reached(&man.capture[color.index()], from, occupied)
-            | self.exotic_reach(&man.exotic_capture, color, from, occupied)
+        occupied: G::Bitboard,
+    ) -> G::Bitboard {
+        self.reached(&piece.capture[color.index()], from, occupied)
+            | self.exotic_reach(&piece.exotic_capture, color, from, occupied)
     }
 
     #[inline(always)]
-    pub fn king_attacks(&self, color: Color, from: Square, occupied: G::Bits) -> G::Bits {
+    pub fn king_attacks(&self, color: Color, from: Square, occupied: G::Bitboard) -> G::Bitboard {
         match &self.fairy.king {
             Some(king) if G::FAIRY => self.reached(&king.capture[color.index()], from, occupied),
             _ => self.king_steps[from.index()],
@@ -49,15 +60,21 @@ impl<G: Geometry> Tables<G> {
 
     /// A king with other moves is among the unusual attackers instead.
     #[inline(always)]
-    fn plain_king_attacks(&self, from: Square) -> G::Bits {
-        if G::FAIRY && self.rules.has_other_king { G::Bits::EMPTY } else { self.king_steps[from.index()] }
+    fn plain_king_attacks(&self, from: Square) -> G::Bitboard {
+        if G::FAIRY && self.rules.has_other_king { G::Bitboard::EMPTY } else { self.king_steps[from.index()] }
     }
 
-    /// The squares that a man other than a pawn or king attacks.
+    /// The squares that a piece other than a pawn or king attacks.
     #[inline(always)]
-    pub fn officer_attacks(&self, color: Color, kind: Kind, from: Square, occupied: G::Bits) -> G::Bits {
-        let parts = self.parts(kind);
-        let mut attacks = if parts.knight { self.knight(from) } else { G::Bits::EMPTY };
+    pub fn piece_attacks(
+        &self,
+        color: Color,
+        piece_type: PieceType,
+        from: Square,
+        occupied: G::Bitboard,
+    ) -> G::Bitboard {
+        let parts = self.parts(piece_type);
+        let mut attacks = if parts.knight { self.knight(from) } else { G::Bitboard::EMPTY };
         if parts.bishop {
             attacks |= self.bishop(from, occupied);
         }
@@ -65,14 +82,14 @@ impl<G: Geometry> Tables<G> {
             attacks |= self.rook(from, occupied);
         }
         for unusual in &self.unusual_attackers {
-            if unusual.kind == kind {
+            if unusual.piece_type == piece_type {
                 attacks |= self.unusual_attacks(unusual, color, from, occupied);
             }
         }
         attacks
     }
 
-    /// Whether any man attacks other than as a whole rook, bishop or knight, a pawn or a king.
+    /// Whether any piece attacks other than as a whole rook, bishop or knight, a pawn or a king.
     #[inline(always)]
     pub fn has_unusual_attackers(&self) -> bool {
         !self.unusual_attackers.is_empty()
@@ -80,16 +97,22 @@ impl<G: Geometry> Tables<G> {
 
     /// What a rook, a bishop and a knight on `from` would attack.
     #[inline(always)]
-    pub fn sightlines(&self, from: Square, occupied: G::Bits) -> [G::Bits; 3] {
+    pub fn sightlines(&self, from: Square, occupied: G::Bitboard) -> [G::Bitboard; 3] {
         [self.rook(from, occupied), self.bishop(from, occupied), self.knight(from)]
     }
 
-    /// As `officer_attacks` without the exotic ones, where several kinds can share a square's `sightlines`.
+    /// As `piece_attacks` without the exotic ones, where several piece types can share a square's `sightlines`.
     #[inline(always)]
-    pub fn attacks_along(&self, color: Color, kind: Kind, from: Square, lines: &[G::Bits; 3]) -> G::Bits {
-        let masks = &self.part_masks[kind.index()];
+    pub fn attacks_along(
+        &self,
+        color: Color,
+        piece_type: PieceType,
+        from: Square,
+        lines: &[G::Bitboard; 3],
+    ) -> G::Bitboard {
+        let masks = &self.part_masks[piece_type.index()];
         let mut attacks = (lines[0] & masks[0]) | (lines[1] & masks[1]) | (lines[2] & masks[2]);
-        for unusual in self.unusual_attackers.iter().filter(|unusual| unusual.kind == kind) {
+        for unusual in self.unusual_attackers.iter().filter(|unusual| unusual.piece_type == piece_type) {
             let reach = &unusual.capture[color.index()];
             attacks |= reach.leaps[from.index()] | (reach.slides[from.index()] & (lines[0] | lines[1]));
         }
@@ -98,7 +121,7 @@ impl<G: Geometry> Tables<G> {
 
     /// The squares that any of `pawns` attacks.
     #[inline(always)]
-    pub fn pawn_attack_set(&self, color: Color, pawns: G::Bits) -> G::Bits {
+    pub fn pawn_attack_set(&self, color: Color, pawns: G::Bitboard) -> G::Bitboard {
         if self.has_other_pawns() {
             return self.other_pawn_attacks(color, pawns);
         }
@@ -106,38 +129,61 @@ impl<G: Geometry> Tables<G> {
         ((self.beside(pawns) | wide).shift(self.forward(color)) & self.all) | self.beside(wide)
     }
 
+    /// The squares that a piece keeps to.
+    #[inline(always)]
+    pub(super) fn region(&self, color: Color, piece_type: PieceType) -> G::Bitboard {
+        self.rules
+            .piece(piece_type)
+            .region
+            .map_or(G::Bitboard::FULL, |region| G::Bitboard::narrow(region[color.index()]))
+    }
+
     /// The squares to the left and right of `squares`.
     #[inline(always)]
-    pub fn beside(&self, squares: G::Bits) -> G::Bits {
+    pub fn beside(&self, squares: G::Bitboard) -> G::Bitboard {
         (squares & self.has_left).shift(-1) | (squares & self.has_right).shift(1)
     }
 }
 
 impl<G: Geometry> Board<G> {
-    /// The men of `color` that attack `target` when `occupied` blocks the sliders.
+    /// The pieces of `color` that attack `target` when `occupied` blocks the sliders.
     #[inline(always)]
-    pub fn attackers(&self, t: &Tables<G>, color: Color, target: Square, occupied: G::Bits) -> G::Bits {
+    pub fn attackers(
+        &self,
+        t: &Tables<G>,
+        color: Color,
+        target: Square,
+        occupied: G::Bitboard,
+    ) -> G::Bitboard {
         let (at, side) = (target.index(), self.side(color));
-        let mut found = (t.pawn_attackers[color.index()][at] & self.all_of(Kind::PAWN))
+        let mut found = (t.pawn_attackers[color.index()][at] & self.all_of(PieceType::PAWN))
             | (t.knight_leaps[at] & self.parts[KNIGHT_LIKE])
-            | (t.plain_king_attacks(target) & self.all_of(Kind::KING))
+            | (t.plain_king_attacks(target) & self.all_of(PieceType::KING))
             | (t.bishop(target, occupied) & self.parts[BISHOP_LIKE])
             | (t.rook(target, occupied) & self.parts[ROOK_LIKE]);
         for unusual in &t.unusual_attackers {
-            let men = self.all_of(unusual.kind) & side;
-            if men.any() {
-                found |= men & t.reached(&unusual.capture[(!color).index()], target, occupied);
+            let pieces = self.all_of(unusual.piece_type) & side;
+            if pieces.any() {
+                found |= pieces & t.reached(&unusual.capture[(!color).index()], target, occupied);
             }
         }
-        (found & side) | self.exotic_attackers(t, color, target, occupied)
+        found = (found & side) | self.exotic_attackers(t, color, target, occupied);
+        if G::GENERAL {
+            for piece_type in t.confined.types() {
+                if !t.region(color, piece_type).has(target) {
+                    found &= !self.all_of(piece_type);
+                }
+            }
+        }
+        found
     }
 
     /// Every square that `color` attacks.
     #[inline(always)]
-    pub fn attacked_by(&self, t: &Tables<G>, color: Color) -> G::Bits {
+    pub fn attacked_by(&self, t: &Tables<G>, color: Color) -> G::Bitboard {
         let (side, occupied) = (self.side(color), self.occupied());
-        let mut attacked =
-            t.pawn_attack_set(color, self.men(color, Kind::PAWN)) | t.plain_king_attacks(self.king(color));
+        let mut attacked = t.pawn_attack_set(color, self.pieces(color, PieceType::PAWN))
+            | t.plain_king_attacks(self.king(color));
         for from in (side & self.parts[KNIGHT_LIKE]).squares() {
             attacked |= t.knight(from);
         }
@@ -148,7 +194,7 @@ impl<G: Geometry> Board<G> {
             attacked |= t.rook(from, occupied);
         }
         for unusual in &t.unusual_attackers {
-            for from in self.men(color, unusual.kind).squares() {
+            for from in self.pieces(color, unusual.piece_type).squares() {
                 attacked |= t.unusual_attacks(unusual, color, from, occupied);
             }
         }
@@ -159,39 +205,43 @@ impl<G: Geometry> Board<G> {
     #[inline(always)]
     pub(super) fn find_checks(&mut self, t: &Tables<G>) {
         let (us, them) = (self.turn, !self.turn);
+        if t.legality() != Legality::Pins {
+            self.checkers = self.royal_attackers(t, us);
+            return;
+        }
         let (king, enemies, occupied) = (self.king(us), self.side(them), self.occupied());
         let at = king.index();
-        let mut checkers = (t.pawn_attackers[them.index()][at] & self.all_of(Kind::PAWN))
+        let mut checkers = (t.pawn_attackers[them.index()][at] & self.all_of(PieceType::PAWN))
             | (t.knight_leaps[at] & self.parts[KNIGHT_LIKE]);
         let mut aimed =
             (t.rook_rays[at] & self.parts[ROOK_LIKE]) | (t.bishop_rays[at] & self.parts[BISHOP_LIKE]);
         for unusual in &t.unusual_attackers {
             let inverse = &unusual.capture[us.index()];
-            checkers |= inverse.leaps[at] & self.all_of(unusual.kind);
-            aimed |= inverse.slides[at] & self.all_of(unusual.kind);
+            checkers |= inverse.leaps[at] & self.all_of(unusual.piece_type);
+            aimed |= inverse.slides[at] & self.all_of(unusual.piece_type);
         }
         checkers = (checkers & enemies) | self.exotic_attackers(t, them, king, occupied);
-        let (mut pinned, mut pinners) = (G::Bits::EMPTY, G::Bits::EMPTY);
+        let (mut pinned, mut pinners) = (G::Bitboard::EMPTY, G::Bitboard::EMPTY);
         for slider in (aimed & enemies).squares() {
             let blockers = t.between(king, slider) & occupied;
             if !blockers.any() {
-                checkers |= G::Bits::of(slider);
+                checkers |= G::Bitboard::of(slider);
             } else if !(blockers.without_first() | (blockers & enemies)).any() {
                 pinned |= blockers;
-                pinners |= G::Bits::of(slider);
+                pinners |= G::Bitboard::of(slider);
             }
         }
         (self.checkers, self.pinned, self.pinners) = (checkers, pinned, pinners);
     }
 
-    /// Where a man other than the king may land to answer the only check.
+    /// Where a piece other than the king may land to answer the only check.
     #[inline(always)]
-    pub(super) fn check_answers(&self, t: &Tables<G>) -> G::Bits {
+    pub(super) fn check_answers(&self, t: &Tables<G>) -> G::Bitboard {
         let king = self.king(self.turn);
         for unusual in &t.unusual_attackers {
             // A leap along a line, such as the dabbaba's, cannot be blocked.
             let leapers = unusual.capture[self.turn.index()].leaps[king.index()];
-            if (leapers & self.checkers & self.all_of(unusual.kind)).any() {
+            if (leapers & self.checkers & self.all_of(unusual.piece_type)).any() {
                 return self.checkers;
             }
         }
@@ -199,16 +249,20 @@ impl<G: Geometry> Board<G> {
     }
 
     /// The pawns of the side to move that may legally capture en passant on `passed`.
-    pub(super) fn en_passant_capturers(&self, t: &Tables<G>, passed: Square) -> G::Bits {
+    pub(super) fn en_passant_capturers(&self, t: &Tables<G>, passed: Square) -> G::Bitboard {
         let (us, them) = (self.turn, !self.turn);
-        let victim = G::Bits::of(self.passer(t, passed));
+        let victim = G::Bitboard::of(self.en_passant_victim(t, passed));
         let near =
             if t.has_other_pawns() { t.other_en_passant_origins(us, passed) } else { t.beside(victim) };
-        let mut legal = G::Bits::EMPTY;
-        for from in (near & self.men(us, Kind::PAWN)).squares() {
-            let after = (self.occupied() ^ G::Bits::of(from) ^ victim) | G::Bits::of(passed);
-            if !(self.attackers(t, them, self.king(us), after) & !victim).any() {
-                legal |= G::Bits::of(from);
+        let mut legal = G::Bitboard::EMPTY;
+        for from in (near & self.pieces(us, PieceType::PAWN)).squares() {
+            let after = (self.occupied() ^ G::Bitboard::of(from) ^ victim) | G::Bitboard::of(passed);
+            let is_legal = match t.legality() {
+                Legality::Pins => !(self.attackers(t, them, self.king(us), after) & !victim).any(),
+                _ => self.passes_test(t, Move::new(from, passed, MoveKind::EnPassant.flags())),
+            };
+            if is_legal {
+                legal |= G::Bitboard::of(from);
             }
         }
         legal
@@ -216,15 +270,19 @@ impl<G: Geometry> Board<G> {
 
     /// The pawn that has just passed `passed`, which is the en passant square.
     #[inline(always)]
-    pub(crate) fn passer(&self, t: &Tables<G>, passed: Square) -> Square {
-        if t.has_other_pawns() { self.extra().passer } else { passed.offset(t.forward(!self.turn)) }
+    pub(crate) fn en_passant_victim(&self, t: &Tables<G>, passed: Square) -> Square {
+        if t.has_other_pawns() {
+            self.state().en_passant_victim
+        } else {
+            passed.offset(t.forward(!self.turn))
+        }
     }
 
-    /// The moves of the men on `origins`, also those that expose their king or that a rule forbids.
-    pub(crate) fn unchecked_moves(&self, t: &Tables<G>, origins: G::Bits) -> Vec<Move> {
-        let (none, mut moves) = (G::Bits::EMPTY, Vec::new());
+    /// The moves of the pieces on `origins`, also those that expose their king or that a rule forbids.
+    pub(crate) fn unchecked_moves(&self, t: &Tables<G>, origins: G::Bitboard) -> Vec<Move> {
+        let (none, mut moves) = (G::Bitboard::EMPTY, Vec::new());
         let board = Board { checkers: none, pinned: none, pinners: none, ..*self };
-        board.generate_by_pins(t, Wanted::All, origins, &mut moves);
+        board.generate_by_pins(t, GenType::All, origins, &mut moves);
         moves.retain(|mv| !(mv.moves_two() && self.in_check()));
         moves
     }

@@ -10,15 +10,8 @@ pub trait Cpu: Copy + Send + Sync + 'static {
     fn run<R>(self, body: impl FnOnce() -> R) -> R;
 }
 
-/// Work that can be compiled for any [`Cpu`].
-pub trait CpuTask {
-    type Output;
-
-    fn run<C: Cpu>(self, cpu: C) -> Self::Output;
-}
-
 #[derive(Clone, Copy)]
-struct Baseline;
+pub struct Baseline;
 
 impl Cpu for Baseline {
     #[inline(never)]
@@ -27,15 +20,33 @@ impl Cpu for Baseline {
     }
 }
 
+/// The instruction set that every geometry has a copy for.
+#[cfg(target_arch = "x86_64")]
+pub type Fast = Avx2;
+#[cfg(not(target_arch = "x86_64"))]
+pub type Fast = Baseline;
+
+#[cfg(not(target_arch = "x86_64"))]
+impl Baseline {
+    pub fn detect() -> Option<Baseline> {
+        Some(Baseline)
+    }
+}
+
 #[cfg(target_arch = "x86_64")]
 #[derive(Clone, Copy)]
-struct Avx2;
+pub struct Avx2(());
 
 #[cfg(target_arch = "x86_64")]
 impl Avx2 {
-    fn detect() -> Option<Avx2> {
+    /// `None` also where the environment sets `SYMCHESS_BASELINE_CPU`. The results are the same.
+    pub fn detect() -> Option<Avx2> {
         use std::arch::is_x86_feature_detected as has;
-        (has!("avx2") && has!("bmi1") && has!("bmi2") && has!("lzcnt") && has!("popcnt")).then_some(Avx2)
+        static IS_PRESENT: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
+            let is_wanted = std::env::var_os("SYMCHESS_BASELINE_CPU").is_none();
+            is_wanted && has!("avx2") && has!("bmi1") && has!("bmi2") && has!("lzcnt") && has!("popcnt")
+        });
+        IS_PRESENT.then_some(Avx2(()))
     }
 }
 
@@ -53,17 +64,11 @@ impl Cpu for Avx2 {
     }
 }
 
-/// Runs `task` with the best instructions of this processor, or with the baseline ones where the
-/// environment sets `SYMCHESS_BASELINE_CPU`. The results are the same.
-pub fn with_best_cpu<T: CpuTask>(task: T) -> T::Output {
-    #[cfg(target_arch = "x86_64")]
-    {
-        static BEST: std::sync::LazyLock<Option<Avx2>> = std::sync::LazyLock::new(|| {
-            Avx2::detect().filter(|_| std::env::var_os("SYMCHESS_BASELINE_CPU").is_none())
-        });
-        if let Some(cpu) = *BEST {
-            return task.run(cpu);
-        }
+/// Calls `body`, which must be an `#[inline(always)]` closure, with this processor's best instructions.
+#[inline(always)]
+pub fn vectorised<R>(body: impl FnOnce() -> R) -> R {
+    match Fast::detect() {
+        Some(cpu) => cpu.run(body),
+        None => Baseline.run(body),
     }
-    task.run(Baseline)
 }

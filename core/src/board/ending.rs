@@ -1,72 +1,27 @@
 //! How a game ends. Games and the search both ask [`Board::ending`], so a new ending goes here alone.
 
-use std::fmt;
+use super::Board;
+use super::geometry::Geometry;
+use super::status::{Ending, Status};
+use super::tables::Tables;
+use crate::rules::Outcome;
+use crate::square::Color;
 
-use super::{Board, Geometry, Outcome, Tables};
-use crate::Color;
-
-/// How a game stands under the rules. Draws need no claim.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Status {
-    /// The game goes on.
-    Ongoing,
-    /// The side to move is in check and has no move.
-    Checkmate,
-    /// The side to move has no move, and is not in check.
-    Stalemate,
-    /// No series of moves can win.
-    InsufficientMaterial,
-    /// The position has occurred as often as the variant allows.
-    Repetition,
-    /// The variant's limit of moves without progress is reached.
-    FiftyMoves,
-    /// A man has reached its side's goal squares, or in a race both kings have.
-    Goal,
-    /// A side has given the checks that win.
-    Checks,
-    /// A side has nothing left but its king, where that loses.
-    BareKing,
-    /// The count of a counting rule has run out.
-    Counting,
-}
-
-impl Status {
-    /// The name that files and JSON use, such as `fifty-moves`.
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Status::Ongoing => "ongoing",
-            Status::Checkmate => "checkmate",
-            Status::Stalemate => "stalemate",
-            Status::InsufficientMaterial => "insufficient-material",
-            Status::Repetition => "repetition",
-            Status::FiftyMoves => "fifty-moves",
-            Status::Goal => "goal",
-            Status::Checks => "checks",
-            Status::BareKing => "bare-king",
-            Status::Counting => "counting",
-        }
-    }
-}
-
-impl fmt::Display for Status {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.as_str())
-    }
-}
-
-/// Why a game is over, and who won.
+/// What the history keeps of a position: its hash, with the lowest bit for whether it was a check.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Ending {
-    pub status: Status,
-    pub winner: Option<Color>,
+pub struct Visit(u64);
+
+impl Visit {
+    fn was_check(self) -> bool {
+        self.0 & 1 == 1
+    }
 }
 
 /// The positions that led to a board.
 #[derive(Clone, Copy, Default)]
 pub struct Past<'a> {
-    /// Their hashes, oldest first.
-    pub keys: &'a [u64],
+    /// Oldest first.
+    pub visits: &'a [Visit],
     /// How many of the last are only imagined by a search. A circle among those can be repeated at
     /// will, so it draws at once.
     pub searched: usize,
@@ -88,23 +43,24 @@ impl<G: Geometry> Board<G> {
     /// [`Board::ending_without_moves`] if it finds none.
     #[inline(always)]
     pub fn ending(&self, t: &Tables<G>, past: Past, is_stuck: impl FnOnce(bool) -> bool) -> Option<Ending> {
-        let extra = self.extra();
-        if extra.decided.is_some() {
-            return extra.decided;
+        let state = self.state();
+        if state.decided.is_some() {
+            return state.decided;
         }
         let draw = |status| Some(Ending { status, winner: t.draw_winner() });
         // While a count runs, it takes the place of the move rule.
-        let (clock_is_out, limit) = match extra.count_limit {
+        let (clock_is_out, limit) = match state.count_limit {
             0 => (self.clock >= t.rules.clock_limit, Status::FiftyMoves),
-            limit => (extra.count > limit, Status::Counting),
+            limit => (state.count > limit, Status::Counting),
         };
         // A mate on the last move beats the move rule.
         if is_stuck(clock_is_out) {
             Some(self.ending_without_moves(t))
         } else if self.lacks_material(t) {
             draw(Status::InsufficientMaterial)
-        } else if self.repeats(t, past) {
-            draw(Status::Repetition)
+        } else if let Some(cycle) = self.repetition(t, past) {
+            let winner = self.perpetual_checker(t, cycle).map(|loser| !loser).or(t.draw_winner());
+            Some(Ending { status: Status::Repetition, winner })
         } else if clock_is_out {
             draw(limit)
         } else {
@@ -128,19 +84,45 @@ impl<G: Geometry> Board<G> {
     }
 
     #[inline(always)]
-    fn repeats(&self, t: &Tables<G>, Past { keys, searched }: Past) -> bool {
-        // Whatever resets the clock cannot be undone.
-        let reach = usize::from(self.clock).min(keys.len());
+    pub fn visit(&self) -> Visit {
+        Visit(self.hash & !1 | u64::from(self.in_check()))
+    }
+
+    /// How far back this position can have occurred. Whatever resets the clock cannot be undone, unless
+    /// captured pieces return.
+    #[inline(always)]
+    pub fn reversible_plies(&self, t: &Tables<G>) -> usize {
+        if t.has_drops() { usize::MAX } else { self.clock.into() }
+    }
+
+    /// The positions from the first occurrence of this one, if it has occurred often enough to end the game.
+    #[inline(always)]
+    fn repetition<'a>(&self, t: &Tables<G>, Past { visits, searched }: Past<'a>) -> Option<&'a [Visit]> {
+        let (now, reach) = (self.visit(), self.reversible_plies(t).min(visits.len()));
         let (mut occurrences, mut back) = (1, 4);
         while back <= reach {
-            if keys[keys.len() - back] == self.hash {
+            if visits[visits.len() - back] == now {
                 occurrences += 1;
                 if back < searched || occurrences == u32::from(t.rules.repetitions) {
-                    return true;
+                    return Some(&visits[visits.len() - back..]);
                 }
             }
             back += 2;
         }
-        false
+        None
+    }
+
+    /// The one side that gave check with every move of `cycle`, where that loses.
+    #[inline(always)]
+    fn perpetual_checker(&self, t: &Tables<G>, cycle: &[Visit]) -> Option<Color> {
+        if !(G::FAIRY && t.rules.end.perpetual_check_loses) {
+            return None;
+        }
+        let always_in_check = |first: usize| cycle[first..].iter().step_by(2).all(|visit| visit.was_check());
+        match (always_in_check(0), always_in_check(1)) {
+            (true, false) => Some(!self.turn),
+            (false, true) => Some(self.turn),
+            _ => None,
+        }
     }
 }

@@ -2,28 +2,42 @@
 //!
 //! The two fixed sizes gather a line's blockers with one multiplication and look the attacks up in
 //! a small shared table. Any other size subtracts the nearest blockers, which needs no table.
-//! Only a [`Fairy`] geometry has the code and the state for the rules of `board::fairy`.
+//! A geometry has the code and the state only for the rules of its [`Tier`].
 
-use super::{Bits, Extra, Kind, Size};
-use crate::Square;
+use super::state::{Hands, VariantState};
+use crate::bitboard::Bitboard;
+use crate::piece::{MAX_PIECE_TYPES, PieceType};
+use crate::rules::{FAST_PIECE_TYPES, Tier};
+use crate::square::{Size, Square};
+
+/// An array whose length the geometry decides.
+pub trait Array<T>: Copy + Send + Sync + Default + AsRef<[T]> + AsMut<[T]> {}
+
+impl<T, A: Copy + Send + Sync + Default + AsRef<[T]> + AsMut<[T]>> Array<T> for A {}
 
 pub trait Geometry: Copy + Send + Sync + 'static {
-    type Bits: Bits;
-    /// The kind on each square. Its length is a power of two.
-    type Mailbox: Copy + Send + Sync + AsRef<[Kind]> + AsMut<[Kind]>;
+    type Bitboard: Bitboard;
+    /// The piece type on each square. Its length is a power of two.
+    type Mailbox: Copy + Send + Sync + AsRef<[PieceType]> + AsMut<[PieceType]>;
     /// Whatever the attacks need that is not known at compile time.
     type Lines: Send + Sync;
     /// An array of one where the geometry is `FAIRY`, and else of none.
-    type Extra: Copy + Send + Sync + Default + AsRef<[Extra]> + AsMut<[Extra]>;
+    type State: Array<VariantState>;
+    /// The same where it is `GENERAL`.
+    type Hands: Array<Hands>;
+    /// A bitboard for each piece type.
+    type ByType: Array<Self::Bitboard>;
 
     const EMPTY_MAILBOX: Self::Mailbox;
     const FIXED_SIZE: Option<Size>;
-    const FAIRY: bool = false;
+    const TIER: Tier = Tier::Orthodox;
+    const FAIRY: bool = !matches!(Self::TIER, Tier::Orthodox);
+    const GENERAL: bool = matches!(Self::TIER, Tier::General);
 
     /// A fixed size has no holes.
     fn lines(size: Size, holes: u128) -> Self::Lines;
-    fn rook(lines: &Self::Lines, square: Square, occupied: Self::Bits) -> Self::Bits;
-    fn bishop(lines: &Self::Lines, square: Square, occupied: Self::Bits) -> Self::Bits;
+    fn rook(lines: &Self::Lines, square: Square, occupied: Self::Bitboard) -> Self::Bitboard;
+    fn bishop(lines: &Self::Lines, square: Square, occupied: Self::Bitboard) -> Self::Bitboard;
 }
 
 /// One step along a rank, a file and the two diagonals, each toward higher square numbers.
@@ -48,7 +62,7 @@ const fn comb(count: usize, stride: usize) -> u128 {
 }
 
 /// The places on a line of `length` that a slider at `place` reaches, as bits `stride` apart.
-/// Bit 0 of `blockers` is place 1, since a man on the edge blocks nothing.
+/// Bit 0 of `blockers` is place 1, since a piece on the edge blocks nothing.
 const fn reach(length: usize, place: usize, blockers: usize, stride: usize) -> u128 {
     let mut reached = 0;
     let mut next = place + 1;
@@ -127,12 +141,14 @@ macro_rules! fixed_geometry {
             };
 
             impl Geometry for $name {
-                type Bits = $word;
-                type Mailbox = [Kind; $slots];
+                type Bitboard = $word;
+                type Mailbox = [PieceType; $slots];
                 type Lines = ();
-                type Extra = [Extra; 0];
+                type State = [VariantState; 0];
+                type Hands = [Hands; 0];
+                type ByType = [Self::Bitboard; FAST_PIECE_TYPES];
 
-                const EMPTY_MAILBOX: Self::Mailbox = [Kind::NONE; $slots];
+                const EMPTY_MAILBOX: Self::Mailbox = [PieceType::NONE; $slots];
                 const FIXED_SIZE: Option<Size> = Some(SIZE);
 
                 fn lines(_: Size, _: u128) {}
@@ -186,12 +202,14 @@ impl Line {
 }
 
 impl Geometry for OtherSize {
-    type Bits = u128;
-    type Mailbox = [Kind; 128];
+    type Bitboard = u128;
+    type Mailbox = [PieceType; 128];
     type Lines = [[Line; 4]; 128];
-    type Extra = [Extra; 0];
+    type State = [VariantState; 0];
+    type Hands = [Hands; 0];
+    type ByType = [Self::Bitboard; FAST_PIECE_TYPES];
 
-    const EMPTY_MAILBOX: Self::Mailbox = [Kind::NONE; 128];
+    const EMPTY_MAILBOX: Self::Mailbox = [PieceType::NONE; 128];
     const FIXED_SIZE: Option<Size> = None;
 
     fn lines(size: Size, holes: u128) -> Self::Lines {
@@ -221,34 +239,56 @@ impl Geometry for OtherSize {
     }
 }
 
-/// `G` with every rule.
+/// `G` with the rules of [`Tier::Fairy`].
 #[derive(Clone, Copy)]
 pub struct Fairy<G>(G);
 
 /// The geometry that fits every variant.
-pub type AnySize = Fairy<OtherSize>;
+#[derive(Clone, Copy)]
+pub struct General;
+
+/// The part of a geometry that its tier does not change.
+macro_rules! shaped_like {
+    ($shape:ty) => {
+        type Bitboard = <$shape as Geometry>::Bitboard;
+        type Mailbox = <$shape as Geometry>::Mailbox;
+        type Lines = <$shape as Geometry>::Lines;
+
+        const EMPTY_MAILBOX: Self::Mailbox = <$shape>::EMPTY_MAILBOX;
+        const FIXED_SIZE: Option<Size> = <$shape>::FIXED_SIZE;
+
+        fn lines(size: Size, holes: u128) -> Self::Lines {
+            <$shape>::lines(size, holes)
+        }
+
+        #[inline(always)]
+        fn rook(lines: &Self::Lines, square: Square, occupied: Self::Bitboard) -> Self::Bitboard {
+            <$shape>::rook(lines, square, occupied)
+        }
+
+        #[inline(always)]
+        fn bishop(lines: &Self::Lines, square: Square, occupied: Self::Bitboard) -> Self::Bitboard {
+            <$shape>::bishop(lines, square, occupied)
+        }
+    };
+}
 
 impl<G: Geometry> Geometry for Fairy<G> {
-    type Bits = G::Bits;
-    type Mailbox = G::Mailbox;
-    type Lines = G::Lines;
-    type Extra = [Extra; 1];
+    shaped_like!(G);
 
-    const EMPTY_MAILBOX: Self::Mailbox = G::EMPTY_MAILBOX;
-    const FIXED_SIZE: Option<Size> = G::FIXED_SIZE;
-    const FAIRY: bool = true;
+    type State = [VariantState; 1];
+    type Hands = [Hands; 0];
+    type ByType = G::ByType;
 
-    fn lines(size: Size, holes: u128) -> Self::Lines {
-        G::lines(size, holes)
-    }
+    const TIER: Tier = Tier::Fairy;
+}
 
-    #[inline(always)]
-    fn rook(lines: &Self::Lines, square: Square, occupied: G::Bits) -> G::Bits {
-        G::rook(lines, square, occupied)
-    }
+impl Geometry for General {
+    shaped_like!(OtherSize);
 
-    #[inline(always)]
-    fn bishop(lines: &Self::Lines, square: Square, occupied: G::Bits) -> G::Bits {
-        G::bishop(lines, square, occupied)
-    }
+    type State = [VariantState; 1];
+    type Hands = [Hands; 1];
+    type ByType = [u128; MAX_PIECE_TYPES];
+
+    const TIER: Tier = Tier::General;
 }

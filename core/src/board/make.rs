@@ -1,43 +1,84 @@
-//! Changing the board: setting men up and making moves.
+//! Changing the board: setting pieces up and making moves.
 
-use super::{Bits, Board, Extra, Geometry, Kind, Tables, Tag, zobrist};
-use crate::{Color, Move, Square};
+use super::delta::{Change, DeltaSink, Place};
+use super::geometry::Geometry;
+use super::state::VariantState;
+use super::tables::Tables;
+use super::{Board, zobrist};
+use crate::bitboard::Bitboard;
+use crate::moves::{Move, MoveKind};
+use crate::piece::PieceType;
+use crate::square::{Color, Square};
 
 impl<G: Geometry> Board<G> {
-    /// Flips `squares` in every set that holds this man.
+    /// Takes a piece off one square, puts it on another, or both. No piece on the board changes in any other
+    /// way, so the bitboards, the hash and `delta` always agree.
     #[inline(always)]
-    fn flip(&mut self, t: &Tables<G>, color: Color, kind: Kind, squares: G::Bits, key: u64) {
+    fn change(
+        &mut self,
+        t: &Tables<G>,
+        (color, piece_type): (Color, PieceType),
+        [from, to]: [Option<Square>; 2],
+        delta: &mut impl DeltaSink,
+    ) {
+        let (mut squares, mut key) = (G::Bitboard::EMPTY, 0);
+        let mut note = |square, is_added| {
+            squares |= G::Bitboard::of(square);
+            key ^= zobrist::piece(color, piece_type, square);
+            delta.note(Change { place: Place::Square(square), color, piece_type, is_added });
+        };
+        if let Some(from) = from {
+            note(from, false);
+            self.set_mailbox(from, PieceType::NONE);
+        }
+        if let Some(to) = to {
+            note(to, true);
+            self.set_mailbox(to, piece_type);
+        }
         self.sides[color.index()] ^= squares;
-        self.kinds[kind.index()] ^= squares;
-        let masks = &t.part_masks[kind.index()];
+        self.by_type.as_mut()[piece_type.index()] ^= squares;
+        let masks = &t.part_masks[piece_type.index()];
         self.parts[0] ^= squares & masks[0];
         self.parts[1] ^= squares & masks[1];
         self.parts[2] ^= squares & masks[2];
         self.hash ^= key;
-        self.pawn_hash ^= if kind == Kind::PAWN { key } else { 0 };
+        self.pawn_hash ^= if piece_type == PieceType::PAWN { key } else { 0 };
     }
 
     #[inline(always)]
-    fn set_mailbox(&mut self, square: Square, kind: Kind) {
+    fn set_mailbox(&mut self, square: Square, piece_type: PieceType) {
         let mailbox = self.mailbox.as_mut();
-        mailbox[square.index() & (mailbox.len() - 1)] = kind;
+        mailbox[square.index() & (mailbox.len() - 1)] = piece_type;
     }
 
     #[inline(always)]
-    pub(crate) fn put(&mut self, t: &Tables<G>, color: Color, kind: Kind, square: Square) {
-        self.flip(t, color, kind, G::Bits::of(square), zobrist::man(color, kind, square));
-        self.set_mailbox(square, kind);
+    pub(crate) fn put(
+        &mut self,
+        t: &Tables<G>,
+        color: Color,
+        piece_type: PieceType,
+        square: Square,
+        delta: &mut impl DeltaSink,
+    ) {
+        self.change(t, (color, piece_type), [None, Some(square)], delta);
     }
 
     #[inline(always)]
-    pub(super) fn lift(&mut self, t: &Tables<G>, color: Color, kind: Kind, square: Square) {
-        self.flip(t, color, kind, G::Bits::of(square), zobrist::man(color, kind, square));
-        self.set_mailbox(square, Kind::NONE);
+    pub(super) fn lift(&mut self, t: &Tables<G>, color: Color, square: Square, delta: &mut impl DeltaSink) {
+        self.change(t, (color, self.type_at(square)), [Some(square), None], delta);
     }
 
-    /// Completes a board that has its men, one king a side, and its plain fields.
+    pub(crate) fn find_kings(&mut self, t: &Tables<G>) {
+        let (files, area) = (t.size().files, t.size().area() as u8);
+        self.kings = match t.has_king() {
+            true => Color::BOTH.map(|color| self.pieces(color, PieceType::KING).first()),
+            false => [files / 2, area - files + files / 2].map(Square),
+        };
+    }
+
+    /// Completes a board that has its pieces and its plain fields.
     pub(crate) fn finish_setup(&mut self, t: &Tables<G>) {
-        self.kings = Color::BOTH.map(|color| self.men(color, Kind::KING).first());
+        self.find_kings(t);
         self.hash ^= zobrist::castling(self.castling);
         if self.turn == Color::Black {
             self.hash ^= zobrist::BLACK_TO_MOVE;
@@ -77,64 +118,70 @@ impl<G: Geometry> Board<G> {
     /// The hash after `mv`, if it is an ordinary move. It is ready long before the move is made.
     #[inline(always)]
     pub fn likely_hash_after(&self, mv: Move) -> u64 {
-        let (us, kind, victim) = (self.turn, self.kind_at(mv.from()), self.kind_at(mv.to()));
-        let taken = if victim == Kind::NONE { 0 } else { zobrist::man(!us, victim, mv.to()) };
+        let (us, piece_type, victim) = (self.turn, self.type_at(mv.from()), self.type_at(mv.to()));
+        let taken = if victim == PieceType::NONE { 0 } else { zobrist::piece(!us, victim, mv.to()) };
         self.hash
             ^ zobrist::BLACK_TO_MOVE
-            ^ zobrist::man(us, kind, mv.from())
-            ^ zobrist::man(us, kind, mv.to())
+            ^ zobrist::piece(us, piece_type, mv.from())
+            ^ zobrist::piece(us, piece_type, mv.to())
             ^ taken
     }
 
     /// Makes a move that must be legal.
     #[inline(always)]
     pub fn play(&mut self, t: &Tables<G>, mv: Move) {
-        let (kind, victim) = (self.kind_at(mv.from()), self.kind_at(mv.to()));
-        self.move_men(t, mv);
+        self.play_noting(t, mv, &mut ());
+    }
+
+    /// As `play`, and tells `delta` what the move changes.
+    #[inline(always)]
+    pub fn play_noting(&mut self, t: &Tables<G>, mv: Move, delta: &mut impl DeltaSink) {
+        let (piece_type, victim) = (self.moved_type(mv), self.type_at(mv.to()));
+        self.move_pieces(t, mv, delta);
         self.find_checks(t);
         if G::FAIRY && t.fairy.keeps_state {
-            self.note_move(t, mv, kind, victim);
+            self.note_move(t, mv, piece_type, victim);
         }
     }
 
-    /// The part of a move that changes the men, the rights, the clock and the turn.
+    /// The part of a move that changes the pieces, the rights, the clock and the turn.
     #[inline(always)]
-    pub(super) fn move_men(&mut self, t: &Tables<G>, mv: Move) {
+    pub(super) fn move_pieces(&mut self, t: &Tables<G>, mv: Move, delta: &mut impl DeltaSink) {
         if G::FAIRY && mv.moves_two() {
-            return self.move_two(t, mv);
+            return self.move_two(t, mv, delta);
+        }
+        if t.has_drops() {
+            match mv.dropped() {
+                Some(piece_type) => return self.make_drop(t, piece_type, mv.to(), delta),
+                None => self.update_hands(t, mv, delta),
+            }
         }
         let (us, from, to) = (self.turn, mv.from(), mv.to());
-        let (kind, victim) = (self.kind_at(from), self.kind_at(to));
-        let advances = if t.has_other_pawns() {
-            kind == Kind::PAWN && t.other_pawn_advances(from, to)
+        let (piece_type, victim) = (self.type_at(from), self.type_at(to));
+        let changes_rank = if t.has_other_pawns() && piece_type == PieceType::PAWN {
+            t.size().rank(from) != t.size().rank(to)
         } else {
-            (kind == Kind::PAWN) & (from.0.abs_diff(to.0) > 1) & !t.rules.pawn.backward
+            from.0.abs_diff(to.0) > 1
         };
-        self.clock = if advances | (victim != Kind::NONE) { 0 } else { self.clock.saturating_add(1) };
+        let advances = (piece_type == PieceType::PAWN) & changes_rank & t.rules.pawn.resets_clock;
+        self.clock = if advances | (victim != PieceType::NONE) { 0 } else { self.clock.saturating_add(1) };
         self.pass_turn();
-        if victim != Kind::NONE {
-            self.flip(
-                t,
-                self.color_at(to),
-                victim,
-                G::Bits::of(to),
-                zobrist::man(self.color_at(to), victim, to),
-            );
+        if victim != PieceType::NONE {
+            self.lift(t, self.color_at(to), to, delta);
         }
-        let key = zobrist::man(us, kind, from) ^ zobrist::man(us, kind, to);
-        self.flip(t, us, kind, G::Bits::of(from) | G::Bits::of(to), key);
-        self.set_mailbox(from, Kind::NONE);
-        self.set_mailbox(to, kind);
-        self.kings[us.index()] = if kind == Kind::KING { to } else { self.king(us) };
+        self.change(t, (us, piece_type), [Some(from), Some(to)], delta);
+        self.kings[us.index()] = if piece_type == PieceType::KING { to } else { self.king(us) };
 
         self.drop_rights(t, us, from, to);
 
         let near_enemy_pawn =
-            t.has_other_pawns() || (t.beside(G::Bits::of(to)) & self.men(!us, Kind::PAWN)).any();
-        if G::FAIRY && t.fairy.converting >> kind.0 & 1 == 1 {
-            self.convert_bishops(t, mv);
-        } else if !mv.is_plain() & (near_enemy_pawn | (mv != Move::new(from, to, Tag::DOUBLE_STEP))) {
-            self.finish_special(t, mv);
+            t.has_other_pawns() || (t.beside(G::Bitboard::of(to)) & self.pieces(!us, PieceType::PAWN)).any();
+        if G::FAIRY && t.fairy.converting.has(piece_type) {
+            self.convert_bishops(t, mv, delta);
+        } else if !mv.is_plain()
+            & (near_enemy_pawn | (mv != Move::new(from, to, MoveKind::DoubleStep.flags())))
+        {
+            self.finish_special(t, mv, delta);
         }
     }
 
@@ -150,40 +197,50 @@ impl<G: Geometry> Board<G> {
         self.castling = rights;
     }
 
-    /// Changes the kind of the men of `color` on `squares`.
+    /// Changes the type of the pieces of `color` on `squares`.
     #[inline(always)]
-    pub(super) fn transform(&mut self, t: &Tables<G>, color: Color, squares: G::Bits, kind: Kind) {
+    pub(super) fn transform(
+        &mut self,
+        t: &Tables<G>,
+        color: Color,
+        squares: G::Bitboard,
+        piece_type: PieceType,
+        delta: &mut impl DeltaSink,
+    ) {
         for square in squares.squares() {
-            self.lift(t, color, self.kind_at(square), square);
-            self.put(t, color, kind, square);
+            self.lift(t, color, square, delta);
+            self.put(t, color, piece_type, square, delta);
         }
     }
 
-    /// Does the rest of a move, once its man has landed and the turn has passed.
+    /// Does the rest of a move, once its piece has landed and the turn has passed.
     #[inline(never)]
-    fn finish_special(&mut self, t: &Tables<G>, mv: Move) {
+    fn finish_special(&mut self, t: &Tables<G>, mv: Move, delta: &mut impl DeltaSink) {
         let (us, to) = (!self.turn, mv.to());
         let behind = to.offset(-t.forward(us));
-        if mv.has(Tag::EN_PASSANT) {
-            self.lift(t, !us, Kind::PAWN, if t.has_other_pawns() { self.extra().passer } else { behind });
+        if mv.is(MoveKind::EnPassant) {
+            self.lift(
+                t,
+                !us,
+                if t.has_other_pawns() { self.state().en_passant_victim } else { behind },
+                delta,
+            );
             self.clock = 0;
         }
-        if let Some(kind) = mv.promotion() {
-            self.lift(t, us, Kind::PAWN, to);
-            self.put(t, us, kind, to);
+        if let Some(piece_type) = mv.promotion() {
+            self.transform(t, us, G::Bitboard::of(to), piece_type, delta);
             self.clock = 0;
-        } else if mv.has(Tag::DOUBLE_STEP) {
-            self.set_extra(Extra { passer: to, ..self.extra() });
+        } else if mv.is(MoveKind::DoubleStep) {
+            self.set_state(VariantState { en_passant_victim: to, ..self.state() });
             self.offer_en_passant(t, Square(mv.from().0.midpoint(to.0)));
-        } else if mv.has(Tag::CASTLING) {
+        } else if mv.is(MoveKind::Castling) {
             if let Some(castle) = &t.castles[2 * us.index() + usize::from(to < mv.from())] {
-                let rook = self.kind_at(castle.rook_from);
-                self.lift(t, us, rook, castle.rook_from);
-                self.put(t, us, rook, castle.rook_to);
+                let rook = self.type_at(castle.rook_from);
+                self.change(t, (us, rook), [Some(castle.rook_from), Some(castle.rook_to)], delta);
             }
-        } else if let Some(shift) = t.rules.shift.filter(|_| mv.has(Tag::SHIFT)) {
-            let spent = if shift.shared { self.men(us, shift.unspent) } else { G::Bits::of(to) };
-            self.transform(t, us, spent, shift.spent);
+        } else if let Some(shift) = t.rules.shift.filter(|_| mv.is(MoveKind::Shift)) {
+            let spent = if shift.shared { self.pieces(us, shift.unspent) } else { G::Bitboard::of(to) };
+            self.transform(t, us, spent, shift.spent, delta);
         }
     }
 

@@ -3,65 +3,57 @@
 //! It is public for `symchess-search` alone, and may change in any release.
 
 mod attacks;
-mod bits;
 mod cpu;
+mod delta;
 mod ending;
 mod fairy;
 mod geometry;
+mod hands;
+mod legality;
 mod make;
+mod material;
 mod movegen;
 mod packed;
 mod setup;
 mod sink;
+mod state;
+mod status;
 mod tables;
+mod tuned;
 mod zobrist;
 
-pub use bits::Bits;
-pub use cpu::{Cpu, CpuTask, with_best_cpu};
-pub use ending::{Ending, Past, Status};
-pub use fairy::Extra;
-pub use geometry::{AnySize, Eight, Fairy, Geometry, Nine, OtherSize};
-pub use movegen::Wanted;
-pub use sink::MoveSink;
-pub use tables::{Tables, Tuned};
+pub use cpu::{Cpu, vectorised};
+pub use delta::{Change, DeltaSink, Place};
+pub use ending::{Past, Visit};
+pub use geometry::{Eight, Fairy, General, Geometry, Nine, OtherSize};
+pub use sink::{GenType, MoveSink};
+pub use state::VariantState;
+pub use status::{Ending, Status};
+pub use tables::Tables;
+pub(crate) use tuned::TunedTables;
+pub use tuned::{GeometryTask, Tuned};
 pub(crate) use zobrist::scramble;
 
 pub use crate::betza::{Movement, Parts};
-pub use crate::moves::Tag;
+pub use crate::bitboard::Bitboard;
+use crate::moves::Move;
+pub use crate::moves::{MoveFlags, MoveKind};
+pub use crate::piece::{ByType, PieceType, TypeSet};
+use crate::rules::Shift;
+pub use crate::rules::{BareKing, Counting, Legality, Outcome, Rules, Tier};
 pub use crate::square::Size;
-use crate::variant::rules::Shift;
-pub use crate::variant::rules::{BareKing, CastleSquares, Counting, Outcome, Rules, Stalemate};
-use crate::{Color, Square};
-
-/// Kinds of man in one variant, counting the pawn, the king and the bishop that can still shift.
-pub const MAX_KINDS: usize = 12;
-
-/// A kind of man: an index into the variant's list.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Kind(pub u8);
-
-impl Kind {
-    pub const PAWN: Kind = Kind(0);
-    pub const KING: Kind = Kind(1);
-    /// What an empty square holds.
-    pub const NONE: Kind = Kind(15);
-
-    #[inline(always)]
-    pub const fn index(self) -> usize {
-        (self.0 & 15) as usize
-    }
-}
+use crate::square::{Color, Square};
 
 /// One state of the board. A move makes a changed copy.
 #[derive(Clone, Copy)]
 pub struct Board<G: Geometry> {
-    sides: [G::Bits; 2],
-    kinds: [G::Bits; MAX_KINDS],
-    /// The men that move as a rook, as a bishop and as a knight. A compound is in several.
-    parts: [G::Bits; 3],
-    checkers: G::Bits,
-    pinned: G::Bits,
-    pinners: G::Bits,
+    sides: [G::Bitboard; 2],
+    by_type: G::ByType,
+    /// The pieces that move as a rook, as a bishop and as a knight. A compound is in several.
+    parts: [G::Bitboard; 3],
+    checkers: G::Bitboard,
+    pinned: G::Bitboard,
+    pinners: G::Bitboard,
     mailbox: G::Mailbox,
     hash: u64,
     pawn_hash: u64,
@@ -75,7 +67,8 @@ pub struct Board<G: Geometry> {
     pub(crate) castling: u8,
     /// Set only while the capture is legal.
     pub(crate) en_passant: Option<Square>,
-    extra: G::Extra,
+    state: G::State,
+    hands: G::Hands,
 }
 
 const ROOK_LIKE: usize = 0;
@@ -84,10 +77,10 @@ const KNIGHT_LIKE: usize = 2;
 
 impl<G: Geometry> Board<G> {
     pub(crate) fn empty() -> Self {
-        let none = G::Bits::EMPTY;
+        let none = G::Bitboard::EMPTY;
         Board {
             sides: [none; 2],
-            kinds: [none; MAX_KINDS],
+            by_type: Default::default(),
             parts: [none; 3],
             checkers: none,
             pinned: none,
@@ -101,7 +94,8 @@ impl<G: Geometry> Board<G> {
             turn: Color::White,
             castling: 0,
             en_passant: None,
-            extra: Default::default(),
+            state: Default::default(),
+            hands: Default::default(),
         }
     }
 
@@ -115,11 +109,15 @@ impl<G: Geometry> Board<G> {
             en_passant: self.en_passant,
             ..Board::empty()
         };
-        board.set_extra(self.extra().unsettled());
+        board.set_state(self.state().unsettled());
         for color in Color::BOTH {
             for square in self.side(color).squares() {
-                board.put(tables, color, self.kind_at(square), square);
+                board.put(tables, color, self.type_at(square), square, &mut ());
             }
+        }
+        if tables.has_drops() {
+            board.copy_hands(self);
+            self.promoted().squares().for_each(|square| board.mark_promoted(square, true));
         }
         board.finish_setup(tables);
         board
@@ -146,40 +144,55 @@ impl<G: Geometry> Board<G> {
     }
 
     #[inline(always)]
-    pub fn side(&self, color: Color) -> G::Bits {
+    pub fn side(&self, color: Color) -> G::Bitboard {
         self.sides[color.index()]
     }
 
     #[inline(always)]
-    pub fn occupied(&self) -> G::Bits {
+    pub fn occupied(&self) -> G::Bitboard {
         self.sides[0] | self.sides[1]
     }
 
     #[inline(always)]
-    pub fn all_of(&self, kind: Kind) -> G::Bits {
-        self.kinds[kind.index()]
+    pub fn all_of(&self, piece_type: PieceType) -> G::Bitboard {
+        self.by_type.as_ref()[piece_type.index()]
     }
 
     #[inline(always)]
-    pub fn men(&self, color: Color, kind: Kind) -> G::Bits {
-        self.side(color) & self.all_of(kind)
+    pub fn all_of_any(&self, types: TypeSet) -> G::Bitboard {
+        types.types().fold(G::Bitboard::EMPTY, |pieces, piece_type| pieces | self.all_of(piece_type))
     }
 
-    /// The men of `color` other than its pawns and king.
     #[inline(always)]
-    pub fn officers(&self, color: Color) -> G::Bits {
-        self.side(color) & !(self.all_of(Kind::PAWN) | self.all_of(Kind::KING))
+    pub fn pieces(&self, color: Color, piece_type: PieceType) -> G::Bitboard {
+        self.side(color) & self.all_of(piece_type)
     }
 
+    /// The pieces of `color` other than its pawns and king.
+    #[inline(always)]
+    pub fn non_pawns(&self, color: Color) -> G::Bitboard {
+        self.side(color) & !(self.all_of(PieceType::PAWN) | self.all_of(PieceType::KING))
+    }
+
+    /// In a variant without a king, this is the middle of the back rank, for the evaluation to measure from.
     #[inline(always)]
     pub fn king(&self, color: Color) -> Square {
         self.kings[color.index()]
     }
 
     #[inline(always)]
-    pub fn kind_at(&self, square: Square) -> Kind {
+    pub fn type_at(&self, square: Square) -> PieceType {
         let mailbox = self.mailbox.as_ref();
         mailbox[square.index() & (mailbox.len() - 1)]
+    }
+
+    /// The type of the piece that makes `mv`, which may come from the hand.
+    #[inline(always)]
+    pub fn moved_type(&self, mv: Move) -> PieceType {
+        match mv.dropped() {
+            Some(piece_type) if G::GENERAL => piece_type,
+            _ => self.type_at(mv.from()),
+        }
     }
 
     #[inline(always)]
@@ -200,7 +213,7 @@ impl<G: Geometry> Board<G> {
 
     /// The bishops that can still shift.
     #[inline(always)]
-    pub fn shifters(&self, shift: &Shift) -> G::Bits {
+    pub fn shifters(&self, shift: &Shift) -> G::Bitboard {
         match shift.bound {
             Some(bound) if G::FAIRY => self.all_of(shift.unspent) | self.all_of(bound),
             _ => self.all_of(shift.unspent),
@@ -209,26 +222,33 @@ impl<G: Geometry> Board<G> {
 
     /// How many of a piece `color` has, with or without the shift.
     #[inline(always)]
-    pub fn count_with_shifters(&self, tables: &Tables<G>, color: Color, kind: Kind) -> u32 {
+    pub fn count_with_shifters(&self, tables: &Tables<G>, color: Color, piece_type: PieceType) -> u32 {
         let twins = match tables.rules.shift {
-            Some(shift) if shift.spent == kind => (self.side(color) & self.shifters(&shift)).count(),
+            Some(shift) if shift.spent == piece_type => (self.side(color) & self.shifters(&shift)).count(),
             _ => 0,
         };
-        self.men(color, kind).count() + twins
+        self.pieces(color, piece_type).count() + twins
     }
 
-    /// What a pawn of `color` could promote to now, with a bit for each kind.
+    /// What a pawn of `color` could promote to now.
     #[inline(always)]
-    pub fn promotion_choices(&self, tables: &Tables<G>, color: Color) -> u16 {
-        let allowed = tables.rules.promotion.by_side[if G::FAIRY { color.index() } else { 0 }];
+    pub fn promotion_choices(&self, tables: &Tables<G>, color: Color) -> TypeSet {
+        self.vacant_among(tables, color, tables.pawn_promotions[color.index()])
+    }
+
+    /// Those of `choices` that have a vacancy, or all where promotion needs none.
+    #[inline(always)]
+    fn vacant_among(&self, tables: &Tables<G>, color: Color, choices: TypeSet) -> TypeSet {
         if !tables.rules.promotion.lost_only {
-            return allowed;
+            return choices;
         }
-        let mut choices = 0;
-        for &kind in &tables.rules.promotion.pieces {
-            let at_start = u32::from(tables.rules.start_counts[color.index()][kind.index()]);
-            choices |= u16::from(self.count_with_shifters(tables, color, kind) < at_start) << kind.0;
+        let mut vacant = TypeSet::EMPTY;
+        for choice in choices.types() {
+            let at_start = u32::from(tables.rules.start_counts[color.index()][choice.index()]);
+            if self.count_with_shifters(tables, color, choice) < at_start {
+                vacant = vacant | TypeSet::of(choice);
+            }
         }
-        if G::FAIRY { choices & allowed } else { choices }
+        vacant
     }
 }

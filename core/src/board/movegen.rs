@@ -1,17 +1,14 @@
-//! Legal move generation, from the masks of checks and pins.
+//! Move generation, from the masks of checks and pins. `legality` removes what those cannot tell.
 
-use super::sink::{Count, Find, PawnSink};
-use super::{BISHOP_LIKE, Bits, Board, Geometry, KNIGHT_LIKE, Kind, MoveSink, ROOK_LIKE, Tables, Tag};
-use crate::{Color, Move, Square};
-
-/// Which moves to generate.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Wanted {
-    All,
-    /// Captures of enemy men, and promotions.
-    Noisy,
-    Quiet,
-}
+use super::geometry::Geometry;
+use super::sink::{Count, Find, GenType, MoveSink, PawnSink};
+use super::tables::Tables;
+use super::{BISHOP_LIKE, Board, KNIGHT_LIKE, ROOK_LIKE};
+use crate::bitboard::Bitboard;
+use crate::moves::{Move, MoveFlags, MoveKind};
+use crate::piece::{PieceType, TypeSet};
+use crate::rules::Legality;
+use crate::square::{Color, Square};
 
 /// What one call of the generator knows about the destinations.
 #[derive(Clone, Copy)]
@@ -27,31 +24,31 @@ impl<G: Geometry> Board<G> {
     #[inline(always)]
     pub fn count_moves(&self, t: &Tables<G>) -> u32 {
         let mut count = Count(0);
-        self.generate(t, Wanted::All, G::Bits::FULL, &mut count);
+        self.generate(t, GenType::All, G::Bitboard::FULL, &mut count);
         count.0
     }
 
-    /// Whether any 24 bits at all are a legal move here.
+    /// Whether any bits at all are a legal move here.
     #[inline(always)]
     pub fn is_legal(&self, t: &Tables<G>, mv: Move) -> bool {
         let mut find = Find { sought: mv, found: false };
-        self.generate(t, Wanted::All, G::Bits::of(mv.from()), &mut find);
+        self.generate(t, GenType::All, G::Bitboard::of(mv.from()), &mut find);
         find.found & (mv.to().index() < t.size().area()) & (mv.to().0 < 128)
     }
 
-    /// Gives `sink` the wanted legal moves of the men on `origins`.
+    /// Gives `sink` the wanted legal moves of the pieces on `origins`, and the drops onto those squares.
     #[inline(always)]
     pub fn generate(
         &self,
         t: &Tables<G>,
-        wanted: Wanted,
-        origins: G::Bits,
-        sink: &mut impl MoveSink<G::Bits>,
+        wanted: GenType,
+        origins: G::Bitboard,
+        sink: &mut impl MoveSink<G::Bitboard>,
     ) {
         if !G::FAIRY {
             self.generate_by_pins(t, wanted, origins, sink);
-        } else if self.extra().decided.is_none() {
-            self.generate_by_pins(t, wanted, origins, &mut self.sieve(t, sink));
+        } else if self.state().decided.is_none() {
+            self.generate_by_pins(t, wanted, origins, &mut self.legality_filter(t, sink));
         }
     }
 
@@ -60,38 +57,41 @@ impl<G: Geometry> Board<G> {
     pub(super) fn generate_by_pins(
         &self,
         t: &Tables<G>,
-        wanted: Wanted,
-        origins: G::Bits,
-        sink: &mut impl MoveSink<G::Bits>,
+        wanted: GenType,
+        origins: G::Bitboard,
+        sink: &mut impl MoveSink<G::Bitboard>,
     ) {
         let (ours, enemies) = (self.side(self.turn), self.side(!self.turn));
         let king = self.king(self.turn);
         let empty = t.all & !(ours | enemies);
-        let own_prey = ours & t.self_capture & !self.all_of(Kind::KING);
+        let own_prey = ours & t.self_capture & !self.royals(t);
         let targets = Targets {
             empty,
             capturable: enemies | own_prey,
             wanted: match wanted {
-                Wanted::All => empty | enemies | own_prey,
-                Wanted::Noisy => enemies,
-                Wanted::Quiet => empty | own_prey,
+                GenType::All => empty | enemies | own_prey,
+                GenType::Noisy => enemies,
+                GenType::Quiet => empty | own_prey,
             },
-            noisy: wanted != Wanted::Quiet,
+            noisy: wanted != GenType::Quiet,
         };
-        if origins.has(king) {
-            self.king_moves(t, targets.wanted, wanted != Wanted::Noisy, sink);
+        if origins.has(king) && t.has_king() {
+            self.king_moves(t, targets.wanted, wanted != GenType::Noisy, sink);
         }
-        if G::FAIRY && self.extra().unmoved != 0 && t.rules.unmoved.swap && wanted != Wanted::Noisy {
+        if G::FAIRY && self.state().unmoved != 0 && t.rules.unmoved.swap && wanted != GenType::Noisy {
             self.swaps(t, origins, sink);
         }
-        let mut answers = G::Bits::FULL;
-        if self.in_check() && !self.has_exotic_checker(t) {
+        let mut answers = G::Bitboard::FULL;
+        if self.in_check() && t.legality() == Legality::Pins && !self.has_exotic_checker(t) {
             if self.checkers.several() {
                 return;
             }
             answers = self.check_answers(t);
         }
-        let mut passant = G::Bits::EMPTY;
+        if t.has_drops() && wanted != GenType::Noisy {
+            self.drops(t, empty & answers & origins, sink);
+        }
+        let mut passant = G::Bitboard::EMPTY;
         if let Some(passed) = self.en_passant {
             passant = self.en_passant_capturers(t, passed) & origins;
             if targets.noisy {
@@ -99,36 +99,41 @@ impl<G: Geometry> Board<G> {
             }
         }
 
-        // First the free men, then each pinned man along its own pin.
+        // First the free pieces, then each pinned piece along its own pin.
         let (mut movers, mut allowed) = (ours & origins & !self.pinned, answers);
         let mut pinners = self.pinners.squares();
         loop {
-            let pawns = movers & self.all_of(Kind::PAWN);
+            let pawns = movers & self.all_of(PieceType::PAWN);
             if pawns.any() {
                 match self.turn {
                     Color::White => self.pawn_moves::<true>(t, pawns, passant, allowed, &targets, sink),
                     Color::Black => self.pawn_moves::<false>(t, pawns, passant, allowed, &targets, sink),
                 }
             }
-            self.officer_moves(t, movers, allowed & targets.wanted, empty, sink);
+            if G::GENERAL && t.promoting_pieces.any() {
+                let promoting = movers & self.all_of_any(t.promoting_pieces);
+                self.promoting_piece_moves(t, promoting, allowed, &targets, sink);
+                movers ^= promoting;
+            }
+            self.non_pawn_moves(t, movers, allowed & targets.wanted, empty, sink);
             let Some(pinner) = pinners.next() else { break };
-            let pin = t.between(king, pinner) | G::Bits::of(pinner);
+            let pin = t.between(king, pinner) | G::Bitboard::of(pinner);
             (movers, allowed) = (ours & origins & pin, answers & pin);
         }
     }
 
     #[inline(always)]
-    fn officer_moves(
+    fn non_pawn_moves(
         &self,
         t: &Tables<G>,
-        movers: G::Bits,
-        allowed: G::Bits,
-        empty: G::Bits,
-        sink: &mut impl MoveSink<G::Bits>,
+        movers: G::Bitboard,
+        allowed: G::Bitboard,
+        empty: G::Bitboard,
+        sink: &mut impl MoveSink<G::Bitboard>,
     ) {
         let occupied = self.occupied();
         for from in (movers & self.parts[KNIGHT_LIKE]).squares() {
-            sink.piece(from, t.knight(from) & allowed, Tag::PLAIN);
+            sink.piece(from, t.knight(from) & allowed, MoveFlags::NORMAL);
         }
         // Sliders that are hemmed in are dropped together, which is cheaper than a lookup for each.
         let (open, up) = (empty | allowed, t.forward(Color::White));
@@ -136,27 +141,52 @@ impl<G: Geometry> Board<G> {
         let free_diagonally = beside_open.shift(up) | beside_open.shift(-up);
         let free_orthogonally = beside_open | open.shift(up) | open.shift(-up);
         for from in (movers & self.parts[BISHOP_LIKE] & free_diagonally).squares() {
-            sink.piece(from, t.bishop(from, occupied) & allowed, Tag::PLAIN);
+            sink.piece(from, t.bishop(from, occupied) & allowed, MoveFlags::NORMAL);
         }
         for from in (movers & self.parts[ROOK_LIKE] & free_orthogonally).squares() {
-            sink.piece(from, t.rook(from, occupied) & allowed, Tag::PLAIN);
+            sink.piece(from, t.rook(from, occupied) & allowed, MoveFlags::NORMAL);
         }
         if let Some(shift) = &t.rules.shift {
             let allowed = if shift.captures { allowed } else { allowed & empty };
             for from in (movers & self.shifters(shift)).squares() {
-                sink.piece(from, t.shift_steps[from.index()] & allowed, Tag::SHIFT);
+                sink.piece(from, t.shift_steps[from.index()] & allowed, MoveKind::Shift.flags());
             }
         }
         for unusual in &t.unusual_movers {
-            for from in (movers & self.all_of(unusual.kind)).squares() {
+            for from in (movers & self.all_of(unusual.piece_type)).squares() {
                 let quiet = t.unusual_moves(unusual, self.turn, from, occupied) & empty;
                 let captures = t.unusual_attacks(unusual, self.turn, from, occupied) & occupied;
-                sink.piece(from, (quiet | captures) & allowed, Tag::PLAIN);
+                sink.piece(from, (quiet | captures) & allowed, MoveFlags::NORMAL);
             }
         }
-        if G::FAIRY && self.extra().unmoved != 0 && !t.rules.unmoved.swap {
-            for from in (movers & self.unmoved_men(t, self.turn) & !self.all_of(Kind::KING)).squares() {
-                sink.piece(from, self.first_leaps(t, from) & allowed, Tag::PLAIN);
+        if G::FAIRY && self.state().unmoved != 0 && !t.rules.unmoved.swap {
+            for from in (movers & self.unmoved_pieces(t, self.turn) & !self.all_of(PieceType::KING)).squares()
+            {
+                sink.piece(from, self.first_leaps(t, from) & allowed, MoveFlags::NORMAL);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn promoting_piece_moves(
+        &self,
+        t: &Tables<G>,
+        movers: G::Bitboard,
+        allowed: G::Bitboard,
+        targets: &Targets<G::Bitboard>,
+        sink: &mut impl MoveSink<G::Bitboard>,
+    ) {
+        let (us, occupied) = (self.turn, self.occupied());
+        for from in movers.squares() {
+            let piece_type = self.type_at(from);
+            let reach = (t.usual_moves(us, piece_type, from, occupied) & targets.empty)
+                | (t.piece_attacks(us, piece_type, from, occupied) & targets.capturable);
+            let choices = self.vacant_among(t, us, t.rules.piece(piece_type).promotes_to[us.index()]);
+            let zone = t.pawn_zones[us.index()].promotion;
+            let stay = if choices.any() && !t.rules.promotion.optional { !zone } else { G::Bitboard::FULL };
+            sink.piece(from, reach & allowed & stay & targets.wanted, MoveFlags::NORMAL);
+            for choice in choices.types().filter(|_| targets.noisy) {
+                sink.piece(from, reach & allowed & zone, MoveFlags::NORMAL.with(choice));
             }
         }
     }
@@ -165,19 +195,24 @@ impl<G: Geometry> Board<G> {
     fn pawn_moves<const WHITE: bool>(
         &self,
         t: &Tables<G>,
-        pawns: G::Bits,
-        passant: G::Bits,
-        allowed: G::Bits,
-        targets: &Targets<G::Bits>,
-        sink: &mut impl MoveSink<G::Bits>,
+        pawns: G::Bitboard,
+        passant: G::Bitboard,
+        allowed: G::Bitboard,
+        targets: &Targets<G::Bitboard>,
+        sink: &mut impl MoveSink<G::Bitboard>,
     ) {
         let us = if WHITE { Color::White } else { Color::Black };
         let (zones, up) = (&t.pawn_zones[us.index()], t.forward(us));
-        let choices = if (pawns & zones.near_promotion).any() { self.promotion_choices(t, us) } else { 0 };
+        let choices =
+            if (pawns & zones.near_promotion).any() { self.promotion_choices(t, us) } else { TypeSet::EMPTY };
         let mut out = PawnSink {
             sink,
-            promote: if targets.noisy && choices != 0 { zones.promotion & allowed } else { G::Bits::EMPTY },
-            stay: zones.may_stay[usize::from(choices != 0)] & allowed & targets.wanted,
+            promote: if targets.noisy && choices.any() {
+                zones.promotion & allowed
+            } else {
+                G::Bitboard::EMPTY
+            },
+            stay: zones.may_stay[usize::from(choices.any())] & allowed & targets.wanted,
             choices,
         };
         let Targets { empty, capturable, .. } = *targets;
@@ -193,7 +228,7 @@ impl<G: Geometry> Board<G> {
         if (pawns & zones.unorthodox).any() {
             let (wide, sideways) = (zones.wide_capture, zones.sideways);
             // Where a veteran may capture en passant, its diagonal step is that capture.
-            let passed = self.en_passant.map_or(G::Bits::EMPTY, G::Bits::of);
+            let passed = self.en_passant.map_or(G::Bitboard::EMPTY, G::Bitboard::of);
             let (to_left, to_right) = (leftward & zones.veteran, rightward & zones.veteran);
             ahead |= (pawns & wide).shift(up) & capturable;
             left |= to_left.shift(up - 1) & empty & !(passant.shift(up - 1) & passed);
@@ -201,19 +236,19 @@ impl<G: Geometry> Board<G> {
             out.add(
                 -1,
                 ((leftward & sideways).shift(-1) & empty) | ((leftward & wide).shift(-1) & capturable),
-                Tag::PLAIN,
+                MoveFlags::NORMAL,
             );
             out.add(
                 1,
                 ((rightward & sideways).shift(1) & empty) | ((rightward & wide).shift(1) & capturable),
-                Tag::PLAIN,
+                MoveFlags::NORMAL,
             );
-            out.add(-up, (pawns & zones.backward).shift(-up) & empty, Tag::PLAIN);
+            out.add(-up, (pawns & zones.backward).shift(-up) & empty, MoveFlags::NORMAL);
         }
-        out.add(up - 1, left, Tag::PLAIN);
-        out.add(up + 1, right, Tag::PLAIN);
-        out.add(up, ahead, Tag::PLAIN);
-        out.add(2 * up, doubles, Tag::DOUBLE_STEP);
+        out.add(up - 1, left, MoveFlags::NORMAL);
+        out.add(up + 1, right, MoveFlags::NORMAL);
+        out.add(up, ahead, MoveFlags::NORMAL);
+        out.add(2 * up, doubles, MoveKind::DoubleStep.flags());
     }
 
     #[inline(always)]
@@ -221,30 +256,41 @@ impl<G: Geometry> Board<G> {
         &self,
         t: &Tables<G>,
         passed: Square,
-        capturers: G::Bits,
-        sink: &mut impl MoveSink<G::Bits>,
+        capturers: G::Bitboard,
+        sink: &mut impl MoveSink<G::Bitboard>,
     ) {
         let zones = &t.pawn_zones[self.turn.index()];
-        let choices = if zones.promotion.has(passed) { self.promotion_choices(t, self.turn) } else { 0 };
-        let stay = zones.may_stay[usize::from(choices != 0)];
+        let choices =
+            if zones.promotion.has(passed) { self.promotion_choices(t, self.turn) } else { TypeSet::EMPTY };
+        let stay = zones.may_stay[usize::from(choices.any())];
         let mut out = PawnSink { sink, promote: zones.promotion, stay, choices };
         for from in capturers.squares() {
-            out.add(i32::from(passed.0) - i32::from(from.0), G::Bits::of(passed), Tag::EN_PASSANT);
+            out.add(
+                i32::from(passed.0) - i32::from(from.0),
+                G::Bitboard::of(passed),
+                MoveKind::EnPassant.flags(),
+            );
         }
     }
 
     #[inline(always)]
-    fn king_moves(&self, t: &Tables<G>, wanted: G::Bits, castling: bool, sink: &mut impl MoveSink<G::Bits>) {
+    fn king_moves(
+        &self,
+        t: &Tables<G>,
+        wanted: G::Bitboard,
+        castling: bool,
+        sink: &mut impl MoveSink<G::Bitboard>,
+    ) {
         let (us, them) = (self.turn, !self.turn);
         let king = self.king(us);
-        let without_king = self.occupied() ^ G::Bits::of(king);
+        let without_king = self.occupied() ^ G::Bitboard::of(king);
         let mut safe = if G::FAIRY { self.king_reach(t) } else { t.king_steps[king.index()] } & wanted;
         for to in safe.squares() {
             if self.attackers(t, them, to, without_king).any() {
-                safe ^= G::Bits::of(to);
+                safe ^= G::Bitboard::of(to);
             }
         }
-        sink.piece(king, safe, Tag::PLAIN);
+        sink.piece(king, safe, MoveFlags::NORMAL);
 
         if !castling || self.castling >> (2 * us.index()) & 3 == 0 {
             return;
@@ -262,15 +308,15 @@ impl<G: Geometry> Board<G> {
                 continue;
             }
             // A rook that is not in the corner may have been shielding the king's path.
-            let cleared = without_king ^ G::Bits::of(castle.rook_from);
-            let mut landing = G::Bits::of(castle.king_to);
+            let cleared = without_king ^ G::Bitboard::of(castle.rook_from);
+            let mut landing = G::Bitboard::of(castle.king_to);
             for square in (castle.king_crosses | landing).squares() {
                 if self.attackers(t, them, square, cleared).any() {
-                    landing = G::Bits::EMPTY;
+                    landing = G::Bitboard::EMPTY;
                     break;
                 }
             }
-            sink.piece(king, landing, Tag::CASTLING);
+            sink.piece(king, landing, MoveKind::Castling.flags());
         }
     }
 }

@@ -1,25 +1,20 @@
-//! Boards made from a list of men, for the endgame tables.
+//! Boards made from a list of pieces, for the endgame tables.
 
-use super::{AnySize, Bits, Board, Extra, Geometry, Kind, Rules, Tables};
-use crate::{Color, Position, Square, Variant, fen};
-
-impl Rules {
-    /// Whether a FEN may have this man on this square.
-    pub fn may_stand(&self, color: Color, kind: Kind, square: Square) -> bool {
-        fen::check_square(self, square, color, kind).is_ok()
-    }
-}
+use super::{Board, Geometry, Tables, VariantState};
+use crate::bitboard::Bitboard;
+use crate::piece::{PieceType, Placed};
+use crate::square::Color;
 
 impl<G: Geometry> Board<G> {
-    /// The men must be on different squares, with one king a side. `None` if a king is in a check that
+    /// The pieces must be on different squares, with one king a side. `None` if a king is in a check that
     /// no game could bring about.
     #[inline(always)]
-    pub fn with_men(t: &Tables<G>, turn: Color, men: impl Iterator<Item = fen::Man>) -> Option<Board<G>> {
+    pub fn with_pieces(t: &Tables<G>, turn: Color, pieces: impl Iterator<Item = Placed>) -> Option<Board<G>> {
         let mut board = Board { turn, ply: turn.index() as u32, ..Board::empty() };
-        for (square, color, kind) in men {
-            board.put(t, color, kind, square);
+        for (square, color, piece_type) in pieces {
+            board.put(t, color, piece_type, square, &mut ());
         }
-        if board.attackers(t, turn, board.men(!turn, Kind::KING).first(), board.occupied()).any() {
+        if board.attackers(t, turn, board.pieces(!turn, PieceType::KING).first(), board.occupied()).any() {
             return None;
         }
         board.finish_setup(t);
@@ -34,39 +29,12 @@ impl<G: Geometry> Board<G> {
     /// Whether a side may still castle, swap or make a first-move leap.
     #[inline(always)]
     pub fn has_rights(&self) -> bool {
-        self.castling != 0 || self.extra().unmoved != 0
-    }
-}
-
-impl Square {
-    #[inline(always)]
-    #[doc(hidden)]
-    pub const fn numbered(index: usize) -> Square {
-        Square(index as u8)
-    }
-}
-
-impl Position {
-    /// Whether a side may still castle, swap or make a first-move leap.
-    pub fn has_rights(&self) -> bool {
-        self.board().has_rights()
+        self.castling != 0 || self.state().unmoved != 0
     }
 
-    /// Whether the plies since the last capture or pawn move are enough for a draw.
-    pub fn has_reached_move_rule(&self) -> bool {
-        self.board().clock() >= self.variant().rules().clock_limit
-    }
-}
-
-#[doc(hidden)]
-impl Position {
-    pub fn of_board(variant: &Variant, board: Board<AnySize>) -> Position {
-        Position::new(variant.clone(), board)
-    }
-
-    pub fn without_rights(&self) -> Position {
-        let mut board = Board { castling: 0, ..*self.board() };
-        board.set_extra(Extra { unmoved: 0, ..board.extra() });
-        Position::of_board(self.variant(), board.convert(self.tables()))
+    pub fn without_rights(&self, t: &Tables<G>) -> Board<G> {
+        let mut board = Board { castling: 0, ..*self };
+        board.set_state(VariantState { unmoved: 0, ..board.state() });
+        board.convert(t)
     }
 }

@@ -1,26 +1,37 @@
 //! Where generated moves go: as sets of destinations, so that counting is cheap.
 
-use super::{Bits, Kind, Tag};
-use crate::{Move, Square};
+use crate::bitboard::Bitboard;
+use crate::moves::{Move, MoveFlags};
+use crate::piece::TypeSet;
+use crate::square::Square;
+
+/// Which moves to generate.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum GenType {
+    All,
+    /// Captures of enemy pieces, and promotions.
+    Noisy,
+    Quiet,
+}
 
 /// Receives moves in sets.
-pub trait MoveSink<B: Bits> {
+pub trait MoveSink<B: Bitboard> {
     /// The moves from one square to each of `targets`.
-    fn piece(&mut self, from: Square, targets: B, tag: Tag);
-    /// The pawn moves that reach each of `targets` by `step`.
-    fn pawns(&mut self, step: i32, targets: B, tag: Tag);
+    fn piece(&mut self, from: Square, targets: B, flags: MoveFlags);
+    /// The moves that reach each of `targets` by `step`: those of pawns, and drops, whose step is 0.
+    fn by_step(&mut self, step: i32, targets: B, flags: MoveFlags);
 }
 
 pub(super) struct Count(pub u32);
 
-impl<B: Bits> MoveSink<B> for Count {
+impl<B: Bitboard> MoveSink<B> for Count {
     #[inline(always)]
-    fn piece(&mut self, _: Square, targets: B, _: Tag) {
+    fn piece(&mut self, _: Square, targets: B, _: MoveFlags) {
         self.0 += targets.count();
     }
 
     #[inline(always)]
-    fn pawns(&mut self, _: i32, targets: B, _: Tag) {
+    fn by_step(&mut self, _: i32, targets: B, _: MoveFlags) {
         self.0 += targets.count();
     }
 }
@@ -30,31 +41,31 @@ pub(super) struct Find {
     pub found: bool,
 }
 
-impl<B: Bits> MoveSink<B> for Find {
+impl<B: Bitboard> MoveSink<B> for Find {
     #[inline(always)]
-    fn piece(&mut self, from: Square, targets: B, tag: Tag) {
+    fn piece(&mut self, from: Square, targets: B, flags: MoveFlags) {
         let to = self.sought.to();
-        self.found |= targets.has(to) & (Move::new(from, to, tag) == self.sought);
+        self.found |= targets.has(to) & (Move::new(from, to, flags) == self.sought);
     }
 
     #[inline(always)]
-    fn pawns(&mut self, step: i32, targets: B, tag: Tag) {
-        self.piece(self.sought.to().offset(-step), targets, tag);
+    fn by_step(&mut self, step: i32, targets: B, flags: MoveFlags) {
+        self.piece(self.sought.to().offset(-step), targets, flags);
     }
 }
 
-impl<B: Bits> MoveSink<B> for Vec<Move> {
+impl<B: Bitboard> MoveSink<B> for Vec<Move> {
     #[inline(always)]
-    fn piece(&mut self, from: Square, targets: B, tag: Tag) {
+    fn piece(&mut self, from: Square, targets: B, flags: MoveFlags) {
         for to in targets.squares() {
-            self.push(Move::new(from, to, tag));
+            self.push(Move::new(from, to, flags));
         }
     }
 
     #[inline(always)]
-    fn pawns(&mut self, step: i32, targets: B, tag: Tag) {
+    fn by_step(&mut self, step: i32, targets: B, flags: MoveFlags) {
         for to in targets.squares() {
-            self.push(Move::new(to.offset(-step), to, tag));
+            self.push(Move::new(to.offset(-step), to, flags));
         }
     }
 }
@@ -64,23 +75,17 @@ pub(super) struct PawnSink<'a, B, S> {
     pub sink: &'a mut S,
     pub promote: B,
     pub stay: B,
-    pub choices: u16,
+    pub choices: TypeSet,
 }
 
-impl<B: Bits, S: MoveSink<B>> PawnSink<'_, B, S> {
+impl<B: Bitboard, S: MoveSink<B>> PawnSink<'_, B, S> {
     #[inline(always)]
-    pub fn add(&mut self, step: i32, targets: B, tag: Tag) {
-        self.sink.pawns(step, targets & self.stay, tag);
+    pub fn add(&mut self, step: i32, targets: B, flags: MoveFlags) {
+        self.sink.by_step(step, targets & self.stay, flags);
         if (targets & self.promote).any() {
-            promotions(self.sink, self.choices, step, targets & self.promote, tag);
+            for choice in self.choices.types() {
+                self.sink.by_step(step, targets & self.promote, flags.with(choice));
+            }
         }
-    }
-}
-
-#[inline(always)]
-fn promotions<B: Bits>(sink: &mut impl MoveSink<B>, mut choices: u16, step: i32, targets: B, tag: Tag) {
-    while choices != 0 {
-        sink.pawns(step, targets, tag.promotion(Kind(choices.trailing_zeros() as u8)));
-        choices &= choices - 1;
     }
 }

@@ -1,7 +1,7 @@
 //! The random keys that positions are hashed with.
 
-use super::Kind;
-use crate::{Color, Square};
+use crate::piece::{MAX_PIECE_TYPES, PieceType};
+use crate::square::{Color, Square};
 
 /// The SplitMix64 finaliser. Keys are fixed at compile time so that games repeat on any machine.
 pub const fn scramble(seed: u64) -> u64 {
@@ -21,14 +21,14 @@ const fn keys<const N: usize>(first_seed: u64) -> [u64; N] {
     keys
 }
 
-static MEN: [u64; 2 * 16 * 128] = keys(0);
+static PIECES: [u64; 2 * MAX_PIECE_TYPES * 128] = keys(0);
 static CASTLING: [u64; 16] = keys(10_000);
 static EN_PASSANT: [u64; 128] = keys(20_000);
 pub const BLACK_TO_MOVE: u64 = scramble(30_000);
 
 #[inline(always)]
-pub fn man(color: Color, kind: Kind, square: Square) -> u64 {
-    MEN[(kind.index() * 2 + color.index()) * 128 + square.index()]
+pub fn piece(color: Color, piece_type: PieceType, square: Square) -> u64 {
+    PIECES[(piece_type.index() % MAX_PIECE_TYPES * 2 + color.index()) * 128 + square.index()]
 }
 
 #[inline(always)]
@@ -39,4 +39,15 @@ pub fn castling(rights: u8) -> u64 {
 #[inline(always)]
 pub fn en_passant(square: Square) -> u64 {
     EN_PASSANT[square.index()]
+}
+
+/// The key of the `count`th piece of its type in a hand.
+#[inline(always)]
+pub fn in_hand(color: Color, piece_type: PieceType, count: u8) -> u64 {
+    scramble(100_000 + ((piece_type.index() * 2 + color.index()) * 256 + usize::from(count)) as u64)
+}
+
+#[inline(always)]
+pub fn promoted(square: Square) -> u64 {
+    scramble(60_000 + square.index() as u64)
 }

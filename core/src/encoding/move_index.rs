@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 
 use crate::betza::{Movement, WAZIR, reflections};
-use crate::board::{Bits, Kind, Rules};
+use crate::board::{Bitboard, PieceType, Rules};
 use crate::{Color, Gait, Square, Variant};
 
-/// A move as UCI writes it: two squares, and the capital letter of any promotion.
+/// A move as UCI writes it: two squares, and the capital letter of any promotion. A drop has its target
+/// twice, and the letter of the piece.
 type Coordinates = (Square, Square, Option<char>);
 
-/// Every move that some man of a variant could make, ordered by origin, target and promotion letter.
+/// Every move that some piece of a variant could make, ordered by origin, target and promotion letter.
 ///
 /// ```
 /// use symchess_core::{MoveIndex, Variant};
@@ -32,12 +33,25 @@ impl MoveIndex {
         for (color, from) in
             Color::BOTH.into_iter().flat_map(|color| size.squares().map(move |at| (color, at)))
         {
-            let officers = rules.kinds[1..].iter().flat_map(|kind| [&kind.movement, &kind.first_move]);
+            let non_pawns = rules.piece_types[1..]
+                .iter()
+                .flat_map(|piece_type| [&piece_type.movement, &piece_type.first_move]);
             let beside = reflections(WAZIR).into_iter().filter(|_| variant.has_shift() || variant.has_swap());
-            let plain = (officers.flat_map(|movement| targets(rules, color, from, movement)))
+            let plain = (non_pawns.flat_map(|movement| targets(rules, color, from, movement)))
                 .chain(beside.filter_map(|step| size.step(from, step)))
                 .chain(castling_targets(rules, from));
             moves.extend(plain.map(|to| (from, to, None)));
+            for piece in rules.types().map(|piece_type| rules.piece(piece_type)) {
+                let is_dropped = !piece.is_royal && piece.drop_region[color.index()].has(from);
+                moves.extend(is_dropped.then_some((from, from, Some(piece.letter))));
+            }
+            for piece in rules.promoting_pieces().types().map(|piece_type| rules.piece(piece_type)) {
+                let zone = u128::from_squares(targets(rules, color, from, &piece.movement))
+                    & rules.promotion.squares[color.index()];
+                for choice in piece.promotes_to[color.index()].types() {
+                    moves.extend(zone.squares().map(|to| (from, to, Some(rules.letter(choice)))));
+                }
+            }
             for to in pawn_targets(variant, color, from) {
                 let promotes = rules.promotion.squares[color.index()].has(to);
                 let letters = variant.promotion_pieces().into_iter().filter(|_| promotes).map(Some);
@@ -79,16 +93,14 @@ fn castling_targets(rules: &Rules, from: Square) -> Vec<Square> {
 
 fn pawn_targets(variant: &Variant, color: Color, from: Square) -> Vec<Square> {
     let (rules, zones) = (variant.rules(), &variant.tables().pawn_zones[color.index()]);
-    if !rules.may_stand(color, Kind::PAWN, from) {
+    if !rules.may_stand(color, PieceType::PAWN, from) {
         return Vec::new();
     }
     let reach = |step, range: u8| rules.walk(color, from, step, range);
     let longest = 1 + u8::from(zones.double_step.has(from));
     if rules.has_other_pawns {
         let doubles = rules.pawn.double_steps.iter().flat_map(|&step| reach(step, longest));
-        return doubles
-            .chain(targets(rules, color, from, &rules.kinds[Kind::PAWN.index()].movement))
-            .collect();
+        return doubles.chain(targets(rules, color, from, &rules.piece(PieceType::PAWN).movement)).collect();
     }
     let (sideways, backward) = (zones.sideways.has(from).into(), zones.backward.has(from).into());
     let steps = [

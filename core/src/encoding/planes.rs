@@ -1,11 +1,11 @@
 //! A position as a stack of boards.
 
-use crate::board::{Bits, Counting, Kind};
+use crate::board::{Bitboard, Counting, PieceType};
 use crate::{Color, Position, Variant};
 
 #[derive(Clone, Copy, Debug)]
 enum Plane {
-    Men(Color, Kind),
+    Pieces(Color, PieceType),
     WhiteToMove,
     Castling,
     EnPassant,
@@ -17,6 +17,8 @@ enum Plane {
     CountLimit,
     CastlingBan,
     Holes,
+    InHand(Color, PieceType),
+    Promoted,
 }
 
 /// Writes the whole state of a variant's positions as bytes, by plane, rank and file.
@@ -42,7 +44,10 @@ impl Planes {
     /// The planes that the rules of `variant` need.
     pub fn new(variant: &Variant) -> Planes {
         let rules = variant.rules();
-        let men = |color| (0..rules.kinds.len() as u8).map(move |kind| Plane::Men(color, Kind(kind)));
+        let pieces = |color| rules.types().map(move |piece_type| Plane::Pieces(color, piece_type));
+        let hand = |color| {
+            rules.types().filter(|&own| rules.can_be_held(own)).map(move |own| Plane::InHand(color, own))
+        };
         let (counts_checks, counts) = (rules.end.checks_to_win > 0, rules.end.counting != Counting::None);
         let state = [
             (Plane::WhiteToMove, true),
@@ -57,20 +62,26 @@ impl Planes {
             (Plane::CountLimit, counts),
             (Plane::CastlingBan, rules.castling_banned_plies > 0),
             (Plane::Holes, rules.holes != 0),
+            (Plane::Promoted, rules.drops.is_some_and(|drops| drops.demote)),
         ];
         let state = state.into_iter().filter_map(|(plane, is_needed)| is_needed.then_some(plane));
         Planes {
             variant: variant.clone(),
-            planes: Color::BOTH.into_iter().flat_map(men).chain(state).collect(),
+            planes: Color::BOTH
+                .into_iter()
+                .flat_map(pieces)
+                .chain(state)
+                .chain(Color::BOTH.into_iter().flat_map(hand))
+                .collect(),
         }
     }
 
-    /// Each plane's name. Those of men are as FEN writes them.
+    /// Each plane's name. Those of pieces are as FEN writes them.
     pub fn names(&self) -> Vec<String> {
         let name = |&plane: &Plane| match plane {
-            Plane::Men(color, kind) => {
+            Plane::Pieces(color, piece_type) => {
                 let mut symbol = String::new();
-                crate::fen::push_man(self.variant.rules(), color, kind, &mut symbol);
+                crate::fen::push_piece(self.variant.rules(), color, piece_type, &mut symbol);
                 symbol
             }
             Plane::WhiteToMove => "white_to_move".into(),
@@ -84,6 +95,14 @@ impl Planes {
             Plane::CountLimit => "count_limit".into(),
             Plane::CastlingBan => "castling_ban".into(),
             Plane::Holes => "holes".into(),
+            Plane::Promoted => "promoted".into(),
+            Plane::InHand(color, piece_type) => {
+                format!(
+                    "{}_hand_{}",
+                    ["white", "black"][color.index()],
+                    self.variant.rules().letter(piece_type)
+                )
+            }
         };
         self.planes.iter().map(name).collect()
     }
@@ -96,14 +115,14 @@ impl Planes {
     /// Writes a position of the variant into `zeros`, which must hold [`Planes::bytes`] zeros.
     pub fn write(&self, position: &Position, zeros: &mut [u8]) {
         let (board, t) = (position.board(), position.tables());
-        let (rules, extra) = (&t.rules, board.extra());
+        let (rules, state) = (&t.rules, board.state());
         let mark =
             |out: &mut [u8], squares: u128| squares.squares().for_each(|square| out[square.index()] = 1);
         let fill = |out: &mut [u8], value: u32| out.fill(value.min(255) as u8);
         let has_high = (256..u16::MAX).contains(&rules.clock_limit);
         for (&plane, out) in self.planes.iter().zip(zeros.chunks_exact_mut(rules.size.area())) {
             match plane {
-                Plane::Men(color, kind) => mark(out, board.men(color, kind)),
+                Plane::Pieces(color, piece_type) => mark(out, board.pieces(color, piece_type)),
                 Plane::WhiteToMove => fill(out, (board.turn == Color::White).into()),
                 Plane::Castling => {
                     let rights = (0..4).filter(|right| board.castling >> right & 1 == 1);
@@ -111,19 +130,22 @@ impl Planes {
                     mark(out, u128::from_squares(rooks));
                 }
                 Plane::EnPassant => {
-                    let passer = board.en_passant.filter(|_| rules.has_other_pawns).map(|_| extra.passer);
-                    mark(out, u128::from_squares(board.en_passant.into_iter().chain(passer)));
+                    let victim =
+                        board.en_passant.filter(|_| rules.has_other_pawns).map(|_| state.en_passant_victim);
+                    mark(out, u128::from_squares(board.en_passant.into_iter().chain(victim)));
                 }
                 Plane::Clock => fill(out, (if has_high { board.clock % 256 } else { board.clock }).into()),
                 Plane::ClockHigh => fill(out, (board.clock / 256).into()),
                 Plane::Unmoved => {
-                    mark(out, board.unmoved_men(t, Color::White) | board.unmoved_men(t, Color::Black));
+                    mark(out, board.unmoved_pieces(t, Color::White) | board.unmoved_pieces(t, Color::Black));
                 }
-                Plane::Checks(color) => fill(out, extra.checks[color.index()].into()),
-                Plane::Count => fill(out, extra.count.into()),
-                Plane::CountLimit => fill(out, extra.count_limit.into()),
+                Plane::Checks(color) => fill(out, state.checks[color.index()].into()),
+                Plane::Count => fill(out, state.count.into()),
+                Plane::CountLimit => fill(out, state.count_limit.into()),
                 Plane::CastlingBan => fill(out, rules.castling_banned_plies.saturating_sub(board.ply)),
                 Plane::Holes => mark(out, rules.holes),
+                Plane::Promoted => mark(out, board.promoted()),
+                Plane::InHand(color, piece_type) => fill(out, board.in_hand(color, piece_type).into()),
             }
         }
     }

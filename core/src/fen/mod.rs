@@ -5,12 +5,15 @@ mod rights;
 
 use std::fmt::Write;
 
-pub use placement::{Man, check_square, placement, push_man, read_placement};
+pub use placement::{Placement, placement, push_piece, read_placement};
 pub use rights::{names_castling, right_letter, unmoved_letter};
 
-use crate::board::{AnySize, Bits, Board, Counting, Kind, Rules, Tables};
+use crate::bitboard::Bitboard;
+use crate::board::{Board, General, Tables};
+use crate::piece::PieceType;
+use crate::rules::{Counting, Rules, Tier};
+use crate::square::{Color, Square};
 use crate::text::quote;
-use crate::{Color, Square};
 
 const LONGEST_FEN: usize = 1024;
 
@@ -25,11 +28,11 @@ impl FenError {
     }
 }
 
-pub fn read(t: &Tables<AnySize>, fen: &str) -> Result<Board<AnySize>, FenError> {
+pub fn read(t: &Tables<General>, fen: &str) -> Result<Board<General>, FenError> {
     read_fields(t, fen).map_err(FenError)
 }
 
-fn read_fields(t: &Tables<AnySize>, fen: &str) -> Result<Board<AnySize>, String> {
+fn read_fields(t: &Tables<General>, fen: &str) -> Result<Board<General>, String> {
     if fen.len() > LONGEST_FEN {
         return Err(format!("it is longer than {LONGEST_FEN} bytes"));
     }
@@ -42,19 +45,26 @@ fn read_fields(t: &Tables<AnySize>, fen: &str) -> Result<Board<AnySize>, String>
         && is_counter(fields[3]);
     let mut fields = fields.into_iter().peekable();
     let mut board = Board::empty();
-    let (men, holes) = read_placement(&t.rules, fields.next().ok_or("it is empty")?)?;
+    let Placement { pieces, holes, promoted, in_hand } =
+        read_placement(&t.rules, fields.next().ok_or("it is empty")?)?;
     if let Some(square) = (holes & t.all).squares().next() {
         return Err(format!("it has a hole on {}, but the board has none there", t.size().name(square)));
     }
-    // Only a man on a hole or a pawn on an outer rank can be out of place.
+    // Without regions, only a piece on a hole or a pawn on an outer rank can be out of place.
     let (files, area) = (t.size().files, t.size().area());
     let inner = t.all & u128::MAX << files & u128::MAX >> (128 - area + usize::from(files));
-    for (square, color, kind) in men {
-        if !t.all.has(square) | (!inner.has(square) & (kind == Kind::PAWN)) {
-            check_square(&t.rules, square, color, kind)?;
+    for (square, color, piece_type) in pieces {
+        if !t.all.has(square)
+            | (!inner.has(square) & (piece_type == PieceType::PAWN))
+            | (t.tier == Tier::General)
+        {
+            placement::check_square(&t.rules, square, color, piece_type)?;
         }
-        board.put(t, color, kind, square);
+        board.put(t, color, piece_type, square, &mut ());
     }
+    promoted.squares().for_each(|square| board.mark_promoted(square, true));
+    in_hand.into_iter().for_each(|(color, piece_type)| board.add_to_hand(color, piece_type, &mut ()));
+    board.find_kings(t);
     board.turn = match fields.next().unwrap_or("w") {
         "w" | "W" => Color::White,
         "b" | "B" => Color::Black,
@@ -63,29 +73,32 @@ fn read_fields(t: &Tables<AnySize>, fen: &str) -> Result<Board<AnySize>, String>
     // XBoard leaves out either of these two fields in a game that has no use for it.
     let castling = fields.next_if(|field| is_castling_field(field));
     rights::read(&t.rules, &mut board, castling.unwrap_or("-"))?;
-    let mut extra = board.extra();
+    let mut state = board.state();
     if let Some(field) = fields.next_if(|field| !is_counter(field)).filter(|&field| field != "-") {
-        let (passed, passer) = read_en_passant(t, &board, field)?;
-        (board.en_passant, extra.passer) = (Some(passed), passer);
+        let (passed, victim) = read_en_passant(t, &board, field)?;
+        (board.en_passant, state.en_passant_victim) = (Some(passed), victim);
     }
-    extra.checks = checks.map_or(Ok([0; 2]), |field| read_checks(&t.rules, field))?;
+    state.checks = checks.map_or(Ok([0; 2]), |field| read_checks(&t.rules, field))?;
     let mut counter = |name: &str, default: u32, most: u32| match fields.next() {
         None | Some("-") => Ok(default),
         Some(text) => (text.parse().ok().filter(|&count| count <= most))
             .ok_or_else(|| format!("the {name} is {}, not a number from 0 to {most}", quote(text))),
     };
     if has_limit {
-        extra.count_limit = counter("limit of the count", 0, 1000)? as u16;
+        state.count_limit = counter("limit of the count", 0, 1000)? as u16;
     }
     let clock = counter("halfmove clock", 0, 60_000)? as u16;
-    *if extra.count_limit > 0 { &mut extra.count } else { &mut board.clock } = clock;
+    *if state.count_limit > 0 { &mut state.count } else { &mut board.clock } = clock;
     board.ply = 2 * counter("move number", 1, 1_000_000)?.saturating_sub(1) + board.turn as u32;
-    if let Some(extra) = fields.next() {
-        return Err(format!("{} follows the move number", quote(extra)));
+    if let Some(state) = fields.next() {
+        return Err(format!("{} follows the move number", quote(state)));
     }
-    board.set_extra(extra);
+    board.set_state(state);
     // Before the setup is finished, which may look at moves and must not find one that takes a king.
-    if board.attackers(t, board.turn, board.men(!board.turn, Kind::KING).first(), board.occupied()).any() {
+    let attackers = board.royal_attackers(t, !board.turn);
+    if !t.rules.kings_may_face && attackers == board.pieces(board.turn, PieceType::KING) {
+        return Err("the kings face each other, which this variant never allows".into());
+    } else if attackers.any() {
         return Err("the side not to move is in check".into());
     }
     board.finish_setup(t);
@@ -136,8 +149,8 @@ fn read_checks(rules: &Rules, field: &str) -> Result<[u8; 2], String> {
 
 /// The passed square, and the pawn that passed it. Where pawns have other moves, the field may name both.
 fn read_en_passant(
-    t: &Tables<AnySize>,
-    board: &Board<AnySize>,
+    t: &Tables<General>,
+    board: &Board<General>,
     field: &str,
 ) -> Result<(Square, Square), String> {
     let (size, mover) = (t.size(), !board.turn);
@@ -147,18 +160,18 @@ fn read_en_passant(
         [first, second].iter().filter(|name| !name.is_empty()).map(|name| size.parse(name)).collect();
     let named = named.unwrap_or_default();
     let steps = if t.rules.has_other_pawns { &t.rules.pawn.double_steps[..] } else { &[(0, 1)] };
-    let passer = |passed: Square, &(x, y): &(i32, i32)| {
+    let victim = |passed: Square, &(x, y): &(i32, i32)| {
         let [origin, landing] = [(-x, -y), (x, y)].map(|step| t.rules.walk(mover, passed, step, 1).next());
         let (origin, landing) = origin.zip(landing)?;
         let fits = t.pawn_zones[mover.index()].double_step.has(origin)
-            && board.men(mover, Kind::PAWN).has(landing)
+            && board.pieces(mover, PieceType::PAWN).has(landing)
             && (t.all & !board.occupied()).has(passed)
             && !board.occupied().has(origin)
             && named.iter().all(|square| [passed, landing].contains(square));
         fits.then_some((passed, landing))
     };
     let found: Vec<_> =
-        named.iter().flat_map(|&at| steps.iter().filter_map(move |step| passer(at, step))).collect();
+        named.iter().flat_map(|&at| steps.iter().filter_map(move |step| victim(at, step))).collect();
     let why = match found[..] {
         [only] => return Ok(only),
         [] => "no pawn has just passed it with a double step",
@@ -167,22 +180,24 @@ fn read_en_passant(
     Err(format!("invalid en passant square {}: {why}", quote(field)))
 }
 
-pub fn write(t: &Tables<AnySize>, board: &Board<AnySize>) -> String {
-    let (mut fen, size, extra) = (placement(t, board), t.size(), board.extra());
+pub fn write(t: &Tables<General>, board: &Board<General>) -> String {
+    let (mut fen, size, state) = (placement(t, board), t.size(), board.state());
     let _ = write!(fen, " {} {} ", ['w', 'b'][board.turn.index()], rights::write(t, board));
     match board.en_passant {
-        _ if extra.count_limit > 0 => fen += &extra.count_limit.to_string(),
+        _ if state.count_limit > 0 => fen += &state.count_limit.to_string(),
         None => fen.push('-'),
         Some(passed) if t.rules.has_other_pawns => {
-            (u128::of(passed) | u128::of(extra.passer)).squares().for_each(|at| size.push_name(at, &mut fen));
+            (u128::of(passed) | u128::of(state.en_passant_victim))
+                .squares()
+                .for_each(|at| size.push_name(at, &mut fen));
         }
         Some(passed) => size.push_name(passed, &mut fen),
     }
     if t.rules.end.checks_to_win > 0 {
-        let [white, black] = extra.checks.map(|given| t.rules.end.checks_to_win - given);
+        let [white, black] = state.checks.map(|given| t.rules.end.checks_to_win - given);
         let _ = write!(fen, " {white}+{black}");
     }
-    let clock = if extra.count_limit > 0 { extra.count } else { board.clock };
+    let clock = if state.count_limit > 0 { state.count } else { board.clock };
     let _ = write!(fen, " {clock} {}", board.ply / 2 + 1);
     fen
 }

@@ -1,22 +1,61 @@
-//! The first field of a FEN: the men and the holes.
+//! The first field of a FEN: the pieces on the board and in hand, and the holes.
 
-use crate::board::{AnySize, Bits, Board, Counting, Kind, Rules, Tables};
-use crate::{Color, Square};
+use crate::bitboard::Bitboard;
+use crate::board::{Board, General, Tables};
+use crate::piece::{PieceType, Placed};
+use crate::rules::{Counting, Rules};
+use crate::square::{Color, Square};
 
-pub type Man = (Square, Color, Kind);
+/// With a full board on top of these, the count of one piece type still fits in a byte.
+const MAX_IN_HAND: usize = 128;
 
-/// The men, with exactly one king a side, and the holes.
-pub fn read_placement(rules: &Rules, field: &str) -> Result<(Vec<Man>, u128), String> {
-    let size = rules.size;
+pub struct Placement {
+    /// With exactly one king a side, in a variant that has kings.
+    pub pieces: Vec<Placed>,
+    pub holes: u128,
+    pub promoted: u128,
+    pub in_hand: Vec<(Color, PieceType)>,
+}
+
+pub fn color_of(letter: char) -> Color {
+    if letter.is_ascii_uppercase() { Color::White } else { Color::Black }
+}
+
+/// The board and the hands, which stand in brackets or, as Lichess writes them, like one more rank.
+fn split_hands<'a>(rules: &Rules, field: &'a str) -> Result<(&'a str, &'a str), String> {
+    let has_more_ranks = || field.matches('/').count() == usize::from(rules.size.ranks);
+    match (field.split_once('['), rules.drops) {
+        (Some(_), None) => Err("it has pieces in hand, but this variant has no drops".into()),
+        (Some((board, rest)), _) => {
+            Ok((board, rest.strip_suffix(']').ok_or("the pieces in hand do not end with ]")?))
+        }
+        (None, Some(_)) if has_more_ranks() => Ok(field.rsplit_once('/').unwrap_or((field, ""))),
+        (None, _) => Ok((field, "")),
+    }
+}
+
+fn read_hands(rules: &Rules, letters: &str) -> Result<Vec<(Color, PieceType)>, String> {
+    if letters.len() > MAX_IN_HAND {
+        return Err(format!("it has more than {MAX_IN_HAND} pieces in hand"));
+    }
+    let piece = |letter: char| match rules.type_of(letter.to_ascii_uppercase()) {
+        None => Err(format!("{letter:?} in hand is not a piece of this variant")),
+        Some(piece_type) if rules.piece(piece_type).is_royal => {
+            Err(format!("the royal {letter} cannot be in hand"))
+        }
+        Some(piece_type) => Ok((color_of(letter), piece_type)),
+    };
+    letters.chars().filter(|_| letters != "-").map(piece).collect()
+}
+
+pub fn read_placement(rules: &Rules, field: &str) -> Result<Placement, String> {
+    let (size, (field, hands)) = (rules.size, split_hands(rules, field)?);
     let rows = 1 + field.bytes().map(|byte| u32::from(byte == b'/')).sum::<u32>() as usize;
     if rows != usize::from(size.ranks) {
         return Err(format!("it has {rows} ranks, but the board has {}", size.ranks));
     }
-    if field.contains('[') {
-        return Err("it has pieces in hand, and drops are not supported".into());
-    }
-    let (kinds, files) = (kinds_by_letter(rules), usize::from(size.files));
-    let (mut men, mut holes, mut kings) = (Vec::with_capacity(64), 0, [0; 2]);
+    let (piece_types, files) = (types_by_letter(rules), usize::from(size.files));
+    let (mut pieces, mut holes, mut promoted, mut kings) = (Vec::with_capacity(64), 0, 0, [0; 2]);
     // Datasets are read by the million, so this goes by bytes. Only ASCII is ever passed over.
     let mut rest = field.as_bytes();
     for rank in (0..rows).rev() {
@@ -24,15 +63,22 @@ pub fn read_placement(rules: &Rules, field: &str) -> Result<(Vec<Man>, u128), St
         while let [symbol, ref after @ ..] = *rest {
             rest = after;
             let square = (file < files).then(|| Square((rank * files + file) as u8));
-            let mut kind = kinds[usize::from(symbol)];
-            if kind != Kind::NONE {
+            let mut piece_type = piece_types[usize::from(symbol)];
+            if piece_type != PieceType::NONE {
                 if matches!(rest, [b'~' | b'!', ..]) {
-                    (kind, rest) = with_mark(rules, kind, rest);
+                    (piece_type, rest) = with_mark(rules, piece_type, rest);
+                    if let [b'~', after @ ..] = rest
+                        && let Some(drops) = rules.drops
+                        && piece_type > PieceType::KING
+                    {
+                        promoted |= square.filter(|_| drops.demote).map_or(0, u128::of);
+                        rest = after;
+                    }
                 }
                 let color = if symbol.is_ascii_uppercase() { Color::White } else { Color::Black };
-                kings[color.index()] += usize::from(kind == Kind::KING);
+                kings[color.index()] += usize::from(piece_type == PieceType::KING);
                 if let Some(square) = square {
-                    men.push((square, color, kind));
+                    pieces.push((square, color, piece_type));
                 }
                 file += 1;
                 continue;
@@ -58,67 +104,70 @@ pub fn read_placement(rules: &Rules, field: &str) -> Result<(Vec<Man>, u128), St
             return Err(format!("rank {} has {file} squares, but the board has {files} files", rank + 1));
         }
     }
-    match Color::BOTH.into_iter().find(|color| kings[color.index()] != 1) {
+    match Color::BOTH.into_iter().find(|color| kings[color.index()] != usize::from(rules.has_king)) {
         Some(color) => Err(format!("{color} has {} kings", kings[color.index()])),
-        None => Ok((men, holes)),
+        None => Ok(Placement { pieces, holes, promoted, in_hand: read_hands(rules, hands)? }),
     }
 }
 
 /// What each byte stands for when no mark follows it.
-fn kinds_by_letter(rules: &Rules) -> [Kind; 256] {
-    let mut kinds = [Kind::NONE; 256];
-    // Backwards, so that the first kind with a letter keeps it.
-    for kind in (0..rules.kinds.len() as u8).rev().map(Kind) {
-        let letter = rules.letter(kind) as u8;
-        let kind = rules.shift.filter(|shift| shift.spent == kind).map_or(kind, |shift| shift.unspent);
-        kinds[usize::from(letter)] = kind;
-        kinds[usize::from(letter.to_ascii_lowercase())] = kind;
+fn types_by_letter(rules: &Rules) -> [PieceType; 256] {
+    let mut piece_types = [PieceType::NONE; 256];
+    // Backwards, so that the first piece type with a letter keeps it.
+    for piece_type in rules.types().rev() {
+        let letter = rules.letter(piece_type) as u8;
+        let piece_type =
+            rules.shift.filter(|shift| shift.spent == piece_type).map_or(piece_type, |shift| shift.unspent);
+        piece_types[usize::from(letter)] = piece_type;
+        piece_types[usize::from(letter.to_ascii_lowercase())] = piece_type;
     }
-    kinds
+    piece_types
 }
 
-/// The kind that a letter stands for with the mark that `text` begins with, and the text after a mark that fits.
-fn with_mark<'a>(rules: &Rules, kind: Kind, text: &'a [u8]) -> (Kind, &'a [u8]) {
-    // Makruk marks a promoted pawn with a tilde, which changes nothing.
-    let may_have_tilde = rules.letter(kind) == 'B' || rules.end.counting != Counting::None;
-    let shift = rules.shift.filter(|shift| shift.unspent == kind);
+/// The piece type that a letter stands for with the mark that `text` begins with, and the text after a mark that fits.
+fn with_mark<'a>(rules: &Rules, piece_type: PieceType, text: &'a [u8]) -> (PieceType, &'a [u8]) {
+    // Makruk marks a promoted pawn with a tilde, which changes nothing. With drops, a tilde is that mark
+    // unless it says that a shift is spent, so a promoted bishop of a variant with the shift has two.
+    let is_spent_mark = rules.letter(piece_type) == 'B' && (rules.shift.is_some() || rules.drops.is_none());
+    let may_have_tilde = is_spent_mark || rules.end.counting != Counting::None;
+    let shift = rules.shift.filter(|shift| shift.unspent == piece_type);
     match (text, shift.and_then(|shift| shift.bound)) {
-        ([b'~', rest @ ..], _) if may_have_tilde => (shift.map_or(kind, |shift| shift.spent), rest),
+        ([b'~', rest @ ..], _) if may_have_tilde => (shift.map_or(piece_type, |shift| shift.spent), rest),
         ([b'!', rest @ ..], Some(bound)) => (bound, rest),
-        _ => (kind, text),
+        _ => (piece_type, text),
     }
 }
 
-pub fn check_square(rules: &Rules, square: Square, color: Color, kind: Kind) -> Result<(), String> {
-    if rules.holes.has(square) {
-        return Err(format!("a man stands on {}, which is a hole", rules.size.name(square)));
+pub fn check_square(
+    rules: &Rules,
+    square: Square,
+    color: Color,
+    piece_type: PieceType,
+) -> Result<(), String> {
+    let name = || rules.size.name(square);
+    match rules.may_stand(color, piece_type, square) {
+        true => Ok(()),
+        false if rules.holes.has(square) => Err(format!("a piece stands on {}, which is a hole", name())),
+        false if piece_type == PieceType::PAWN => Err(format!("{color} cannot have a pawn on {}", name())),
+        false => Err(format!("{color}'s {} cannot stand on {}", rules.piece(piece_type).name, name())),
     }
-    if kind != Kind::PAWN {
-        return Ok(());
-    }
-    let (rank, promotion) = (rules.size.own_rank(color, square), &rules.promotion);
-    let may_wait = !promotion.blocked
-        && (promotion.lost_only || promotion.optional || promotion.by_side[color.index()] == 0);
-    let too_low = rank == 0 && !rules.pawn.starts_on_first_rank && !rules.has_other_pawns;
-    let must_leave = promotion.blocked || promotion.squares[color.index()].has(square);
-    let too_high = rank == i32::from(rules.size.ranks) - 1 && must_leave && !may_wait;
-    if too_low || too_high {
-        return Err(format!("{color} cannot have a pawn on {}", rules.size.name(square)));
-    }
-    Ok(())
 }
 
-pub fn push_man(rules: &Rules, color: Color, kind: Kind, fen: &mut String) {
-    let letter = rules.letter(kind);
-    fen.push(if color == Color::White { letter } else { letter.to_ascii_lowercase() });
-    if rules.shift.is_some_and(|shift| shift.spent == kind) {
+fn letter(rules: &Rules, color: Color, piece_type: PieceType) -> char {
+    let letter = rules.letter(piece_type);
+    if color == Color::White { letter } else { letter.to_ascii_lowercase() }
+}
+
+pub fn push_piece(rules: &Rules, color: Color, piece_type: PieceType, fen: &mut String) {
+    fen.push(letter(rules, color, piece_type));
+    if rules.shift.is_some_and(|shift| shift.spent == piece_type) {
         fen.push('~');
-    } else if rules.must_shift(kind) {
+    } else if rules.must_shift(piece_type) {
         fen.push('!');
     }
 }
 
-pub fn placement(t: &Tables<AnySize>, board: &Board<AnySize>) -> String {
+pub fn placement(t: &Tables<General>, board: &Board<General>) -> String {
     let (rules, size) = (&t.rules, t.size());
     let mut fen = String::with_capacity(128);
     let push_gap = |fen: &mut String, gap: &mut u8| {
@@ -132,20 +181,28 @@ pub fn placement(t: &Tables<AnySize>, board: &Board<AnySize>) -> String {
     for rank in (0..size.ranks).rev() {
         let mut gap = 0;
         for square in (rank * size.files..(rank + 1) * size.files).map(Square) {
-            let kind = board.kind_at(square);
-            if kind == Kind::NONE && t.all.has(square) {
+            let piece_type = board.type_at(square);
+            if piece_type == PieceType::NONE && t.all.has(square) {
                 gap += 1;
                 continue;
             }
             push_gap(&mut fen, &mut gap);
-            if kind == Kind::NONE {
+            if piece_type == PieceType::NONE {
                 fen.push('*');
                 continue;
             }
-            push_man(rules, board.color_at(square), kind, &mut fen);
+            push_piece(rules, board.color_at(square), piece_type, &mut fen);
+            fen.extend(board.promoted().has(square).then_some('~'));
         }
         push_gap(&mut fen, &mut gap);
         fen.extend((rank > 0).then_some('/'));
+    }
+    if t.has_drops() {
+        fen.push('[');
+        for color in Color::BOTH {
+            fen.extend(board.held(color).map(|piece_type| letter(rules, color, piece_type)));
+        }
+        fen.push(']');
     }
     fen
 }

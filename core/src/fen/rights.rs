@@ -1,20 +1,20 @@
-//! The third field of a FEN: the castling rights, and the files of the men whose first move matters.
+//! The third field of a FEN: the castling rights, and the files of the pieces whose first move matters.
 
-use crate::board::{AnySize, Bits, Board, Kind, Rules, Tables};
+use super::placement::color_of;
+use crate::bitboard::Bitboard;
+use crate::board::{Board, General, Tables};
+use crate::piece::PieceType;
+use crate::rules::Rules;
+use crate::square::Square;
 use crate::text::quote;
-use crate::{Color, Square};
 
 pub fn right_letter(right: usize) -> char {
     ['K', 'Q', 'k', 'q'][right]
 }
 
-/// `bit` is the number of a man's bit in `Extra::unmoved`.
+/// `bit` is the number of a piece's bit in `VariantState::unmoved`.
 pub fn unmoved_letter(bit: u32) -> char {
     char::from(if bit < 16 { b'A' } else { b'a' } + bit as u8 % 16)
-}
-
-fn color_of(letter: char) -> Color {
-    if letter.is_ascii_uppercase() { Color::White } else { Color::Black }
 }
 
 /// Shredder-FEN and X-FEN name a right by its rook's file.
@@ -33,11 +33,13 @@ pub fn names_castling(rules: &Rules, letter: char) -> bool {
 }
 
 /// In Chess960, the right and its rook: the one on that file, or for K and Q the outermost.
-fn free_right(rules: &Rules, board: &Board<AnySize>, letter: char) -> Option<(usize, Square)> {
+fn free_right(rules: &Rules, board: &Board<General>, letter: char) -> Option<(usize, Square)> {
     let (size, color, name) = (rules.size, color_of(letter), letter.to_ascii_lowercase());
-    let king = board.men(color, Kind::KING).first();
+    let king = board.pieces(color, PieceType::KING).first();
     let rooks = |wing: usize| {
-        let is_rook = |&at: &Square| board.side(color).has(at) && rules.is_partner(board.kind_at(at));
+        let is_rook = |&at: &Square| {
+            (board.side(color) & !board.promoted()).has(at) && rules.partners.has(board.type_at(at))
+        };
         size.walk(king, (1 - 2 * wing as i32, 0))
             .filter(is_rook)
             .map(move |at| (2 * color.index() + wing, at))
@@ -46,23 +48,23 @@ fn free_right(rules: &Rules, board: &Board<AnySize>, letter: char) -> Option<(us
     on_file.or_else(|| rooks("kq".find(name)?).last())
 }
 
-pub fn read(rules: &Rules, board: &mut Board<AnySize>, field: &str) -> Result<(), String> {
-    let (size, mut extra) = (rules.size, board.extra());
+pub fn read(rules: &Rules, board: &mut Board<General>, field: &str) -> Result<(), String> {
+    let (size, mut state) = (rules.size, board.state());
     for letter in field.chars().filter(|_| field != "-") {
         let color = color_of(letter);
-        let stands = |square, fits: &dyn Fn(Kind) -> bool| {
-            board.side(color).has(square) && fits(board.kind_at(square))
+        let stands = |square, fits: &dyn Fn(PieceType) -> bool| {
+            (board.side(color) & !board.promoted()).has(square) && fits(board.type_at(square))
         };
         if let Some((bit, square, piece)) =
             rules.unmoved.homes().find(|home| unmoved_letter(home.0) == letter)
         {
-            if !stands(square, &|kind| rules.letter(kind) == piece) {
+            if !stands(square, &|piece_type| rules.letter(piece_type) == piece) {
                 return Err(format!("the right {letter} has no unmoved {piece} on {}", size.name(square)));
             }
-            extra.unmoved |= 1 << bit;
+            state.unmoved |= 1 << bit;
             continue;
         }
-        let free = free_right(rules, board, letter).filter(|_| rules.chess960);
+        let free = rules.chess960.then(|| free_right(rules, board, letter)).flatten();
         let right = free.map(|free| free.0).or(fixed_right(rules, letter)).ok_or_else(|| {
             format!(
                 "the castling rights {} are not -, letters of KQkq, or the files of rooks that can castle",
@@ -75,34 +77,34 @@ pub fn read(rules: &Rules, board: &mut Board<AnySize>, field: &str) -> Result<()
         let lacks =
             |name, square| Err(format!("castling right {letter} has no {name} on {}", size.name(square)));
         match free {
-            Some((_, rook)) if size.rank(rook) == size.rank(castle.king_to) => extra.rooks[right] = rook,
+            Some((_, rook)) if size.rank(rook) == size.rank(castle.king_to) => state.rooks[right] = rook,
             _ if rules.chess960 => {
                 let rank = size.rank(castle.king_to) + 1;
                 return Err(format!("castling right {letter} has no king and rook on rank {rank}"));
             }
-            _ if !stands(castle.king_from, &|kind| kind == Kind::KING) => {
+            _ if !stands(castle.king_from, &|piece_type| piece_type == PieceType::KING) => {
                 return lacks("king", castle.king_from);
             }
-            _ if !stands(castle.rook_from, &|kind| rules.is_partner(kind)) => {
+            _ if !stands(castle.rook_from, &|piece_type| rules.partners.has(piece_type)) => {
                 return lacks("rook", castle.rook_from);
             }
             _ => {}
         }
         board.castling |= 1 << right;
     }
-    extra.unmoved = rules.unmoved.still_of_use(extra.unmoved);
-    board.set_extra(extra);
+    state.unmoved = rules.unmoved.still_of_use(state.unmoved);
+    board.set_state(state);
     Ok(())
 }
 
-pub fn write(t: &Tables<AnySize>, board: &Board<AnySize>) -> String {
-    let (mut field, extra) = (String::new(), board.extra());
+pub fn write(t: &Tables<General>, board: &Board<General>) -> String {
+    let (mut field, state) = (String::new(), board.state());
     for side in 0..2 {
         for right in (2 * side..2 * side + 2).filter(|right| board.castling >> right & 1 == 1) {
-            let by_file = unmoved_letter(16 * side as u32 + t.size().file(extra.rooks[right]) as u32);
+            let by_file = unmoved_letter(16 * side as u32 + t.size().file(state.rooks[right]) as u32);
             field.push(if t.rules.chess960 { by_file } else { right_letter(right) });
         }
-        let unmoved = u64::from(extra.unmoved & 0xffff << (16 * side));
+        let unmoved = u64::from(state.unmoved & 0xffff << (16 * side));
         field.extend(unmoved.squares().map(|bit| unmoved_letter(bit.index() as u32)));
     }
     if field.is_empty() { "-".into() } else { field }

@@ -1,65 +1,48 @@
-//! Moves as text: coordinates and SAN.
+//! Writing moves in SAN, and reading them in SAN or coordinates.
 
+mod drops;
+mod illegal;
+mod pattern;
 mod read;
 
-pub use read::{Pattern, read, wing_of_rook};
+use crate::board::{Bitboard, MoveKind, PieceType};
 
-use crate::board::{Bits, Kind, Rules, Tag};
-use crate::text::quote;
-use crate::{Move, Position};
+use crate::{Move, MoveError, Position};
 
-/// Text that names no single legal move. The message says why.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{fault} move {text}: {reason}")]
-pub struct MoveError {
-    fault: &'static str,
-    text: String,
-    reason: String,
-}
-
-impl MoveError {
-    fn new(fault: &'static str, text: &str, reason: impl Into<String>) -> MoveError {
-        MoveError { fault, text: quote(text), reason: reason.into() }
+impl Position {
+    /// The legal move that `text` names, in SAN or in coordinates. The error says why there is none.
+    pub fn parse_move(&self, text: &str) -> Result<Move, MoveError> {
+        read::read(self, text)
     }
 
-    /// `illegal`, `ambiguous` or `unreadable`.
-    pub fn fault(&self) -> &str {
-        self.fault
+    /// A move in SAN. One that is not legal here is written in coordinates.
+    pub fn san(&self, mv: Move) -> String {
+        san(self, mv)
     }
-
-    pub(crate) fn foreign(position: &Position, mv: Move) -> MoveError {
-        MoveError::new("illegal", &position.uci(mv), "it belongs to another position")
-    }
-}
-
-pub fn coordinates(rules: &Rules, mv: Move) -> String {
-    let mut text = String::with_capacity(8);
-    rules.size.push_name(mv.from(), &mut text);
-    rules.size.push_name(mv.to(), &mut text);
-    let promotion = mv.promotion().and_then(|kind| rules.kinds.get(kind.index()));
-    text.extend(promotion.map(|kind| kind.letter.to_ascii_lowercase()));
-    text
 }
 
 fn is_capture(position: &Position, mv: Move) -> bool {
-    mv.has(Tag::EN_PASSANT) || (position.board().occupied().has(mv.to()) && !mv.moves_two())
+    mv.is(MoveKind::EnPassant) || (position.board().occupied().has(mv.to()) && !mv.moves_two())
 }
 
 /// The pieces of the side to move that have this letter, with or without a shift.
-pub fn men_lettered(position: &Position, letter: char) -> u128 {
-    let kinds = position.variant().rules().kinds.iter().zip(0..).filter(|(kind, _)| kind.letter == letter);
-    kinds.fold(0, |men, (_, index)| men | position.board().men(position.turn(), Kind(index)))
+fn pieces_lettered(position: &Position, letter: char) -> u128 {
+    let kinds =
+        position.variant().rules().piece_types.iter().zip(0..).filter(|(kind, _)| kind.letter == letter);
+    kinds.fold(0, |men, (_, index)| men | position.board().pieces(position.turn(), PieceType(index)))
 }
 
-pub fn san(position: &Position, mv: Move) -> String {
+fn san(position: &Position, mv: Move) -> String {
     let (board, t) = (position.board(), position.tables());
     if !board.is_legal(t, mv) {
-        return coordinates(&t.rules, mv);
+        return position.uci(mv);
     }
     let mut text = String::with_capacity(8);
-    if mv.is(Tag::SWAP) {
+    if mv.is(MoveKind::Drop) {
+        text = position.uci(mv);
+    } else if mv.is(MoveKind::Swap) {
         push_swap(position, mv, &mut text);
-    } else if mv.is(Tag::CASTLING) {
+    } else if mv.is(MoveKind::Castling) {
         text.push_str(if mv.to() > mv.from() { "O-O" } else { "O-O-O" });
     } else {
         push_mover(position, mv, &mut text);
@@ -82,9 +65,9 @@ pub fn san(position: &Position, mv: Move) -> String {
 /// `B=N`, with the bishop's file if both could swap with an N, and the N's if it stands between two.
 fn push_swap(position: &Position, mv: Move, text: &mut String) {
     let rules = position.variant().rules();
-    let partner = |mv: &Move| rules.letter(position.board().kind_at(mv.to()));
-    let mut rivals = position.moves_from(men_lettered(position, 'B'));
-    rivals.retain(|rival| rival.is(Tag::SWAP) && partner(rival) == partner(&mv) && *rival != mv);
+    let partner = |mv: &Move| rules.letter(position.board().type_at(mv.to()));
+    let mut rivals = position.moves_from(pieces_lettered(position, 'B'));
+    rivals.retain(|rival| rival.is(MoveKind::Swap) && partner(rival) == partner(&mv) && *rival != mv);
     text.push('B');
     text.extend(
         rivals.iter().any(|rival| rival.from() != mv.from()).then(|| rules.size.file_letter(mv.from())),
@@ -98,8 +81,8 @@ fn push_swap(position: &Position, mv: Move, text: &mut String) {
 /// Writes as much about the moving piece as tells it from its rivals.
 fn push_mover(position: &Position, mv: Move, text: &mut String) {
     let (rules, from) = (position.variant().rules(), mv.from());
-    let (size, letter) = (rules.size, rules.letter(position.board().kind_at(from)));
-    let mut rivals = position.moves_from(men_lettered(position, letter) & !u128::of(from));
+    let (size, letter) = (rules.size, rules.letter(position.board().type_at(from)));
+    let mut rivals = position.moves_from(pieces_lettered(position, letter) & !u128::of(from));
     rivals.retain(|rival| rival.to() == mv.to() && !rival.moves_two());
     let same_file = |rival: &Move| size.file(rival.from()) == size.file(from);
     // As in Fairy-Stockfish, a pawn with other moves is written like a piece.

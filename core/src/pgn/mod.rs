@@ -16,6 +16,7 @@
 //! With [`Reader::keeping_notes`] a [`PgnGame`] is a whole tree, of which [`PgnGame::main_line`] is the root.
 //! [`PgnGame::to_pgn`] writes it again.
 
+mod error;
 mod gather;
 mod notes;
 mod read;
@@ -26,7 +27,8 @@ mod variant_tag;
 mod write;
 mod xboard;
 
+pub use error::PgnError;
 pub use notes::{Notes, Variation};
-pub use read::{PgnError, PgnGame, Reader};
+pub use read::{PgnGame, Reader};
 pub use tree::Step;
 pub use write::{write, write_with_notes};

@@ -2,6 +2,7 @@
 
 use std::io::BufRead;
 
+use super::error::PgnError;
 use super::gather::{Unchecked, next_game};
 use super::notes::{Notes, arrange};
 use super::tokens::Tokens;
@@ -28,15 +29,6 @@ pub struct PgnGame {
     pub warnings: Vec<PgnError>,
 }
 
-/// What is wrong with a game, and where.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("line {line}: {cause}")]
-pub struct PgnError {
-    line: usize,
-    cause: String,
-    fatal: bool,
-}
-
 /// An iterator over the games of a stream. A bad game is an error, and reading goes on after it.
 /// The stream is UTF-8. Other bytes become U+FFFD, which may stand in a tag, a comment or a sign, but in no move.
 pub struct Reader<R> {
@@ -59,27 +51,6 @@ impl PgnGame {
     /// The value of a tag, whatever the letter case of its name.
     pub fn tag(&self, name: &str) -> Option<&str> {
         find_tag(&self.tags, name)
-    }
-}
-
-impl PgnError {
-    pub(super) fn new(line: usize, cause: String) -> PgnError {
-        PgnError { line, cause, fatal: false }
-    }
-
-    /// The line of the file, from 1.
-    pub fn line(&self) -> usize {
-        self.line
-    }
-
-    /// The message without its line.
-    pub fn cause(&self) -> &str {
-        &self.cause
-    }
-
-    /// Whether the stream could not be read to its end, so that more than one game may be lost.
-    pub fn is_fatal(&self) -> bool {
-        self.fatal
     }
 }
 

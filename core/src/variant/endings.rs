@@ -1,70 +1,29 @@
-//! The ways to end a game that chess lacks.
+//! Checking the keys that say how a game ends.
 
-use super::VariantError;
-use super::keys::{BareKing, Counting, DrawOdds, Outcome};
-use super::rules::Rules;
+use super::error::VariantError;
+use super::keys::{DrawOdds, PerpetualCheck};
 use super::settings::{Settings, blame};
 use super::sides::{self, Letters};
-use crate::Color;
 use crate::betza::Movement;
-use crate::board::{Bits, Kind};
-use crate::fen::Man;
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct EndRules {
-    /// For the side that gives it.
-    pub checkmate: Outcome,
-    pub goals: [Goal; 2],
-    /// Whether Black's king may answer White's by also reaching its goal, which draws.
-    pub goal_reply: bool,
-    /// 0 where checks are not counted.
-    pub checks_to_win: u8,
-    pub bare_king: BareKing,
-    /// The side that wins what would be a draw.
-    pub draw_odds: Option<Color>,
-    pub counting: Counting,
-    /// What a count takes for a rook, a khon and a knight, with a bit for each kind.
-    pub counted_kinds: [u16; 3],
-}
-
-/// A side without a goal has neither squares nor kinds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Goal {
-    pub squares: u128,
-    pub kinds: u16,
-}
-
-impl EndRules {
-    pub const CHESS: EndRules = EndRules {
-        checkmate: Outcome::Win,
-        goals: [Goal { squares: 0, kinds: 0 }; 2],
-        goal_reply: false,
-        checks_to_win: 0,
-        bare_king: BareKing::PlaysOn,
-        draw_odds: None,
-        counting: Counting::None,
-        counted_kinds: [0; 3],
-    };
-
-    #[inline(always)]
-    pub fn has_goal(&self) -> bool {
-        self.goals[0].kinds | self.goals[1].kinds != 0
-    }
-}
+use crate::bitboard::Bitboard;
+use crate::piece::{PieceType, Placed, TypeSet};
+use crate::rules::{BareKing, Counting, EndRules, Goal, Outcome, Rules};
+use crate::square::Color;
 
 impl Rules {
-    pub(super) fn add_endings(&mut self, settings: &Settings, men: &[Man]) -> Result<(), VariantError> {
+    pub(super) fn add_endings(&mut self, settings: &Settings, pieces: &[Placed]) -> Result<(), VariantError> {
         let counting = settings.counting.value;
         let moving_as = |betza| {
-            let is_alike =
-                |kind: &Kind| Movement::parse(betza).as_ref() == Ok(&self.kinds[kind.index()].movement);
-            self.officers().filter(is_alike).map(|kind| 1 << kind.0).sum()
+            let is_alike = |&piece_type: &PieceType| {
+                Movement::parse(betza).as_ref() == Ok(&self.piece(piece_type).movement)
+            };
+            self.non_pawns().filter(is_alike).collect::<TypeSet>()
         };
-        let goals = [self.goal(settings, men, Color::White)?, self.goal(settings, men, Color::Black)?];
+        let goals = [self.goal(settings, pieces, Color::White)?, self.goal(settings, pieces, Color::Black)?];
         self.end = EndRules {
             checkmate: settings.checkmate.value,
             goals,
-            goal_reply: settings.goal_reply.value && goals.iter().any(|goal| goal.kinds != 0),
+            goal_reply: settings.goal_reply.value && goals.iter().any(|goal| goal.piece_types.any()),
             checks_to_win: settings.checks_to_win.value,
             bare_king: settings.bare_king.value,
             draw_odds: match settings.draw_odds.value {
@@ -72,11 +31,18 @@ impl Rules {
                 DrawOdds::White => Some(Color::White),
                 DrawOdds::Black => Some(Color::Black),
             },
+            perpetual_check_loses: settings.perpetual_check.value == PerpetualCheck::Loses
+                && self.repetitions > 0,
             counting,
-            counted_kinds: if counting == Counting::None { [0; 3] } else { ["R", "FfW", "N"].map(moving_as) },
+            counted_types: if counting == Counting::None {
+                [TypeSet::EMPTY; 3]
+            } else {
+                ["R", "FfW", "N"].map(moving_as)
+            },
         };
+        self.check_endings_fit_pieces(settings)?;
         let end = &self.end;
-        if end.goal_reply && goals.iter().any(|goal| goal.kinds != 1 << Kind::KING.0) {
+        if end.goal_reply && goals.iter().any(|goal| goal.piece_types != TypeSet::of(PieceType::KING)) {
             let cause = "goal.reply is for a race of the kings: each side needs goal.squares, and goal.pieces = \"K\"";
             return Err(blame(&[&settings.goal_reply.origin, &settings.goal_pieces.origin], cause));
         }
@@ -90,56 +56,92 @@ impl Rules {
                          set pawn.en_passant = false";
             return Err(blame(&[&settings.counting.origin, &settings.en_passant.origin], cause));
         }
-        let mate_decides = self.checks_allowed && end.checkmate != Outcome::Draw;
+        let mate_decides = self.royals().any() && self.checks_allowed && end.checkmate != Outcome::Draw;
         let other_ways = [end.has_goal(), end.checks_to_win > 0, end.bare_king != BareKing::PlaysOn];
         if !mate_decides && self.stalemate == Outcome::Draw && !other_ways.contains(&true) {
             let cause = "nobody can win: checkmate cannot decide the game, and no other ending does";
-            return Err(blame(&[&settings.checks_allowed.origin, &settings.checkmate.origin], cause));
+            return Err(blame(
+                &[
+                    &[
+                        &settings.checks_allowed.origin,
+                        &settings.checkmate.origin,
+                        &settings.stalemate.origin,
+                    ][..],
+                    &settings.king_origins(),
+                ]
+                .concat(),
+                cause,
+            ));
         }
         Ok(())
     }
 
-    fn goal(&self, settings: &Settings, men: &[Man], color: Color) -> Result<Goal, VariantError> {
+    /// Some rules speak of the one king, and some count the pieces on the board as all that there are.
+    fn check_endings_fit_pieces(&self, settings: &Settings) -> Result<(), VariantError> {
+        let end = &self.end;
+        let bares = (end.bare_king != BareKing::PlaysOn, "end.bare_king", &settings.bare_king.origin);
+        let counts = (end.counting != Counting::None, "end.counting", &settings.counting.origin);
+        let about_the_king = [
+            bares,
+            counts,
+            (end.checks_to_win > 0, "checks.to_win", &settings.checks_to_win.origin),
+            (!self.checks_allowed, "checks.allowed = false", &settings.checks_allowed.origin),
+            (!self.kings_may_face, "king.may_face = false", &settings.kings_may_face.origin),
+            (self.shuffle, "shuffle", &settings.shuffle.origin),
+        ];
+        if let Some((_, key, origin)) = about_the_king.into_iter().find(|rule| rule.0 && !self.has_king) {
+            let origins = [&[origin][..], &settings.king_origins()].concat();
+            return Err(blame(&origins, format!("{key} needs a royal king")));
+        }
+        if let Some((_, key, origin)) =
+            [bares, counts].into_iter().find(|rule| rule.0 && self.drops.is_some())
+        {
+            let cause = format!("{key} counts the pieces on the board, so it cannot go with drops");
+            return Err(blame(&[origin, &settings.drops.origin], cause));
+        }
+        Ok(())
+    }
+
+    fn goal(&self, settings: &Settings, pieces: &[Placed], color: Color) -> Result<Goal, VariantError> {
         let regions = [&settings.goal_squares, &settings.white_goal_squares, &settings.black_goal_squares];
         let given = sides::squares(self, color, "goal.squares", regions)?;
         let Some((squares, origin)) = given.filter(|given| given.0 != 0) else {
-            return Ok(Goal { squares: 0, kinds: 0 });
+            return Ok(Goal::NONE);
         };
         let sides = [&settings.white_goal_pieces, &settings.black_goal_pieces];
         let letters = Letters::of_side(color, "goal.pieces", &settings.goal_pieces, sides);
-        let kinds = match letters.text.trim() {
-            "*" => (1 << self.kinds.len()) - 1,
-            _ => self.kind_bits(&letters.kinds(self, settings, None)?),
+        let piece_types = match letters.text.trim() {
+            "*" => self.types().collect(),
+            _ => self.lettered_like(&letters.piece_types(self, settings, None)?),
         };
         let fail = |cause: String| Err(blame(&[origin, letters.origin, &settings.start.origin], cause));
-        let ours = || men.iter().filter(|man| man.1 == color);
-        let runners = || ours().filter(|man| kinds >> man.2.0 & 1 == 1);
-        if let Some(&(square, _, kind)) = runners().find(|man| squares.has(man.0)) {
-            let name = &self.kinds[kind.index()].name;
+        let ours = || pieces.iter().filter(|piece| piece.1 == color);
+        let runners = || ours().filter(|piece| piece_types.has(piece.2));
+        if let Some(&(square, _, piece_type)) = runners().find(|piece| squares.has(piece.0)) {
+            let name = &self.piece(piece_type).name;
             return fail(format!("{color}'s {name} starts on its goal square {}", self.size.name(square)));
         }
         let may_promote =
-            ours().any(|man| man.2 == Kind::PAWN) && self.promotion.by_side[color.index()] & kinds != 0;
-        if runners().next().is_none() && !may_promote {
+            ours().any(|piece| (self.piece(piece.2).promotes_to[color.index()] & piece_types).any());
+        if runners().next().is_none() && !may_promote && self.drops.is_none() {
             return fail(format!(
-                "{color} has goal squares, but never a man of {} to reach them with",
+                "{color} has goal squares, but never a piece of {} to reach them with",
                 letters.key
             ));
         }
         let promotion = &self.promotion;
-        let must_promote =
-            !(promotion.optional || promotion.lost_only || promotion.by_side[color.index()] == 0);
+        let must_promote = !(promotion.optional || promotion.lost_only || !self.pawn_promotions(color).any());
         let holds_pawn = |square| {
-            self.may_stand(color, Kind::PAWN, square)
+            self.may_stand(color, PieceType::PAWN, square)
                 && !(must_promote && promotion.squares[color.index()].has(square))
         };
-        if kinds == 1 << Kind::PAWN.0 && !squares.squares().any(holds_pawn) {
+        if piece_types == TypeSet::of(PieceType::PAWN) && !squares.squares().any(holds_pawn) {
             let advice = "for one that promotes there, set promotion.optional = true";
             return fail(format!("no pawn of {color} can stand on its goal squares; {advice}"));
         }
         if squares & !self.holes == 0 {
             return fail(format!("all of {color}'s goal squares are holes"));
         }
-        Ok(Goal { squares: squares & !self.holes, kinds })
+        Ok(Goal { squares: squares & !self.holes, piece_types })
     }
 }

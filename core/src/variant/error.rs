@@ -9,7 +9,7 @@ pub struct VariantError {
 }
 
 impl VariantError {
-    pub(super) fn new(place: &str, cause: impl Into<String>) -> Self {
+    pub(crate) fn new(place: &str, cause: impl Into<String>) -> Self {
         VariantError { place: place.into(), cause: cause.into() }
     }
 }

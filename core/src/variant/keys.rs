@@ -2,48 +2,50 @@
 
 use std::collections::BTreeMap;
 
-use super::castling::{Landing, landing};
 use super::region::{Region, region};
-use super::settings::{Origin, PieceKeys, Setting};
-use super::value::{Raw, Value, choice, flag, number, one_of, ranks, some, text};
+use super::setting::{Origin, PieceKeys, Setting};
+use super::value::{Landing, Raw, Value, choice, flag, landing, number, one_of, ranks, some, text, words};
 use crate::betza::Format;
+use crate::rules::{BareKing, Counting, Outcome};
 
 choice!(ShiftRule { None = "none", Each = "each", OncePerSide = "once-per-side", Conversion = "conversion" });
 choice!(VeteranCaptures { All = "all", Diagonal = "diagonal" });
 choice!(WithoutVacancy { Wait = "wait", Blocked = "blocked" });
-choice!(
-    /// The result for the side that gives stalemate, or checkmate.
-    Outcome { Draw = "draw", Win = "win", Loss = "loss" }
-);
-choice!(BareKing { PlaysOn = "plays-on", Loses = "loses", LosesAfterReply = "loses-after-reply" });
+choice!(PerpetualCheck { Draws = "draws", Loses = "loses" });
+words!(Outcome { Draw = "draw", Win = "win", Loss = "loss" });
+words!(BareKing { PlaysOn = "plays-on", Loses = "loses", LosesAfterReply = "loses-after-reply" });
 choice!(DrawOdds { None = "none", White = "white", Black = "black" });
-choice!(Counting { None = "none", Makruk = "makruk", Cambodian = "cambodian", Asean = "asean" });
-
-/// When a resolved file has a key.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Shown {
-    /// The key is no rule, or the file writes it in a way of its own.
-    Apart,
-    Always,
-    /// For a new key: a variant that does not use it then keeps the text that its runs have stored.
-    UnlessDefault,
-}
+words!(Counting { None = "none", Makruk = "makruk", Cambodian = "cambodian", Asean = "asean" });
 
 /// A rule's value, as TOML.
 pub struct Written {
     pub key: &'static str,
     pub value: String,
-    /// Whether a resolved file has it.
-    pub shown: bool,
+    /// Whether it has a value at all.
+    pub exists: bool,
 }
 
-/// Each line is a field, its type, its key, its reader and its default.
+/// Each line is a field, its type, its key, its reader and its default. The keys that stand `apart` are
+/// no rules, or a resolved file writes them in a way of its own.
 macro_rules! keys {
-    ($($shown:ident { $($field:ident: $type:ty = $key:literal, $read:expr, $default:expr;)* })*) => {
+    (
+        apart { $($apart:tt)* }
+        rules { $($field:ident: $type:ty = $key:literal, $read:expr, $default:expr;)* }
+    ) => {
+        keys!(@all $($apart)* $($field: $type = $key, $read, $default;)*);
+
+        impl Settings {
+            /// Every rule but the start position and the pieces.
+            pub fn written(&self) -> Vec<Written> {
+                vec![$(Written { key: $key, value: self.$field.value.to_toml(), exists: self.$field.value.exists() },)*]
+            }
+        }
+    };
+    (@all $($field:ident: $type:ty = $key:literal, $read:expr, $default:expr;)*) => {
         /// The value of every key, from one file or switch or from several laid over each other.
         #[derive(Clone)]
         pub struct Settings {
-            $($(pub $field: Setting<$type>,)*)*
+            $(pub $field: Setting<$type>,)*
             pub pieces: BTreeMap<char, PieceKeys>,
             /// The format of one file or switch, if it is stated.
             pub format: Option<Format>,
@@ -52,46 +54,36 @@ macro_rules! keys {
         }
 
         impl Settings {
-            pub const KEYS: &[&str] = &[$($($key,)*)*];
+            pub const KEYS: &[&str] = &[$($key,)*];
 
             pub fn defaults(format: Option<Format>) -> Settings {
-                Settings { $($($field: Setting::new($default),)*)* pieces: BTreeMap::new(), format, layers: 0 }
+                Settings { $($field: Setting::new($default),)* pieces: BTreeMap::new(), format, layers: 0 }
             }
 
             /// `None` if there is no such key.
             pub(super) fn set_key(&mut self, key: &str, raw: Raw, at: &Origin) -> Option<Result<(), String>> {
                 match key {
-                    $($($key => Some(self.$field.set(key, $read(raw), at)),)*)*
+                    $($key => Some(self.$field.set(key, $read(raw), at)),)*
                     _ => None,
                 }
             }
 
             pub(super) fn overlay_keys(&mut self, layer: &Settings) {
-                $($(self.$field.overlay(&layer.$field, self.layers);)*)*
-            }
-
-            /// Every rule but the start position and the pieces.
-            pub fn written(&self) -> Vec<Written> {
-                let (defaults, mut written) = (Settings::defaults(self.format), Vec::new());
-                $($(if Shown::$shown != Shown::Apart {
-                    let shown = Shown::$shown == Shown::Always || self.$field.value != defaults.$field.value;
-                    written.push(Written { key: $key, value: self.$field.value.to_toml(), shown });
-                })*)*
-                written
+                $(self.$field.overlay(&layer.$field, self.layers);)*
             }
         }
     };
 }
 
 keys! {
-    Apart {
+    apart {
         name: String = "name", text, String::new();
         description: String = "description", text, String::new();
         parent: String = "parent", text, String::new();
         start: String = "start", text, String::new();
         holes: Region = "board.holes", region, Region::default();
     }
-    Always {
+    rules {
         self_capture: bool = "self_capture", flag, false;
         files: u8 = "board.files", number(4, 12), 0;
         ranks: u8 = "board.ranks", number(5, 10), 0;
@@ -113,8 +105,6 @@ keys! {
         stalemate: Outcome = "end.stalemate", one_of, Outcome::Draw;
         move_rule: u16 = "end.move_rule", number(0, 1000), 50;
         repetitions: u8 = "end.repetitions", number(0, 100), 3;
-    }
-    UnlessDefault {
         shuffle: bool = "shuffle", flag, false;
         must_capture: bool = "must_capture", flag, false;
         swap: bool = "bishop.swap", flag, false;
@@ -134,6 +124,12 @@ keys! {
         goal_squares: Option<Region> = "goal.squares", some(region), None;
         goal_pieces: String = "goal.pieces", text, "K".into();
         goal_reply: bool = "goal.reply", flag, false;
+        kings_may_face: bool = "king.may_face", flag, true;
+        pawn_resets_clock: bool = "pawn.resets_clock", flag, true;
+        perpetual_check: PerpetualCheck = "end.perpetual_check", one_of, PerpetualCheck::Draws;
+        drops: bool = "drops.allowed", flag, false;
+        drop_captured: bool = "drops.captured", flag, true;
+        drop_demote: bool = "drops.demote", flag, true;
         white_double_squares: Option<Region> = "white.pawn.double_step_squares", some(region), None;
         white_promotion_pieces: Option<String> = "white.promotion.pieces", some(text), None;
         white_promotion_squares: Option<Region> = "white.promotion.squares", some(region), None;

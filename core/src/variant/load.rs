@@ -3,8 +3,9 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use super::error::VariantError;
+use super::names;
 use super::settings::Settings;
-use super::{VariantError, ini, names};
 use crate::betza::Format;
 use crate::text::{quote, suggest};
 
@@ -13,6 +14,8 @@ const LARGEST_FILE: usize = 64 * 1024;
 const LONGEST_NAME: usize = 400;
 
 pub type ReadFile<'a> = &'a dyn Fn(&Path) -> io::Result<String>;
+/// Translates a section of a `variants.ini`, given the file's label and text and the section's name.
+pub type ReadSection = fn(&str, &str, &str) -> Result<Loaded, VariantError>;
 
 /// A variant's settings with every layer applied.
 #[derive(Clone)]
@@ -53,13 +56,18 @@ impl Loaded {
 }
 
 pub struct Loader<'a> {
-    read: ReadFile<'a>,
+    /// `None` where only built-in variants can be named.
+    files: Option<(ReadFile<'a>, ReadSection)>,
     open_files: Vec<PathBuf>,
 }
 
 impl<'a> Loader<'a> {
-    pub fn new(read: ReadFile<'a>) -> Self {
-        Loader { read, open_files: Vec::new() }
+    pub fn new(read: ReadFile<'a>, read_section: ReadSection) -> Self {
+        Loader { files: Some((read, read_section)), open_files: Vec::new() }
+    }
+
+    pub fn builtins_only() -> Self {
+        Loader { files: None, open_files: Vec::new() }
     }
 
     /// Loads `reference`, which was written at `place` in `format`, if that is stated.
@@ -102,29 +110,31 @@ impl<'a> Loader<'a> {
             let cause = format!("the parents form a cycle, or are more than {DEEPEST_ANCESTRY} deep");
             return Err(VariantError::new(place, cause));
         }
-        let text = match (self.read)(&path) {
-            Ok(text) => text,
-            Err(error) if base.contains(['.', '/', '\\']) => {
-                return Err(VariantError::new(
-                    place,
-                    format!("cannot read the variant file {label}: {error}"),
-                ));
-            }
-            // A file comes before another program's name for a built-in variant.
-            Err(_) => {
-                let near =
-                    builtins.iter().map(|builtin| builtin.0).filter(|_| !names::is_known_elsewhere(base));
-                let hint = || match names::out_of_reach(base) {
-                    Some(need) => format!(": that game needs {need}, which symchess does not support"),
-                    None => suggest(base, near),
-                };
-                let unknown =
-                    || VariantError::new(place, format!("unknown variant {}{}", quote(base), hint()));
-                return self.builtin(names::builtin(base).ok_or_else(unknown)?);
-            }
-        };
+        let files = self.files.ok_or_else(|| io::Error::other("only built-in variants can be named here"));
+        let (text, read_section) =
+            match files.and_then(|(read, read_section)| Ok((read(&path)?, read_section))) {
+                Ok(found) => found,
+                Err(error) if base.contains(['.', '/', '\\']) => {
+                    return Err(VariantError::new(
+                        place,
+                        format!("cannot read the variant file {label}: {error}"),
+                    ));
+                }
+                // A file comes before another program's name for a built-in variant.
+                Err(_) => {
+                    let near =
+                        builtins.iter().map(|builtin| builtin.0).filter(|_| !names::is_known_elsewhere(base));
+                    let hint = || match names::out_of_reach(base) {
+                        Some(need) => format!(": that game needs {need}, which symchess does not support"),
+                        None => suggest(base, near),
+                    };
+                    let unknown =
+                        || VariantError::new(place, format!("unknown variant {}{}", quote(base), hint()));
+                    return self.builtin(names::builtin(base).ok_or_else(unknown)?);
+                }
+            };
         if ini_end.is_some() {
-            return ini::load(&label, &text, section.trim_start_matches(':').trim());
+            return read_section(&label, &text, section.trim_start_matches(':').trim());
         }
         let stem = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         self.open_files.push(path);

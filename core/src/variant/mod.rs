@@ -4,37 +4,39 @@ mod castling;
 mod endings;
 mod error;
 mod idle;
-mod ini;
+
 mod keys;
-mod load;
+pub(crate) mod load;
 pub(crate) mod names;
 mod pawns;
 mod pieces;
-mod region;
+pub(crate) mod region;
+mod resolve;
 mod resolved;
-pub mod rules;
+mod roles;
+mod setting;
 mod settings;
-mod sides;
+pub(crate) mod sides;
 mod start;
 mod unmoved;
-mod value;
+pub(crate) mod value;
 
 use std::fmt;
-use std::io;
-use std::path::Path;
-use std::sync::{Arc, OnceLock};
+
+use std::sync::Arc;
 
 pub use error::VariantError;
-pub use ini::IniSection;
+
 use load::{Loaded, Loader};
 use resolved::Resolved;
-pub use rules::PawnRules;
-use rules::Rules;
 use start::start_error;
 
 use crate::betza::{Format, Movement};
-use crate::board::{AnySize, Board, Eight, Fairy, Geometry, Nine, OtherSize, Tables, Tuned};
-use crate::{Color, FenError, Position, Square, fen};
+use crate::board::{Board, General, GeometryTask, Past, Tables, Tuned, TunedTables};
+use crate::fen;
+use crate::piece::PieceType;
+use crate::rules::Rules;
+use crate::square::Square;
 
 /// The rules of one game. Clones share their tables, and so are cheap.
 ///
@@ -55,18 +57,15 @@ struct Compiled {
     loaded: Loaded,
     resolved: Resolved,
     warnings: Vec<String>,
-    start: Board<AnySize>,
-    tables: Box<Tables<AnySize>>,
-    eight: OnceLock<Box<Tables<Eight>>>,
-    nine: OnceLock<Box<Tables<Nine>>>,
-    other_size: OnceLock<Box<Tables<OtherSize>>>,
-    fairy_eight: OnceLock<Box<Tables<Fairy<Eight>>>>,
+    start: Board<General>,
+    tables: Box<Tables<General>>,
+    tuned: TunedTables,
 }
 
 /// One of a variant's pieces, other than the pawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct PieceType<'a> {
+pub struct PieceInfo<'a> {
     /// Its capital letter in FEN and SAN.
     pub letter: char,
     /// Its name, such as `minister`.
@@ -75,12 +74,12 @@ pub struct PieceType<'a> {
     pub moves: &'a str,
     /// Whether it is the bishop of a variant with the shift.
     pub has_shift: bool,
+    /// Whether its side may not leave it attacked.
+    pub is_royal: bool,
+    /// Whether it is the royal K, of which each side has one.
+    pub is_king: bool,
     pub(crate) movement: &'a Movement,
     pub(crate) first_move: &'a Movement,
-}
-
-fn no_files(_: &Path) -> io::Result<String> {
-    Err(io::Error::other("only built-in variants can be named here"))
 }
 
 impl Variant {
@@ -91,21 +90,13 @@ impl Variant {
 
     /// A built-in variant, by our name or another program's, with any `+key=value` switches.
     pub fn builtin(reference: &str) -> Result<Variant, VariantError> {
-        Variant::load(reference, no_files)
-    }
-
-    /// A built-in variant, a file or `FILE.ini:SECTION`, with any switches. `read` supplies the file and its parents.
-    pub fn load(
-        reference: &str,
-        read: impl Fn(&Path) -> io::Result<String>,
-    ) -> Result<Variant, VariantError> {
-        Variant::compile(Loader::new(&read).reference(reference, "", Some(Format::Two))?)
+        Variant::compile(Loader::builtins_only().reference(reference, "", Some(Format::Two))?)
     }
 
     /// A variant file's text, whose parent if any is built in. `label` stands for the file in
     /// messages, and is the name if the text gives none.
     pub fn from_toml(label: &str, text: &str) -> Result<Variant, VariantError> {
-        Variant::compile(Loader::new(&no_files).text(label, label, text)?)
+        Variant::compile(Loader::builtins_only().text(label, label, text)?)
     }
 
     /// The same variant with one more switch, such as `castling.chess960=true`.
@@ -113,23 +104,24 @@ impl Variant {
         Variant::compile(self.0.loaded.clone().switched([switch].into_iter(), "", Some(Format::Two))?)
     }
 
-    fn compile(loaded: Loaded) -> Result<Variant, VariantError> {
+    pub(crate) fn compile(loaded: Loaded) -> Result<Variant, VariantError> {
         let settings = &loaded.settings;
         let (rules, start_fen) = Rules::resolve(settings)?;
         let tables = Tables::new(&rules);
         let start = fen::read(&tables, &start_fen).map_err(|error| start_error(settings, error.cause()))?;
         let resolved = Resolved::new(settings, &rules, &fen::write(&tables, &start));
         let warnings = idle::warnings(settings, &rules);
-        let (eight, nine, other_size, fairy_eight) = Default::default();
-        let compiled =
-            Compiled { loaded, resolved, warnings, start, tables, eight, nine, other_size, fairy_eight };
-        let variant = Variant(Arc::new(compiled));
-        match variant.start().status() {
-            crate::Status::Ongoing => Ok(variant),
-            over => {
-                Err(start_error(&variant.0.loaded.settings, &format!("the game is already over ({over})")))
-            }
+        if let Some(ending) = start.ending(&tables, Past::default(), |_| start.count_moves(&tables) == 0) {
+            return Err(start_error(settings, &format!("the game is already over ({})", ending.status)));
         }
+        Ok(Variant(Arc::new(Compiled {
+            loaded,
+            resolved,
+            warnings,
+            start,
+            tables,
+            tuned: TunedTables::default(),
+        })))
     }
 
     /// Its name, with any switches.
@@ -189,28 +181,32 @@ impl Variant {
         self.rules().size.name(square)
     }
 
-    /// The king, and then the other pieces in the order of their letters.
-    pub fn pieces(&self) -> impl Iterator<Item = PieceType<'_>> {
+    /// The king if there is one, and then the other pieces in the order of their letters.
+    pub fn pieces(&self) -> impl Iterator<Item = PieceInfo<'_>> {
         let rules = self.rules();
-        let pieces = &rules.kinds[1..rules.shift.map_or(rules.kinds.len(), |shift| shift.unspent.index())];
-        pieces.iter().map(|kind| PieceType {
-            letter: kind.letter,
-            name: &kind.name,
-            moves: &kind.betza,
-            has_shift: rules.shift.is_some_and(|shift| rules.letter(shift.spent) == kind.letter),
-            movement: &kind.movement,
-            first_move: &kind.first_move,
+        rules.types().skip(1).filter(|&own| !rules.can_shift(own)).map(|piece_type| {
+            let piece = rules.piece(piece_type);
+            PieceInfo {
+                letter: piece.letter,
+                name: &piece.name,
+                moves: &piece.betza,
+
+                has_shift: rules.shift.is_some_and(|shift| shift.spent == piece_type),
+                is_royal: piece.is_royal,
+                is_king: piece_type == PieceType::KING,
+                movement: &piece.movement,
+                first_move: &piece.first_move,
+            }
         })
     }
 
-    /// The start position.
-    pub fn start(&self) -> Position {
-        Position::new(self.clone(), self.0.start)
+    pub(crate) fn start_board(&self) -> &Board<General> {
+        &self.0.start
     }
 
-    /// The position that a FEN describes. Missing fields at its end take their usual values.
-    pub fn position(&self, fen: &str) -> Result<Position, FenError> {
-        Ok(Position::new(self.clone(), fen::read(self.tables(), fen)?))
+    /// Each key and its meaning, which is the same for every spelling.
+    pub(crate) fn meanings(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0.resolved.meanings()
     }
 
     /// A variant file with every key written out and no parent.
@@ -224,31 +220,6 @@ impl Variant {
     /// a key that has nothing to act on. A range counts even where the board is too small to show it.
     pub fn same_rules(&self, other: &Variant) -> bool {
         Arc::ptr_eq(&self.0, &other.0) || self.0.resolved.means_the_same(&other.0.resolved)
-    }
-
-    /// A text that two variants share if they are one game, or mirror images of one. It is for
-    /// comparing many at once, and may differ in another version.
-    ///
-    /// ```
-    /// let game = |start: &str| symchess_core::Variant::builtin(&format!("chess+start={start}")).map(|v| v.identity());
-    /// let usual = game("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR")?;
-    /// assert_eq!(usual, game("rnbkqbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBKQBNR")?);
-    /// assert_ne!(usual, game("rnbkqbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR")?);
-    /// # Ok::<(), symchess_core::VariantError>(())
-    /// ```
-    pub fn identity(&self) -> String {
-        // The start's own text has the squares that these keys lead to.
-        let placing = ["start", "castling.kingside", "castling.queenside", "castling.king_steps"];
-        let (start, promotions) = (self.start(), self.promotion_pieces());
-        let appears = |letter| {
-            promotions.contains(&letter) || Color::BOTH.iter().any(|&side| start.count(side, letter) > 0)
-        };
-        let counts = |key: &str| match key.strip_prefix("pieces.") {
-            Some(rest) => rest.starts_with(appears),
-            None => self.is_shuffled() || !placing.contains(&key),
-        };
-        let rules = self.0.resolved.meanings().filter(|(key, _)| counts(key));
-        format!("{:?}{}", Vec::from_iter(rules), start.text_of_either_image())
     }
 
     /// Each rule that `now` has changed. There is none exactly when the two have the same rules.
@@ -271,19 +242,17 @@ impl Variant {
         &self.0.tables.rules
     }
 
-    pub fn tables(&self) -> &Tables<AnySize> {
+    pub fn tables(&self) -> &Tables<General> {
         &self.0.tables
     }
 
     pub fn tuned(&self) -> Tuned<'_> {
-        let (rules, Compiled { eight, nine, other_size, fairy_eight, .. }) = (self.rules(), &*self.0);
-        match (rules.is_fairy, Some(rules.size).filter(|_| rules.holes == 0)) {
-            (false, Eight::FIXED_SIZE) => Tuned::Eight(eight.get_or_init(|| Tables::new(rules))),
-            (false, Nine::FIXED_SIZE) => Tuned::Nine(nine.get_or_init(|| Tables::new(rules))),
-            (false, _) => Tuned::OtherSize(other_size.get_or_init(|| Tables::new(rules))),
-            (true, Eight::FIXED_SIZE) => Tuned::FairyEight(fairy_eight.get_or_init(|| Tables::new(rules))),
-            (true, _) => Tuned::AnySize(self.tables()),
-        }
+        self.0.tuned.of(self.tables())
+    }
+
+    /// Runs `task` on the fastest geometry that fits.
+    pub fn run<T: GeometryTask>(&self, task: T) -> T::Output {
+        self.0.tuned.run(self.tables(), task)
     }
 
     /// The built-in variants that this one is or descends from, nearest first.

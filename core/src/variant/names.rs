@@ -25,24 +25,24 @@ const ALIASES: [(&str, &str); 18] = [
 /// Games that no variant file can give, as [`plain`] spells them, by what they need.
 const OUT_OF_REACH: [(&str, &str); 5] = [
     (
-        "drops",
-        "crazyhouse bughouse capahouse chessgi loop pocketknight placement seirawan shouse sittuyin dragon \
+        "drops with rules of their own",
+        "bughouse placement seirawan shouse sittuyin dragon \
          koedem shogi minishogi mini kyotoshogi micro dobutsu gorogoro judkins torishogi euroshogi yarishogi \
          okisakishogi checkshogi supply ataxx flipello flipello10 flipersi",
     ),
     ("explosions", "atomic nocheckatomic atomar"),
     (
-        "a side without exactly one king",
-        "antichess giveaway suicide losing horde twokings threekings duck extinction kinglet codrus coregal \
+        "other ways to win, or other kinds of king",
+        "giveaway suicide losing horde twokings threekings duck extinction kinglet codrus \
          spartan breakthrough clobber clobber10 amazons jesonmor joust isolation isolation7x7 snailtrail \
          foxandhounds shoshogi petrified",
     ),
-    ("the rules of xiangqi", "xiangqi minixiangqi manchu janggi janggicasual janggimodern janggitraditional"),
+    ("the rules of xiangqi", "xiangqi manchu janggi janggicasual janggimodern janggitraditional"),
     ("rules of its own", "losers wildcastle kriegspiel cylinder makpong shatar wolf"),
 ];
 
 /// Other games that are not built in, though a user's file may play one under a name of its own.
-const NOT_BUILT_IN: &str = "falcon great super twilight";
+const NOT_BUILT_IN: &str = "capahouse chessgi coregal falcon great loop pocketknight super twilight";
 
 /// A name without what programs disagree on: letter case, signs, spaces and a last word "chess".
 pub fn plain(name: &str) -> String {

@@ -1,52 +1,15 @@
 //! How pawns move and promote.
 
-use super::VariantError;
+use super::error::VariantError;
 use super::keys::{VeteranCaptures, WithoutVacancy};
 use super::region::own_ranks;
-use super::rules::Rules;
 use super::settings::{Settings, blame};
 use super::sides::{self, Letters};
-use crate::Color;
 use crate::betza::{Gait, Movement, Step};
-use crate::board::{Bits, Kind};
-
-/// How a variant's pawns move. Ranks count from 1, from the pawn's own side.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct PawnRules {
-    /// The ranks that some pawn may step twice from, lowest first.
-    pub double_step_ranks: Vec<u8>,
-    /// Whether a double step may be answered en passant.
-    pub en_passant: bool,
-    /// Whether any pawn may step sideways.
-    pub sideways: bool,
-    /// Whether any pawn may step back.
-    pub backward: bool,
-    /// The first rank of veterans, or 0.
-    pub veteran_rank: u8,
-    /// Whether a veteran also captures straight ahead and sideways.
-    pub veteran_captures_all: bool,
-    /// Whether the start position has a pawn on its own first rank.
-    pub(crate) starts_on_first_rank: bool,
-    pub(crate) double_step_squares: [u128; 2],
-    /// The steps that a pawn with other moves may make twice.
-    pub(crate) double_steps: Vec<Step>,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct PromotionRules {
-    /// What a pawn of either side may become.
-    pub pieces: Vec<Kind>,
-    /// The same for each side, with a bit for each kind.
-    pub by_side: [u16; 2],
-    pub squares: [u128; 2],
-    /// Whether those are just the last `zone` ranks.
-    pub is_by_rank: bool,
-    pub zone: u8,
-    pub lost_only: bool,
-    pub blocked: bool,
-    pub optional: bool,
-}
+use crate::bitboard::Bitboard;
+use crate::piece::PieceType;
+use crate::rules::{PawnRules, PromotionRules, Rules};
+use crate::square::Color;
 
 impl Rules {
     pub(super) fn add_pawns(&mut self, settings: &Settings) -> Result<(), VariantError> {
@@ -58,6 +21,7 @@ impl Rules {
             backward: settings.backward.value,
             veteran_rank: settings.veteran_rank.value,
             veteran_captures_all: settings.veteran_captures.value == VeteranCaptures::All,
+            resets_clock: settings.pawn_resets_clock.value && !self.pawns_retreat(settings),
             ..PawnRules::default()
         };
         if pawn.veteran_rank != 0 && !(3..=size.ranks).contains(&pawn.veteran_rank) {
@@ -84,8 +48,19 @@ impl Rules {
         if self.has_other_pawns { self.add_other_pawns(settings) } else { Ok(()) }
     }
 
+    /// A move that can be undone is no progress.
+    pub(super) fn pawns_retreat(&self, settings: &Settings) -> bool {
+        settings.backward.value || self.piece(PieceType::PAWN).movement.quiet.keys().any(|step| step.1 < 0)
+    }
+
+    /// Whether each side's pawns step twice from the same whole ranks.
+    pub(crate) fn double_steps_by_rank(&self) -> bool {
+        let by_rank = |color| own_ranks(self.size, color, |rank| self.pawn.double_step_ranks.contains(&rank));
+        self.pawn.double_step_squares == Color::BOTH.map(by_rank)
+    }
+
     fn add_other_pawns(&mut self, settings: &Settings) -> Result<(), VariantError> {
-        let (keys, kind) = (&settings.pieces[&'P'], &self.kinds[Kind::PAWN.index()]);
+        let (keys, pawn) = (&settings.pieces[&'P'], self.piece(PieceType::PAWN));
         let fail = |cause: &str| {
             Err(blame(&[&keys.moves.origin, &keys.first_move.origin], format!("piece P: {cause}")))
         };
@@ -96,23 +71,23 @@ impl Rules {
                          false, and pawn.veteran_rank 0";
             return Err(blame(&[&keys.moves.origin, others[0], others[1], others[2]], cause));
         }
-        if !kind.movement.only_leaps() {
+        if !pawn.movement.only_leaps() {
             return fail("a pawn only steps or leaps; it cannot slide, hop or be lame");
         }
         let mut steps: Vec<Step> = Vec::new();
-        for (gait, (x, y), _) in kind.first_move.ways() {
+        for (gait, (x, y), _) in pawn.first_move.ways() {
             if gait != Gait::Lame || y != 2 || ![0, 2].contains(&x.abs()) {
                 return fail("its first_move is its double step, and so is fnD, fnA or a part of those");
             }
             steps.push((x / 2, 1));
         }
-        if kind.first_move == Movement::default() {
-            steps.extend(kind.movement.quiet.keys().filter(|(x, y)| *y == 1 && x.abs() <= 1));
+        if pawn.first_move == Movement::default() {
+            steps.extend(pawn.movement.quiet.keys().filter(|(x, y)| *y == 1 && x.abs() <= 1));
         }
         if self.pawn.double_step_ranks.is_empty() {
             steps.clear();
         }
-        if steps.iter().any(|(x, y)| kind.movement.quiet.contains_key(&(2 * x, 2 * y))) {
+        if steps.iter().any(|(x, y)| pawn.movement.quiet.contains_key(&(2 * x, 2 * y))) {
             return fail("it already leaps to where its double step ends; set pawn.double_step_ranks = []");
         }
         self.pawn.double_steps = steps;
@@ -141,10 +116,12 @@ impl Rules {
         let pieces = [&settings.white_promotion_pieces, &settings.black_promotion_pieces];
         for color in Color::BOTH {
             let letters = Letters::of_side(color, "promotion.pieces", &settings.promotion_pieces, pieces);
-            for kind in letters.kinds(self, settings, Some("a pawn cannot become"))? {
-                promotion.by_side[color.index()] |= 1 << kind.0;
-                if !promotion.pieces.contains(&kind) {
-                    promotion.pieces.push(kind);
+            let choices = letters.piece_types(self, settings, Some("a pawn cannot become"))?;
+            self.piece_types[PieceType::PAWN.index()].promotes_to[color.index()] =
+                choices.iter().copied().collect();
+            for choice in choices {
+                if !promotion.pieces.contains(&choice) {
+                    promotion.pieces.push(choice);
                 }
             }
             let by_rank = own_ranks(size, color, |rank| rank + zone > size.ranks);

@@ -1,10 +1,11 @@
 //! A set of squares as a file writes it: `d4 e4`, `*8` for a rank and `a*` for a file.
 
-use super::value::{Raw, Read, Value};
-use crate::board::{Bits, Size};
-use crate::text::quote;
-use crate::{Color, Square};
 use toml::de::DeValue;
+
+use super::value::{Raw, Read, Value};
+use crate::bitboard::Bitboard;
+use crate::square::{Color, Size, Square};
+use crate::text::quote;
 
 /// The largest board, on which a region is kept until the variant's is known.
 const GRID: Size = Size { files: 12, ranks: 10 };

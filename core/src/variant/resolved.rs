@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
-use super::castling::Landing;
-use super::keys::{ShiftRule, Written};
+use super::keys::{PerpetualCheck, ShiftRule, Written};
 use super::region::Region;
-use super::rules::{KindRules, Rules};
 use super::settings::{Setting, Settings};
-use super::value::Value;
+use super::value::{Landing, Value};
 use crate::betza::{Gait, Movement, Ranges};
-use crate::board::Kind;
+use crate::piece::{PieceType, TypeSet};
+use crate::rules::{PieceRules, Rules};
+use crate::square::Color;
 
 pub struct Resolved {
     /// The file's text after its format and name.
@@ -26,16 +26,55 @@ struct Rule {
     shown: String,
 }
 
-fn pieces(rules: &Rules) -> impl Iterator<Item = &KindRules> {
-    let (pawn, king) = (&rules.kinds[Kind::PAWN.index()], &rules.kinds[Kind::KING.index()]);
+fn pieces(rules: &Rules) -> impl Iterator<Item = &PieceRules> {
+    let (pawn, king) = (rules.piece(PieceType::PAWN), rules.piece(PieceType::KING));
     let is_other_king = rules.has_other_king || king.has_first_move();
     let others = [rules.has_other_pawns.then_some(pawn), is_other_king.then_some(king)].into_iter().flatten();
-    others
-        .chain(rules.officers().filter(|&kind| !rules.can_shift(kind)).map(|kind| &rules.kinds[kind.index()]))
+    others.chain(
+        rules
+            .non_pawns()
+            .filter(|&piece_type| !rules.can_shift(piece_type))
+            .map(|piece_type| rules.piece(piece_type)),
+    )
+}
+
+/// The keys of a piece besides its moves, where they differ from the default, each with its value.
+fn roles(rules: &Rules, piece_type: PieceType) -> Vec<(&'static str, String)> {
+    let (piece, squares) = (rules.piece(piece_type), |set| Region::of(rules.size, set).to_toml());
+    let promotes = rules.promoting_pieces().has(piece_type);
+    let drops_elsewhere =
+        rules.drops.is_some() && piece.drop_region[0] != rules.default_drop_region(Color::White, piece_type);
+    let keys = [
+        ("royal", (piece.is_royal != (piece.letter == 'K')).then(|| piece.is_royal.to_toml())),
+        ("promotes_to", promotes.then(|| rules.letters(piece.promotes_to[0]).to_toml())),
+        ("squares", piece.region.map(|region| squares(region[0]))),
+        ("drop_squares", drops_elsewhere.then(|| squares(piece.drop_region[0]))),
+    ];
+    keys.into_iter().filter_map(|(key, value)| Some((key, value?))).collect()
+}
+
+/// The table of pieces.
+fn write_pieces(out: &mut String, rules: &Rules) {
+    out.push_str("\n[pieces]\n");
+    if rules.type_of('K').is_none() {
+        out.push_str("K = \"none\"\n");
+    }
+    for piece_type in rules.types().filter(|&own| !rules.can_shift(own)) {
+        let (piece, mut keys) = (rules.piece(piece_type), Vec::new());
+        if pieces(rules).any(|own| own.letter == piece.letter) {
+            keys.extend([("name", piece.name.to_toml()), ("moves", piece.betza.to_toml())]);
+            keys.extend(piece.has_first_move().then(|| ("first_move", piece.first_betza.to_toml())));
+        }
+        keys.extend(roles(rules, piece_type));
+        if !keys.is_empty() {
+            let keys = Vec::from_iter(keys.iter().map(|(key, value)| format!("{key} = {value}")));
+            let _ = writeln!(out, "{} = {{ {} }}", piece.letter, keys.join(", "));
+        }
+    }
 }
 
 /// For a pawn, that is its double steps, whether or not its key names them.
-fn first_move_in_effect(rules: &Rules, piece: &KindRules) -> Option<Movement> {
+fn first_move_in_effect(rules: &Rules, piece: &PieceRules) -> Option<Movement> {
     if piece.letter != 'P' {
         let quiet = piece.first_move.quiet.clone();
         return (!quiet.is_empty()).then(|| Movement { quiet, ..Movement::default() });
@@ -49,12 +88,7 @@ impl Resolved {
     pub fn new(settings: &Settings, rules: &Rules, start: &str) -> Resolved {
         let mut body = format!("start = \"{start}\"\n");
         write_tables(&mut body, settings.written());
-        body.push_str("\n[pieces]\n");
-        for piece @ KindRules { letter, name, betza, .. } in pieces(rules) {
-            let first = piece.has_first_move().then(|| format!(", first_move = \"{}\"", piece.first_betza));
-            let (name, first) = (name.to_toml(), first.unwrap_or_default());
-            let _ = writeln!(body, "{letter} = {{ name = {name}, moves = \"{betza}\"{first} }}");
-        }
+        write_pieces(&mut body, rules);
 
         let mut meaning = vec![Rule { key: "start".into(), meaning: start.into(), shown: start.into() }];
         for (rule, meant) in settings.written().into_iter().zip(in_effect(settings, rules).written()) {
@@ -73,6 +107,12 @@ impl Resolved {
                 meaning,
             })
         }));
+        let said = |key, value: String| Rule { key, shown: value.clone(), meaning: value };
+        meaning.extend(rules.type_of('K').is_none().then(|| said("pieces.K".into(), "absent".into())));
+        for piece_type in rules.types().filter(|&own| !rules.can_shift(own)) {
+            let key = |key| format!("pieces.{}.{key}", rules.letter(piece_type));
+            meaning.extend(roles(rules, piece_type).into_iter().map(|(role, value)| said(key(role), value)));
+        }
         Resolved { body, meaning }
     }
 
@@ -110,7 +150,7 @@ impl Resolved {
 
 fn write_tables(out: &mut String, mut rules: Vec<Written>) {
     let table = |rule: &Written| rule.key.split_once('.').map(|(table, _)| table);
-    rules.retain(|rule| rule.shown);
+    rules.retain(|rule| rule.exists);
     let tables: Vec<_> = rules.iter().map(table).collect();
     rules.sort_by_key(|rule| table(rule).map(|own| tables.iter().position(|&known| known == Some(own))));
     let mut open = None;
@@ -128,13 +168,14 @@ fn write_tables(out: &mut String, mut rules: Vec<Written>) {
 fn in_effect(settings: &Settings, rules: &Rules) -> Settings {
     let (mut meant, defaults) = (settings.clone(), Settings::defaults(settings.format));
     let (promotion, goals) = (&rules.promotion, rules.end.goals);
-    let letters = |kinds| Setting::new(rules.letters(kinds));
+    let promotions = Color::BOTH.map(|color| rules.pawn_promotions(color));
+    let letters = |piece_types| Setting::new(rules.letters(piece_types));
     let unless = |is_general: bool, sides: [u128; 2]| {
         sides.map(|squares| Setting::new((!is_general).then(|| Region::of(rules.size, squares))))
     };
-    meant.promotion_pieces = letters(promotion.by_side[0] | promotion.by_side[1]);
-    [meant.white_promotion_pieces, meant.black_promotion_pieces] = promotion.by_side.map(|kinds| {
-        Setting::new((promotion.by_side[0] != promotion.by_side[1]).then(|| rules.letters(kinds)))
+    meant.promotion_pieces = letters(promotions[0] | promotions[1]);
+    [meant.white_promotion_pieces, meant.black_promotion_pieces] = promotions.map(|piece_types| {
+        Setting::new((promotions[0] != promotions[1]).then(|| rules.letters(piece_types)))
     });
     [meant.white_promotion_squares, meant.black_promotion_squares] =
         unless(promotion.is_by_rank, promotion.squares);
@@ -143,7 +184,10 @@ fn in_effect(settings: &Settings, rules: &Rules) -> Settings {
     [meant.white_goal_squares, meant.black_goal_squares] =
         unless(!rules.end.has_goal(), goals.map(|goal| goal.squares));
     [meant.white_goal_pieces, meant.black_goal_pieces] = goals.map(|goal| {
-        Setting::new((goal.kinds & !(1 << Kind::KING.0) != 0).then(|| rules.letters(goal.kinds)))
+        Setting::new(
+            (![TypeSet::EMPTY, TypeSet::of(PieceType::KING)].contains(&goal.piece_types))
+                .then(|| rules.letters(goal.piece_types)),
+        )
     });
     (meant.promotion_squares, meant.double_squares) = (defaults.promotion_squares, defaults.double_squares);
     (meant.goal_squares, meant.goal_pieces) = (defaults.goal_squares, defaults.goal_pieces);
@@ -151,6 +195,12 @@ fn in_effect(settings: &Settings, rules: &Rules) -> Settings {
     (meant.goal_reply.value, meant.chess960.value) = (rules.end.goal_reply, rules.chess960);
     (meant.first_move_lost_to, meant.partners) =
         (letters(rules.unmoved.king_loses_to), letters(rules.partners));
+    (meant.drop_captured.value, meant.drop_demote.value) =
+        rules.drops.map_or((true, true), |drops| (drops.captured, drops.demote));
+    meant.pawn_resets_clock.value |= rules.pawns_retreat(settings);
+    if !rules.end.perpetual_check_loses {
+        meant.perpetual_check.value = PerpetualCheck::Draws;
+    }
     if rules.shift.is_none() {
         (meant.shift.value, meant.shift_captures) = (ShiftRule::None, defaults.shift_captures);
     }

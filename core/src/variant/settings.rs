@@ -2,69 +2,12 @@
 
 use toml::de::{DeTable, DeValue};
 
-use super::VariantError;
+use super::error::VariantError;
 pub use super::keys::Settings;
-use super::value::{Raw, Read, number, text};
+pub use super::setting::{Origin, PieceKeys, Setting, blame};
+use super::value::{Raw, number};
 use crate::betza::Format;
 use crate::text::{line_at, quote, suggest};
-
-/// Where a key was set.
-#[derive(Clone, Default)]
-pub struct Origin {
-    /// The file and line, or the switch. Empty for a default.
-    pub place: String,
-    /// A later layer has a higher number, and a default has 0.
-    pub layer: usize,
-}
-
-#[derive(Clone, Default)]
-pub struct Setting<T> {
-    pub value: T,
-    pub origin: Origin,
-}
-
-/// The keys `pieces.X.moves`, `pieces.X.name` and `pieces.X.first_move`.
-#[derive(Clone, Default)]
-pub struct PieceKeys {
-    pub moves: Setting<String>,
-    pub name: Setting<String>,
-    pub first_move: Setting<String>,
-    /// The formats of the files that wrote the moves and the first move, if they are stated.
-    pub format: Option<Format>,
-    pub first_format: Option<Format>,
-}
-
-impl<T: Clone> Setting<T> {
-    pub fn new(value: T) -> Self {
-        Setting { value, origin: Origin::default() }
-    }
-
-    pub fn is_set(&self) -> bool {
-        !self.origin.place.is_empty()
-    }
-
-    pub(super) fn set(&mut self, key: &str, value: Read<T>, at: &Origin) -> Result<(), String> {
-        let value = value.map_err(|expected| format!("{key} must be {expected}"))?;
-        if self.is_set() {
-            return Err(format!("{key} is set twice"));
-        }
-        *self = Setting { value, origin: at.clone() };
-        Ok(())
-    }
-
-    pub(super) fn overlay(&mut self, layer: &Setting<T>, number: usize) {
-        if layer.is_set() {
-            self.clone_from(layer);
-            self.origin.layer = number;
-        }
-    }
-}
-
-/// An error placed at whichever of `origins` was set last, or the first named where they tie.
-pub fn blame(origins: &[&Origin], cause: impl Into<String>) -> VariantError {
-    let last = origins.iter().rev().max_by_key(|origin| origin.layer);
-    VariantError::new(last.map_or("", |origin| &origin.place), cause)
-}
 
 impl Settings {
     /// `place` names a line of the file.
@@ -133,7 +76,7 @@ impl Settings {
         let unknown = |hint| Err(format!("unknown key {}{hint}", quote(key)));
         let Some(rest) = lower.strip_prefix("pieces.") else {
             let known = Settings::KEYS.iter().copied().chain(["format"]);
-            let lacking = [("drop", "drops"), ("blast", "explosions"), ("explo", "explosions")];
+            let lacking = [("blast", "explosions"), ("explo", "explosions")];
             let hint = || match lacking.iter().find(|(word, _)| lower.contains(word)) {
                 Some((_, rule)) => format!(": {rule} are not supported"),
                 None => suggest(key, known),
@@ -147,13 +90,13 @@ impl Settings {
         let letter = char::from(letter.to_ascii_uppercase());
         let piece = self.pieces.entry(letter).or_default();
         (piece.format, piece.first_format) = (self.format, self.format);
-        let setting = match field {
-            "moves" => &mut piece.moves,
-            "name" => &mut piece.name,
-            "first_move" => &mut piece.first_move,
-            _ => return unknown(suggest(field, ["moves", "name", "first_move"])),
-        };
-        setting.set(&format!("pieces.{letter}.{field}"), text(raw), at)
+        let known = piece.set(field, &format!("pieces.{letter}.{field}"), raw, at);
+        known.unwrap_or_else(|| unknown(suggest(field, PieceKeys::FIELDS)))
+    }
+
+    /// The keys that decide whether there is a royal king.
+    pub(super) fn king_origins(&self) -> Vec<&Origin> {
+        self.pieces.get(&'K').map_or(Vec::new(), |king| vec![&king.moves.origin, &king.royal.origin])
     }
 
     /// Lays `layer` over these settings.
@@ -162,17 +105,7 @@ impl Settings {
         self.undo_finer_keys(&layer);
         self.overlay_keys(&layer);
         for (letter, new) in layer.pieces {
-            let piece = self.pieces.entry(letter).or_default();
-            // A piece with new moves is no longer what the parent called it.
-            if new.moves.is_set() {
-                *piece = PieceKeys { format: new.format, ..PieceKeys::default() };
-            }
-            piece.moves.overlay(&new.moves, self.layers);
-            piece.name.overlay(&new.name, self.layers);
-            piece.first_move.overlay(&new.first_move, self.layers);
-            if new.first_move.is_set() {
-                piece.first_format = new.first_format;
-            }
+            self.pieces.entry(letter).or_default().overlay(&new, self.layers);
         }
     }
 }

@@ -1,13 +1,13 @@
 //! Keys that may differ between the sides: `white.KEY` or `black.KEY` comes before `KEY`.
 
-use super::VariantError;
+use super::error::VariantError;
 use super::region::{Region, for_side};
-use super::rules::Rules;
 use super::settings::{Origin, Setting, Settings, blame};
-use crate::Color;
-use crate::board::Kind;
+use crate::piece::{PieceType, TypeSet};
+use crate::rules::Rules;
+use crate::square::Color;
 
-pub(super) fn side_key(color: Color, key: &str) -> String {
+pub(crate) fn side_key(color: Color, key: &str) -> String {
     format!("{}.{key}", ["white", "black"][color.index()])
 }
 
@@ -55,14 +55,14 @@ impl<'a> Letters<'a> {
         })
     }
 
-    /// Their kinds in order. `unfit` says why the key cannot have the pawn or the king, if it cannot.
-    pub fn kinds(
+    /// Their piece types in order. `unfit` says why the key cannot have the pawn or the king, if it cannot.
+    pub fn piece_types(
         &self,
         rules: &Rules,
         settings: &Settings,
         unfit: Option<&str>,
-    ) -> Result<Vec<Kind>, VariantError> {
-        let mut kinds = Vec::new();
+    ) -> Result<Vec<PieceType>, VariantError> {
+        let mut piece_types = Vec::new();
         let text = if self.text.trim().eq_ignore_ascii_case("none") { "" } else { self.text };
         for letter in text.to_uppercase().chars().filter(|c| !", ".contains(*c)) {
             let fail = |why| {
@@ -70,30 +70,20 @@ impl<'a> Letters<'a> {
                 origins.extend(settings.pieces.get(&letter).map(|piece| &piece.moves.origin));
                 Err(blame(&origins, format!("{} has {letter:?}, which {why}", self.key)))
             };
-            match (rules.kind_of(letter), unfit) {
+            match (rules.type_of(letter), unfit) {
                 (None, _) => return fail("is not a piece of this variant"),
-                (Some(Kind::PAWN | Kind::KING), Some(why)) => return fail(why),
-                (Some(kind), _) if kinds.contains(&kind) => return fail("is there twice"),
-                (Some(kind), _) => kinds.push(kind),
+                (Some(PieceType::PAWN | PieceType::KING), Some(why)) => return fail(why),
+                (Some(piece_type), _) if piece_types.contains(&piece_type) => return fail("is there twice"),
+                (Some(piece_type), _) => piece_types.push(piece_type),
             }
         }
-        Ok(kinds)
+        Ok(piece_types)
     }
 }
 
 impl Rules {
-    /// A bit for each kind that has the letter of one of `kinds`, so a bishop's with or without its shift.
-    pub(super) fn kind_bits(&self, kinds: &[Kind]) -> u16 {
-        let is_named =
-            |index: &usize| kinds.iter().any(|&kind| self.letter(kind) == self.kinds[*index].letter);
-        (0..self.kinds.len()).filter(is_named).map(|index| 1 << index).sum()
-    }
-
-    /// The letters of the kinds that have their bit in `kinds`, each once and in alphabetical order.
-    pub(crate) fn letters(&self, kinds: u16) -> String {
-        let has = |letter: &char| {
-            (0..).zip(&self.kinds).any(|(at, kind)| kinds >> at & 1 == 1 && kind.letter == *letter)
-        };
-        ('A'..='Z').filter(has).collect()
+    /// Each type that has the letter of one of `types`, so a bishop with or without its shift.
+    pub(super) fn lettered_like(&self, types: &[PieceType]) -> TypeSet {
+        self.types_where(|piece| types.iter().any(|&named| self.letter(named) == piece.letter))
     }
 }

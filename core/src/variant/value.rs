@@ -16,6 +16,11 @@ pub type Read<T> = Result<T, String>;
 
 pub trait Value {
     fn to_toml(&self) -> String;
+
+    /// Whether a file can say it. A key that has no value is left out.
+    fn exists(&self) -> bool {
+        true
+    }
 }
 
 /// One of a few words.
@@ -23,13 +28,9 @@ pub trait Choice: Copy + PartialEq + 'static {
     const ALL: &[(&str, Self)];
 }
 
-/// Defines an enum with the word for each of its choices.
-macro_rules! choice {
-    ($(#[$doc:meta])* $name:ident { $($(#[$choice_doc:meta])* $choice:ident = $word:literal),* $(,)? }) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub enum $name { $($(#[$choice_doc])* $choice),* }
-
+/// Gives each choice of an enum its word.
+macro_rules! words {
+    ($name:ident { $($choice:ident = $word:literal),* $(,)? }) => {
         impl $crate::variant::value::Choice for $name {
             const ALL: &[(&str, Self)] = &[$(($word, $name::$choice)),*];
         }
@@ -39,6 +40,17 @@ macro_rules! choice {
                 match self { $($name::$choice => concat!('"', $word, '"').into()),* }
             }
         }
+    };
+}
+pub(super) use words;
+
+/// Defines an enum that only a file needs, with the word for each of its choices.
+macro_rules! choice {
+    ($name:ident { $($choice:ident = $word:literal),* $(,)? }) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum $name { $($choice),* }
+
+        $crate::variant::value::words!($name { $($choice = $word),* });
     };
 }
 pub(super) use choice;
@@ -63,6 +75,10 @@ impl Value for String {
 impl<T: Value> Value for Option<T> {
     fn to_toml(&self) -> String {
         self.as_ref().map_or("not set".into(), T::to_toml)
+    }
+
+    fn exists(&self) -> bool {
+        self.is_some()
     }
 }
 
@@ -126,4 +142,31 @@ pub fn one_of<T: Choice>(raw: Raw) -> Read<T> {
     let found = T::ALL.iter().find(|choice| choice.0.eq_ignore_ascii_case(word.trim()));
     (found.map(|choice| choice.1))
         .ok_or_else(|| format!("{}, not {}{}", expected(), quote(&word), suggest(&word, words())))
+}
+
+/// Where the king lands on one wing.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Landing {
+    BySteps,
+    None,
+    File(u8),
+}
+
+pub fn landing(raw: Raw) -> Read<Landing> {
+    match text(raw).unwrap_or_default().trim().to_lowercase().as_bytes() {
+        b"steps" => Ok(Landing::BySteps),
+        b"none" => Ok(Landing::None),
+        &[file @ b'a'..=b'l'] => Ok(Landing::File(file - b'a')),
+        _ => Err("a file's letter, \"none\" or \"steps\"".into()),
+    }
+}
+
+impl Value for Landing {
+    fn to_toml(&self) -> String {
+        match self {
+            Landing::BySteps => "\"steps\"".into(),
+            Landing::None => "\"none\"".into(),
+            Landing::File(file) => format!("\"{}\"", char::from(b'a' + file)),
+        }
+    }
 }

@@ -53,7 +53,10 @@ fn an_empty_section_is_its_built_in_parent() {
         }
     }
     assert_eq!(changed, [""; 0]);
-    assert_eq!(refused.join(" "), "russian russian-minister no-castling-10 pawn-back self-capture symmetric");
+    assert_eq!(
+        refused.join(" "),
+        "russian russian-minister no-castling-10 pawn-back self-capture symmetric crazyhouse antichess minixiangqi"
+    );
 }
 
 #[test]
@@ -94,7 +97,7 @@ fn a_bad_file_or_name_gets_its_cause() {
         ("# nothing", "a", "no section"),
         ("\n[a:chess", "a", "line 2: a section starts with"),
         ("mustCapture = true\n[a:chess]", "a", "line 1: \"mustCapture\" stands before the first section"),
-        ("[a:crazyhouse]", "a", "parent crazyhouse (line 1): it needs drops"),
+        ("[a:shogi]", "a", "parent shogi (line 1): it needs drops"),
         ("[a:b]\n[b:a]", "b", "neither a built-in variant nor an earlier section"),
     ] {
         let error = load(text, section).unwrap_err().to_string();

@@ -40,7 +40,6 @@ fn a_parent_file_is_found_beside_its_child() {
 #[test]
 fn a_bad_file_gets_its_line_and_cause() {
     let six = "parent = 'los-alamos'\n";
-    let many: String = "ACDEFG".chars().map(|letter| format!("pieces.{letter} = 'W'\n")).collect();
     for (text, line, cause) in [
         ("parent = 'chess'\n[pawn]\nsidewise = true", 3, "did you mean \"pawn.sideways\""),
         ("\nparent = 'chest'", 2, "did you mean \"chess\""),
@@ -48,7 +47,6 @@ fn a_bad_file_gets_its_line_and_cause() {
         ("parent = 'chess'\ncastling.king_steps = 3", 2, "on or past its rook"),
         ("parent = 'chess'\n\nboard.files = 9", 3, "rank 8 has 8 squares"),
         ("parent = 'chess'\nboard.files = 13", 2, "from 4 to 12"),
-        (&format!("parent = 'chess'\n{many}"), 7, "too many pieces"),
         ("parent = 'chess'\npieces.N = 'oR'", 2, "cylinder moves"),
         ("parent = 'chess'\npromotion.pieces = 'QK'", 2, "cannot become"),
         ("parent = 'russian'\npieces.B = 'BW'", 2, "ambiguous"),

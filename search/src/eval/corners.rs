@@ -1,6 +1,6 @@
 //! Endings that turn on the colour of a corner.
 
-use symchess_core::board::{Bits, Geometry, Kind, Parts};
+use symchess_core::board::{Bitboard, Geometry, Parts, PieceType};
 use symchess_core::{Color, Square};
 
 use super::Evaluator;
@@ -10,14 +10,14 @@ impl<G: Geometry> Evaluator<'_, G> {
         self.t.dark.has(a) == self.t.dark.has(b)
     }
 
-    /// The bishop's square, if it and a knight are all the men that `us` has besides the king.
+    /// The bishop's square, if it and a knight are all the pieces that `us` has besides the king.
     #[inline(always)]
     pub(super) fn bishop_with_knight(&self, us: Color) -> Option<Square> {
         let Evaluator { t, board, .. } = *self;
         if board.side(us).count() != 3 {
             return None;
         }
-        let find = |parts| board.officers(us).squares().find(|&at| t.parts(board.kind_at(at)) == parts);
+        let find = |parts| board.non_pawns(us).squares().find(|&at| t.parts(board.type_at(at)) == parts);
         find(Parts::KNIGHT).and(find(Parts::BISHOP))
     }
 
@@ -35,20 +35,22 @@ impl<G: Geometry> Evaluator<'_, G> {
     /// Whether a bare king holds the corner before the edge pawns of `us`, and no piece can drive it out.
     pub(super) fn is_corner_held(&self, us: Color) -> bool {
         let Evaluator { t, layout, board } = *self;
-        let (size, zones, pawns) = (t.size(), &t.pawn_zones[us.index()], board.men(us, Kind::PAWN));
+        let (size, zones, pawns) = (t.size(), &t.pawn_zones[us.index()], board.pieces(us, PieceType::PAWN));
         let (file, last_file) = (size.file(pawns.first()), i32::from(size.files) - 1);
         let last_rank = if us == Color::White { i32::from(size.ranks) - 1 } else { 0 };
         let Some(corner) = size.square(file, last_rank).filter(|_| file == 0 || file == last_file) else {
             return false;
         };
         let misses_corner = |at: Square| {
-            let kind = board.kind_at(at);
-            t.parts(kind) == Parts::BISHOP && !t.rules.can_shift(kind) && !self.is_same_colour(at, corner)
+            let piece_type = board.type_at(at);
+            t.parts(piece_type) == Parts::BISHOP
+                && !t.rules.can_shift(piece_type)
+                && !self.is_same_colour(at, corner)
         };
         !(t.rules.has_other_pawns || zones.unorthodox.any())
             && zones.promotion.count() == u32::from(size.files)
             && layout.places.distance(board.king(!us), corner) <= 1
             && pawns.squares().all(|at| size.file(at) == file)
-            && board.officers(us).squares().all(misses_corner)
+            && board.non_pawns(us).squares().all(misses_corner)
     }
 }

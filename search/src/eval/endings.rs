@@ -1,6 +1,6 @@
 //! What counting material gets wrong in endings: leads that cannot win, and mates that need a plan.
 
-use symchess_core::board::{Bits, Geometry, Kind, Parts, Stalemate};
+use symchess_core::board::{Bitboard, Geometry, Outcome, Parts, PieceType};
 use symchess_core::{Color, Square};
 
 use super::mating::MatingPower;
@@ -25,7 +25,7 @@ impl<G: Geometry> Evaluator<'_, G> {
             }
             return scaling;
         }
-        let pawns = self.board.all_of(Kind::PAWN);
+        let pawns = self.board.all_of(PieceType::PAWN);
         let few_pawns = |color| (pawns & self.board.side(color)).count() < 3;
         if few_pawns(Color::White)
             || few_pawns(Color::Black)
@@ -54,16 +54,16 @@ impl<G: Geometry> Evaluator<'_, G> {
                 && let Some(cage) = self.cage(us)
             {
                 // Tuned terms would only blur the way to this mate.
-                let men = material[us.index()] + 100 * board.men(us, Kind::PAWN).count() as i32;
-                scaling.offset = us.sign() * (self.king_hunt(us) + CERTAIN_WIN + 2 * men - 3 * cage);
+                let pieces = material[us.index()] + 100 * board.pieces(us, PieceType::PAWN).count() as i32;
+                scaling.offset = us.sign() * (self.king_hunt(us) + CERTAIN_WIN + 2 * pieces - 3 * cage);
                 scaling.scales = [0; 2];
                 return;
             }
-            if t.rules.stalemate == Stalemate::Draw {
+            if t.rules.stalemate == Outcome::Draw {
                 scaling.scales[us.index()] = self.winning_chances(us, material[us.index()], lead);
             }
             if lead < MATING_LEAD
-                || board.men(!us, Kind::PAWN).any()
+                || board.pieces(!us, PieceType::PAWN).any()
                 || scaling.scales[us.index()] < WHOLE / 2
             {
                 continue;
@@ -74,7 +74,7 @@ impl<G: Geometry> Evaluator<'_, G> {
 
     #[inline(always)]
     fn power(&self, square: Square) -> MatingPower {
-        self.layout.mating[self.board.kind_at(square).index()]
+        self.layout.mating[self.board.type_at(square).index()]
     }
 
     /// Whether `us` has one piece, which would win in chess or may seem to, but does not under these rules.
@@ -82,12 +82,12 @@ impl<G: Geometry> Evaluator<'_, G> {
     fn is_too_weak_alone(&self, us: Color) -> bool {
         let Evaluator { t, layout, board } = *self;
         let (needs_queen, stalemate_wins) =
-            (G::FAIRY && layout.refuges.needs_queen, t.rules.stalemate == Stalemate::Win);
-        if !(needs_queen || stalemate_wins) || board.side(us).count() != 2 || !board.officers(us).any() {
+            (G::FAIRY && layout.refuges.needs_queen, t.rules.stalemate == Outcome::Win);
+        if !(needs_queen || stalemate_wins) || board.side(us).count() != 2 || !board.non_pawns(us).any() {
             return false;
         }
-        let piece = board.officers(us).first();
-        let parts = t.parts(board.kind_at(piece));
+        let piece = board.non_pawns(us).first();
+        let parts = t.parts(board.type_at(piece));
         if needs_queen { !(parts.rook && parts.bishop) } else { !self.power(piece).forces_mate }
     }
 
@@ -95,15 +95,16 @@ impl<G: Geometry> Evaluator<'_, G> {
     fn winning_chances(&self, us: Color, material: i32, lead: i32) -> i32 {
         let Evaluator { t, board, .. } = *self;
         let (ours, theirs, pawns) =
-            (board.officers(us), board.officers(!us), board.men(us, Kind::PAWN).count());
-        let all_are = |men: G::Bits, parts| {
-            men.squares()
-                .map(|square| board.kind_at(square))
-                .all(|kind| t.parts(kind) == parts && !t.rules.can_shift(kind))
+            (board.non_pawns(us), board.non_pawns(!us), board.pieces(us, PieceType::PAWN).count());
+        let all_are = |pieces: G::Bitboard, parts| {
+            pieces
+                .squares()
+                .map(|square| board.type_at(square))
+                .all(|piece_type| t.parts(piece_type) == parts && !t.rules.can_shift(piece_type))
         };
-        let one_colour = |men: G::Bits| !(men & t.dark).any() || !(men & !t.dark).any();
+        let one_colour = |pieces: G::Bitboard| !(pieces & t.dark).any() || !(pieces & !t.dark).any();
         if pawns == 0 {
-            let stays_on_colour = |at| self.power(at).colour_bound && !t.rules.can_shift(board.kind_at(at));
+            let stays_on_colour = |at| self.power(at).colour_bound && !t.rules.can_shift(board.type_at(at));
             let cannot_mate = (material < MATING_LEAD
                 && !ours.squares().any(|at| self.power(at).forces_mate))
                 || (ours.count() == 1 && !self.power(ours.first()).can_mate)
@@ -151,8 +152,8 @@ impl<G: Geometry> Evaluator<'_, G> {
     fn corner_cage(&self, us: Color) -> Option<i32> {
         let Evaluator { t, layout, board } = *self;
         let (bishop, prey) = (self.bishop_with_knight(us)?, board.king(!us));
-        let after_shift = t.rules.can_shift(board.kind_at(bishop)).then_some(i32::from(t.size().files) + 2);
-        let knight = (board.officers(us) ^ G::Bits::of(bishop)).first();
+        let after_shift = t.rules.can_shift(board.type_at(bishop)).then_some(i32::from(t.size().files) + 2);
+        let knight = (board.non_pawns(us) ^ G::Bitboard::of(bishop)).first();
         let steps = self.to_mating_corner(bishop, prey).or(after_shift)?;
         Some(20 * steps + 2 * layout.places.distance(knight, prey) as i32)
     }
@@ -161,10 +162,10 @@ impl<G: Geometry> Evaluator<'_, G> {
     fn net(&self, us: Color) -> Option<i32> {
         let Evaluator { t, layout, board } = *self;
         let prey = board.king(!us);
-        let hunters = board.officers(us).squares().filter(|&square| self.power(square).forces_mate);
+        let hunters = board.non_pawns(us).squares().filter(|&square| self.power(square).forces_mate);
         let distance = hunters.map(|hunter| layout.places.distance(hunter, prey)).min()?;
         let (open, up) = (t.all & !board.attacked_by(t, us), t.forward(Color::White));
-        let (mut room, mut before) = (G::Bits::of(prey), G::Bits::EMPTY);
+        let (mut room, mut before) = (G::Bitboard::of(prey), G::Bitboard::EMPTY);
         while room != before {
             let wide = room | t.beside(room);
             (room, before) = (room | ((wide | wide.shift(up) | wide.shift(-up)) & open), room);
@@ -182,7 +183,7 @@ impl<G: Geometry> Evaluator<'_, G> {
             std::cmp::Ordering::Equal => i32::from(length) - 1,
             std::cmp::Ordering::Greater => i32::from(length) - 1 - wall,
         };
-        (board.officers(us).squares().filter(|&square| t.parts(board.kind_at(square)).rook))
+        (board.non_pawns(us).squares().filter(|&square| t.parts(board.type_at(square)).rook))
             .map(|rook| {
                 side(size.file(rook), size.file(prey), size.files)
                     * side(size.rank(rook), size.rank(prey), size.ranks)

@@ -1,9 +1,9 @@
 //! The terms of rules that chess lacks.
 
 use symchess_core::Color;
-use symchess_core::board::{Bits, Geometry, Kind};
+use symchess_core::board::{Bitboard, Geometry, PieceType};
 
-use super::fairy_layout::{CHECK_STAGES, DISTANCES, FEW_MEN};
+use super::fairy_layout::{CHECK_STAGES, DISTANCES, FEW_PIECES};
 use super::pieces::Attacks;
 use super::{Evaluator, Sink};
 
@@ -12,15 +12,15 @@ impl<G: Geometry> Evaluator<'_, G> {
     pub(super) fn fairy_terms(
         &self,
         us: Color,
-        ours: &Attacks<G::Bits>,
-        theirs: &Attacks<G::Bits>,
+        ours: &Attacks<G>,
+        theirs: &Attacks<G>,
         sink: &mut impl Sink,
     ) {
         let Evaluator { t, layout, board } = *self;
         let terms = &layout.fairy;
         if let Some(first) = terms.goal_distance {
             let steps =
-                board.runners(t, us).squares().map(|at| terms.steps_to_goal(us, board.kind_at(at), at));
+                board.runners(t, us).squares().map(|at| terms.steps_to_goal(us, board.type_at(at), at));
             sink.add(us, first + steps.min().unwrap_or(DISTANCES) - 1, 1);
         }
         if let Some(first) = terms.goal_path.filter(|_| board.runners(t, us).has(board.king(us))) {
@@ -33,7 +33,7 @@ impl<G: Geometry> Evaluator<'_, G> {
         if let (Some(left), Some(danger), Some(open)) =
             (terms.checks_left, terms.danger_checks_left, terms.checks_open)
         {
-            let needed = t.rules.end.checks_to_win - board.extra().checks[us.index()];
+            let needed = t.rules.end.checks_to_win - board.state().checks[us.index()];
             let stage = usize::from(needed).clamp(1, CHECK_STAGES) - 1;
             let (checks, row) = (self.checking_squares(us, ours), 2 * usize::from(board.turn() == us));
             sink.add(us, left + stage, 1);
@@ -41,31 +41,46 @@ impl<G: Geometry> Evaluator<'_, G> {
             sink.add(us, open + row * CHECK_STAGES + stage, checks.any().into());
             sink.add(us, open + (row + 1) * CHECK_STAGES + stage, (checks & !theirs.all).any().into());
         }
-        if let Some(first) = terms.men_left {
-            sink.add(us, first + (board.side(us).count() as usize - 1).min(FEW_MEN - 1), 1);
+        if let Some(first) = terms.pieces_left {
+            sink.add(us, first + (board.side(us).count() as usize - 1).min(FEW_PIECES - 1), 1);
         }
         if let Some(term) = terms.draw_odds {
             sink.add(us, term, (t.draw_winner() == Some(us)).into());
         }
         if let Some(term) = terms.unmoved {
-            sink.add(us, term, board.unmoved_men(t, us).count() as i32);
+            sink.add(us, term, board.unmoved_pieces(t, us).count() as i32);
         }
         if let Some((term, bound)) = terms.shift_required.zip(t.rules.shift.and_then(|shift| shift.bound)) {
-            sink.add(us, term, board.men(us, bound).count() as i32);
+            sink.add(us, term, board.pieces(us, bound).count() as i32);
         }
         if let Some(first) = terms.promotion_distance {
-            for pawn in board.men(us, Kind::PAWN).squares() {
+            for pawn in board.pieces(us, PieceType::PAWN).squares() {
                 sink.add(us, first + usize::from(terms.steps_to_promotion[us.index()][pawn.index()]) - 1, 1);
             }
         }
     }
 
-    /// The king's steps to its goal around its own men and what is `guarded`, from 1 to `DISTANCES`.
+    /// Adds the terms of the pieces in hand, and returns the nominal value of all but the pawns.
     #[inline(always)]
-    fn goal_path(&self, us: Color, guarded: G::Bits) -> usize {
+    pub(super) fn hand(&self, us: Color, sink: &mut impl Sink) -> i32 {
+        let Evaluator { layout, board, .. } = *self;
+        let mut material = 0;
+        for &(piece_type, term) in &layout.in_hand {
+            let count = i32::from(board.in_hand(us, piece_type));
+            sink.add(us, term, count);
+            material +=
+                if piece_type == PieceType::PAWN { 0 } else { count * layout.nominal[piece_type.index()] };
+        }
+        material
+    }
+
+    /// The king's steps to its goal around its own pieces and what is `guarded`, from 1 to `DISTANCES`.
+    #[inline(always)]
+    fn goal_path(&self, us: Color, guarded: G::Bitboard) -> usize {
         let Evaluator { t, board, .. } = *self;
-        let (goal, up) = (G::Bits::narrow(t.rules.end.goals[us.index()].squares), t.forward(Color::White));
-        let (open, mut reached) = (t.all & !guarded & !board.side(us), G::Bits::of(board.king(us)));
+        let (goal, up) =
+            (G::Bitboard::narrow(t.rules.end.goals[us.index()].squares), t.forward(Color::White));
+        let (open, mut reached) = (t.all & !guarded & !board.side(us), G::Bitboard::of(board.king(us)));
         for steps in 1..DISTANCES {
             let wide = reached | t.beside(reached);
             let next = reached | ((wide | wide.shift(up) | wide.shift(-up)) & open);
@@ -81,12 +96,12 @@ impl<G: Geometry> Evaluator<'_, G> {
 
     /// Where a piece of `us` could go to give check.
     #[inline(always)]
-    fn checking_squares(&self, us: Color, ours: &Attacks<G::Bits>) -> G::Bits {
+    fn checking_squares(&self, us: Color, ours: &Attacks<G>) -> G::Bitboard {
         let Evaluator { t, layout, board } = *self;
-        let (king, mut squares) = (board.king(!us), G::Bits::EMPTY);
+        let (king, mut squares) = (board.king(!us), G::Bitboard::EMPTY);
         let lines = t.sightlines(king, board.occupied());
-        for (officer, &reached) in layout.officers.iter().zip(&ours.by_kind) {
-            squares |= reached & t.attacks_along(!us, officer.kind, king, &lines);
+        for (non_pawn, &reached) in layout.non_pawns.iter().zip(ours.by_type.as_ref()) {
+            squares |= reached & t.attacks_along(!us, non_pawn.piece_type, king, &lines);
         }
         squares & !board.side(us)
     }

@@ -4,16 +4,16 @@ use symchess_core::Color;
 use symchess_core::board::Geometry;
 
 use super::pawns::PawnStructure;
-use super::{Evaluator, MOST_TERMS, Pair, Scaling, Sink, Sum, Totals};
+use super::{Evaluator, MAX_TERMS, Pair, Scaling, Sink, Sum, Totals};
 
-/// Twice the terms that a side has with a man on every square. Powers of two, so that masks bound them.
-const MOST_ONCE: usize = 4096;
-const MOST_SEVERAL: usize = 64;
+/// Twice the terms that a side has with a piece on every square. Powers of two, so that masks bound them.
+const MAX_ONCE: usize = 4096;
+const MAX_SEVERAL: usize = 128;
 
 /// For each side, the terms that count once, and those that count more often.
 pub struct TermLists {
-    once: Box<[[u16; MOST_ONCE]; 2]>,
-    several: [[(u16, i16); MOST_SEVERAL]; 2],
+    once: Box<[[u16; MAX_ONCE]; 2]>,
+    several: [[(u16, i16); MAX_SEVERAL]; 2],
     lengths: Lengths,
 }
 
@@ -42,17 +42,17 @@ impl TermLists {
 }
 
 /// The lengths are its own, so that they can stay in registers. Without `PLACES`, it leaves out the
-/// officers' placements.
+/// non-pawn pieces' placements.
 struct Lister<'a, const PLACES: bool> {
     sum: Sum<'a>,
-    once: &'a mut [[u16; MOST_ONCE]; 2],
-    several: &'a mut [[(u16, i16); MOST_SEVERAL]; 2],
+    once: &'a mut [[u16; MAX_ONCE]; 2],
+    several: &'a mut [[(u16, i16); MAX_SEVERAL]; 2],
     lengths: Lengths,
 }
 
 impl<'a, const PLACES: bool> Lister<'a, PLACES> {
     #[inline(always)]
-    fn new(weights: &'a [Pair; MOST_TERMS], totals: Totals, lists: &'a mut TermLists) -> Self {
+    fn new(weights: &'a [Pair; MAX_TERMS], totals: Totals, lists: &'a mut TermLists) -> Self {
         let (once, several) = (&mut *lists.once, &mut lists.several);
         Lister { sum: Sum { weights, totals }, once, several, lengths: Lengths::default() }
     }
@@ -62,10 +62,10 @@ impl<'a, const PLACES: bool> Lister<'a, PLACES> {
     fn list(&mut self, color: Color, term: usize, times: i32) {
         let side = color.index();
         if times as u32 <= 1 {
-            self.once[side][self.lengths.once[side] % MOST_ONCE] = term as u16;
+            self.once[side][self.lengths.once[side] % MAX_ONCE] = term as u16;
             self.lengths.once[side] += times as usize;
         } else {
-            self.several[side][self.lengths.several[side] % MOST_SEVERAL] = (term as u16, times as i16);
+            self.several[side][self.lengths.several[side] % MAX_SEVERAL] = (term as u16, times as i16);
             self.lengths.several[side] += 1;
         }
     }
@@ -82,11 +82,11 @@ impl<const PLACES: bool> Sink for Lister<'_, PLACES> {
 
     /// One bound serves all five.
     #[inline(always)]
-    fn officer(&mut self, color: Color, terms: [usize; 4], danger: usize) {
-        self.sum.officer(color, terms, danger);
+    fn non_pawn(&mut self, color: Color, terms: [usize; 4], danger: usize) {
+        self.sum.non_pawn(color, terms, danger);
         let (once, length) = (&mut self.once[color.index()], &mut self.lengths.once[color.index()]);
         let listed = [terms[0], terms[1], terms[2], terms[3], danger];
-        for (slot, term) in once[*length % (MOST_ONCE / 2)..].iter_mut().zip(listed) {
+        for (slot, term) in once[*length % (MAX_ONCE / 2)..].iter_mut().zip(listed) {
             *slot = term as u16;
         }
         *length += listed.len();
@@ -122,12 +122,7 @@ pub struct PawnTerms {
 impl<G: Geometry> Evaluator<'_, G> {
     /// Fills `lists` with the terms that depend only on pawns and kings.
     #[inline(always)]
-    pub fn list_pawn_terms(
-        &self,
-        key: u64,
-        weights: &[Pair; MOST_TERMS],
-        lists: &mut TermLists,
-    ) -> PawnTerms {
+    pub fn list_pawn_terms(&self, key: u64, weights: &[Pair; MAX_TERMS], lists: &mut TermLists) -> PawnTerms {
         let mut lister = Lister::<true>::new(weights, Totals::default(), lists);
         let structure = self.pawn_structure(&mut lister);
         let totals = lister.sum.totals;
@@ -136,12 +131,12 @@ impl<G: Geometry> Evaluator<'_, G> {
     }
 
     /// Fills `lists` with the other terms. Returns White's lead by all, in the middlegame and the endgame.
-    /// Without `PLACES`, the officers' placements are in neither.
+    /// Without `PLACES`, the non-pawn pieces' placements are in neither.
     #[inline(always)]
     pub fn list_other_terms<const PLACES: bool>(
         &self,
         pawns: &PawnTerms,
-        weights: &[Pair; MOST_TERMS],
+        weights: &[Pair; MAX_TERMS],
         lists: &mut TermLists,
     ) -> ([i32; 2], Scaling) {
         let mut lister = Lister::<PLACES>::new(weights, pawns.totals, lists);

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use symchess_core::board::{Kind, Rules, Size};
+use symchess_core::board::{ByType, PieceType, Rules, Size, TypeSet};
 use symchess_core::{Color, Square, Variant};
 
 pub use super::fairy_layout::DISTANCES;
@@ -37,8 +37,8 @@ pub enum Shape {
 pub struct Term {
     /// Such as `passed` or `mobility`.
     pub name: String,
-    /// The piece that it is about, by its kind without a shift.
-    pub piece: Option<Kind>,
+    /// The piece that it is about, by its piece type without a shift.
+    pub piece: Option<PieceType>,
     pub shape: Shape,
     pub range: Range<usize>,
 }
@@ -112,29 +112,31 @@ pub struct SharedTerms {
     pub danger_tempo: usize,
 }
 
-/// A kind other than the pawn and king.
-pub struct Officer {
-    pub kind: Kind,
+/// A piece type other than the pawn and king.
+pub struct NonPawn {
+    pub piece_type: PieceType,
     pub terms: PieceTerms,
     pub nominal: i32,
 }
 
 pub struct Layout {
     pub terms: Vec<Term>,
-    pub pieces: [PieceTerms; 16],
+    pub pieces: ByType<PieceTerms>,
     pub shared: SharedTerms,
     pub fairy: FairyTerms,
     /// Values by mobility. They set the phase and the endings, which must not move with tuning.
-    pub nominal: [i32; 16],
+    pub nominal: ByType<i32>,
     pub nominal_at_start: i32,
-    pub mating: [MatingPower; 16],
+    pub mating: ByType<MatingPower>,
     pub refuges: Refuges,
     /// Cheapest first.
-    pub officers: Vec<Officer>,
-    /// For each kind, how many of the officers are cheaper attackers.
-    pub cheaper_kinds: [usize; 16],
-    /// The dearest piece that a pawn can ever become, as a bit.
-    pub best_promotion: u16,
+    pub non_pawns: Vec<NonPawn>,
+    /// For each piece type, how many of the non-pawn pieces are cheaper attackers.
+    pub cheaper_types: ByType<usize>,
+    /// The dearest piece that a pawn can ever become, if any.
+    pub best_promotion: TypeSet,
+    /// Each piece type that can be in a hand, and its term.
+    pub in_hand: Vec<(PieceType, usize)>,
     pub places: Places,
 }
 
@@ -151,7 +153,7 @@ struct Builder {
 }
 
 impl Builder {
-    fn add(&mut self, name: &str, piece: Option<Kind>, shape: Shape, rows: usize) -> usize {
+    fn add(&mut self, name: &str, piece: Option<PieceType>, shape: Shape, rows: usize) -> usize {
         let first = self.terms.last().map_or(0, |term| term.range.end);
         let len = match shape {
             Shape::Fixed(width) => width * rows,
@@ -162,23 +164,23 @@ impl Builder {
         first
     }
 
-    fn piece(&mut self, kind: Kind) -> PieceTerms {
-        let (man, officer) = (kind != Kind::KING, kind > Kind::KING);
-        let square = self.add("square", Some(kind), Shape::BySquare, 0);
+    fn piece(&mut self, piece_type: PieceType) -> PieceTerms {
+        let (not_king, non_pawn) = (piece_type != PieceType::KING, piece_type > PieceType::KING);
+        let square = self.add("square", Some(piece_type), Shape::BySquare, 0);
         let mut add = |wanted: bool, name, width, rows| {
-            if wanted { self.add(name, Some(kind), Shape::Fixed(width), rows) } else { 0 }
+            if wanted { self.add(name, Some(piece_type), Shape::Fixed(width), rows) } else { 0 }
         };
         PieceTerms {
             square,
-            material: add(man, "material", 1, 1),
-            pair: add(officer, "pair", 1, 1),
-            near_own_king: add(man, "near_own_king", NEAR_FILES, NEAR_RANKS),
-            near_enemy_king: add(man, "near_enemy_king", NEAR_FILES, NEAR_RANKS),
-            mobility: add(officer, "mobility", MOBILITY_STEPS / 2, 2),
-            footing: add(officer, "footing", FILE_STATES, 4),
-            threatened: add(man, "threatened", 4, 2),
-            danger_attacks: add(officer, "danger_attacks", ZONE_STEPS, 1),
-            danger_checks: add(officer, "danger_checks", 3, 1),
+            material: add(not_king, "material", 1, 1),
+            pair: add(non_pawn, "pair", 1, 1),
+            near_own_king: add(not_king, "near_own_king", NEAR_FILES, NEAR_RANKS),
+            near_enemy_king: add(not_king, "near_enemy_king", NEAR_FILES, NEAR_RANKS),
+            mobility: add(non_pawn, "mobility", MOBILITY_STEPS / 2, 2),
+            footing: add(non_pawn, "footing", FILE_STATES, 4),
+            threatened: add(not_king, "threatened", 4, 2),
+            danger_attacks: add(non_pawn, "danger_attacks", ZONE_STEPS, 1),
+            danger_checks: add(non_pawn, "danger_checks", 3, 1),
         }
     }
 
@@ -236,46 +238,62 @@ impl Layout {
         let size = rules.size;
         let mut builder = Builder { size, terms: Vec::new() };
         let shared = builder.shared();
-        let (mut pieces, mut nominal) = ([PieceTerms::default(); 16], [0; 16]);
-        for kind in (0..rules.kinds.len() as u8).map(Kind) {
+        let (mut pieces, mut nominal): (ByType<_>, ByType<_>) = ([PieceTerms::default(); _], [0; _]);
+        for piece_type in rules.types() {
             // A bishop shares its tables with its spent self, and the shift is a term of its own.
-            let twin = rules.shift.filter(|_| rules.can_shift(kind)).map(|shift| pieces[shift.spent.index()]);
-            pieces[kind.index()] = twin.unwrap_or_else(|| builder.piece(kind));
-            nominal[kind.index()] = nominal_value(rules, kind);
+            let twin =
+                rules.shift.filter(|_| rules.can_shift(piece_type)).map(|shift| pieces[shift.spent.index()]);
+            pieces[piece_type.index()] = twin.unwrap_or_else(|| builder.piece(piece_type));
+            nominal[piece_type.index()] = nominal_value(rules, piece_type);
         }
         let fairy =
             FairyTerms::new(rules, |name, width, rows| builder.add(name, None, Shape::Fixed(width), rows));
-        let count_at_start =
-            |kind: Kind| rules.start_counts.iter().map(|side| i32::from(side[kind.index()])).sum::<i32>();
-        let best_promotion = rules.promotion.pieces.iter().max_by_key(|kind| (nominal[kind.index()], kind.0));
-        let officer =
-            |kind: Kind| Officer { kind, terms: pieces[kind.index()], nominal: nominal[kind.index()] };
-        let mut officers: Vec<Officer> = rules.officers().map(officer).collect();
-        officers.sort_by_key(|officer| officer.nominal);
+        let hand_term = |own| (own, builder.add("in_hand", Some(own), Shape::Fixed(1), 1));
+        let in_hand = rules.types().filter(|&own| rules.can_be_held(own)).map(hand_term).collect();
+        let count_at_start = |piece_type: PieceType| {
+            rules.start_counts.iter().map(|side| i32::from(side[piece_type.index()])).sum::<i32>()
+        };
+        let best_promotion = rules
+            .promotion
+            .pieces
+            .iter()
+            .max_by_key(|piece_type| (nominal[piece_type.index()], piece_type.0));
+        let non_pawn = |piece_type: PieceType| NonPawn {
+            piece_type,
+            terms: pieces[piece_type.index()],
+            nominal: nominal[piece_type.index()],
+        };
+        let mut non_pawns: Vec<NonPawn> = rules.non_pawns().map(non_pawn).collect();
+        non_pawns.sort_by_key(|non_pawn| non_pawn.nominal);
         Layout {
-            cheaper_kinds: nominal
-                .map(|value| officers.partition_point(|other| other.nominal + CHEAPER_BY <= value)),
-            officers,
+            cheaper_types: nominal
+                .map(|value| non_pawns.partition_point(|other| other.nominal + CHEAPER_BY <= value)),
+            non_pawns,
             terms: builder.terms,
             pieces,
             shared,
             fairy,
             nominal,
             nominal_at_start: rules
-                .officers()
-                .map(|kind| count_at_start(kind) * nominal[kind.index()])
+                .non_pawns()
+                .map(|piece_type| count_at_start(piece_type) * nominal[piece_type.index()])
                 .sum::<i32>()
                 .max(1),
-            mating: std::array::from_fn(|kind| {
-                rules.kinds.get(kind).map(|kind| MatingPower::new(&kind.movement)).unwrap_or_default()
+            mating: std::array::from_fn(|piece_type| {
+                rules
+                    .piece_types
+                    .get(piece_type)
+                    .map(|piece_type| MatingPower::new(&piece_type.movement))
+                    .unwrap_or_default()
             }),
             refuges: Refuges::new(rules),
-            best_promotion: best_promotion.map_or(0, |kind| 1 << kind.0),
+            best_promotion: best_promotion.into_iter().copied().collect(),
+            in_hand,
             places: Places::new(size),
         }
     }
 
-    /// The terms of an officer that follow from its kind and square alone.
+    /// The terms of a non-pawn piece that follow from its piece type and square alone.
     #[inline(always)]
     pub fn placement(&self, terms: &PieceTerms, color: Color, square: Square) -> [usize; 2] {
         [terms.material, terms.square + self.places.square(color, square)]

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use symchess_core::Gait;
-use symchess_core::board::{Bits, Kind, Movement, Rules};
+use symchess_core::board::{Bitboard, Movement, PieceType, Rules};
 
 /// A gold general, which attacks this many squares, forces mate. A silver, with one fewer, does not.
 const FEWEST_TARGETS: usize = 6;
@@ -57,7 +57,7 @@ impl Refuges {
         };
         let fewest =
             size.squares().filter(|&square| !rules.holes.has(square)).map(neighbours).min().unwrap_or(0);
-        let king = &rules.kinds[Kind::KING.index()].movement;
+        let king = &rules.piece(PieceType::KING).movement;
         let leaps = king.quiet.keys().any(|(x, y)| x.abs().max(y.abs()) > 1);
         Refuges { needs_queen: leaps || fewest <= 1, has_corner: fewest <= 3 }
     }

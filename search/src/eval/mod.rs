@@ -31,7 +31,7 @@ use crate::score::LARGEST_EVAL;
 /// The phase of the start position, and the scale of an ending that is not drawish.
 pub const WHOLE: i32 = 128;
 /// More than any variant's terms. A power of two, so that a mask replaces the bounds check.
-pub const MOST_TERMS: usize = 4096;
+pub const MAX_TERMS: usize = 8192;
 pub const PAWN_CACHE_SLOTS: usize = 2048;
 /// An attack on a king is worth the square of its danger, up to the first of these, over the second.
 const GREATEST_DANGER: i32 = 1200;
@@ -60,7 +60,7 @@ impl Pair {
 /// Receives the terms that apply to one side.
 pub trait Sink {
     fn add(&mut self, color: Color, term: usize, times: i32);
-    /// The terms of an officer that follow from its kind and square alone.
+    /// The terms of a non-pawn piece that follow from its piece type and square alone.
     #[inline(always)]
     fn place(&mut self, color: Color, terms: [usize; 2]) {
         self.add(color, terms[0], 1);
@@ -68,7 +68,7 @@ pub trait Sink {
     }
     /// Its other terms, and that of its attack on the enemy king.
     #[inline(always)]
-    fn officer(&mut self, color: Color, terms: [usize; 4], danger: usize) {
+    fn non_pawn(&mut self, color: Color, terms: [usize; 4], danger: usize) {
         for term in terms {
             self.add(color, term, 1);
         }
@@ -99,19 +99,19 @@ impl Totals {
 }
 
 struct Sum<'a> {
-    weights: &'a [Pair; MOST_TERMS],
+    weights: &'a [Pair; MAX_TERMS],
     totals: Totals,
 }
 
 impl Sink for Sum<'_> {
     #[inline(always)]
     fn add(&mut self, color: Color, term: usize, times: i32) {
-        self.totals.lead += self.weights[term % MOST_TERMS].0 * i64::from(times * color.sign());
+        self.totals.lead += self.weights[term % MAX_TERMS].0 * i64::from(times * color.sign());
     }
 
     #[inline(always)]
     fn king_danger(&mut self, color: Color, term: usize, times: i32) {
-        self.totals.king_danger[color.index()] += self.weights[term % MOST_TERMS].0 * i64::from(times);
+        self.totals.king_danger[color.index()] += self.weights[term % MAX_TERMS].0 * i64::from(times);
     }
 
     #[inline(always)]
@@ -159,7 +159,7 @@ impl PawnCache {
 
 impl<G: Geometry> Evaluator<'_, G> {
     /// Centipawns for White.
-    pub fn evaluate(&self, weights: &[Pair; MOST_TERMS]) -> i32 {
+    pub fn evaluate(&self, weights: &[Pair; MAX_TERMS]) -> i32 {
         let mut sum = Sum { weights, totals: Totals::default() };
         let structure = self.pawn_structure(&mut sum);
         self.pieces(&structure, &mut sum).apply(sum.totals.halves())
@@ -175,7 +175,7 @@ impl<G: Geometry> Evaluator<'_, G> {
 
     /// As `evaluate`, and faster along a search.
     #[inline(always)]
-    pub fn evaluate_cached(&self, weights: &[Pair; MOST_TERMS], cache: &mut PawnCache) -> i32 {
+    pub fn evaluate_cached(&self, weights: &[Pair; MAX_TERMS], cache: &mut PawnCache) -> i32 {
         let (key, slot) = self.pawn_key();
         let entry = &mut cache.0[slot];
         if entry.key != key {

@@ -1,7 +1,7 @@
 //! The terms about pawns.
 
 use symchess_core::Color;
-use symchess_core::board::{Bits, Geometry, Kind};
+use symchess_core::board::{Bitboard, Geometry, PieceType};
 
 use super::layout::{DISTANCES, PASSER_STAGES, RING_STEPS};
 use super::{Evaluator, Sink};
@@ -20,7 +20,7 @@ pub struct PawnStructure {
 impl<G: Geometry> Evaluator<'_, G> {
     /// Every square ahead of `squares` as `color` moves.
     #[inline(always)]
-    fn ahead(&self, color: Color, squares: G::Bits) -> G::Bits {
+    fn ahead(&self, color: Color, squares: G::Bitboard) -> G::Bitboard {
         let up = self.t.forward(color);
         let mut span = squares.shift(up);
         span |= span.shift(up);
@@ -41,14 +41,14 @@ impl<G: Geometry> Evaluator<'_, G> {
     #[inline(always)]
     fn pawns_of(&self, us: Color, structure: &mut PawnStructure, sink: &mut impl Sink) {
         let Evaluator { t, layout, board } = *self;
-        let (terms, shared, size) = (&layout.pieces[Kind::PAWN.index()], &layout.shared, t.size());
-        let (ours, theirs) = (board.men(us, Kind::PAWN), board.men(!us, Kind::PAWN));
+        let (terms, shared, size) = (&layout.pieces[PieceType::PAWN.index()], &layout.shared, t.size());
+        let (ours, theirs) = (board.pieces(us, PieceType::PAWN), board.pieces(!us, PieceType::PAWN));
         let (own_king, enemy_king) = (board.king(us), board.king(!us));
         let (behind_ours, facing_theirs) = (self.ahead(!us, ours), self.ahead(!us, theirs));
         let our_files = ours | behind_ours | self.ahead(us, ours);
         // A pawn with other moves does not keep to its file.
         let passed = if t.has_other_pawns() {
-            G::Bits::EMPTY
+            G::Bitboard::EMPTY
         } else {
             ours & !(facing_theirs | t.beside(facing_theirs) | behind_ours)
         };
@@ -100,16 +100,19 @@ impl<G: Geometry> Evaluator<'_, G> {
             (our_files.widen() as u16, (theirs | self.ahead(Color::Black, theirs)).widen() as u16);
         let state = |file: usize| (!own >> file & 1) * (1 + (!enemy >> file & 1));
         structure.file_states[us.index()] = std::array::from_fn(|file| state(file) as u8);
-        self.shelter(us, structure.file_states[us.index()][layout.places.file(own_king)].into(), sink);
+        if t.has_king() {
+            self.shelter(us, structure.file_states[us.index()][layout.places.file(own_king)].into(), sink);
+        }
     }
 
     /// Where the king of `us` stands, and among which pawns.
     #[inline(always)]
     fn shelter(&self, us: Color, file_state: usize, sink: &mut impl Sink) {
         let Evaluator { layout, board, .. } = *self;
-        let (king, terms, shared) = (board.king(us), &layout.pieces[Kind::KING.index()], &layout.shared);
+        let (king, terms, shared) = (board.king(us), &layout.pieces[PieceType::KING.index()], &layout.shared);
         let zones = layout.places.zones(us, king);
-        let pawns = |color, zone| (board.men(color, Kind::PAWN) & G::Bits::narrow(zone)).count() as usize;
+        let pawns =
+            |color, zone| (board.pieces(color, PieceType::PAWN) & G::Bitboard::narrow(zone)).count() as usize;
         sink.add(us, terms.square + layout.places.square(us, king), 1);
         sink.add(us, shared.king_file + file_state, 1);
         sink.king_danger(!us, shared.danger_square + layout.places.square(us, king), 1);
@@ -118,15 +121,15 @@ impl<G: Geometry> Evaluator<'_, G> {
         sink.king_danger(!us, shared.danger_storm + pawns(!us, zones.camp).min(RING_STEPS - 1), 1);
     }
 
-    /// The terms of passed pawns that depend on the other men. `escorted` is what `us` attacks, and
+    /// The terms of passed pawns that depend on the other pieces. `escorted` is what `us` attacks, and
     /// `guarded` what the enemy does.
     #[inline(always)]
     pub(super) fn passed_pawns(
         &self,
         us: Color,
-        passed: G::Bits,
-        escorted: G::Bits,
-        guarded: G::Bits,
+        passed: G::Bitboard,
+        escorted: G::Bitboard,
+        guarded: G::Bitboard,
         sink: &mut impl Sink,
     ) {
         if !passed.any() {
@@ -134,24 +137,28 @@ impl<G: Geometry> Evaluator<'_, G> {
         }
         let Evaluator { t, layout, board } = *self;
         let (shared, size, choices) = (&layout.shared, t.size(), board.promotion_choices(t, us));
-        let only_king_defends = !board.officers(!us).any();
+        let only_king_defends = !board.non_pawns(!us).any();
         let mut unstoppable = false;
         for pawn in passed.squares() {
             let rank = size.own_rank(us, pawn) as usize;
-            let stop = G::Bits::of(pawn).shift(t.forward(us));
+            let stop = G::Bitboard::of(pawn).shift(t.forward(us));
             sink.add(us, shared.passed_blocked + rank, (stop & board.occupied()).any().into());
             sink.add(us, shared.passed_free + rank, (!(stop & (board.occupied() | guarded)).any()).into());
             sink.add(us, shared.passed_escorted + rank, (stop & escorted).any().into());
-            let hindered = self.ahead(us, G::Bits::of(pawn)) & (board.side(!us) | (guarded & !escorted));
+            let hindered = self.ahead(us, G::Bitboard::of(pawn)) & (board.side(!us) | (guarded & !escorted));
             sink.add(us, shared.passed_clear_path + rank, (!hindered.any()).into());
-            if choices & layout.best_promotion == 0 {
+            if !(choices & layout.best_promotion).any() {
                 sink.add(
                     us,
-                    rank + if choices == 0 { shared.passed_no_vacancy } else { shared.passed_lesser_vacancy },
+                    rank + if choices.any() {
+                        shared.passed_lesser_vacancy
+                    } else {
+                        shared.passed_no_vacancy
+                    },
                     1,
                 );
             }
-            if only_king_defends && choices != 0 {
+            if only_king_defends && choices.any() && t.has_king() {
                 let steps = usize::from(size.ranks) - 1 - rank;
                 let goal = size.step(pawn, (0, us.sign() * steps as i32)).unwrap_or(pawn);
                 unstoppable |=

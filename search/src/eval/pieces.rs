@@ -1,20 +1,20 @@
 //! The terms about pieces: where they stand and what they reach.
 
 use symchess_core::Color;
-use symchess_core::board::{Bits, Geometry, Kind, MAX_KINDS, Parts};
+use symchess_core::board::{Bitboard, Geometry, Parts, PieceType};
 
 use super::layout::{FILE_STATES, MOBILITY_STEPS, ZONE_STEPS};
 use super::pawns::PawnStructure;
 use super::{Evaluator, Scaling, Sink};
 
 /// What one side attacks.
-pub(super) struct Attacks<B> {
-    pub by_pawns: B,
+pub(super) struct Attacks<G: Geometry> {
+    pub by_pawns: G::Bitboard,
     /// By anything, the king too.
-    pub all: B,
-    pub twice: B,
-    /// By each kind of piece, cheapest first.
-    pub by_kind: [B; MAX_KINDS],
+    pub all: G::Bitboard,
+    pub twice: G::Bitboard,
+    /// By each piece type, cheapest first.
+    pub by_type: G::ByType,
     /// Its pieces at their nominal values.
     pub material: i32,
 }
@@ -26,8 +26,12 @@ impl<G: Geometry> Evaluator<'_, G> {
         let Evaluator { t, layout, board } = *self;
         let mut white = self.pawn_and_king_attacks(Color::White, structure);
         let mut black = self.pawn_and_king_attacks(Color::Black, structure);
-        self.officers(Color::White, &mut white, structure, sink);
-        self.officers(Color::Black, &mut black, structure, sink);
+        self.non_pawns(Color::White, &mut white, structure, sink);
+        self.non_pawns(Color::Black, &mut black, structure, sink);
+        if t.has_drops() {
+            white.material += self.hand(Color::White, sink);
+            black.material += self.hand(Color::Black, sink);
+        }
         self.threats(Color::White, &white, &black, sink);
         self.threats(Color::Black, &black, &white, sink);
         if G::FAIRY {
@@ -36,48 +40,43 @@ impl<G: Geometry> Evaluator<'_, G> {
         }
         self.king_attack(Color::White, &white, &black, sink);
         self.king_attack(Color::Black, &black, &white, sink);
-        let passed = G::Bits::narrow(structure.passed);
+        let passed = G::Bitboard::narrow(structure.passed);
         self.passed_pawns(Color::White, passed & board.side(Color::White), white.all, black.all, sink);
         self.passed_pawns(Color::Black, passed & board.side(Color::Black), black.all, white.all, sink);
         sink.add(board.turn(), layout.shared.tempo, 1);
         for color in Color::BOTH {
             sink.add(color, layout.shared.castling + board.castling_wings(color) as usize, 1);
             if let Some(shift) = t.rules.shift {
-                sink.add(color, layout.shared.shift, board.men(color, shift.unspent).count() as i32);
+                sink.add(color, layout.shared.shift, board.pieces(color, shift.unspent).count() as i32);
             }
         }
         self.scaling([white.material, black.material])
     }
 
     #[inline(always)]
-    fn pawn_and_king_attacks(&self, us: Color, structure: &PawnStructure) -> Attacks<G::Bits> {
-        let by_pawns = G::Bits::narrow(structure.attacks[us.index()]);
+    fn pawn_and_king_attacks(&self, us: Color, structure: &PawnStructure) -> Attacks<G> {
+        let by_pawns = G::Bitboard::narrow(structure.attacks[us.index()]);
         let by_king = self.t.king_attacks(us, self.board.king(us), self.board.occupied());
         let (all, twice) = (by_pawns | by_king, by_pawns & by_king);
-        Attacks { by_pawns, all, twice, by_kind: [G::Bits::EMPTY; _], material: 0 }
+        Attacks { by_pawns, all, twice, by_type: Default::default(), material: 0 }
     }
 
     #[inline(always)]
-    fn officers(
-        &self,
-        us: Color,
-        ours: &mut Attacks<G::Bits>,
-        structure: &PawnStructure,
-        sink: &mut impl Sink,
-    ) {
+    fn non_pawns(&self, us: Color, ours: &mut Attacks<G>, structure: &PawnStructure, sink: &mut impl Sink) {
         let Evaluator { t, layout, board } = *self;
         let (own_king, enemy_king, occupied) = (board.king(us), board.king(!us), board.occupied());
-        let own_pawns = board.men(us, Kind::PAWN);
-        let room = !(G::Bits::narrow(structure.attacks[(!us).index()]) | own_pawns | G::Bits::of(own_king));
-        let outposts = G::Bits::narrow(structure.outposts[us.index()]);
-        let zone = G::Bits::narrow(layout.places.zones(!us, enemy_king).inner);
+        let own_pawns = board.pieces(us, PieceType::PAWN);
+        let room =
+            !(G::Bitboard::narrow(structure.attacks[(!us).index()]) | own_pawns | G::Bitboard::of(own_king));
+        let outposts = G::Bitboard::narrow(structure.outposts[us.index()]);
+        let zone = G::Bitboard::narrow(layout.places.zones(!us, enemy_king).inner);
         let (near_own, near_enemy) = (layout.places.near(us, own_king), layout.places.near(us, enemy_king));
-        let mut bishops = G::Bits::EMPTY;
+        let mut bishops = G::Bitboard::EMPTY;
 
-        for (officer, reached) in layout.officers.iter().zip(&mut ours.by_kind) {
-            let (terms, men) = (&officer.terms, board.men(us, officer.kind));
-            for square in men.squares() {
-                let attacks = t.officer_attacks(us, officer.kind, square, occupied);
+        for (non_pawn, reached) in layout.non_pawns.iter().zip(ours.by_type.as_mut()) {
+            let (terms, pieces) = (&non_pawn.terms, board.pieces(us, non_pawn.piece_type));
+            for square in pieces.squares() {
+                let attacks = t.piece_attacks(us, non_pawn.piece_type, square, occupied);
                 let footing = usize::from(structure.file_states[us.index()][layout.places.file(square)])
                     + FILE_STATES
                         * (usize::from(ours.by_pawns.has(square)) + 2 * usize::from(outposts.has(square)));
@@ -89,16 +88,16 @@ impl<G: Geometry> Evaluator<'_, G> {
                     terms.mobility + ((attacks & room).count() as usize).min(MOBILITY_STEPS - 1),
                 ];
                 let in_zone = ((attacks & zone).count() as usize).min(ZONE_STEPS - 1);
-                sink.officer(us, activity, terms.danger_attacks + in_zone);
+                sink.non_pawn(us, activity, terms.danger_attacks + in_zone);
                 ours.twice |= ours.all & attacks;
                 ours.all |= attacks;
-                ours.material += officer.nominal;
+                ours.material += non_pawn.nominal;
                 *reached |= attacks;
             }
-            if t.parts(officer.kind) == Parts::BISHOP {
-                bishops |= men;
+            if t.parts(non_pawn.piece_type) == Parts::BISHOP {
+                bishops |= pieces;
             } else {
-                sink.add(us, terms.pair, men.several().into());
+                sink.add(us, terms.pair, pieces.several().into());
             }
         }
 

@@ -1,6 +1,6 @@
 //! Where squares lie for the evaluation: in their owner's tables, and relative to a king.
 
-use symchess_core::board::{Bits, Size};
+use symchess_core::board::{Bitboard, Size};
 use symchess_core::{Color, Square};
 
 /// Squares near a king: 0 to 4 files to either side, by 4 ranks behind to 4 ahead.
@@ -75,13 +75,13 @@ impl Places {
         usize::from(self.files[square.index()] % 16)
     }
 
-    /// The entry of a man of `color` in a table by square.
+    /// The entry of a piece of `color` in a table by square.
     #[inline(always)]
     pub fn square(&self, color: Color, square: Square) -> usize {
         self.entries[color.index()][square.index()].into()
     }
 
-    /// For each square, the entry of a man of `color` there in a table relative to `king`.
+    /// For each square, the entry of a piece of `color` there in a table relative to `king`.
     #[inline(always)]
     pub fn near(&self, color: Color, king: Square) -> &BySquare<u8> {
         &self.near[color.index()][king.index()]

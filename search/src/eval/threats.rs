@@ -1,7 +1,7 @@
-//! The terms about what each side threatens: men, squares and the king.
+//! The terms about what each side threatens: pieces, squares and the king.
 
 use symchess_core::Color;
-use symchess_core::board::{Bits, Geometry, Kind};
+use symchess_core::board::{Bitboard, Geometry, PieceType};
 
 use super::layout::{CAMP_STEPS, EXPOSURE_STEPS, RING_STEPS};
 use super::pieces::Attacks;
@@ -12,38 +12,32 @@ const ATTACKING_FORCE: i32 = 700;
 
 /// The entry for a set's size in a table of `steps`, each `width` wide.
 #[inline(always)]
-fn step(squares: impl Bits, width: u32, steps: usize) -> usize {
+fn step(squares: impl Bitboard, width: u32, steps: usize) -> usize {
     ((squares.count() / width) as usize).min(steps - 1)
 }
 
 impl<G: Geometry> Evaluator<'_, G> {
-    /// A threatened man counts against its own side.
+    /// A threatened piece counts against its own side.
     #[inline(always)]
-    pub(super) fn threats(
-        &self,
-        us: Color,
-        ours: &Attacks<G::Bits>,
-        theirs: &Attacks<G::Bits>,
-        sink: &mut impl Sink,
-    ) {
+    pub(super) fn threats(&self, us: Color, ours: &Attacks<G>, theirs: &Attacks<G>, sink: &mut impl Sink) {
         let Evaluator { t, layout, board } = *self;
         let (them, shared) = (!us, &layout.shared);
         let row = 4 * usize::from(board.turn() == us);
         let loose = !theirs.all | (ours.twice & !theirs.twice & !theirs.by_pawns);
-        let targets = board.officers(them) | (board.men(them, Kind::PAWN) & loose);
+        let targets = board.non_pawns(them) | (board.pieces(them, PieceType::PAWN) & loose);
         for square in (targets & ours.all).squares() {
-            let victim = board.kind_at(square).index();
-            let cheaper = ours.by_kind.iter().take(layout.cheaper_kinds[victim]);
-            let outranked = cheaper.fold(G::Bits::EMPTY, |set, &reached| set | reached).has(square);
+            let victim = board.type_at(square).index();
+            let cheaper = ours.by_type.as_ref().iter().take(layout.cheaper_types[victim]);
+            let outranked = cheaper.fold(G::Bitboard::EMPTY, |set, &reached| set | reached).has(square);
             let attacker = usize::from(!ours.by_pawns.has(square)) * (1 + usize::from(!outranked));
             let first = layout.pieces[victim].threatened + row;
             sink.add(them, first + attacker, 1);
             sink.add(them, first + 3, loose.has(square).into());
         }
 
-        let pushes = board.men(us, Kind::PAWN).shift(t.forward(us)) & t.all & !board.occupied();
+        let pushes = board.pieces(us, PieceType::PAWN).shift(t.forward(us)) & t.all & !board.occupied();
         let safe_pushes = pushes & !theirs.by_pawns & (ours.all | !theirs.all);
-        let forked = t.pawn_attack_set(us, safe_pushes) & board.officers(them);
+        let forked = t.pawn_attack_set(us, safe_pushes) & board.non_pawns(them);
         sink.add(us, shared.pawn_push_threat, forked.count() as i32);
         sink.add(us, shared.pawn_mobility, safe_pushes.count() as i32);
         sink.add(us, shared.contested, (ours.all & theirs.all & loose).count() as i32);
@@ -54,8 +48,8 @@ impl<G: Geometry> Evaluator<'_, G> {
     pub(super) fn king_attack(
         &self,
         us: Color,
-        ours: &Attacks<G::Bits>,
-        theirs: &Attacks<G::Bits>,
+        ours: &Attacks<G>,
+        theirs: &Attacks<G>,
         sink: &mut impl Sink,
     ) {
         let Evaluator { t, layout, board } = *self;
@@ -66,7 +60,7 @@ impl<G: Geometry> Evaluator<'_, G> {
         let (them, king, shared) = (!us, board.king(!us), &layout.shared);
         let (ring, camp) = (
             t.king_attacks(them, king, board.occupied()),
-            G::Bits::narrow(layout.places.zones(them, king).camp),
+            G::Bitboard::narrow(layout.places.zones(them, king).camp),
         );
         let only_king_guards = ring & !theirs.twice;
         sink.king_danger(
@@ -82,7 +76,7 @@ impl<G: Geometry> Evaluator<'_, G> {
         );
         sink.king_danger(us, shared.danger_camp_attacks + step(camp & ours.all, 2, CAMP_STEPS), 1);
         sink.king_danger(us, shared.danger_camp_guards + step(camp & theirs.twice, 2, CAMP_STEPS), 1);
-        sink.king_danger(us, shared.danger_defenders + step(camp & board.officers(them), 1, RING_STEPS), 1);
+        sink.king_danger(us, shared.danger_defenders + step(camp & board.non_pawns(them), 1, RING_STEPS), 1);
         sink.king_danger(us, shared.danger_tempo, (board.turn() == us).into());
 
         let lines = t.sightlines(king, board.occupied());
@@ -92,10 +86,10 @@ impl<G: Geometry> Evaluator<'_, G> {
             return;
         }
         let safe = !theirs.all | (only_king_guards & ours.twice);
-        for (officer, &reached) in layout.officers.iter().zip(&ours.by_kind) {
-            let checks = reached & t.attacks_along(them, officer.kind, king, &lines) & !board.side(us);
+        for (non_pawn, &reached) in layout.non_pawns.iter().zip(ours.by_type.as_ref()) {
+            let checks = reached & t.attacks_along(them, non_pawn.piece_type, king, &lines) & !board.side(us);
             let best = usize::from(checks.any()) + (checks & safe).count().min(2) as usize;
-            sink.king_danger(us, officer.terms.danger_checks + best.saturating_sub(1), checks.any().into());
+            sink.king_danger(us, non_pawn.terms.danger_checks + best.saturating_sub(1), checks.any().into());
         }
     }
 }

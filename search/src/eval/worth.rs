@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 
 use symchess_core::Gait;
-use symchess_core::board::{Kind, Movement, Rules, Size};
+use symchess_core::board::{Movement, PieceType, Rules, Size};
 
 use super::mating::MatingPower;
 
@@ -51,21 +51,21 @@ fn mean_hindered_reach(size: Size, movement: &Movement, mode: usize) -> f64 {
 }
 
 /// The mean number of squares that a piece attacks.
-pub fn mean_attacks(rules: &Rules, kind: Kind) -> f64 {
-    let movement = &rules.kinds[kind.index()].movement;
+pub fn mean_attacks(rules: &Rules, piece_type: PieceType) -> f64 {
+    let movement = &rules.piece(piece_type).movement;
     mean_reach(rules.size, &movement.capture) + mean_hindered_reach(rules.size, movement, 1)
 }
 
 /// In centipawns. The curve goes through the usual values of the chess pieces on 8x8.
-pub fn nominal_value(rules: &Rules, kind: Kind) -> i32 {
-    match kind {
-        Kind::PAWN => return 100,
-        Kind::KING => return 0,
+pub fn nominal_value(rules: &Rules, piece_type: PieceType) -> i32 {
+    match piece_type {
+        PieceType::PAWN => return 100,
+        PieceType::KING => return 0,
         _ => {}
     }
-    let movement = &rules.kinds[kind.index()].movement;
+    let movement = &rules.piece(piece_type).movement;
     let moves = mean_reach(rules.size, &movement.quiet) + mean_hindered_reach(rules.size, movement, 0);
-    let mobility = (2.0 * mean_attacks(rules, kind) + moves) / 3.0;
+    let mobility = (2.0 * mean_attacks(rules, piece_type) + moves) / 3.0;
     let colour_bound = MatingPower::new(movement).colour_bound;
     let value = (55.0 + mobility) * mobility * if colour_bound { 0.9 } else { 1.0 };
     (value as i32).clamp(30, 2500)

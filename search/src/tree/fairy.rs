@@ -1,7 +1,7 @@
 //! Playing for the endings that chess lacks, where material is a poor guide to what may be pruned.
 
 use symchess_core::board::{
-    BareKing, Bits, Board, Cpu, Geometry, Kind, MoveSink, Outcome, Tables, Tag, Wanted,
+    BareKing, Bitboard, Board, Cpu, GenType, Geometry, MoveFlags, MoveSink, Outcome, PieceType, Tables, Tier,
 };
 use symchess_core::{Color, Move, Square};
 
@@ -15,34 +15,34 @@ const ODDS_AT_THE_LIMIT: i32 = 600;
 /// A step toward a goal is urgent from this near.
 const NEAR_GOAL: usize = 3;
 
-/// Looks for a move that gives check with the man that makes it, or brings the king to its goal.
+/// Looks for a move that gives check with the piece that makes it, or brings the king to its goal.
 struct FindWin<'a, G: Geometry> {
     t: &'a Tables<G>,
     board: &'a Board<G>,
     /// The enemy king's sightlines, if a check wins.
-    to_king: Option<[G::Bits; 3]>,
-    goal: G::Bits,
+    to_king: Option<[G::Bitboard; 3]>,
+    goal: G::Bitboard,
     found: bool,
 }
 
-impl<G: Geometry> MoveSink<G::Bits> for FindWin<'_, G> {
+impl<G: Geometry> MoveSink<G::Bitboard> for FindWin<'_, G> {
     #[inline(always)]
-    fn piece(&mut self, from: Square, targets: G::Bits, tag: Tag) {
-        let (kind, them) = (self.board.kind_at(from), !self.board.turn());
+    fn piece(&mut self, from: Square, targets: G::Bitboard, flags: MoveFlags) {
+        let (piece_type, them) = (self.board.type_at(from), !self.board.turn());
         let wins = match &self.to_king {
-            _ if kind == Kind::KING => self.goal,
-            Some(lines) => self.t.attacks_along(them, kind, self.board.king(them), lines),
-            None => G::Bits::EMPTY,
+            _ if piece_type == PieceType::KING => self.goal,
+            Some(lines) => self.t.attacks_along(them, piece_type, self.board.king(them), lines),
+            None => G::Bitboard::EMPTY,
         };
-        self.found |= tag == Tag::PLAIN && (targets & wins).any();
+        self.found |= flags == MoveFlags::NORMAL && (targets & wins).any();
     }
 
     #[inline(always)]
-    fn pawns(&mut self, _: i32, targets: G::Bits, tag: Tag) {
+    fn by_step(&mut self, _: i32, targets: G::Bitboard, flags: MoveFlags) {
         let Some(lines) = &self.to_king else { return };
         let (us, king) = (self.board.turn(), self.board.king(!self.board.turn()));
-        self.found |= match Move::new(king, king, tag).promotion() {
-            Some(kind) => (targets & self.t.attacks_along(!us, kind, king, lines)).any(),
+        self.found |= match flags.promotion() {
+            Some(piece_type) => (targets & self.t.attacks_along(!us, piece_type, king, lines)).any(),
             None => self.t.pawn_attack_set(us, targets).has(king),
         };
     }
@@ -81,46 +81,47 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
 
     /// Whether a check would win for `color`, and the goal that its king is next to, unless it has neither.
     #[inline(always)]
-    fn chances(&self, board: &Board<G>, color: Color) -> Option<(bool, G::Bits)> {
+    fn chances(&self, board: &Board<G>, color: Color) -> Option<(bool, G::Bitboard)> {
         let (t, end) = (self.tables, &self.tables.rules.end);
         // A race, or a bare king's last move, may be lost in spite of both.
         let is_bared = || end.bare_king != BareKing::PlaysOn && !board.side(color).several();
-        if !self.has_quiet_wins() || end.goal_reply || is_bared() {
+        // A drop or a region may make a check other than its sightlines say.
+        if !self.has_quiet_wins() || (G::GENERAL && t.tier == Tier::General) || end.goal_reply || is_bared() {
             return None;
         }
         let goal = end.goals[color.index()];
-        let goal = G::Bits::narrow(if goal.kinds >> Kind::KING.0 & 1 == 1 { goal.squares } else { 0 })
+        let goal = G::Bitboard::narrow(if goal.piece_types.has(PieceType::KING) { goal.squares } else { 0 })
             & t.king_attacks(color, board.king(color), board.occupied());
         // A bishop that converts loses the attacks of its shift as it moves.
         let check_wins =
-            board.extra().checks[color.index()] + 1 == end.checks_to_win && t.rules.shift.is_none();
+            board.state().checks[color.index()] + 1 == end.checks_to_win && t.rules.shift.is_none();
         (check_wins || goal.any()).then_some((check_wins, goal))
     }
 
-    fn finds_win(&self, board: &Board<G>, check_wins: bool, goal: G::Bits) -> bool {
+    fn finds_win(&self, board: &Board<G>, check_wins: bool, goal: G::Bitboard) -> bool {
         let (t, us) = (self.tables, board.turn());
         let to_king = check_wins.then(|| t.sightlines(board.king(!us), board.occupied()));
         let mut find = FindWin { t, board, to_king, goal, found: false };
-        let origins = if check_wins { G::Bits::FULL } else { G::Bits::of(board.king(us)) };
-        board.generate(t, Wanted::All, origins, &mut find);
+        let origins = if check_wins { G::Bitboard::FULL } else { G::Bitboard::of(board.king(us)) };
+        board.generate(t, GenType::All, origins, &mut find);
         find.found
     }
 
-    /// Whether `mv` gives a check that counts, or brings a man near its goal.
+    /// Whether `mv` gives a check that counts, or brings a piece near its goal.
     #[inline(always)]
     pub(super) fn is_urgent(&self, board: &Board<G>, mv: Move) -> bool {
         if !self.has_quiet_wins() {
             return false;
         }
-        let (t, us, kind) = (self.tables, board.turn(), board.kind_at(mv.from()));
+        let (t, us, piece_type) = (self.tables, board.turn(), board.moved_type(mv));
         let (king, goal) = (board.king(!us), t.rules.end.goals[us.index()]);
-        let steps = |square| self.shared.weights.layout.fairy.steps_to_goal(us, kind, square);
+        let steps = |square| self.shared.weights.layout.fairy.steps_to_goal(us, piece_type, square);
         let nears = goal.squares.has(mv.to()) || steps(mv.to()) < steps(mv.from()).min(NEAR_GOAL);
-        let attacks = || match kind {
-            Kind::PAWN => t.pawn_attack_set(us, G::Bits::of(mv.to())),
-            _ => t.officer_attacks(us, kind, mv.to(), board.occupied()),
+        let attacks = || match piece_type {
+            PieceType::PAWN => t.pawn_attack_set(us, G::Bitboard::of(mv.to())),
+            _ => t.piece_attacks(us, piece_type, mv.to(), board.occupied()),
         };
-        (nears && goal.kinds >> kind.0 & 1 == 1) || (t.rules.end.checks_to_win > 0 && attacks().has(king))
+        (nears && goal.piece_types.has(piece_type)) || (t.rules.end.checks_to_win > 0 && attacks().has(king))
     }
 
     /// Whether a score that another path found may still hold under this path's count.

@@ -31,7 +31,13 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
     }
 
     #[inline(always)]
-    pub(super) fn learn_from_cutoff(&mut self, node: &Node<G>, mv: Move, tried: &[Move], threats: G::Bits) {
+    pub(super) fn learn_from_cutoff(
+        &mut self,
+        node: &Node<G>,
+        mv: Move,
+        tried: &[Move],
+        threats: G::Bitboard,
+    ) {
         let (board, earlier) = (node.board, self.earlier(node.ply));
         let (bonus, quiet) = (self.history_bonus(node.depth), !is_noisy(board, mv));
         let frame = self.frame(node.ply);

@@ -11,7 +11,7 @@ use std::collections::TryReserveError;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
-use symchess_core::board::{Bits, Board, Cpu, Ending, Geometry, Kind, Past, Tables};
+use symchess_core::board::{Bitboard, Board, Cpu, Ending, Geometry, Past, PieceType, Tables, Visit};
 use symchess_core::{Color, Game, Move};
 
 use crate::correction::CorrectionHistory;
@@ -20,6 +20,7 @@ use crate::host::Stopwatch;
 use crate::memory::filled;
 use crate::ordering::{MoveScorer, MoveStack};
 use crate::parameters::Parameters;
+use crate::path::Path;
 use crate::picker::MovePicker;
 use crate::score::{LARGEST_EVAL, MATE, MAX_PLY};
 use crate::scratch::Scratch;
@@ -108,9 +109,10 @@ pub struct Worker<'a, G: Geometry, C> {
     parameters: Parameters,
     is_main: bool,
     frames: [Frame; PADDING + MAX_PLY + 3],
-    /// The keys of the game's positions and then the path's, up to the current node's parent.
-    keys: Vec<u64>,
-    /// No repetition reaches back past a null move, which this is the place of in `keys`.
+    path: Path,
+    /// The game's positions and then the path's, up to the current node's parent.
+    visits: Vec<Visit>,
+    /// No repetition reaches back past a null move, which this is the place of in `visits`.
     last_null: usize,
     root_depth: i32,
     deepest_ply: usize,
@@ -145,8 +147,8 @@ impl<'a, G: Geometry, C: Cpu> Worker<'a, G, C> {
             excluded: Move::NONE,
             cutoffs: 0,
         };
-        let earlier = shared.game.earlier_keys();
-        let reversible = usize::from(shared.game.position().board().clock()).min(earlier.len());
+        let (position, earlier) = (shared.game.position(), shared.game.visits());
+        let reversible = position.board().reversible_plies(position.variant().tables()).min(earlier.len());
         let share = |nodes: u64| nodes / shared.threads + if is_main { nodes % shared.threads } else { 0 };
         Worker {
             cpu,
@@ -156,7 +158,8 @@ impl<'a, G: Geometry, C: Cpu> Worker<'a, G, C> {
             parameters: shared.parameters,
             is_main,
             frames: [frame; _],
-            keys: earlier[earlier.len() - reversible..].to_vec(),
+            path: Path::new(),
+            visits: earlier[earlier.len() - reversible..].to_vec(),
             last_null: 0,
             root_depth: 0,
             deepest_ply: 0,
@@ -232,17 +235,17 @@ impl<'a, G: Geometry, C: Cpu> Worker<'a, G, C> {
         let (piece_to, gain) = (self.data.history.piece_to(child, mv), self.shared.see.gain(child, mv));
         let frame = self.frame(ply);
         (frame.piece_to, frame.from_to, frame.gain) = (piece_to, from_to, gain);
-        self.keys.push(child.hash());
-        child.play(self.tables, mv);
+        self.visits.push(child.visit());
+        self.path.play(self.tables, child, mv, ply);
     }
 
     #[inline(always)]
     fn unmake_move(&mut self) {
-        self.keys.pop();
+        self.visits.pop();
     }
 
     #[inline(always)]
-    fn next_move(&mut self, picker: &mut MovePicker<G::Bits>, board: &Board<G>) -> Option<Move> {
+    fn next_move(&mut self, picker: &mut MovePicker<G::Bitboard>, board: &Board<G>) -> Option<Move> {
         self.cpu.run(
             #[inline(always)]
             || {
@@ -264,15 +267,23 @@ impl<'a, G: Geometry, C: Cpu> Worker<'a, G, C> {
 
     /// The evaluation for the side to move, as the table stores it.
     #[inline(always)]
-    fn raw_eval(&mut self, board: &Board<G>) -> i32 {
-        board.turn().sign() * self.data.scratch.evaluate(self.cpu, self.tables, self.shared.weights, board)
+    fn raw_eval(&mut self, board: &Board<G>, ply: usize) -> i32 {
+        board.turn().sign()
+            * self.data.scratch.evaluate(
+                self.cpu,
+                self.tables,
+                self.shared.weights,
+                board,
+                &mut self.path,
+                ply,
+            )
     }
 
     #[inline(always)]
-    fn known_or_raw_eval(&mut self, board: &Board<G>, entry: Option<Entry>) -> i32 {
+    fn known_or_raw_eval(&mut self, board: &Board<G>, entry: Option<Entry>, ply: usize) -> i32 {
         match entry {
             Some(entry) if entry.eval != NO_EVAL => entry.eval,
-            _ => self.raw_eval(board),
+            _ => self.raw_eval(board, ply),
         }
     }
 
@@ -280,7 +291,7 @@ impl<'a, G: Geometry, C: Cpu> Worker<'a, G, C> {
     #[inline(always)]
     fn corrected(&self, board: &Board<G>, raw: i32, ply: usize) -> i32 {
         let raw = self.near_the_limit(board, raw);
-        if !board.all_of(Kind::PAWN).any() {
+        if !board.all_of(PieceType::PAWN).any() {
             return raw;
         }
         let span = 2 * i32::from(self.tables.rules.clock_limit);
@@ -298,7 +309,7 @@ impl<'a, G: Geometry, C: Cpu> Worker<'a, G, C> {
     /// The score, if the rules have ended the game here, the path has gone in a circle, or a table knows it.
     #[inline(always)]
     fn terminal_score(&self, board: &Board<G>, ply: usize) -> Option<i32> {
-        let past = Past { keys: &self.keys[self.last_null..], searched: ply };
+        let past = Past { visits: &self.visits[self.last_null..], searched: ply };
         // Pruning hides stalemates, and with a bare king they decide the game.
         let bare_king = !board.side(board.turn()).several();
         let ending = board.ending(

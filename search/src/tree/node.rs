@@ -79,7 +79,7 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
             return score;
         }
         if ply >= MAX_PLY {
-            return self.raw_eval(board);
+            return self.raw_eval(board, ply);
         }
         if !PV && let Some(score) = self.win_at_once(board, ply) {
             return score;
@@ -106,7 +106,7 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
             _ if board.in_check() => (NO_EVAL, NO_EVAL),
             _ if singular => (NO_EVAL, self.frame(ply).eval),
             _ => {
-                let raw = self.known_or_raw_eval(board, entry);
+                let raw = self.known_or_raw_eval(board, entry, ply);
                 (raw, self.corrected(board, raw, ply))
             }
         };

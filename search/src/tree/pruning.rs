@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use symchess_core::Move;
-use symchess_core::board::{Bits, Board, Cpu, Geometry};
+use symchess_core::board::{Bitboard, Board, Cpu, Geometry};
 
 use super::node::{Node, Window};
 use super::{NO_EVAL, Worker};
@@ -70,21 +70,21 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
         let Node { board, depth, ply, window: Window { beta, expect_cut, .. }, .. } = *node;
         let follows_null = self.before(ply, 1).piece_to == 0;
         // With few pieces, or against a bare king, having to move is often the whole story.
-        let officers = board.officers(board.turn());
-        let may_pass = (officers.several()
-            || (officers.any() && depth <= self.parameters.null_move_lone_piece_max_depth))
+        let non_pawns = board.non_pawns(board.turn());
+        let may_pass = (non_pawns.several()
+            || (non_pawns.any() && depth <= self.parameters.null_move_lone_piece_max_depth))
             && board.side(!board.turn()).several()
             && !self.is_zugzwang_common();
         if depth < self.parameters.null_move_min_depth || follows_null || !may_pass || !self.count_node() {
             return None;
         }
         let mut child = *board;
-        child.play_null(self.tables);
+        self.path.play_null(self.tables, &mut child, ply);
         self.shared.tt.prefetch(child.hash());
         let frame = self.frame(ply);
         (frame.piece_to, frame.from_to, frame.gain) = (0, 0, 0);
-        self.keys.push(board.hash());
-        let outer_null = std::mem::replace(&mut self.last_null, self.keys.len());
+        self.visits.push(board.visit());
+        let outer_null = std::mem::replace(&mut self.last_null, self.visits.len());
         let p = &self.parameters;
         let reduction = p.null_move_reduction
             + depth / p.null_move_depth_divisor
@@ -162,7 +162,7 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
         quiet: bool,
         history: i32,
         move_count: usize,
-        picker: &mut MovePicker<G::Bits>,
+        picker: &mut MovePicker<G::Bitboard>,
     ) -> bool {
         let Node { board, depth, eval, window: Window { alpha, .. }, .. } = *node;
         if !self.may_prune_moves(board) || self.is_urgent(board, mv) {

@@ -1,15 +1,15 @@
 //! Quiescence search: playing out the captures, so that only calm positions are evaluated.
 
 use symchess_core::Move;
-use symchess_core::board::{Bits, Board, Cpu, Geometry};
+use symchess_core::board::{Bitboard, Board, Cpu, Geometry};
 
 use super::{NO_EVAL, Worker};
 use crate::picker::{MovePicker, is_noisy};
 use crate::score::{INFINITE, MAX_PLY, WON};
 use crate::tt::{Bound, Entry};
 
-/// With no more men than this, one capture can change what kind of ending it is.
-const FEW_MEN: u32 = 12;
+/// With no more pieces than this, one capture can change what kind of ending it is.
+const FEW_PIECES: u32 = 12;
 
 impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
     #[inline(always)]
@@ -29,7 +29,7 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
     #[inline(always)]
     fn best_after_loss(&self, board: &Board<G>, ply: usize) -> Option<i32> {
         let (last, p) = (self.before(ply, 1), &self.parameters);
-        (last.gain > 0 && last.eval != NO_EVAL && !board.in_check() && board.occupied().count() > FEW_MEN)
+        (last.gain > 0 && last.eval != NO_EVAL && !board.in_check() && board.occupied().count() > FEW_PIECES)
             .then(|| p.lazy_eval_margin - last.eval - last.gain * p.lazy_eval_loss_share / 128)
     }
 
@@ -41,7 +41,7 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
             return score;
         }
         if ply >= MAX_PLY {
-            return self.raw_eval(board);
+            return self.raw_eval(board, ply);
         }
         if let Some(score) = self.win_at_once(board, ply) {
             return score;
@@ -58,7 +58,7 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
             Entry { mv: Move::NONE, score, eval: NO_EVAL, depth: 0, bound: Bound::Upper, was_pv };
         self.frame(ply).eval = NO_EVAL;
         if !in_check && hopeless.is_none() {
-            result.eval = self.known_or_raw_eval(board, known);
+            result.eval = self.known_or_raw_eval(board, known, ply);
             let eval = self.corrected(board, result.eval, ply);
             self.frame(ply).eval = eval;
             result.score = known

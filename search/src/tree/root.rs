@@ -28,7 +28,7 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
         let mut moves = self.root_moves(&board);
         let limits = self.shared.limits;
         let wanted = limits.lines.max(1).min(moves.len());
-        let eval = self.raw_eval(&board);
+        let eval = self.raw_eval(&board, 0);
         self.frame(0).eval = if board.in_check() { NO_EVAL } else { eval };
         // A win in n moves needs 2n plies, and pruning may hide it for some more.
         let mate_depth = limits.mate.map(|moves| moves.saturating_mul(4).saturating_add(12));

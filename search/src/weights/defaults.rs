@@ -1,6 +1,6 @@
 //! Weights that need no games.
 
-use symchess_core::board::{Kind, Rules};
+use symchess_core::board::{Outcome, PieceType, Rules};
 
 use crate::eval::fairy_layout::CHECK_STAGES;
 use crate::eval::layout::{DISTANCES, Layout, PASSER_STAGES, Term};
@@ -15,34 +15,48 @@ fn each_weight(layout: &Layout, weight: impl Fn(&Term, i32) -> [i32; 2]) -> Vec<
 
 pub fn material(layout: &Layout) -> Vec<[i32; 2]> {
     each_weight(layout, |term, _| match term.piece {
-        Some(kind) if term.name == "material" => [layout.nominal[kind.index()]; 2],
+        Some(piece_type) if ["material", "in_hand"].contains(&&*term.name) => {
+            [layout.nominal[piece_type.index()]; 2]
+        }
         _ => [0, 0],
     })
 }
 
 pub fn rules_of_thumb(rules: &Rules, layout: &Layout) -> Vec<[i32; 2]> {
+    // Where the side that runs out of pieces wins, each piece is a burden, and only a choice of moves helps.
+    if !rules.royals().any() && rules.stalemate == Outcome::Loss {
+        return each_weight(layout, |term, entry| match (term.piece, term.name.as_str()) {
+            (_, "material" | "in_hand") => [-20, -60],
+            (Some(piece_type), "mobility") => piece_weight(rules, piece_type, 0, "mobility", entry),
+            _ => [0, 0],
+        });
+    }
     each_weight(layout, |term, entry| match term.piece {
-        Some(kind) => piece_weight(rules, kind, layout.nominal[kind.index()], &term.name, entry),
+        Some(piece_type) => {
+            piece_weight(rules, piece_type, layout.nominal[piece_type.index()], &term.name, entry)
+        }
         None => shared_weight(rules, layout, &term.name, entry),
     })
 }
 
-fn piece_weight(rules: &Rules, kind: Kind, value: i32, term: &str, entry: i32) -> [i32; 2] {
+fn piece_weight(rules: &Rules, piece_type: PieceType, value: i32, term: &str, entry: i32) -> [i32; 2] {
     let slides_on_files =
-        rules.kinds[kind.index()].movement.capture.get(&(0, 1)).is_some_and(|&range| range > 1);
+        rules.piece(piece_type).movement.capture.get(&(0, 1)).is_some_and(|&range| range > 1);
     match term {
-        "material" if kind == Kind::PAWN => [85, 115],
+        // A piece in hand can go anywhere.
+        "in_hand" => [value + 40; 2],
+        "material" if piece_type == PieceType::PAWN => [85, 115],
         "material" => [value, value + value / 10],
         // In a race, the kings do not hide, and the sides may run the same way.
         "square" if !rules.checks_allowed && rules.end.has_goal() => [0, 0],
-        "square" => square_weight(rules, kind, value, entry),
+        "square" => square_weight(rules, piece_type, value, entry),
         "mobility" => {
-            let usual = mean_attacks(rules, kind).max(2.0);
+            let usual = mean_attacks(rules, piece_type).max(2.0);
             // Each further square is worth less than the last.
             let gain = 70.0 * (f64::from(entry) - usual) / (f64::from(entry) + usual + 2.0);
             [gain as i32, (1.2 * gain) as i32]
         }
-        "near_own_king" if kind == Kind::PAWN => match (entry % 5, entry / 5 - 4) {
+        "near_own_king" if piece_type == PieceType::PAWN => match (entry % 5, entry / 5 - 4) {
             (0 | 1, 1) => [20, 5],
             (0 | 1, 2) => [10, 0],
             _ => [0, 0],
@@ -52,22 +66,22 @@ fn piece_weight(rules: &Rules, kind: Kind, value: i32, term: &str, entry: i32) -
         "danger_attacks" => [value / 40 - 8 + 15 * entry.min(1) + 10 * entry, value / 40 + 8 * entry],
         "danger_checks" => [[15, 70, 100][entry as usize]; 2],
         "threatened" => {
-            let danger = if kind == Kind::PAWN { [0, 2, 2, 10] } else { [35, 25, 4, 15] };
+            let danger = if piece_type == PieceType::PAWN { [0, 2, 2, 10] } else { [35, 25, 4, 15] };
             [-danger[entry as usize % 4] * (1 + entry / 4); 2]
         }
         _ => [0, 0],
     }
 }
 
-fn square_weight(rules: &Rules, kind: Kind, value: i32, entry: i32) -> [i32; 2] {
+fn square_weight(rules: &Rules, piece_type: PieceType, value: i32, entry: i32) -> [i32; 2] {
     let (width, last_rank) = (half_files(rules.size) as i32, i32::from(rules.size.ranks) - 1);
     let (from_edge, rank) = (entry % width, entry / width);
     // Each runs from -10 at the edge to 10 in the middle.
     let across = 20 * from_edge / (width - 1) - 10;
     let along = 20 * rank.min(last_rank - rank) / (last_rank / 2) - 10;
-    match kind {
-        Kind::PAWN => [across.max(0) * (rank - 1).clamp(0, 2), 3 * (rank - 2)],
-        Kind::KING => [20 - 2 * across.max(-4) - 25 * rank.min(4), 2 * (across + along)],
+    match piece_type {
+        PieceType::PAWN => [across.max(0) * (rank - 1).clamp(0, 2), 3 * (rank - 2)],
+        PieceType::KING => [20 - 2 * across.max(-4) - 25 * rank.min(4), 2 * (across + along)],
         _ if value < 450 => [across + along - if rank == 0 { 10 } else { 0 }, across + along],
         _ => [across / 2, (across + along) / 2],
     }
@@ -75,7 +89,8 @@ fn square_weight(rules: &Rules, kind: Kind, value: i32, entry: i32) -> [i32; 2] 
 
 fn shared_weight(rules: &Rules, layout: &Layout, term: &str, entry: i32) -> [i32; 2] {
     // For a table by rank: what a passed pawn there is worth, by the ranks still to go and the prize.
-    let prize = rules.promotion.pieces.iter().map(|kind| layout.nominal[kind.index()]).max().unwrap_or(0);
+    let prize =
+        rules.promotion.pieces.iter().map(|piece_type| layout.nominal[piece_type.index()]).max().unwrap_or(0);
     let to_go = (i32::from(rules.size.ranks) - i32::from(rules.promotion.zone) - entry).clamp(1, 5);
     let passer = [110, 65, 35, 18, 8][to_go as usize - 1] * (prize.min(1000) + 300) / 1300;
     let (nearness, distance) =

@@ -123,7 +123,7 @@ impl Weights {
         let pieces: Vec<String> = self
             .variant
             .pieces()
-            .skip(1)
+            .filter(|piece| !piece.is_king)
             .map(|piece| format!("{} = \"{}\"", piece.letter, piece.moves))
             .collect();
         format!(
@@ -194,8 +194,11 @@ pub fn misfit(
     if board != [variant.files(), variant.ranks()] {
         return Some(Misfit::Board(board));
     }
-    let ours: BTreeMap<char, Option<Movement>> =
-        variant.pieces().skip(1).map(|piece| (piece.letter, Movement::parse(piece.moves).ok())).collect();
+    let ours: BTreeMap<char, Option<Movement>> = variant
+        .pieces()
+        .filter(|piece| !piece.is_king)
+        .map(|piece| (piece.letter, Movement::parse(piece.moves).ok()))
+        .collect();
     ours.keys()
         .chain(theirs.keys())
         .find(|letter| theirs.get(letter) != ours.get(letter))

@@ -3,7 +3,7 @@
 use std::sync::{LazyLock, OnceLock};
 
 use symchess_core::Variant;
-use symchess_core::board::{Kind, Size};
+use symchess_core::board::{PieceType, Size, Tier};
 
 use super::Weights;
 use crate::eval::layout::{Shape, Term};
@@ -62,8 +62,8 @@ pub fn shipped(variant: &Variant, owners: &[Owner]) -> Option<Vec<Weights>> {
     if let Some(owner) = nearest.into_iter().chain(owners).find(is_own) {
         return Some(owner.read(variant)?.into_iter().map(|own| own.made_for(variant.name())).collect());
     }
-    // Nothing that was learnt in a game of mates carries over to a race.
-    let parents = nearest.filter(|_| variant.rules().checks_allowed)?.sets()?;
+    // Nothing that was learnt in a game of mates carries over to a race, or to a game without kings.
+    let parents = nearest.filter(|_| variant.rules().checks_allowed && variant.has_king())?.sets()?;
     Some(parents.iter().map(|parent| adapt(parent, variant)).collect())
 }
 
@@ -73,14 +73,18 @@ fn adapt(parent: &Weights, variant: &Variant) -> Weights {
     let child = Weights::untuned(variant);
     let (old_rules, new_rules) = (parent.variant.rules(), variant.rules());
     let (old_values, mut values) = (parent.values(), child.values());
-    let same_piece = |kind: Kind| {
-        let piece = &new_rules.kinds[kind.index()];
-        old_rules.kinds.iter().position(|old| old.movement == piece.movement).map(|index| Kind(index as u8))
+    let same_piece = |piece_type: PieceType| {
+        let piece = new_rules.piece(piece_type);
+        old_rules
+            .piece_types
+            .iter()
+            .position(|old| old.movement == piece.movement)
+            .map(|index| PieceType(index as u8))
     };
     for term in &child.layout.terms {
         let piece = match term.piece {
-            Some(kind) if kind <= Kind::KING => Some(Some(kind)),
-            Some(kind) => same_piece(kind).filter(|&old| old > Kind::KING).map(Some),
+            Some(piece_type) if piece_type <= PieceType::KING => Some(Some(piece_type)),
+            Some(piece_type) => same_piece(piece_type).filter(|&old| old > PieceType::KING).map(Some),
             None => Some(None),
         };
         let source = piece.and_then(|piece| {
@@ -92,10 +96,12 @@ fn adapt(parent: &Weights, variant: &Variant) -> Weights {
                     old_values[source.range.start + stretch(term, entry, new_rules.size, old_rules.size)];
             }
         }
-        if let Some(kind) = term.piece.filter(|&kind| kind > Kind::KING && term.name == "material") {
-            let nominal = child.layout.nominal[kind.index()];
+        if let Some(piece_type) =
+            term.piece.filter(|&piece_type| piece_type > PieceType::KING && term.name == "material")
+        {
+            let nominal = child.layout.nominal[piece_type.index()];
             let nearest = || {
-                old_rules.officers().min_by_key(|old| (parent.layout.nominal[old.index()] - nominal).abs())
+                old_rules.non_pawns().min_by_key(|old| (parent.layout.nominal[old.index()] - nominal).abs())
             };
             if let Some(model) = piece.flatten().or_else(nearest) {
                 let tuned = old_values[parent.layout.pieces[model.index()].material];
@@ -110,13 +116,14 @@ fn adapt(parent: &Weights, variant: &Variant) -> Weights {
 /// Whether a term means to `child` what it meant to a parent with the king and pawns of chess.
 fn carries_over(child: &Weights, term: &Term) -> bool {
     let (rules, name) = (child.variant.rules(), term.name.as_str());
-    let prize = rules.promotion.pieces.iter().map(|kind| child.layout.nominal[kind.index()]).max();
+    let prize =
+        rules.promotion.pieces.iter().map(|piece_type| child.layout.nominal[piece_type.index()]).max();
     let promotes_otherwise =
         rules.has_other_pawns || !rules.promotion.is_by_rank || prize < Some(LEAST_PRIZE);
     let is_about_promotion = name.starts_with("passed")
         || name == "unstoppable"
-        || (term.piece == Some(Kind::PAWN) && name == "square");
-    !(rules.is_fairy && promotes_otherwise && is_about_promotion)
+        || (term.piece == Some(PieceType::PAWN) && name == "square");
+    !(rules.tier() != Tier::Orthodox && promotes_otherwise && is_about_promotion)
 }
 
 /// The entry of the old board's table that corresponds to `entry` of the new one.

@@ -10,13 +10,13 @@ use std::sync::Arc;
 
 pub use file::WeightsError;
 pub use network_file::NetworkError;
-use symchess_core::board::Kind;
+use symchess_core::board::PieceType;
 use symchess_core::{Position, Variant};
 
 use crate::eval::layout::Layout;
 use crate::eval::trace::Trace;
-use crate::eval::{Evaluator, MOST_TERMS, Pair};
-use crate::network::{Layers, Network};
+use crate::eval::{Evaluator, MAX_TERMS, Pair};
+use crate::nnue::{Layers, Network};
 use crate::see::See;
 use crate::tables::EndgameTables;
 
@@ -29,7 +29,7 @@ const LARGEST_WEIGHT: i32 = 10_000;
 pub struct Weights {
     variant: Variant,
     pub(crate) layout: Arc<Layout>,
-    pub(crate) pairs: Arc<[Pair; MOST_TERMS]>,
+    pub(crate) pairs: Arc<[Pair; MAX_TERMS]>,
     pub(crate) network: Option<Arc<Network>>,
     tables: Option<Arc<dyn EndgameTables>>,
     recipe: String,
@@ -39,7 +39,7 @@ pub struct Weights {
 
 impl Weights {
     pub(crate) fn new(variant: &Variant, layout: Arc<Layout>, values: &[[i32; 2]], recipe: &str) -> Weights {
-        let mut pairs = [Pair::default(); MOST_TERMS];
+        let mut pairs = [Pair::default(); MAX_TERMS];
         for (pair, value) in pairs[..layout.len()].iter_mut().zip(values) {
             *pair = Pair::new(value.map(|weight| weight.clamp(-LARGEST_WEIGHT, LARGEST_WEIGHT)));
         }
@@ -155,20 +155,20 @@ impl Weights {
     pub fn piece_value(&self, letter: char) -> Option<i32> {
         self.variant
             .rules()
-            .kind_of(letter)
-            .filter(|&kind| kind != Kind::KING)
-            .map(|kind| self.kind_value(kind))
+            .type_of(letter)
+            .filter(|&piece_type| piece_type != PieceType::KING)
+            .map(|piece_type| self.type_value(piece_type))
     }
 
-    fn kind_value(&self, kind: Kind) -> i32 {
-        self.pairs[self.layout.pieces[kind.index()].material].split().iter().sum::<i32>() / 2
+    fn type_value(&self, piece_type: PieceType) -> i32 {
+        self.pairs[self.layout.pieces[piece_type.index()].material].split().iter().sum::<i32>() / 2
     }
 
     pub(crate) fn see(&self) -> See {
-        let kinds = self.variant.rules().kinds.len();
-        let value = |index| match Kind(index as u8) {
-            kind if kind == Kind::KING || index >= kinds => 0,
-            kind => self.kind_value(kind).max(10),
+        let piece_types = self.variant.rules().piece_types.len();
+        let value = |index| match PieceType(index as u8) {
+            piece_type if piece_type == PieceType::KING || index >= piece_types => 0,
+            piece_type => self.type_value(piece_type).max(10),
         };
         See::new(&self.variant, std::array::from_fn(value))
     }
@@ -218,7 +218,7 @@ impl Weights {
         self.layout.terms.iter().filter(|term| term.is_danger()).flat_map(|term| term.range.clone())
     }
 
-    /// Each piece's material term, with its tables of which exactly one entry applies to each man.
+    /// Each piece's material term, with its tables of which exactly one entry applies to each piece.
     /// A constant can move from such a table to the material and change no evaluation.
     pub fn material_terms(&self) -> Vec<(usize, Vec<Range<usize>>)> {
         const ONE_EACH: [&str; 5] = ["square", "near_own_king", "near_enemy_king", "mobility", "footing"];

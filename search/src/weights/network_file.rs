@@ -7,13 +7,13 @@ use std::sync::Arc;
 use safetensors::tensor::{Dtype, SafeTensors, TensorView};
 use serde::Deserialize;
 use symchess_core::Variant;
-use symchess_core::board::{Kind, Rules};
+use symchess_core::board::{PieceType, Rules};
 use symchess_core::text::quote;
 
 use super::file::{FORMAT, full_name, misfit, movements};
 use super::{LARGEST_WEIGHT, Weights};
 use crate::eval::layout::Layout;
-use crate::network::{LANES, Layers, MOST_UNITS, Row, Shape};
+use crate::nnue::{LANES, Layers, MAX_HIDDEN_SIZE, Row, Shape};
 
 /// The header has one key, since safetensors writes several in any order.
 const HEADER: &str = "symchess";
@@ -51,13 +51,13 @@ struct Hidden {
     rows: Range<usize>,
 }
 
-fn man_name(rules: &Rules, kind: Kind) -> String {
-    let mark = match (rules.must_shift(kind), rules.can_shift(kind)) {
+fn tensor_name(rules: &Rules, piece_type: PieceType) -> String {
+    let mark = match (rules.must_shift(piece_type), rules.can_shift(piece_type)) {
         (true, _) => "!",
         (_, true) => "~",
         _ => "",
     };
-    format!("men.{}{mark}", rules.letter(kind))
+    format!("men.{}{mark}", rules.letter(piece_type))
 }
 
 fn hidden_tensors(rules: &Rules, layout: &Layout) -> Vec<Hidden> {
@@ -67,8 +67,8 @@ fn hidden_tensors(rules: &Rules, layout: &Layout) -> Vec<Hidden> {
         axes: axes.into(),
         rows: first..first + axes.iter().product::<usize>(),
     };
-    let men = (0..shape.kinds).map(|kind| {
-        tensor(man_name(rules, Kind(kind as u8)), &[2, shape.squares], shape.man(kind, false, 0))
+    let pieces = rules.types().map(|piece_type| {
+        tensor(tensor_name(rules, piece_type), &[2, shape.squares], shape.piece(piece_type.index(), false, 0))
     });
     let terms = layout.terms.iter().map(|term| {
         tensor(
@@ -78,7 +78,7 @@ fn hidden_tensors(rules: &Rules, layout: &Layout) -> Vec<Hidden> {
         )
     });
     let fixed = [tensor(OUTPUT.into(), &[2, 2], Shape::output(0, 0)), tensor(BIAS.into(), &[], Shape::BIAS)];
-    fixed.into_iter().chain(men).chain(terms).collect()
+    fixed.into_iter().chain(pieces).chain(terms).collect()
 }
 
 fn read_header(variant: &Variant, text: Option<&String>) -> Result<Header, String> {
@@ -117,9 +117,9 @@ impl Tensors<'_> {
 
     fn units(&self) -> Result<usize, String> {
         match self.0.get(BIAS).map(TensorView::shape) {
-            Some(&[units]) if (1..=MOST_UNITS).contains(&units) && units % LANES == 0 => Ok(units),
+            Some(&[units]) if (1..=MAX_HIDDEN_SIZE).contains(&units) && units % LANES == 0 => Ok(units),
             Some(shape) => Err(format!(
-                "the tensor {BIAS} has shape {shape:?}, but a network has {LANES} to {MOST_UNITS} hidden units, \
+                "the tensor {BIAS} has shape {shape:?}, but a network has {LANES} to {MAX_HIDDEN_SIZE} hidden units, \
                  in steps of {LANES}"
             )),
             None => Err(format!("it has no tensor {BIAS}")),
@@ -143,8 +143,8 @@ impl Tensors<'_> {
     fn rows(&mut self, rules: &Rules, layout: &Layout) -> Result<Vec<Row<i16>>, String> {
         let (blocks, shape) = (self.units()? / LANES, Shape::new(rules, layout));
         // A variant may have gained or lost the shift, and then a bishop is just a bishop.
-        let shifters = rules.officers().filter(|&kind| rules.can_shift(kind));
-        let shifters: Vec<String> = shifters.map(|kind| man_name(rules, kind)).collect();
+        let shifters = rules.non_pawns().filter(|&piece_type| rules.can_shift(piece_type));
+        let shifters: Vec<String> = shifters.map(|piece_type| tensor_name(rules, piece_type)).collect();
         self.0.retain(|name, _| !["men.B~", "men.B!"].contains(&name.as_str()) || shifters.contains(name));
         if let Some(spent) = self.0.get("men.B").cloned() {
             for name in shifters {

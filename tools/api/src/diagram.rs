@@ -1,7 +1,7 @@
 //! Where each piece of a variant can go, as a small grid.
 
 use serde::Serialize;
-use symchess_core::{Direction, Gait, PawnRules, PieceType, Variant};
+use symchess_core::{Direction, Gait, PawnRules, PieceInfo, Variant};
 
 pub const LEGEND: &str = "* moves and captures   o only moves   x only captures   s shifts once   1 only as its first move\nA line that reaches the edge of its grid goes on.";
 
@@ -78,7 +78,7 @@ fn directions_grid(
 }
 
 /// A grid for each gait that the piece has.
-fn piece_grids(variant: &Variant, piece: PieceType) -> Vec<(&'static str, Grid)> {
+fn piece_grids(variant: &Variant, piece: PieceInfo) -> Vec<(&'static str, Grid)> {
     let shifts = [(0, 1), (0, -1), (1, 0), (-1, 0)].into_iter().filter(|_| piece.has_shift);
     let mut marks: Vec<_> = shifts
         .map(|step| (step, 's'))

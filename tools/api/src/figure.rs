@@ -1,12 +1,12 @@
 //! The picture that stands for a piece. It follows the piece's moves, so that a user's own pieces have one.
 
-use symchess_core::{Direction, Gait, PieceType};
+use symchess_core::{Direction, Gait, PieceInfo};
 
 /// Pictures that a piece gets by its name.
 const NAMED: [&str; 6] = ["wizard", "champion", "lion", "centaur", "elephant", "khon"];
 
 /// The names of one picture, or of two for a piece that joins the moves of both.
-pub fn figure(piece: &PieceType) -> Vec<&'static str> {
+pub fn figure(piece: &PieceInfo) -> Vec<&'static str> {
     let ways = piece.directions();
     let shape =
         |way: &Direction| (way.step.0.abs().max(way.step.1.abs()), way.step.0.abs().min(way.step.1.abs()));
@@ -47,6 +47,6 @@ pub fn figure(piece: &PieceType) -> Vec<&'static str> {
 }
 
 /// Whether the picture says all: the piece has the letter and the moves that it has in chess.
-pub fn is_orthodox(piece: &PieceType) -> bool {
+pub fn is_orthodox(piece: &PieceInfo) -> bool {
     "KQRBN".contains(piece.letter) && piece.moves.chars().eq([piece.letter])
 }

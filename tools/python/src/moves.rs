@@ -8,7 +8,7 @@ use symchess_core::{self as core, Position, Square, Variant};
 use crate::errors::{Checked, IllegalMoveError, InvalidMoveError, bad_move};
 use crate::squares::{Place, letter_of, piece_type_of};
 
-/// Two squares and any promotion, as UCI writes a move.
+/// Two squares and any promotion, as UCI writes a move. A drop has its target twice, and the piece.
 #[pyclass(module = "symchess", frozen, eq, hash, from_py_object)]
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Move {
@@ -21,6 +21,10 @@ pub struct Move {
 impl Move {
     pub fn at(variant: &Variant, (from, to, letter): (Square, Square, Option<char>)) -> Move {
         Move { from: Place::of(variant, from), to: Place::of(variant, to), letter }
+    }
+
+    fn is_drop(self) -> bool {
+        self.from == self.to
     }
 
     pub fn of(position: &Position, mv: core::Move) -> Move {
@@ -58,19 +62,28 @@ fn split_place(text: &str) -> Option<(Place, &str)> {
 #[pymethods]
 impl Move {
     #[new]
-    #[pyo3(signature = (from_square, to_square, promotion = None))]
-    fn new(from_square: Place, to_square: Place, promotion: Option<Checked<usize>>) -> PyResult<Move> {
+    #[pyo3(signature = (from_square, to_square, promotion = None, drop = None))]
+    fn new(
+        from_square: Place,
+        to_square: Place,
+        promotion: Option<Checked<usize>>,
+        drop: Option<Checked<usize>>,
+    ) -> PyResult<Move> {
         Ok(Move {
             from: from_square,
             to: to_square,
-            letter: promotion.map(|kind| letter_of(kind.0)).transpose()?,
+            letter: promotion.or(drop).map(|kind| letter_of(kind.0)).transpose()?,
         })
     }
 
-    /// Reads a move such as `e2e4` or `a9a10q`.
+    /// Reads a move such as `e2e4`, `a9a10q` or `N@f3`.
     #[staticmethod]
     pub fn from_uci(uci: &str) -> PyResult<Move> {
         let read = || {
+            if let [letter @ b'A'..=b'Z', b'@', ..] = *uci.as_bytes() {
+                let (to, _) = split_place(&uci[2..]).filter(|(_, rest)| rest.is_empty())?;
+                return Some(Move { from: to, to, letter: Some(letter.into()) });
+            }
             let (from, rest) = split_place(uci)?;
             let (to, rest) = split_place(rest).filter(|(to, _)| *to != from)?;
             match rest.as_bytes() {
@@ -96,10 +109,18 @@ impl Move {
 
     #[getter]
     fn promotion(&self) -> PyResult<Option<usize>> {
-        self.letter.map(piece_type_of).transpose()
+        self.letter.filter(|_| !self.is_drop()).map(piece_type_of).transpose()
+    }
+
+    #[getter(drop)]
+    fn dropped(&self) -> PyResult<Option<usize>> {
+        self.letter.filter(|_| self.is_drop()).map(piece_type_of).transpose()
     }
 
     pub fn uci(&self) -> String {
+        if let Some(letter) = self.letter.filter(|_| self.is_drop()) {
+            return format!("{letter}@{}", self.to.name());
+        }
         let mut text = self.from.name() + &self.to.name();
         text.extend(self.letter.map(|letter| letter.to_ascii_lowercase()));
         text
@@ -114,8 +135,8 @@ impl Move {
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyType>, Parts)> {
-        Ok((py.get_type::<Move>(), (self.origin(), self.target(), self.promotion()?)))
+        Ok((py.get_type::<Move>(), (self.origin(), self.target(), self.promotion()?, self.dropped()?)))
     }
 }
 
-type Parts = (u8, u8, Option<usize>);
+type Parts = (u8, u8, Option<usize>, Option<usize>);

@@ -111,7 +111,7 @@ impl Options {
             weights
         });
         if let Some(tables) = tables_of(&self.weights) {
-            say!("info string {} endgame tables of up to {} men", tables.tables().len(), tables.men());
+            say!("info string {} endgame tables of up to {} pieces", tables.tables().len(), tables.pieces());
         }
     }
 

@@ -1,7 +1,7 @@
 //! Teaching XBoard a variant that it does not know.
 
 use symchess_api::figure::figure;
-use symchess_core::{PieceType, Position, Square, Variant};
+use symchess_core::{PieceInfo, Position, Square, Variant};
 
 /// Our names for the games whose rules, letters and start XBoard has built in, and its own.
 /// Its Courier Chess starts from another position, so ours is described like any other variant.
@@ -90,7 +90,7 @@ fn letters(variant: &Variant) -> String {
 
 /// Betza cannot say "once" or "from this rank", so such moves are given as if always allowed, and only
 /// where they capture nothing: XBoard would see checks that are none.
-fn piece_moves(variant: &Variant, piece: &PieceType) -> String {
+fn piece_moves(variant: &Variant, piece: &PieceInfo) -> String {
     let mut text = piece.moves.to_string();
     text.extend(piece.has_shift.then_some("mW"));
     if piece.letter == 'K' && variant.has_castling() {

@@ -1,7 +1,14 @@
 //! Castling from any squares to any others, where the king may stay or land on its rook's square.
 
-use crate::board::{Bits, Board, CastleSquares, Geometry, Kind, MoveSink, Tables, Tag};
-use crate::{Color, Move, Square};
+use crate::bitboard::Bitboard;
+use crate::board::Board;
+use crate::board::delta::DeltaSink;
+use crate::board::geometry::Geometry;
+use crate::board::sink::MoveSink;
+use crate::board::tables::Tables;
+use crate::moves::{Move, MoveKind};
+use crate::rules::CastleSquares;
+use crate::square::{Color, Square};
 
 impl<G: Geometry> Board<G> {
     /// The squares of a castling right in this position.
@@ -13,13 +20,13 @@ impl<G: Geometry> Board<G> {
         }
         Some(CastleSquares {
             king_from: self.kings[right / 2],
-            rook_from: self.extra().rooks[right],
+            rook_from: self.state().rooks[right],
             ..castle
         })
     }
 
     #[inline(always)]
-    pub(in crate::board) fn free_castlings(&self, t: &Tables<G>, sink: &mut impl MoveSink<G::Bits>) {
+    pub(in crate::board) fn free_castlings(&self, t: &Tables<G>, sink: &mut impl MoveSink<G::Bitboard>) {
         for right in [2 * self.turn.index(), 2 * self.turn.index() + 1] {
             let Some(castle) = self.castle(t, right).filter(|_| self.castling >> right & 1 == 1) else {
                 continue;
@@ -27,19 +34,23 @@ impl<G: Geometry> Board<G> {
             if !(t.between(castle.king_from, castle.rook_from) & self.occupied()).any()
                 && self.may_castle(t, &castle)
             {
-                sink.piece(castle.king_from, G::Bits::of(castle.written_to()), Tag::CASTLING);
+                sink.piece(
+                    castle.king_from,
+                    G::Bitboard::of(castle.written_to()),
+                    MoveKind::Castling.flags(),
+                );
             }
         }
     }
 
-    /// Whether a third man or a hole is in the way of the king or the rook.
+    /// Whether a third piece or a hole is in the way of the king or the rook.
     pub(crate) fn is_castling_blocked(&self, t: &Tables<G>, castle: &CastleSquares) -> bool {
         let CastleSquares { king_from, king_to, rook_from, rook_to, .. } = *castle;
         let ways = t.between(king_from, king_to)
             | t.between(rook_from, rook_to)
-            | G::Bits::of(king_to)
-            | G::Bits::of(rook_to);
-        (ways & (self.occupied() | !t.all) & !(G::Bits::of(king_from) | G::Bits::of(rook_from))).any()
+            | G::Bitboard::of(king_to)
+            | G::Bitboard::of(rook_to);
+        (ways & (self.occupied() | !t.all) & !(G::Bitboard::of(king_from) | G::Bitboard::of(rook_from))).any()
     }
 
     #[inline(never)]
@@ -49,8 +60,8 @@ impl<G: Geometry> Board<G> {
             return false;
         }
         let CastleSquares { king_from, king_to, rook_from, rook_to, .. } = *castle;
-        let lifted = self.occupied() ^ G::Bits::of(king_from);
-        let after = (lifted ^ G::Bits::of(rook_from)) | G::Bits::of(rook_to);
+        let lifted = self.occupied() ^ G::Bitboard::of(king_from);
+        let after = (lifted ^ G::Bitboard::of(rook_from)) | G::Bitboard::of(rook_to);
         let is_safe = |square, occupied| !self.attackers(t, !self.turn, square, occupied).any();
         is_safe(king_to, after) && t.between(king_from, king_to).squares().all(|at| is_safe(at, lifted))
     }
@@ -59,7 +70,7 @@ impl<G: Geometry> Board<G> {
     #[inline(always)]
     pub(in crate::board) fn free_rights_kept(&self, us: Color, from: Square, to: Square) -> u8 {
         let mut lost = if self.king(us) == to { 3 << (2 * us.index()) } else { 0 };
-        for (right, rook) in self.extra().rooks.into_iter().enumerate() {
+        for (right, rook) in self.state().rooks.into_iter().enumerate() {
             lost |= u8::from(rook == from || rook == to) << right;
         }
         !lost
@@ -67,14 +78,15 @@ impl<G: Geometry> Board<G> {
 
     /// Castles, or swaps.
     #[inline(never)]
-    pub(in crate::board) fn move_two(&mut self, t: &Tables<G>, mv: Move) {
+    pub(in crate::board) fn move_two(&mut self, t: &Tables<G>, mv: Move, delta: &mut impl DeltaSink) {
         let (us, from, to) = (self.turn, mv.from(), mv.to());
-        let castle = self.castle(t, 2 * us.index() + usize::from(to < from)).filter(|_| mv.is(Tag::CASTLING));
+        let castle =
+            self.castle(t, 2 * us.index() + usize::from(to < from)).filter(|_| mv.is(MoveKind::Castling));
         let ways = castle.map_or([(from, to), (to, from)], |c| [(from, c.king_to), (c.rook_from, c.rook_to)]);
-        let men = ways.map(|(from, to)| (self.kind_at(from), from, to));
-        men.iter().for_each(|&(kind, from, _)| self.lift(t, us, kind, from));
-        men.iter().for_each(|&(kind, _, to)| self.put(t, us, kind, to));
-        self.kings[us.index()] = self.men(us, Kind::KING).first();
+        let pieces = ways.map(|(from, to)| (self.type_at(from), from, to));
+        pieces.iter().for_each(|&(_, from, _)| self.lift(t, us, from, delta));
+        pieces.iter().for_each(|&(piece_type, _, to)| self.put(t, us, piece_type, to, delta));
+        self.find_kings(t);
         self.drop_rights(t, us, from, ways[0].1);
         self.clock = self.clock.saturating_add(1);
         self.pass_turn();

@@ -1,7 +1,12 @@
 //! The endings that come while there are still moves: a bare king, a goal and counted checks.
 
-use crate::Color;
-use crate::board::{BareKing, Bits, Board, Ending, Geometry, Kind, Status, Tables};
+use crate::bitboard::Bitboard;
+use crate::board::Board;
+use crate::board::geometry::Geometry;
+use crate::board::status::{Ending, Status};
+use crate::board::tables::Tables;
+use crate::rules::BareKing;
+use crate::square::Color;
 
 impl<G: Geometry> Board<G> {
     #[inline(always)]
@@ -10,7 +15,7 @@ impl<G: Geometry> Board<G> {
         let ending = |status, winner| Some(Ending { status, winner: Some(winner) });
         if end.bare_king != BareKing::PlaysOn {
             for loser in [mover, self.turn] {
-                // One capture cannot bare a king that has two men left.
+                // One capture cannot bare a king that has two pieces left.
                 let may_reply = end.bare_king == BareKing::LosesAfterReply && loser == self.turn;
                 if !self.side(loser).several() && self.side(!loser).count() > 1 + u32::from(may_reply) {
                     return ending(Status::BareKing, !loser);
@@ -26,31 +31,26 @@ impl<G: Geometry> Board<G> {
             (false, true) => return ending(Status::Goal, self.turn),
             (false, false) => {}
         }
-        let checks = self.extra().checks;
+        let checks = self.state().checks;
         let has_checked = |color: &Color| end.checks_to_win > 0 && checks[color.index()] >= end.checks_to_win;
         ending(Status::Checks, [mover, self.turn].into_iter().find(has_checked)?)
     }
 
-    /// The men of `color` that win by reaching its goal.
+    /// The pieces of `color` that win by reaching its goal.
     #[inline(always)]
-    pub fn runners(&self, t: &Tables<G>, color: Color) -> G::Bits {
-        let (mut kinds, mut men) = (t.rules.end.goals[color.index()].kinds, G::Bits::EMPTY);
-        while kinds != 0 {
-            men |= self.all_of(Kind(kinds.trailing_zeros() as u8));
-            kinds &= kinds - 1;
-        }
-        men & self.side(color)
+    pub fn runners(&self, t: &Tables<G>, color: Color) -> G::Bitboard {
+        self.all_of_any(t.rules.end.goals[color.index()].piece_types) & self.side(color)
     }
 
     #[inline(always)]
     fn is_in_goal(&self, t: &Tables<G>, color: Color) -> bool {
-        let inside = self.side(color) & G::Bits::narrow(t.rules.end.goals[color.index()].squares);
+        let inside = self.side(color) & G::Bitboard::narrow(t.rules.end.goals[color.index()].squares);
         inside.any() && (inside & self.runners(t, color)).any()
     }
 
     #[inline(never)]
     fn king_can_reach_goal(&self, t: &Tables<G>) -> bool {
-        let goal = G::Bits::narrow(t.rules.end.goals[self.turn.index()].squares) & self.king_reach(t);
-        goal.any() && (goal & self.legal_landings(t, G::Bits::of(self.king(self.turn)))).any()
+        let goal = G::Bitboard::narrow(t.rules.end.goals[self.turn.index()].squares) & self.king_reach(t);
+        goal.any() && (goal & self.legal_landings(t, G::Bitboard::of(self.king(self.turn)))).any()
     }
 }

@@ -1,74 +1,96 @@
-//! What only a man that has not moved may do: a first-move leap, or the bishop's swap.
+//! What only a piece that has not moved may do: a first-move leap, or the bishop's swap.
 
-use crate::board::{Bits, Board, Geometry, Kind, MoveSink, Tables, Tag};
-use crate::{Color, Move, Square};
+use crate::bitboard::Bitboard;
+use crate::board::Board;
+use crate::board::geometry::Geometry;
+use crate::board::sink::MoveSink;
+use crate::board::tables::Tables;
+use crate::moves::{Move, MoveKind};
+use crate::piece::PieceType;
+use crate::square::{Color, Square};
 
 impl<G: Geometry> Board<G> {
-    /// The men of `color` that still have a first move or a swap.
+    /// The pieces of `color` that still have a first move or a swap.
     #[inline(always)]
-    pub fn unmoved_men(&self, t: &Tables<G>, color: Color) -> G::Bits {
-        let files = self.extra().unmoved >> (16 * color.index()) & 0xffff;
-        G::Bits::narrow(u128::from(files) << (t.rules.unmoved.first_squares[color.index()].0 & 127))
+    pub fn unmoved_pieces(&self, t: &Tables<G>, color: Color) -> G::Bitboard {
+        let files = self.state().unmoved >> (16 * color.index()) & 0xffff;
+        G::Bitboard::narrow(u128::from(files) << (t.rules.unmoved.first_squares[color.index()].0 & 127))
     }
 
-    /// The empty squares that the unmoved man on `from` reaches by its first move, and by no other.
+    /// The empty squares that the unmoved piece on `from` reaches by its first move, and by no other.
     #[inline(always)]
-    pub(crate) fn first_leaps(&self, t: &Tables<G>, from: Square) -> G::Bits {
-        let (us, kind, occupied) = (self.turn, self.kind_at(from), self.occupied());
-        let Some((_, reach)) = t.fairy.first_leaps.iter().find(|leaps| leaps.0 == kind) else {
-            return G::Bits::EMPTY;
+    pub(crate) fn first_leaps(&self, t: &Tables<G>, from: Square) -> G::Bitboard {
+        let (us, piece_type, occupied) = (self.turn, self.type_at(from), self.occupied());
+        let Some((_, reach)) = t.fairy.first_leaps.iter().find(|leaps| leaps.0 == piece_type) else {
+            return G::Bitboard::EMPTY;
         };
         let leaps = reach[us.index()].leaps[from.index()] & !occupied;
-        if leaps.any() { leaps & !t.usual_moves(us, kind, from, occupied) } else { leaps }
+        if leaps.any() { leaps & !t.usual_moves(us, piece_type, from, occupied) } else { leaps }
     }
 
     #[inline(always)]
-    pub(in crate::board) fn swaps(&self, t: &Tables<G>, origins: G::Bits, sink: &mut impl MoveSink<G::Bits>) {
+    pub(in crate::board) fn swaps(
+        &self,
+        t: &Tables<G>,
+        origins: G::Bitboard,
+        sink: &mut impl MoveSink<G::Bitboard>,
+    ) {
         if self.in_check() {
             return;
         }
-        let (men, king) = (self.unmoved_men(t, self.turn), self.king(self.turn));
+        let (pieces, king) = (self.unmoved_pieces(t, self.turn), self.king(self.turn));
         let is_bishop = |&at: &Square| t.fairy.home_bits[at.index()] & t.rules.unmoved.bishops != 0;
-        let bishops = G::Bits::from_squares(men.squares().filter(is_bishop));
+        let bishops = G::Bitboard::from_squares(pieces.squares().filter(is_bishop));
         for from in (bishops & origins).squares() {
-            let mut partners = t.beside(G::Bits::of(from)) & men & !bishops;
+            let mut partners = t.beside(G::Bitboard::of(from)) & pieces & !bishops;
             // The same squares stay full, so only a king that takes part can come into check.
-            if partners.has(king) && self.exposes_king(t, Move::new(from, king, Tag::SWAP)) {
-                partners ^= G::Bits::of(king);
+            if partners.has(king) && self.exposers(t, Move::new(from, king, MoveKind::Swap.flags())).any() {
+                partners ^= G::Bitboard::of(king);
             }
-            sink.piece(from, partners, Tag::SWAP);
+            sink.piece(from, partners, MoveKind::Swap.flags());
         }
     }
 
-    /// `Extra::unmoved` once `kind` has made `mv`.
+    /// `VariantState::unmoved` once `piece_type` has made `mv`.
     #[inline(always)]
-    pub(super) fn unmoved_after(&self, t: &Tables<G>, mv: Move, kind: Kind) -> u32 {
+    pub(super) fn unmoved_after(&self, t: &Tables<G>, mv: Move, piece_type: PieceType) -> u32 {
         let (rules, bit) = (&t.rules.unmoved, |square: Square| t.fairy.home_bits[square.index()]);
         let (mover, mut lost) = (!self.turn, bit(mv.from()) | bit(mv.to()));
-        if mv.is(Tag::SWAP) {
+        if mv.is(MoveKind::Swap) {
             lost |= 0xffff << (16 * mover.index());
-        } else if mv.is(Tag::CASTLING) {
+        } else if mv.is(MoveKind::Castling) {
             let castle = t.rules.castles[2 * mover.index() + usize::from(mv.to() < mv.from())];
             lost |= castle.map_or(0, |castle| bit(castle.rook_from));
         }
-        if rules.king_loses_to >> kind.0 & 1 == 1 {
+        if rules.king_loses_to.has(piece_type) {
             let (size, king) = (t.size(), self.king(self.turn));
             if size.file(king) == size.file(mv.to()) || size.rank(king) == size.rank(mv.to()) {
                 lost |= bit(king);
             }
         }
-        rules.still_of_use(self.extra().unmoved & !lost)
+        rules.still_of_use(self.state().unmoved & !lost)
     }
 }
 
 impl<G: Geometry> Tables<G> {
     /// Where a king or a piece could go if the square were empty.
     #[inline(never)]
-    fn usual_moves(&self, color: Color, kind: Kind, from: Square, occupied: G::Bits) -> G::Bits {
-        match self.unusual_movers.iter().chain(self.fairy.king.as_deref()).find(|man| man.kind == kind) {
-            Some(man) => self.unusual_moves(man, color, from, occupied),
-            None if kind == Kind::KING => self.king_steps[from.index()],
-            None => self.officer_attacks(color, kind, from, occupied),
+    pub(in crate::board) fn usual_moves(
+        &self,
+        color: Color,
+        piece_type: PieceType,
+        from: Square,
+        occupied: G::Bitboard,
+    ) -> G::Bitboard {
+        match self
+            .unusual_movers
+            .iter()
+            .chain(self.fairy.king.as_deref())
+            .find(|piece| piece.piece_type == piece_type)
+        {
+            Some(piece) => self.unusual_moves(piece, color, from, occupied),
+            None if piece_type == PieceType::KING => self.king_steps[from.index()],
+            None => self.piece_attacks(color, piece_type, from, occupied),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use symchess_core::{Direction, Gait, Move, MoveFacts, PieceType, Position, Status, Variant};
+use symchess_core::{Direction, Gait, Move, MoveFacts, PieceInfo, Position, Status, Variant};
 
 /// A rule whose uses are counted.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -80,7 +80,7 @@ impl SpecialRule {
             (Check, variant.has_ending(Status::Checks)),
             (ForcedCapture, variant.has_compulsory_capture()),
         ];
-        let orthodox = |piece: &PieceType| match piece.letter {
+        let orthodox = |piece: &PieceInfo| match piece.letter {
             'K' => piece.moves == "K",
             _ => ["K", "Q", "R", "B", "N"].contains(&piece.moves),
         };

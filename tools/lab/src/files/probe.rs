@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use symchess_core::board::{AnySize, Board};
+use symchess_core::board::{Board, General};
 use symchess_core::{Game, Move, Position, Variant};
 use symchess_endgame::{Tablebase, Value};
 use symchess_search::{EndgameTables, Exact, Weights};
@@ -29,10 +29,10 @@ impl EndgameTables for Probe {
     }
 
     fn max_pieces(&self) -> usize {
-        self.0.men()
+        self.0.pieces()
     }
 
-    fn probe(&self, board: &Board<AnySize>) -> Option<Exact> {
+    fn probe(&self, board: &Board<General>) -> Option<Exact> {
         self.0.value(self.0.variant().tables(), board).map(exact)
     }
 

@@ -124,7 +124,7 @@ impl TablesEntry {
         let lines: BTreeSet<String> = tables.tables().map(|table| line(table.summary())).collect();
         TablesEntry {
             count: lines.len(),
-            men: tables.men(),
+            men: tables.pieces(),
             hash: hash_text(String::from_iter(lines).as_bytes()),
         }
     }

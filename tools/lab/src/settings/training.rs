@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use symchess_search::Weights;
-use symchess_search::training::{LANES, MOST_UNITS};
+use symchess_search::training::{LANES, MAX_HIDDEN_SIZE};
 
 use super::limits::within;
 use crate::error::{Result, ensure};
@@ -48,7 +48,7 @@ impl TrainOptions {
     };
 
     pub(crate) fn validate(&self) -> Result<()> {
-        within("units", self.units, LANES as u32..=MOST_UNITS as u32)?;
+        within("units", self.units, LANES as u32..=MAX_HIDDEN_SIZE as u32)?;
         ensure!(self.units.is_multiple_of(LANES as u32), Settings, "--units must be a multiple of {LANES}");
         within("result-weight", self.result_weight, 0.0..=1.0)?;
         within("horizon", self.horizon, 1..=u32::MAX)?;

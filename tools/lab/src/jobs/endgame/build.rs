@@ -63,7 +63,7 @@ pub fn build(settings: &BuildSettings, context: &Context) -> Result<Built> {
 /// Every table that is needed, in order. It fails at the first that cannot be built here.
 fn plan(shelf: &Shelf, named: Vec<Material>, men: Option<usize>) -> Result<Vec<Material>> {
     let (variant, megabytes) = (shelf.tables.variant(), machine_megabytes());
-    men.map_or(Ok(()), |men| within("men", men, 2..=Material::MOST_MEN))?;
+    men.map_or(Ok(()), |men| within("men", men, 2..=Material::MAX_PIECES))?;
     let fitting = |material: Material| {
         if !shelf.path(&material).exists() {
             check_fits(variant, &material, megabytes)?;

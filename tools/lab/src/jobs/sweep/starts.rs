@@ -108,7 +108,7 @@ impl<'a> Arranger<'a> {
 
     /// For each piece of which there is one, its file.
     pub fn features(&self, order: &[u8]) -> Vec<(String, String)> {
-        let single = |piece: symchess_core::PieceType| {
+        let single = |piece: symchess_core::PieceInfo| {
             let [file] = Vec::from_iter(self.files_of(order, piece.letter))[..] else { return None };
             Some((format!("file of the {}", piece.name), char::from(b'a' + file as u8).to_string()))
         };

@@ -2,7 +2,7 @@
 
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
-use symchess_search::training::{Inputs, LANES, Layers, ONE, OUTPUT_STEPS, Row, Shape};
+use symchess_search::training::{Inputs, LANES, Layers, QA, QB, Row, Shape};
 
 /// The centipawns that 1 stands for in an output or a direct weight, so that one rate suits all.
 const OUTPUT_UNIT: f32 = 256.0;
@@ -39,7 +39,7 @@ fn each_lane(value: impl Fn(usize) -> f32) -> Row<f32> {
 
 /// What 1 becomes in a quantised row.
 fn steps(row: usize) -> f32 {
-    if row < Shape::BIAS { OUTPUT_UNIT * OUTPUT_STEPS as f32 } else { ONE.into() }
+    if row < Shape::BIAS { OUTPUT_UNIT * QB as f32 } else { QA.into() }
 }
 
 impl Model {
@@ -108,7 +108,7 @@ impl Model {
             let (mut sums, pairs) = ([block[Shape::BIAS]; 2], block[Shape::term(0)..].as_chunks::<2>().0);
             for side in 0..2 {
                 let (mut own, mut other) = (sums[side], sums[1 - side]);
-                for &row in &inputs.men[side] {
+                for &row in &inputs.pieces[side] {
                     add(&mut own, &block[usize::from(row)], 1.0);
                 }
                 for &(term, times) in &inputs.terms[side] {
@@ -156,7 +156,7 @@ impl Model {
             }
             for side in 0..2 {
                 let (own, other) = (slopes[side], slopes[1 - side]);
-                for &row in &inputs.men[side] {
+                for &row in &inputs.pieces[side] {
                     add(&mut gradient[usize::from(row)], &own, 1.0);
                 }
                 let pairs = gradient[Shape::term(0)..].as_chunks_mut::<2>().0;

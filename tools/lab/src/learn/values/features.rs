@@ -36,7 +36,8 @@ impl Features {
         let bishops: Vec<char> =
             variant.pieces().filter(|piece| piece.moves_as_bishop()).map(|piece| piece.letter).collect();
         let mut assets = vec![Asset::Piece('P')];
-        assets.extend(variant.pieces().skip(1).map(|piece| Asset::Piece(piece.letter)));
+        assets
+            .extend(variant.pieces().filter(|piece| !piece.is_king).map(|piece| Asset::Piece(piece.letter)));
         assets.extend(variant.has_shift().then_some(Asset::Shift));
         assets.extend((!bishops.is_empty()).then_some(Asset::BishopPair));
         assets.extend((veteran_rank != 0).then_some(Asset::AdvancedPawn));

@@ -87,8 +87,12 @@ pub fn design(
         .filter(|(asset, _, bishops)| features.assets.contains(asset) && at_start('B') >= *bishops);
     let mut found: Vec<_> =
         small.map(|(asset, imbalance, _)| (asset, Dealt { imbalance, pawns: 0 })).collect();
-    let mut pieces: Vec<char> =
-        variant.pieces().skip(1).map(|piece| piece.letter).filter(|&letter| at_start(letter) > 0).collect();
+    let mut pieces: Vec<char> = variant
+        .pieces()
+        .filter(|piece| !piece.is_king)
+        .map(|piece| piece.letter)
+        .filter(|&letter| at_start(letter) > 0)
+        .collect();
     pieces.sort_by(|&a, &b| worth(a).total_cmp(&worth(b)));
     for (place, &piece) in pieces.iter().enumerate() {
         let cheaper: Vec<char> =

@@ -1,28 +1,29 @@
-//! A network that adds to the linear evaluation. docs/network.md defines its inputs and arithmetic.
+//! An efficiently updatable neural network (NNUE) that adds to the linear evaluation.
+//! docs/network.md defines its inputs and arithmetic.
 //!
-//! It has one hidden layer, which each side sums from its own view. Its inputs are the men on their
+//! It has one hidden layer, which each side sums from its own perspective. Its inputs are the pieces on their
 //! squares and the linear evaluation's terms, so that it has little to learn before it gains.
 
 mod accumulator;
-mod men;
-mod view;
+mod inference;
+mod perspective;
 
-pub use accumulator::Accumulator;
-use men::MenRows;
+use accumulator::PieceRows;
+pub use inference::Inference;
+pub use perspective::Perspectives;
 use symchess_core::board::Rules;
-pub use view::Views;
 
 use crate::eval::layout::Layout;
-use crate::eval::{MOST_TERMS, Pair};
+use crate::eval::{MAX_TERMS, Pair};
 
 /// The hidden units that are computed together. A wider network is a sum of such blocks.
 pub const LANES: usize = 32;
-/// The most hidden units of a network.
-pub const MOST_UNITS: usize = 256;
+/// The largest hidden layer.
+pub const MAX_HIDDEN_SIZE: usize = 256;
 /// What stands for 1 in the hidden layer.
-pub const ONE: i16 = 1024;
+pub const QA: i16 = 1024;
 /// The steps of an output weight in a centipawn.
-pub const OUTPUT_STEPS: i32 = 16;
+pub const QB: i32 = 16;
 
 /// One number for each unit of a block.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,14 +42,14 @@ impl Row<i16> {
     }
 }
 
-/// One block's hidden layer, in White's view and in Black's.
+/// One block's hidden layer, in White's perspective and in Black's.
 type Sums = [Row<i16>; 2];
 
 /// Where each weight lies among the rows of one block.
 #[derive(Clone, Copy)]
 pub struct Shape {
     pub terms: usize,
-    pub kinds: usize,
+    pub piece_types: usize,
     pub squares: usize,
 }
 
@@ -57,16 +58,16 @@ impl Shape {
     const FIRST_TERM: usize = 6;
 
     pub(crate) fn new(rules: &Rules, layout: &Layout) -> Shape {
-        Shape { terms: layout.len(), kinds: rules.kinds.len(), squares: rules.size.area() }
+        Shape { terms: layout.len(), piece_types: rules.piece_types.len(), squares: rules.size.area() }
     }
 
-    /// `half` is 0 for the middlegame, and `view` is 0 for that of the side to move.
+    /// `half` is 0 for the middlegame, and `perspective` is 0 for that of the side to move.
     #[inline(always)]
-    pub const fn output(half: usize, view: usize) -> usize {
-        2 * half + view
+    pub const fn output(half: usize, perspective: usize) -> usize {
+        2 * half + perspective
     }
 
-    /// The row for the view of the side that the term is about. The next is for the other side's.
+    /// The row for the perspective of the side that the term is about. The next is for the other side's.
     #[inline(always)]
     pub const fn term(term: usize) -> usize {
         Shape::FIRST_TERM + 2 * term
@@ -74,14 +75,14 @@ impl Shape {
 
     /// An empty square gets the last row, which is all zeros.
     #[inline(always)]
-    pub fn man(&self, kind: usize, is_enemy: bool, square: usize) -> usize {
-        let row = Shape::term(self.terms) + (2 * kind + usize::from(is_enemy)) * self.squares + square;
+    pub fn piece(&self, piece_type: usize, is_enemy: bool, square: usize) -> usize {
+        let row = Shape::term(self.terms) + (2 * piece_type + usize::from(is_enemy)) * self.squares + square;
         row.min(self.rows() - 1)
     }
 
     #[inline(always)]
     pub fn rows(&self) -> usize {
-        Shape::term(self.terms) + 2 * self.kinds * self.squares + 1
+        Shape::term(self.terms) + 2 * self.piece_types * self.squares + 1
     }
 }
 
@@ -99,21 +100,21 @@ pub struct Layers {
 pub struct Network {
     pub layers: Layers,
     pub shape: Shape,
-    pub views: Views,
+    pub perspectives: Perspectives,
     /// The linear weights with the direct ones.
-    pub pairs: Box<[Pair; MOST_TERMS]>,
-    men: MenRows,
+    pub pairs: Box<[Pair; MAX_TERMS]>,
+    pieces: PieceRows,
 }
 
 impl Network {
     pub fn new(rules: &Rules, layout: &Layout, linear: &[[i32; 2]], layers: Layers) -> Network {
-        let mut pairs = Box::new([Pair::default(); MOST_TERMS]);
+        let mut pairs = Box::new([Pair::default(); MAX_TERMS]);
         for (pair, (linear, direct)) in pairs.iter_mut().zip(linear.iter().zip(&layers.direct)) {
             *pair = Pair::new([0, 1].map(|half| linear[half] + i32::from(direct[half])));
         }
-        let (shape, views) = (Shape::new(rules, layout), Views::new(rules.size, layers.mirror));
-        let men = MenRows::new(rules, layout, &views, &layers, &pairs[..]);
-        Network { shape, views, pairs, layers, men }
+        let (shape, perspectives) = (Shape::new(rules, layout), Perspectives::new(rules.size, layers.mirror));
+        let pieces = PieceRows::new(rules, layout, &perspectives, &layers, &pairs[..]);
+        Network { shape, perspectives, pairs, layers, pieces }
     }
 
     pub(crate) fn block_count(&self) -> usize {
@@ -129,5 +130,5 @@ impl Network {
 /// The sum of all blocks' outputs in centipawns. No block's can overflow, but several could.
 #[inline(always)]
 pub(crate) fn centipawns(output: i64) -> i32 {
-    (output / (i64::from(ONE) * i64::from(OUTPUT_STEPS))) as i32
+    (output / (i64::from(QA) * i64::from(QB))) as i32
 }

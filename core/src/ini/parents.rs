@@ -4,7 +4,7 @@ use super::Entry;
 use super::draft::{Draft, of_side};
 use super::keys::TYPES;
 use crate::betza::Movement;
-use crate::board::{BareKing, Counting, Kind, Outcome, Rules};
+use crate::board::{BareKing, Counting, Outcome, PieceType, Rules, Tier};
 use crate::variant::names;
 use crate::variant::region::Region;
 use crate::variant::value::Value;
@@ -20,6 +20,7 @@ pub fn draft(name: &str) -> Draft {
             || pawn.backward
             || rules.self_capture
             || rules.castling_banned_plies > 0
+            || rules.tier() == Tier::General
     };
     let cause = match (known, names::out_of_reach(name)) {
         (Some(variant), _) if !has_own_rules(variant.rules()) => {
@@ -27,7 +28,7 @@ pub fn draft(name: &str) -> Draft {
             return draft;
         }
         (Some(_), _) => {
-            "a variants.ini has no keys for its rules, so name it as the parent of a TOML file".into()
+            "its rules cannot be read from a variants.ini, so name it as the parent of a TOML file".into()
         }
         (None, Some(need)) => format!("it needs {need}"),
         (None, None) => "it is neither a built-in variant nor an earlier section".into(),
@@ -40,10 +41,10 @@ pub fn draft(name: &str) -> Draft {
 /// The key and value that define each piece.
 fn pieces(variant: &Variant) -> Vec<(String, String)> {
     let rules = variant.rules();
-    let pawn = &rules.kinds[Kind::PAWN.index()];
+    let pawn = rules.piece(PieceType::PAWN);
     let double_step = |&(x, _): &(i32, i32)| ["imflnA", "imfnD", "imfrnA"][(x + 1) as usize];
     let mut customs = Vec::new();
-    let mut keys = vec![("king".to_owned(), format!("k:{}", rules.kinds[Kind::KING.index()].betza))];
+    let mut keys = vec![("king".to_owned(), format!("k:{}", rules.piece(PieceType::KING).betza))];
     if rules.has_other_pawns {
         customs.push(format!(
             "p:{}{}",
@@ -96,7 +97,7 @@ fn describe(variant: &Variant) -> Vec<Entry> {
     for color in Color::BOTH {
         let (side, region) = (color.index(), |squares| Region::of(size, squares).text());
         put(&of_side("promotionRegion", color), &region(promotion.squares[side]));
-        put(&of_side("promotionPieceTypes", color), &rules.letters(promotion.by_side[side]));
+        put(&of_side("promotionPieceTypes", color), &rules.letters(rules.pawn_promotions(color)));
         put(&of_side("doubleStepRegion", color), &region(rules.pawn.double_step_squares[side]));
         if end.has_goal() {
             put(&of_side("flagRegion", color), &region(end.goals[side].squares));
@@ -110,7 +111,8 @@ fn describe(variant: &Variant) -> Vec<Entry> {
         put("castlingRookPieces", &rules.letters(rules.partners));
     }
     if promotion.lost_only {
-        let limit = |&kind: &Kind| format!("{}:{} ", rules.letter(kind), rules.start_counts[0][kind.index()]);
+        let limit =
+            |&kind: &PieceType| format!("{}:{} ", rules.letter(kind), rules.start_counts[0][kind.index()]);
         put("promotionLimit", &String::from_iter(promotion.pieces.iter().map(limit)));
     }
     if !rules.pawn.en_passant {

@@ -1,22 +1,22 @@
 //! The squares as each side sees them. Ties are broken in this order, so that they favour no colour.
 
-use symchess_core::board::{Bits, Rules};
+use symchess_core::board::{Bitboard, Rules};
 use symchess_core::{Color, Move, Square, Variant};
 
-/// The bits that [`Perspective::of_move`] fills.
+/// The bits that [`TieBreak::of_move`] fills.
 pub const MOVE_BITS: u32 = 14;
 
 #[derive(Clone)]
-pub struct Perspective([[u8; 128]; 2]);
+pub struct TieBreak([[u8; 128]; 2]);
 
 /// Whether some piece moves differently to its left and right. Black's are White's turned half round.
 fn has_handed_piece(rules: &Rules) -> bool {
-    !rules.kinds.iter().all(|kind| kind.movement.is_symmetrical())
+    !rules.piece_types.iter().all(|piece_type| piece_type.movement.is_symmetrical())
 }
 
-impl Perspective {
+impl TieBreak {
     /// Black sees the board mirrored, or turned half round where only that makes its army White's.
-    pub fn new(variant: &Variant) -> Perspective {
+    pub fn new(variant: &Variant) -> TieBreak {
         let (size, start) = (variant.rules().size, variant.start());
         let board = start.board();
         let image = |square: Square, turned: bool| {
@@ -26,7 +26,7 @@ impl Perspective {
         let swaps_armies = |turned| {
             board.side(Color::White).squares().all(|square| {
                 let image = image(square, turned);
-                board.side(Color::Black).has(image) && board.kind_at(image) == board.kind_at(square)
+                board.side(Color::Black).has(image) && board.type_at(image) == board.type_at(square)
             })
         };
         let turned = has_handed_piece(variant.rules()) || (swaps_armies(true) && !swaps_armies(false));
@@ -35,7 +35,7 @@ impl Perspective {
             numbers[Color::White.index()][square.index()] = square.index() as u8;
             numbers[Color::Black.index()][square.index()] = image(square, turned).index() as u8;
         }
-        Perspective(numbers)
+        TieBreak(numbers)
     }
 
     /// The square's number, counted from `color`'s own corner.
@@ -50,7 +50,7 @@ impl Perspective {
         self.of_arrival(color, mv.to()) | self.of_square(color, mv.from())
     }
 
-    /// The part of [`Perspective::of_move`] that the target square gives.
+    /// The part of [`TieBreak::of_move`] that the target square gives.
     #[inline(always)]
     pub fn of_arrival(&self, color: Color, to: Square) -> i32 {
         self.of_square(color, to) << (MOVE_BITS / 2)

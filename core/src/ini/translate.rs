@@ -5,7 +5,8 @@ use super::draft::{Draft, of_side};
 use super::keys::{ANY, FIRST_CUSTOM, KING, PAWN, TYPES, Type, type_named};
 use super::{Entry, Fault};
 use crate::Color;
-use crate::board::{MAX_KINDS, Size};
+use crate::board::Size;
+use crate::rules::FAST_PIECE_TYPES;
 use crate::text::quote;
 use crate::variant::region::Region;
 use crate::variant::sides::side_key;
@@ -156,8 +157,8 @@ impl<'a> Translation<'a> {
             Some(_) => {}
             None => self.refuse(draft.get("startFen"), "kingless games are not supported"),
         }
-        // A piece that no game can have need not take up room.
-        let is_roomy = draft.pieces.len() < MAX_KINDS;
+        // A piece that no game can have need not cost the variant its fast geometry.
+        let is_roomy = draft.pieces.len() < FAST_PIECE_TYPES;
         let mut pieces = draft.pieces.clone();
         pieces.retain(|&kind, piece| {
             piece.letter != 'P'

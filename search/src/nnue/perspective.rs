@@ -3,16 +3,16 @@
 use symchess_core::board::{Board, Geometry, Size};
 use symchess_core::{Color, Square};
 
-pub struct Views {
-    /// By side, and whether left and right are exchanged: each square's number in that view.
+pub struct Perspectives {
+    /// By side, and whether left and right are exchanged: each square's number in that perspective.
     numbers: [[[u8; 128]; 2]; 2],
     /// By the king's square: -1 left of the middle, 0 on it and 1 right of it.
     wings: [i8; 128],
     mirror: bool,
 }
 
-impl Views {
-    pub fn new(size: Size, mirror: bool) -> Views {
+impl Perspectives {
+    pub fn new(size: Size, mirror: bool) -> Perspectives {
         let (mut numbers, mut wings, files) = ([[[0; 128]; 2]; 2], [0; 128], i32::from(size.files));
         for square in size.squares() {
             let file = size.file(square);
@@ -23,7 +23,7 @@ impl Views {
                 }
             }
         }
-        Views { numbers, wings, mirror }
+        Perspectives { numbers, wings, mirror }
     }
 
     /// Whether `color` sees left and right exchanged. Black sits across the board, and so does
@@ -42,7 +42,7 @@ impl Views {
         self.mirror && self.wings[board.king(color).index()] != 0
     }
 
-    /// Whether the other view of `color` is as good, as with a king on the middle file.
+    /// Whether the other perspective of `color` is as good, as with a king on the middle file.
     #[inline(always)]
     pub fn is_arbitrary<G: Geometry>(&self, board: &Board<G>, color: Color) -> bool {
         self.mirror && !self.is_decided(board, color)

@@ -1,8 +1,8 @@
 //! Saying why a move is illegal, in words that teach the rule.
 
+use super::pattern::{Pattern, wing_of_rook};
 use crate::betza::{Gait, lame_path};
-use crate::board::{Bits, Kind, Tag};
-use crate::notation::{Pattern, wing_of_rook};
+use crate::board::{Bitboard, MoveKind, PieceType, Tier, TypeSet};
 use crate::{Move, Position, Square};
 
 pub fn explain(position: &Position, pattern: &Pattern) -> String {
@@ -12,11 +12,11 @@ pub fn explain(position: &Position, pattern: &Pattern) -> String {
         return why;
     }
     if !origins.any() {
-        let kind = pattern.letter.and_then(|letter| rules.kind_of(letter));
-        let man = kind.map_or("man", |kind| &rules.kinds[kind.index()].name);
+        let piece_type = pattern.letter.and_then(|letter| rules.type_of(letter));
+        let piece = piece_type.map_or("piece", |piece_type| &rules.piece(piece_type).name);
         return match pattern.file.zip(pattern.rank).and_then(|(file, rank)| size.square(file, rank)) {
-            Some(square) => format!("{us}, who is to move, has no {man} on {}", size.name(square)),
-            None => format!("{us}, who is to move, has no {man} that could go there"),
+            Some(square) => format!("{us}, who is to move, has no {piece} on {}", size.name(square)),
+            None => format!("{us}, who is to move, has no {piece} that could go there"),
         };
     }
     if !t.all.has(pattern.to) {
@@ -31,7 +31,7 @@ pub fn explain(position: &Position, pattern: &Pattern) -> String {
         return forbidden(position, mv);
     }
     let would_swap = |from: Square| {
-        rules.letter(board.kind_at(from)) == 'B'
+        rules.letter(board.type_at(from)) == 'B'
             && (t.beside(u128::of(from)) & board.side(us)).has(pattern.to)
     };
     if rules.unmoved.swap && origins.squares().any(would_swap) {
@@ -45,10 +45,10 @@ pub fn explain(position: &Position, pattern: &Pattern) -> String {
         );
     }
     if board.side(us).has(pattern.to) && (!rules.self_capture || pattern.to == board.king(us)) {
-        return format!("{us}'s own man stands on {}", size.name(pattern.to));
+        return format!("{us}'s own piece stands on {}", size.name(pattern.to));
     }
     origins.squares().find_map(|from| broken_rule(position, from, pattern.to)).unwrap_or_else(|| {
-        let (name, to) = (&rules.kinds[board.kind_at(origins.first()).index()].name, size.name(pattern.to));
+        let (name, to) = (&rules.piece(board.type_at(origins.first())).name, size.name(pattern.to));
         if origins.several() {
             format!("no {name} can reach {to}")
         } else {
@@ -58,15 +58,23 @@ pub fn explain(position: &Position, pattern: &Pattern) -> String {
 }
 
 fn game_is_over(position: &Position) -> Option<String> {
-    position.board().extra().decided.map(|ending| format!("the game is over ({})", ending.status))
+    position.board().state().decided.map(|ending| format!("the game is over ({})", ending.status))
 }
 
-/// Why a move that its man has is not legal.
+/// Why a move that its piece has is not legal.
 fn forbidden(position: &Position, mv: Move) -> String {
     let (board, t) = (position.board(), position.tables());
-    if board.exposes_king(t, mv) {
-        if position.in_check() { "it does not answer the check" } else { "it would expose the king to check" }
-            .into()
+    let exposers = board.exposers(t, mv);
+    if board.strays(t, mv) {
+        format!("the {} may not leave its own squares", t.rules.piece(board.moved_type(mv)).name)
+    } else if !t.rules.kings_may_face && exposers == u128::of(board.king(!position.turn())) {
+        "the kings may not face each other".into()
+    } else if exposers.any() && position.in_check() {
+        "it does not answer the check".into()
+    } else if exposers.any() && t.rules.royals() == TypeSet::of(PieceType::KING) {
+        "it would expose the king to check".into()
+    } else if exposers.any() {
+        "it would leave a royal piece attacked".into()
     } else if !t.rules.checks_allowed && board.gives_check(t, mv) {
         "it would give check, which this variant does not allow".into()
     } else {
@@ -76,10 +84,25 @@ fn forbidden(position: &Position, mv: Move) -> String {
     }
 }
 
+/// Why the side to move may not drop this piece there.
+pub fn drop(position: &Position, piece_type: PieceType, to: Square) -> String {
+    let (board, t, us) = (position.board(), position.tables(), position.turn());
+    let (piece, name) = (t.rules.piece(piece_type), t.size().name(to));
+    game_is_over(position).unwrap_or_else(|| match () {
+        _ if !t.has_drops() => "this variant has no drops".into(),
+        _ if board.in_hand(us, piece_type) == 0 => format!("{us} has no {} in hand", piece.name),
+        _ if board.occupied().has(to) => format!("{name} is not empty"),
+        _ if !piece.drop_region[us.index()].has(to) => {
+            format!("a {} cannot be dropped on {name}", piece.name)
+        }
+        _ => forbidden(position, Move::new(to, to, MoveKind::Drop.flags().with(piece_type))),
+    })
+}
+
 pub fn swap(position: &Position) -> String {
     let (board, t) = (position.board(), position.tables());
     game_is_over(position).unwrap_or_else(|| {
-        if !board.unmoved_men(t, position.turn()).any() {
+        if !board.unmoved_pieces(t, position.turn()).any() {
             format!("{} has no swap left", position.turn())
         } else if position.in_check() {
             "a swap cannot be made in check".into()
@@ -92,11 +115,11 @@ pub fn swap(position: &Position) -> String {
 /// Why a piece that hops, is lame or has lost its first move cannot go where it otherwise could.
 fn unusual_move(position: &Position, from: Square, to: Square) -> Option<String> {
     let (board, us, rules) = (position.board(), position.turn(), position.variant().rules());
-    let (kind, name) = (&rules.kinds[board.kind_at(from).index()], |square| rules.size.name(square));
+    let (piece_type, name) = (rules.piece(board.type_at(from)), |square| rules.size.name(square));
     let leads_there = |step, range| rules.walk(us, from, step, range).any(|at| at == to);
-    if kind.letter != 'P' && kind.first_move.quiet.keys().any(|&step| leads_there(step, 1)) {
-        return Some(if !board.unmoved_men(position.tables(), us).has(from) {
-            format!("the {} no longer has its first-move leap", kind.name)
+    if piece_type.letter != 'P' && piece_type.first_move.quiet.keys().any(|&step| leads_there(step, 1)) {
+        return Some(if !board.unmoved_pieces(position.tables(), us).has(from) {
+            format!("the {} no longer has its first-move leap", piece_type.name)
         } else if board.occupied().has(to) {
             "a first-move leap cannot capture".into()
         } else {
@@ -104,7 +127,8 @@ fn unusual_move(position: &Position, from: Square, to: Square) -> Option<String>
         });
     }
     let mode = usize::from(board.occupied().has(to));
-    let (gait, step, _) = kind.movement.ways().into_iter().find(|way| leads_there(way.1, way.2[mode]))?;
+    let (gait, step, _) =
+        piece_type.movement.ways().into_iter().find(|way| leads_there(way.1, way.2[mode]))?;
     let is_full = |square: &Square| board.occupied().has(*square);
     match gait {
         Gait::Direct => {
@@ -115,12 +139,16 @@ fn unusual_move(position: &Position, from: Square, to: Square) -> Option<String>
             let blocker =
                 lame_path(step).into_iter().flat_map(|leg| rules.walk(us, from, leg, 1)).find(is_full);
             blocker.map(|at| {
-                format!("this leap of the {} is lame, and the man on {} blocks it", kind.name, name(at))
+                format!(
+                    "this leap of the {} is lame, and the piece on {} blocks it",
+                    piece_type.name,
+                    name(at)
+                )
             })
         }
-        Gait::Cannon => Some(format!("for this the {} must hop over exactly one man", kind.name)),
+        Gait::Cannon => Some(format!("for this the {} must hop over exactly one piece", piece_type.name)),
         Gait::Grasshopper => {
-            Some(format!("the {} must hop over one man, and land just behind him", kind.name))
+            Some(format!("the {} must hop over one piece, and land just behind it", piece_type.name))
         }
     }
 }
@@ -128,7 +156,7 @@ fn unusual_move(position: &Position, from: Square, to: Square) -> Option<String>
 /// Why a pawn with moves of its own cannot go where one of its steps leads.
 fn other_pawn_move(position: &Position, from: Square, to: Square) -> Option<&'static str> {
     let (board, us, rules) = (position.board(), position.turn(), position.variant().rules());
-    let (pawn, is_full) = (&rules.kinds[Kind::PAWN.index()].movement, board.occupied().has(to));
+    let (pawn, is_full) = (&rules.piece(PieceType::PAWN).movement, board.occupied().has(to));
     let leads_there =
         |&step, times| rules.walk(us, from, step, times).nth(usize::from(times) - 1) == Some(to);
     let [moves, captures] =
@@ -149,15 +177,23 @@ fn wrong_detail(position: &Position, pattern: &Pattern, legal: &[Move]) -> Strin
     let options: Vec<String> = legal.iter().map(|&mv| position.san(mv)).collect();
     let rules = position.variant().rules();
     let promotes = legal.iter().any(|mv| mv.promotion().is_some());
+    let mover = position.board().type_at(legal[0].from());
     let in_zone = position.tables().pawn_zones[position.turn().index()].promotion.has(pattern.to)
-        && position.board().kind_at(legal[0].from()) == Kind::PAWN;
+        && mover == PieceType::PAWN;
     let why = match pattern.promotion {
+        _ if promotes && mover != PieceType::PAWN => {
+            format!("the {} promotes there", rules.piece(mover).name)
+        }
         None if legal.iter().all(|mv| mv.promotion().is_some()) => "the pawn must promote".into(),
         Some(_) if !in_zone => "this move does not promote".into(),
-        Some(letter) if !rules.kind_of(letter).is_some_and(|kind| rules.promotion.pieces.contains(&kind)) => {
+        Some(letter)
+            if !rules
+                .type_of(letter)
+                .is_some_and(|piece_type| rules.promotion.pieces.contains(&piece_type)) =>
+        {
             format!("a pawn never promotes to {letter} in this variant")
         }
-        Some(letter) if !rules.letters(rules.promotion.by_side[position.turn().index()]).contains(letter) => {
+        Some(letter) if !rules.letters(rules.pawn_promotions(position.turn())).contains(letter) => {
             format!("{}'s pawns never promote to {letter}", position.turn())
         }
         Some(letter) if !promotes || !position.promotion_choices(position.turn()).contains(&letter) => {
@@ -168,17 +204,17 @@ fn wrong_detail(position: &Position, pattern: &Pattern, legal: &[Move]) -> Strin
     format!("{why}; play {}", options.join(" or "))
 }
 
-/// A rule that stops the man on `from` from making a move that looks like one of its own.
+/// A rule that stops the piece on `from` from making a move that looks like one of its own.
 fn broken_rule(position: &Position, from: Square, to: Square) -> Option<String> {
     let (board, t, us) = (position.board(), position.tables(), position.turn());
-    let (rules, size, kind) = (&t.rules, t.size(), board.kind_at(from));
+    let (rules, size, piece_type) = (&t.rules, t.size(), board.type_at(from));
     let (across, forward) =
         ((size.file(to) - size.file(from)).abs(), size.own_rank(us, to) - size.own_rank(us, from));
     let zones = &t.pawn_zones[us.index()];
     let shift_like = across + forward.abs() == 1;
-    Some(match kind {
-        Kind::KING if board.king_reach(t).has(to) => format!("{} is attacked", size.name(to)),
-        Kind::KING => {
+    Some(match piece_type {
+        PieceType::KING if board.king_reach(t).has(to) => format!("{} is attacked", size.name(to)),
+        PieceType::KING => {
             let lands_there = |&wing: &usize| {
                 board.castle(t, 2 * us.index() + wing).is_some_and(|c| (c.king_from, c.king_to) == (from, to))
             };
@@ -187,34 +223,34 @@ fn broken_rule(position: &Position, from: Square, to: Square) -> Option<String> 
                 .map(|wing| castling(position, wing))
                 .or(unusual_move(position, from, to))?
         }
-        Kind::PAWN if rules.has_other_pawns => other_pawn_move(position, from, to)?.into(),
-        Kind::PAWN if across > 1 || !(0..=2).contains(&forward) => return None,
-        Kind::PAWN
+        PieceType::PAWN if rules.has_other_pawns => other_pawn_move(position, from, to)?.into(),
+        PieceType::PAWN if across > 1 || !(0..=2).contains(&forward) => return None,
+        PieceType::PAWN
             if forward == 1 && !zones.may_stay[0].has(to) && position.promotion_choices(us).is_empty() =>
         {
             "a pawn may not enter the last rank while there is no vacancy to promote to".into()
         }
-        Kind::PAWN if across == 0 && (t.between(from, to) | u128::of(to)) & board.occupied() != 0 => {
+        PieceType::PAWN if across == 0 && (t.between(from, to) | u128::of(to)) & board.occupied() != 0 => {
             "the pawn is blocked".into()
         }
-        Kind::PAWN
+        PieceType::PAWN
             if across == 1 && forward < 2 && rules.pawn.veteran_rank != 0 && !zones.veteran.has(from) =>
         {
             format!("a pawn gains that move only as a veteran, from its own rank {}", rules.pawn.veteran_rank)
         }
-        _ if shift_like && rules.can_shift(kind) => "a shift cannot capture".into(),
-        _ if shift_like && rules.shift.is_some_and(|shift| shift.spent == kind) => {
+        _ if shift_like && rules.can_shift(piece_type) => "a shift cannot capture".into(),
+        _ if shift_like && rules.shift.is_some_and(|shift| shift.spent == piece_type) => {
             format!("the bishop on {} has no shift left", size.name(from))
         }
-        _ if rules.must_shift(kind) => {
+        _ if rules.must_shift(piece_type) => {
             "the other bishop has moved as a bishop, so this one's first move must be the shift".into()
         }
-        _ if rules.is_fairy
+        _ if t.tier != Tier::Orthodox
             && let Some(why) = unusual_move(position, from, to) =>
         {
             why
         }
-        _ if t.officer_attacks(us, kind, from, 0).has(to)
+        _ if t.piece_attacks(us, piece_type, from, 0).has(to)
             && (t.between(from, to) & board.occupied()).any() =>
         {
             format!("the way from {} to {} is blocked", size.name(from), size.name(to))
@@ -230,7 +266,7 @@ pub fn castling(position: &Position, wing: usize) -> String {
         return why;
     }
     let king = u128::of(board.king(position.turn()));
-    let is_this = |mv: &Move| mv.is(Tag::CASTLING) && usize::from(mv.to() < mv.from()) == wing;
+    let is_this = |mv: &Move| mv.is(MoveKind::Castling) && usize::from(mv.to() < mv.from()) == wing;
     match board.castle(t, right) {
         None => "this variant has no castling on that wing".into(),
         Some(_) if board.castling >> right & 1 == 0 => "the king or that rook has already moved".into(),
@@ -238,10 +274,10 @@ pub fn castling(position: &Position, wing: usize) -> String {
             format!("castling is not allowed in the first {} plies", t.rules.castling_banned_plies)
         }
         Some(castle) if (t.between(castle.king_from, castle.rook_from) & board.occupied()).any() => {
-            "a man stands between the king and the rook".into()
+            "a piece stands between the king and the rook".into()
         }
         Some(castle) if board.is_castling_blocked(t, &castle) => {
-            "a man stands where the king or the rook must go".into()
+            "a piece stands where the king or the rook must go".into()
         }
         Some(_) if position.in_check() => "the king cannot castle out of check".into(),
         Some(_) if position.moves_from(king).iter().any(is_this) => {

@@ -1,15 +1,21 @@
 //! Insufficient material. It errs only toward playing on.
 
-use crate::Color;
-use crate::board::{BareKing, Bits, Board, Geometry, Kind, Outcome, Parts, Tables};
+use super::Board;
+use super::geometry::Geometry;
+use super::tables::Tables;
+use crate::betza::Parts;
+use crate::bitboard::Bitboard;
+use crate::piece::PieceType;
+use crate::rules::{BareKing, Outcome, Tier};
+use crate::square::Color;
 
 /// What is known of mates holds for the king of chess, on a board without holes.
 fn has_usual_corners<G: Geometry>(t: &Tables<G>) -> bool {
     t.rules.holes == 0 && !t.rules.has_other_king
 }
 
-/// Any man but the king can give a check, or be the last one left.
-fn any_man_can_win<G: Geometry>(t: &Tables<G>) -> bool {
+/// Any piece but the king can give a check, or be the last one left.
+fn any_piece_can_win<G: Geometry>(t: &Tables<G>) -> bool {
     t.rules.end.checks_to_win > 0 || t.rules.end.bare_king != BareKing::PlaysOn
 }
 
@@ -17,7 +23,7 @@ impl<G: Geometry> Board<G> {
     /// Whether no series of moves can win. Pieces are known by their moves, not their letters.
     #[inline(always)]
     pub fn lacks_material(&self, t: &Tables<G>) -> bool {
-        !self.all_of(Kind::PAWN).any() && self.officers_cannot_win(t)
+        !self.all_of(PieceType::PAWN).any() && self.pieces_cannot_win(t)
     }
 
     /// Whether some series of moves could still win for `color`.
@@ -29,7 +35,10 @@ impl<G: Geometry> Board<G> {
             return false;
         }
         // Even a bare king can give stalemate, or suffer it.
-        if t.rules.stalemate != Outcome::Draw || self.may_reach_goal(t, color) {
+        if !t.rules.mates_follow_from_material()
+            || t.rules.stalemate != Outcome::Draw
+            || self.may_reach_goal(t, color)
+        {
             return true;
         }
         let by_mate = match t.rules.end.checkmate {
@@ -37,55 +46,64 @@ impl<G: Geometry> Board<G> {
             Outcome::Loss => self.can_mate(t, !color),
             Outcome::Draw => false,
         };
-        by_mate || (any_man_can_win(t) && self.side(color).several())
+        by_mate || (any_piece_can_win(t) && self.side(color).several())
     }
 
     fn may_reach_goal(&self, t: &Tables<G>, color: Color) -> bool {
         let by_promotion =
-            t.rules.end.goals[color.index()].kinds & t.rules.promotion.by_side[color.index()] != 0;
-        self.runners(t, color).any() || (by_promotion && self.men(color, Kind::PAWN).any())
+            (t.rules.end.goals[color.index()].piece_types & t.rules.pawn_promotions(color)).any();
+        self.runners(t, color).any() || (by_promotion && self.pieces(color, PieceType::PAWN).any())
     }
 
     fn can_mate(&self, t: &Tables<G>, color: Color) -> bool {
         if !self.side(color).several() || !t.rules.checks_allowed {
             return false;
         }
-        if self.all_of(Kind::PAWN).any() || !has_usual_corners(t) || self.extra().unmoved != 0 {
+        if self.all_of(PieceType::PAWN).any() || !has_usual_corners(t) || self.state().unmoved != 0 {
             return true;
         }
-        // These mates need enemy men beside their king, which must be unable to answer the check.
-        let parts = |square| t.parts(self.kind_at(square));
-        let (ours, theirs) = (self.officers(color), self.officers(!color));
+        // These mates need enemy pieces beside their king, which must be unable to answer the check.
+        let parts = |square| t.parts(self.type_at(square));
+        let (ours, theirs) = (self.non_pawns(color), self.non_pawns(!color));
         if !ours.several()
             && parts(ours.first()) == Parts::KNIGHT
-            && !t.rules.can_shift(self.kind_at(ours.first()))
+            && !t.rules.can_shift(self.type_at(ours.first()))
         {
             return !theirs.squares().map(parts).all(|parts| parts.rook && parts.bishop);
         }
-        let blockers = G::Bits::from_squares(theirs.squares().filter(|&square| !parts(square).rook));
+        let blockers = G::Bitboard::from_squares(theirs.squares().filter(|&square| !parts(square).rook));
         !self.are_bishops_of_one_colour(t, ours | blockers)
     }
 
-    fn officers_cannot_win(&self, t: &Tables<G>) -> bool {
-        let officers = self.occupied() & !self.all_of(Kind::KING);
-        if G::FAIRY && t.rules.is_fairy {
-            return self.fairy_officers_cannot_win(t, officers);
+    fn pieces_cannot_win(&self, t: &Tables<G>) -> bool {
+        let non_pawns = self.occupied() & !self.all_of(PieceType::KING);
+        if G::GENERAL && t.tier == Tier::General && !t.rules.mates_follow_from_material() {
+            return !non_pawns.any() && self.bare_kings_cannot_win(t);
         }
-        if !officers.any() {
+        if G::FAIRY && t.tier != Tier::Orthodox {
+            return self.fairy_pieces_cannot_win(t, non_pawns);
+        }
+        if !non_pawns.any() {
             return true;
         }
-        t.rules.stalemate == Outcome::Draw && self.cannot_mate(t, officers)
+        t.rules.stalemate == Outcome::Draw && self.cannot_mate(t, non_pawns)
     }
 
-    fn fairy_officers_cannot_win(&self, t: &Tables<G>, officers: G::Bits) -> bool {
+    fn bare_kings_cannot_win(&self, t: &Tables<G>) -> bool {
+        let may_win = |color| self.held(color).next().is_some() || self.may_reach_goal(t, color);
+        // A king in a region may attack the other without being attacked.
+        t.rules.stalemate == Outcome::Draw && !t.confined.any() && !Color::BOTH.into_iter().any(may_win)
+    }
+
+    fn fairy_pieces_cannot_win(&self, t: &Tables<G>, non_pawns: G::Bitboard) -> bool {
         let stalemate_draws = t.rules.stalemate == Outcome::Draw;
         if Color::BOTH.into_iter().any(|color| self.may_reach_goal(t, color)) {
             return false;
         }
-        if !officers.any() {
+        if !non_pawns.any() {
             return stalemate_draws || has_usual_corners(t);
         }
-        if !stalemate_draws || any_man_can_win(t) {
+        if !stalemate_draws || any_piece_can_win(t) {
             return false;
         }
         if !t.rules.checks_allowed || t.rules.end.checkmate == Outcome::Draw {
@@ -93,32 +111,32 @@ impl<G: Geometry> Board<G> {
         }
         // A king in check has two neighbours of the other colour, which the other king cannot both guard.
         let keeps_colour = |at| {
-            let kind = self.kind_at(at);
-            t.is_colour_bound(kind) && !t.rules.can_shift(kind)
+            let piece_type = self.type_at(at);
+            t.fairy.colour_bound.has(piece_type) && !t.rules.can_shift(piece_type)
         };
-        let one_colour = !(officers & t.dark).any() || !(officers & !t.dark).any();
+        let one_colour = !(non_pawns & t.dark).any() || !(non_pawns & !t.dark).any();
         has_usual_corners(t)
-            && self.extra().unmoved == 0
-            && (self.cannot_mate(t, officers) || (one_colour && officers.squares().all(keeps_colour)))
+            && self.state().unmoved == 0
+            && (self.cannot_mate(t, non_pawns) || (one_colour && non_pawns.squares().all(keeps_colour)))
     }
 
-    fn cannot_mate(&self, t: &Tables<G>, officers: G::Bits) -> bool {
-        if !officers.several() {
-            let kind = self.kind_at(officers.first());
+    fn cannot_mate(&self, t: &Tables<G>, non_pawns: G::Bitboard) -> bool {
+        if !non_pawns.several() {
+            let piece_type = self.type_at(non_pawns.first());
             let attacks_by_shift =
-                t.rules.shift.is_some_and(|shift| shift.captures && t.rules.can_shift(kind));
-            return [Parts::BISHOP, Parts::KNIGHT].contains(&t.parts(kind)) && !attacks_by_shift;
+                t.rules.shift.is_some_and(|shift| shift.captures && t.rules.can_shift(piece_type));
+            return [Parts::BISHOP, Parts::KNIGHT].contains(&t.parts(piece_type)) && !attacks_by_shift;
         }
-        self.are_bishops_of_one_colour(t, officers)
+        self.are_bishops_of_one_colour(t, non_pawns)
     }
 
-    fn are_bishops_of_one_colour(&self, t: &Tables<G>, officers: G::Bits) -> bool {
-        let one_colour = !(officers & t.dark).any() || !(officers & !t.dark).any();
+    fn are_bishops_of_one_colour(&self, t: &Tables<G>, non_pawns: G::Bitboard) -> bool {
+        let one_colour = !(non_pawns & t.dark).any() || !(non_pawns & !t.dark).any();
         one_colour
-            && officers
+            && non_pawns
                 .squares()
-                .map(|s| self.kind_at(s))
-                .all(|kind| t.parts(kind) == Parts::BISHOP && !t.rules.can_shift(kind))
+                .map(|s| self.type_at(s))
+                .all(|piece_type| t.parts(piece_type) == Parts::BISHOP && !t.rules.can_shift(piece_type))
     }
 }
 

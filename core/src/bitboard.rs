@@ -1,10 +1,10 @@
-//! Sets of squares in one machine word or two.
+//! Bitboards: sets of squares in one machine word or two.
 
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not};
 
-use crate::Square;
+use crate::square::Square;
 
-pub trait Bits:
+pub trait Bitboard:
     Copy
     + Eq
     + Send
@@ -56,9 +56,10 @@ pub trait Bits:
     }
 }
 
+#[derive(Clone)]
 pub struct Squares<B>(B);
 
-impl<B: Bits> Iterator for Squares<B> {
+impl<B: Bitboard> Iterator for Squares<B> {
     type Item = Square;
 
     #[inline(always)]
@@ -85,7 +86,7 @@ static WIDE_BITS: [u128; 128] = {
 
 macro_rules! impl_bits {
     ($word:ty, |$square:ident| $bit:expr) => {
-        impl Bits for $word {
+        impl Bitboard for $word {
             const EMPTY: Self = 0;
             const FULL: Self = !0;
 

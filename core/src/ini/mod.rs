@@ -14,9 +14,9 @@ use std::collections::{HashMap, hash_map};
 use draft::Draft;
 use translate::Translation;
 
-use super::load::{Loaded, Loader};
-use super::{Variant, VariantError, names, no_files};
 use crate::text::{quote, suggest};
+use crate::variant::load::{Loaded, Loader};
+use crate::variant::{Variant, VariantError, names};
 
 const LARGEST_FILE: usize = 1 << 20;
 const MAX_SECTIONS: usize = 2000;
@@ -159,11 +159,11 @@ fn settle(label: &str, section: &Section, draft: &Draft) -> Result<(Loaded, Stri
         None => format!("{label}, line {} ({})", section.line, quote(&section.name)),
     };
     let text = translation.text();
-    Ok((Loader::new(&no_files).placed_text(label, &section.name, &text, &place)?, text))
+    Ok((Loader::builtins_only().placed_text(label, &section.name, &text, &place)?, text))
 }
 
 /// The settings of the section called `name`.
-pub(super) fn load(label: &str, text: &str, name: &str) -> Result<Loaded, VariantError> {
+pub(crate) fn load(label: &str, text: &str, name: &str) -> Result<Loaded, VariantError> {
     let (sections, mut drafts) = (sections(label, text)?, Drafts::default());
     let Some(wanted) = sections.iter().position(|section| section.name.to_lowercase() == name.to_lowercase())
     else {

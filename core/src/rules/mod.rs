@@ -1,0 +1,195 @@
+//! The rules of a variant as plain data. `variant` makes them from files, and `board` plays by them.
+
+mod castling;
+mod endings;
+mod pawns;
+mod pieces;
+mod tier;
+mod unmoved;
+
+pub use castling::CastleSquares;
+pub use endings::{BareKing, Counting, EndRules, Goal, Outcome};
+pub use pawns::{PawnRules, PromotionRules};
+pub use pieces::{DropRules, PieceRules, Shift};
+pub use tier::{FAST_PIECE_TYPES, Tier};
+pub use unmoved::UnmovedRules;
+
+use crate::betza::Step;
+use crate::bitboard::Bitboard;
+use crate::piece::{ByType, PieceType, TypeSet};
+use crate::square::{Color, Size, Square};
+
+#[derive(Clone, Debug)]
+pub struct Rules {
+    pub size: Size,
+    pub holes: u128,
+    /// The pawn, the king, the other pieces by letter, and last the bishops that can still shift.
+    pub piece_types: Vec<PieceRules>,
+    /// Whether each side has one royal K. If not, a K is one of the other pieces.
+    pub has_king: bool,
+    pub has_other_pawns: bool,
+    pub has_other_king: bool,
+    /// Whether the kings may see each other along a file or rank.
+    pub kings_may_face: bool,
+    pub shift: Option<Shift>,
+    pub unmoved: UnmovedRules,
+    pub pawn: PawnRules,
+    pub promotion: PromotionRules,
+    /// `None` where there are no pieces in hand.
+    pub drops: Option<DropRules>,
+    /// Indexed as the castling rights are.
+    pub castles: [Option<CastleSquares>; 4],
+    /// What a king castles with.
+    pub partners: TypeSet,
+    /// Whether a position says where its king and rooks castle from.
+    pub chess960: bool,
+    pub castling_banned_plies: u32,
+    pub shuffle: bool,
+    pub self_capture: bool,
+    pub must_capture: bool,
+    pub checks_allowed: bool,
+    /// For the side that gives it.
+    pub stalemate: Outcome,
+    pub end: EndRules,
+    /// The plies without progress that draw, or `u16::MAX`.
+    pub clock_limit: u16,
+    /// The occurrences of a position that end the game, or 0.
+    pub repetitions: u8,
+    pub start_counts: [ByType<u8>; 2],
+}
+
+/// How the moves that leave a royal piece attacked are found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Legality {
+    /// From the checks and pins of the one king, before any move is made.
+    Pins,
+    /// By making each move, and looking.
+    MakeAndTest,
+    /// No piece is royal, so there are none.
+    None,
+}
+
+impl Rules {
+    #[inline(always)]
+    pub fn piece(&self, piece_type: PieceType) -> &PieceRules {
+        &self.piece_types[piece_type.index()]
+    }
+
+    /// Every type that a piece can have.
+    pub fn types(&self) -> impl DoubleEndedIterator<Item = PieceType> + use<> {
+        [PieceType::PAWN].into_iter().chain(self.has_king.then_some(PieceType::KING)).chain(self.non_pawns())
+    }
+
+    /// Every type but the pawn and the king.
+    pub fn non_pawns(&self) -> impl DoubleEndedIterator<Item = PieceType> + use<> {
+        (2..self.piece_types.len() as u8).map(PieceType)
+    }
+
+    pub fn types_where(&self, wanted: impl Fn(&PieceRules) -> bool) -> TypeSet {
+        self.types().filter(|&piece_type| wanted(self.piece(piece_type))).collect()
+    }
+
+    /// The type with this capital letter. For a bishop, that is the one without a shift.
+    pub fn type_of(&self, letter: char) -> Option<PieceType> {
+        self.types().find(|&piece_type| self.letter(piece_type) == letter)
+    }
+
+    pub fn letter(&self, piece_type: PieceType) -> char {
+        self.piece(piece_type).letter
+    }
+
+    /// The letters of `types`, each once and in alphabetical order.
+    pub(crate) fn letters(&self, types: TypeSet) -> String {
+        ('A'..='Z').filter(|&letter| types.types().any(|own| self.letter(own) == letter)).collect()
+    }
+
+    pub fn can_shift(&self, piece_type: PieceType) -> bool {
+        self.shift.is_some_and(|shift| piece_type >= shift.unspent && piece_type != PieceType::NONE)
+    }
+
+    pub fn must_shift(&self, piece_type: PieceType) -> bool {
+        self.shift.is_some_and(|shift| shift.bound == Some(piece_type))
+    }
+
+    /// What a pawn of `color` may ever become.
+    pub fn pawn_promotions(&self, color: Color) -> TypeSet {
+        self.piece(PieceType::PAWN).promotes_to[color.index()]
+    }
+
+    /// The types other than the pawn that promote.
+    pub fn promoting_pieces(&self) -> TypeSet {
+        self.non_pawns().filter(|&own| self.piece(own).promotes_to != [TypeSet::EMPTY; 2]).collect()
+    }
+
+    pub fn royals(&self) -> TypeSet {
+        self.types_where(|piece| piece.is_royal)
+    }
+
+    /// Whether a hand can hold this type. A captured bishop has lost its shift.
+    pub fn can_be_held(&self, piece_type: PieceType) -> bool {
+        self.drops.is_some() && !self.piece(piece_type).is_royal && !self.can_shift(piece_type)
+    }
+
+    /// The types that keep to a region.
+    pub fn confined(&self) -> TypeSet {
+        self.types_where(|piece| piece.region.is_some())
+    }
+
+    pub fn legality(&self) -> Legality {
+        match self.royals() {
+            TypeSet::EMPTY => Legality::None,
+            royals if royals != TypeSet::of(PieceType::KING) => Legality::MakeAndTest,
+            _ if self.kings_may_face && !self.confined().any() => Legality::Pins,
+            _ => Legality::MakeAndTest,
+        }
+    }
+
+    /// Whether the pieces on the board, as they are, tell who can mate whom.
+    pub fn mates_follow_from_material(&self) -> bool {
+        self.legality() == Legality::Pins && self.drops.is_none() && !self.promoting_pieces().any()
+    }
+
+    /// Whether a position may have this piece on this square.
+    pub fn may_stand(&self, color: Color, piece_type: PieceType, square: Square) -> bool {
+        let is_inside = self.piece(piece_type).region.is_none_or(|region| region[color.index()].has(square));
+        is_inside
+            && !self.holes.has(square)
+            && (piece_type != PieceType::PAWN || self.holds_pawn(color, square))
+    }
+
+    fn holds_pawn(&self, color: Color, square: Square) -> bool {
+        let (rank, promotion) = (self.size.own_rank(color, square), &self.promotion);
+        let may_wait = !promotion.blocked
+            && (promotion.lost_only || promotion.optional || !self.pawn_promotions(color).any());
+        let too_low = rank == 0 && !self.pawn.starts_on_first_rank && !self.has_other_pawns;
+        let must_leave = promotion.blocked || promotion.squares[color.index()].has(square);
+        let too_high = rank == i32::from(self.size.ranks) - 1 && must_leave && !may_wait;
+        !too_low && !too_high
+    }
+
+    /// Where a piece of `color` gets by up to `range` of its own `step`, short of the edge and of a hole.
+    pub fn walk(
+        &self,
+        color: Color,
+        from: Square,
+        (x, y): Step,
+        range: u8,
+    ) -> impl Iterator<Item = Square> + use<> {
+        let (holes, step) = (self.holes, (x * color.sign(), y * color.sign()));
+        self.size.walk(from, step).take(range.into()).take_while(move |&square| !holes.has(square))
+    }
+
+    /// Whether every piece and every region is alike to left and right. Castling may differ.
+    pub fn is_symmetrical(&self) -> bool {
+        let (size, goals) = (self.size, self.end.goals.map(|goal| goal.squares));
+        let image = |square| size.square(i32::from(size.files) - 1 - size.file(square), size.rank(square));
+        let of_pieces =
+            self.piece_types.iter().flat_map(|piece| [piece.region.unwrap_or([0; 2]), piece.drop_region]);
+        let regions = [self.pawn.double_step_squares, self.promotion.squares, goals, [self.holes; 2]];
+        self.piece_types
+            .iter()
+            .all(|piece| piece.movement.is_symmetrical() && piece.first_move.is_symmetrical())
+            && (regions.into_iter().chain(of_pieces).flatten())
+                .all(|region| region.squares().filter_map(image).all(|square| region.has(square)))
+    }
+}

@@ -1,0 +1,42 @@
+//! How pawns move, and where pieces promote.
+
+use crate::betza::Step;
+use crate::piece::PieceType;
+
+/// How a variant's pawns move. Ranks count from 1, from the pawn's own side.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct PawnRules {
+    /// The ranks that some pawn may step twice from, lowest first.
+    pub double_step_ranks: Vec<u8>,
+    /// Whether a double step may be answered en passant.
+    pub en_passant: bool,
+    /// Whether any pawn may step sideways.
+    pub sideways: bool,
+    /// Whether any pawn may step back.
+    pub backward: bool,
+    /// The first rank of veterans, or 0.
+    pub veteran_rank: u8,
+    /// Whether a veteran also captures straight ahead and sideways.
+    pub veteran_captures_all: bool,
+    /// Whether a pawn's move to another rank restarts the count of the move rule.
+    pub resets_clock: bool,
+    /// Whether a pawn starts on its own first rank, or may be dropped there.
+    pub(crate) starts_on_first_rank: bool,
+    pub(crate) double_step_squares: [u128; 2],
+    /// The steps that a pawn with other moves may make twice.
+    pub(crate) double_steps: Vec<Step>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct PromotionRules {
+    /// What a pawn of either side may become.
+    pub pieces: Vec<PieceType>,
+    pub squares: [u128; 2],
+    /// Whether those are just the last `zone` ranks.
+    pub is_by_rank: bool,
+    pub zone: u8,
+    pub lost_only: bool,
+    pub blocked: bool,
+    pub optional: bool,
+}

@@ -1,0 +1,54 @@
+//! The record of a piece type, and the rules that turn one type into another.
+
+use crate::betza::Movement;
+use crate::piece::{PieceType, TypeSet};
+
+/// What a piece type is. Each pair is White's and Black's.
+#[derive(Clone, Debug, Default)]
+pub struct PieceRules {
+    pub letter: char,
+    pub name: String,
+    /// In the standard notation.
+    pub betza: String,
+    /// Empty for the pawn of chess, whose moves depend on where it stands.
+    pub movement: Movement,
+    /// What it may also do to an empty square until it has moved. For a pawn, its double step.
+    pub first_move: Movement,
+    /// In the standard notation.
+    pub first_betza: String,
+    /// Whether its side may not leave it attacked.
+    pub is_royal: bool,
+    /// What it becomes in the promotion zone.
+    pub promotes_to: [TypeSet; 2],
+    /// The squares that it keeps to, if it does.
+    pub region: Option<[u128; 2]>,
+    /// Where it may be dropped. Empty without drops.
+    pub drop_region: [u128; 2],
+}
+
+impl PieceRules {
+    pub fn has_first_move(&self) -> bool {
+        self.first_move != Movement::default()
+    }
+}
+
+/// The bishop's shift. A bishop that still has it is a piece type of its own.
+#[derive(Clone, Copy, Debug)]
+pub struct Shift {
+    pub unspent: PieceType,
+    pub spent: PieceType,
+    /// In the conversion, the bishop whose first move must be the shift.
+    pub bound: Option<PieceType>,
+    /// One shift spends the right of every bishop of its side.
+    pub shared: bool,
+    pub captures: bool,
+}
+
+/// How pieces come into a hand, from which they are dropped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct DropRules {
+    /// Whether a captured piece goes to its captor's hand.
+    pub captured: bool,
+    /// Whether a promoted pawn goes there as a pawn, so that a position must mark it.
+    pub demote: bool,
+}

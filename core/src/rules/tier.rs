@@ -1,0 +1,129 @@
+//! Which geometries can play a variant.
+//!
+//! Every pattern here names all the fields of its struct. A new rule therefore does not compile until it
+//! says what it needs, and cannot be left out of a fast geometry unnoticed.
+
+use super::{DropRules, EndRules, PawnRules, PieceRules, PromotionRules, Rules, Shift, UnmovedRules};
+use crate::piece::{PieceType, TypeSet};
+
+/// The piece types that the geometries below [`Tier::General`] have bitboards for.
+pub const FAST_PIECE_TYPES: usize = 12;
+
+/// How much of the rules a geometry has the code and the state for. Each has all that the one before has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Tier {
+    /// One king a side, pawns like those of chess, and pieces that leap and slide.
+    Orthodox,
+    /// Also hoppers, lame leapers, other pawns and kings, holes, and other ways to win.
+    Fairy,
+    /// Also drops, regions, any royal pieces or none, promoting pieces, and every piece type.
+    General,
+}
+
+impl Tier {
+    /// The tier that a rule needs, if the variant has that rule.
+    fn when(self, is_used: bool) -> Tier {
+        if is_used { self } else { Tier::Orthodox }
+    }
+}
+
+fn highest(needs: impl IntoIterator<Item = Tier>) -> Tier {
+    needs.into_iter().fold(Tier::Orthodox, Tier::max)
+}
+
+impl Rules {
+    /// The lowest tier that can play these rules.
+    pub fn tier(&self) -> Tier {
+        let Rules {
+            holes,
+            piece_types,
+            has_king,
+            has_other_pawns,
+            has_other_king,
+            kings_may_face,
+            shift,
+            unmoved,
+            pawn,
+            promotion,
+            drops,
+            castles,
+            chess960,
+            must_capture,
+            checks_allowed,
+            end,
+            // Every geometry follows these.
+            size: _,
+            partners: _,
+            castling_banned_plies: _,
+            shuffle: _,
+            self_capture: _,
+            stalemate: _,
+            clock_limit: _,
+            repetitions: _,
+            start_counts: _,
+        } = self;
+        highest([
+            highest(self.types().map(|piece_type| of_piece(piece_type, self.piece(piece_type)))),
+            highest(shift.map(of_shift)),
+            highest(drops.map(|DropRules { captured: _, demote: _ }| Tier::General)),
+            of_pawns(pawn, promotion),
+            Tier::General.when(piece_types.len() > FAST_PIECE_TYPES || !has_king || !kings_may_face),
+            Tier::Fairy.when(*holes != 0 || *has_other_pawns || *has_other_king),
+            Tier::Fairy.when(*chess960 || castles.iter().flatten().any(|castle| !castle.is_orthodox())),
+            Tier::Fairy.when(*must_capture || !checks_allowed),
+            Tier::Fairy.when(UnmovedRules::at_start(unmoved) != 0),
+            Tier::Fairy.when(*end != EndRules::CHESS),
+        ])
+    }
+}
+
+fn of_piece(piece_type: PieceType, piece: &PieceRules) -> Tier {
+    let PieceRules {
+        movement,
+        is_royal,
+        promotes_to,
+        region,
+        drop_region,
+        // It counts through `Rules::unmoved`, or for a pawn through `Rules::has_other_pawns`.
+        first_move: _,
+        letter: _,
+        name: _,
+        betza: _,
+        first_betza: _,
+    } = piece;
+    highest([
+        Tier::Fairy.when(movement.is_exotic() || promotes_to[0] != promotes_to[1]),
+        Tier::General.when(*is_royal != (piece_type == PieceType::KING)),
+        Tier::General.when(piece_type != PieceType::PAWN && *promotes_to != [TypeSet::EMPTY; 2]),
+        Tier::General.when(region.is_some() || *drop_region != [0; 2]),
+    ])
+}
+
+fn of_shift(Shift { bound, unspent: _, spent: _, shared: _, captures: _ }: Shift) -> Tier {
+    Tier::Fairy.when(bound.is_some())
+}
+
+fn of_pawns(pawn: &PawnRules, promotion: &PromotionRules) -> Tier {
+    let PromotionRules {
+        pieces: _,
+        squares: _,
+        is_by_rank: _,
+        zone: _,
+        lost_only: _,
+        blocked: _,
+        optional: _,
+    } = promotion;
+    let PawnRules {
+        double_steps,
+        double_step_ranks: _,
+        en_passant: _,
+        sideways: _,
+        backward: _,
+        veteran_rank: _,
+        veteran_captures_all: _,
+        resets_clock: _,
+        starts_on_first_rank: _,
+        double_step_squares: _,
+    } = pawn;
+    Tier::Fairy.when(!double_steps.is_empty())
+}

@@ -1,0 +1,111 @@
+//! The value of one key, and where it was set.
+
+use super::error::VariantError;
+use super::region::{Region, region};
+use super::value::{Raw, Read, flag, some, text};
+use crate::betza::Format;
+
+/// Where a key was set.
+#[derive(Clone, Default)]
+pub struct Origin {
+    /// The file and line, or the switch. Empty for a default.
+    pub place: String,
+    /// A later layer has a higher number, and a default has 0.
+    pub layer: usize,
+}
+
+#[derive(Clone, Default)]
+pub struct Setting<T> {
+    pub value: T,
+    pub origin: Origin,
+}
+
+/// The keys below `pieces.X`.
+#[derive(Clone, Default)]
+pub struct PieceKeys {
+    pub moves: Setting<String>,
+    pub name: Setting<String>,
+    pub first_move: Setting<String>,
+    pub royal: Setting<Option<bool>>,
+    pub promotes_to: Setting<String>,
+    pub squares: Setting<Option<Region>>,
+    pub drop_squares: Setting<Option<Region>>,
+    /// The formats of the files that wrote the moves and the first move, if they are stated.
+    pub format: Option<Format>,
+    pub first_format: Option<Format>,
+}
+
+impl<T: Clone> Setting<T> {
+    pub fn new(value: T) -> Self {
+        Setting { value, origin: Origin::default() }
+    }
+
+    pub fn is_set(&self) -> bool {
+        !self.origin.place.is_empty()
+    }
+
+    pub(super) fn set(&mut self, key: &str, value: Read<T>, at: &Origin) -> Result<(), String> {
+        let value = value.map_err(|expected| format!("{key} must be {expected}"))?;
+        if self.is_set() {
+            return Err(format!("{key} is set twice"));
+        }
+        *self = Setting { value, origin: at.clone() };
+        Ok(())
+    }
+
+    pub(super) fn overlay(&mut self, layer: &Setting<T>, number: usize) {
+        if layer.is_set() {
+            self.clone_from(layer);
+            self.origin.layer = number;
+        }
+    }
+}
+
+/// An error placed at whichever of `origins` was set last, or the first named where they tie.
+pub fn blame(origins: &[&Origin], cause: impl Into<String>) -> VariantError {
+    let last = origins.iter().rev().max_by_key(|origin| origin.layer);
+    VariantError::new(last.map_or("", |origin| &origin.place), cause)
+}
+
+impl PieceKeys {
+    pub const FIELDS: [&str; 7] =
+        ["moves", "name", "first_move", "royal", "promotes_to", "squares", "drop_squares"];
+
+    /// `None` if there is no such field. `key` is its full name.
+    pub(super) fn set(
+        &mut self,
+        field: &str,
+        key: &str,
+        raw: Raw,
+        at: &Origin,
+    ) -> Option<Result<(), String>> {
+        Some(match field {
+            "moves" => self.moves.set(key, text(raw), at),
+            "name" => self.name.set(key, text(raw), at),
+            "first_move" => self.first_move.set(key, text(raw), at),
+            "royal" => self.royal.set(key, some(flag)(raw), at),
+            "promotes_to" => self.promotes_to.set(key, text(raw), at),
+            "squares" => self.squares.set(key, some(region)(raw), at),
+            "drop_squares" => self.drop_squares.set(key, some(region)(raw), at),
+            _ => return None,
+        })
+    }
+
+    pub(super) fn overlay(&mut self, layer: &PieceKeys, number: usize) {
+        // A piece with new moves is no longer what the parent called it, but keeps its part in the game.
+        if layer.moves.is_set() {
+            (self.name, self.first_move) = Default::default();
+            self.format = layer.format;
+        }
+        if layer.first_move.is_set() {
+            self.first_format = layer.first_format;
+        }
+        self.moves.overlay(&layer.moves, number);
+        self.name.overlay(&layer.name, number);
+        self.first_move.overlay(&layer.first_move, number);
+        self.royal.overlay(&layer.royal, number);
+        self.promotes_to.overlay(&layer.promotes_to, number);
+        self.squares.overlay(&layer.squares, number);
+        self.drop_squares.overlay(&layer.drop_squares, number);
+    }
+}
