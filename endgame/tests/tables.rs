@@ -204,6 +204,13 @@ fn a_winner_who_is_short_of_time_resets_the_clock() {
     assert!(unhurried.0.starts_with("e4") && hurried.0 == "e2e3", "{unhurried:?} {hurried:?}");
     assert!(unhurried.1 > hurried.1 && hurried.1 > Value::Draw);
     assert_eq!(best("8/8/8/4k3/8/8/8/KR6 w - - 90 80").1, Value::Draw);
+    // With no time to follow any line, the value and the move rule still choose the move.
+    for (clock, piece, result) in [(0, "e4", unhurried.1), (99, "e2", hurried.1)] {
+        let game = Game::new(chess.position(&format!("4k3/8/8/8/4K3/8/4P3/8 w - - {clock} 80")).unwrap());
+        let line = tables.best_lines(&game, &game.position().legal_moves(), 1, &|| true).unwrap().remove(0);
+        assert!(line.moves.len() == 1 && game.position().uci(line.moves[0]).starts_with(piece), "{line:?}");
+        assert_eq!(line.result(), result);
+    }
     // Here the longest defence is not the one that reaches the rule, nor the shortest win the one in time.
     let (defence, result) = best("8/8/6k1/8/6K1/6P1/8/8 b - - 94 100");
     assert!(["g6h6", "g6f6"].contains(&defence.as_str()) && result == Value::Draw, "{defence}");

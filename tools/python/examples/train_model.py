@@ -35,7 +35,7 @@ def policy_target(batch: symchess.Batch) -> Floats:
 def step(weights: list[Floats], batch: symchess.Batch, rate: float) -> tuple[float, float]:
     """Take one step of gradient descent, and return the value loss and the policy loss before it."""
     first, value_head, policy_head = weights
-    # A plane that is full of one number would drown the men.
+    # A plane that is full of one number would drown the pieces.
     inputs = batch.planes / np.maximum(batch.planes.sum((2, 3), np.float32, keepdims=True) / 8, 1)
     inputs = inputs.reshape(len(batch), -1)
     hidden = np.maximum(inputs @ first, 0)

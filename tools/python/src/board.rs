@@ -1,5 +1,8 @@
 //! A game in progress. `symchess.Board` derives the rest of its methods from these.
 
+mod legal_moves;
+
+pub use legal_moves::LegalMoves;
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
@@ -7,7 +10,6 @@ use symchess_core::{Color, Game, GameResult, MoveFacts, Position, Square, Status
 use symchess_lab::board_svg;
 
 use crate::errors::{bad_move, bad_value, failed};
-use crate::legal_moves::LegalMoves;
 use crate::moves::Move;
 use crate::squares::Place;
 use crate::variant::Variant;
@@ -19,8 +21,8 @@ pub struct Board {
     pub game: Game,
 }
 
-/// A man's letter, whether it is White's, and whether it can shift, must shift, is unmoved and is a veteran.
-type Man = (char, bool, bool, bool, bool, bool);
+/// A piece's letter, whether it is White's, and whether it can shift, must shift, is unmoved and is a veteran.
+type PieceFacts = (char, bool, bool, bool, bool, bool);
 
 fn color(is_white: bool) -> Color {
     if is_white { Color::White } else { Color::Black }
@@ -188,7 +190,7 @@ impl Board {
             .collect())
     }
 
-    fn _man(&self, square: Place) -> PyResult<Option<Man>> {
+    fn _piece(&self, square: Place) -> PyResult<Option<PieceFacts>> {
         let piece = self.position().piece_at(self.square(square)?);
         Ok(piece.map(|p| {
             (p.letter, p.color == Color::White, p.can_shift, p.must_shift, p.is_unmoved, p.is_veteran)

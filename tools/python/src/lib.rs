@@ -7,7 +7,6 @@ mod engine;
 mod errors;
 mod jobs;
 mod keywords;
-mod legal_moves;
 mod moves;
 mod pgn;
 mod squares;
@@ -19,6 +18,8 @@ mod watch;
 mod _native {
     #[pymodule_export]
     use crate::board::Board;
+    #[pymodule_export]
+    use crate::board::LegalMoves;
     #[pymodule_export]
     use crate::engine::Engine;
     #[pymodule_export]
@@ -33,8 +34,6 @@ mod _native {
     use crate::jobs::games::{balance, plan_sweep, play_match, selfplay, sweep};
     #[pymodule_export]
     use crate::jobs::learning::{train, tune, values};
-    #[pymodule_export]
-    use crate::legal_moves::LegalMoves;
     #[pymodule_export]
     use crate::moves::Move;
     #[pymodule_export]

@@ -172,7 +172,7 @@ impl Variant {
     /// A move's number in the variant's fixed index.
     fn move_index(&self, r#move: Move) -> PyResult<usize> {
         let found = r#move.coordinates(&self.0.rules).and_then(|mv| self.index().of(mv));
-        found.ok_or_else(|| bad_value(format_args!("no man of {} can play {}", self.name(), r#move.uci())))
+        found.ok_or_else(|| bad_value(format_args!("no piece of {} can play {}", self.name(), r#move.uci())))
     }
 
     /// The move with this number in the index.

@@ -134,8 +134,8 @@ class Board(_native.Board):
         return self.fen().rsplit(" ", 2)[0]
 
     def piece_at(self, square: Square) -> Piece | None:
-        man = self._man(square)
-        return None if man is None else Piece(piece_type_of(man[0]), *man[1:])
+        found = self._piece(square)
+        return None if found is None else Piece(piece_type_of(found[0]), *found[1:])
 
     def piece_type_at(self, square: Square) -> PieceType | None:
         piece = self.piece_at(square)
@@ -155,14 +155,14 @@ class Board(_native.Board):
         return self.pieces(KING, color).pop()
 
     def attackers(self, color: Color, square: Square) -> set[Square]:
-        """Return the men of a colour that attack a square, pinned or not."""
+        """Return the pieces of a colour that attack a square, pinned or not."""
         return set(self._attackers(color, square))
 
     def is_attacked_by(self, color: Color, square: Square) -> bool:
         return bool(self._attackers(color, square))
 
     def attacks(self, square: Square) -> set[Square]:
-        """Return the squares that the man on a square attacks."""
+        """Return the squares that the piece on a square attacks."""
         color = self.color_at(square)
         return {
             to for to in self.variant.squares if color is not None and square in self._attackers(color, to)

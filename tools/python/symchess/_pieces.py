@@ -11,7 +11,7 @@ from ._native import piece_symbol, piece_type_of
 
 @dataclass(frozen=True)
 class Piece:
-    """A man. Two are equal if they have the same type and colour, whatever their rights."""
+    """A piece. Two are equal if they have the same type and colour, whatever their rights."""
 
     piece_type: PieceType
     color: Color

@@ -57,7 +57,9 @@ class Game:
 
 
 class _Games:
-    def __init__(self, source: File, variant: Rules | None, *, is_text: bool, encoding: str | None = None) -> None:
+    def __init__(
+        self, source: File, variant: Rules | None, *, is_text: bool, encoding: str | None = None
+    ) -> None:
         self._reader = _native.PgnReader(source, is_text, variant or "chess", variant is None, encoding)
 
     def __iter__(self) -> Iterator[Game]:
@@ -75,7 +77,9 @@ class _Games:
         return Game(board, {**dict(tags), "Result": result})
 
 
-def read_games(file: File | TextIO, variant: Rules | None = None, *, encoding: str | None = None) -> Iterator[Game]:
+def read_games(
+    file: File | TextIO, variant: Rules | None = None, *, encoding: str | None = None
+) -> Iterator[Game]:
     """Read a file's games one at a time. A bad game raises `ValueError`, and `next` goes on after it.
 
     Without `variant`, each game is of the built-in variant that its tag names, or else of chess.

@@ -35,7 +35,9 @@ def test_games_are_parted_alike_in_a_file_and_in_a_pipe() -> None:
     os.close(writing)
     with open(reading) as pipe:
         for source in (io.StringIO(GAMES), pipe):
-            games = [(game.headers["White"], game.headers["Site"]) for game in symchess.pgn.read_games(source)]
+            games = [
+                (game.headers["White"], game.headers["Site"]) for game in symchess.pgn.read_games(source)
+            ]
             assert games == [("a", "?"), ("b", "x"), ("c", "?")]
 
 

@@ -10,7 +10,7 @@ use symchess_core::{Perft, Position};
 use super::notes::complain;
 use crate::terminal;
 
-const MOST_BRIEF_PATHS: f64 = 1e10;
+const MAX_BRIEF_PATHS: f64 = 1e10;
 
 pub struct CountThread {
     stop: Arc<AtomicBool>,
@@ -26,7 +26,7 @@ impl CountThread {
     ) -> io::Result<CountThread> {
         let sample = depth.clamp(1, 3);
         let branching = (Perft::new().count(&position, sample) as f64).powf(1.0 / f64::from(sample));
-        let is_brief = branching.powi(depth.into()) <= MOST_BRIEF_PATHS;
+        let is_brief = branching.powi(depth.into()) <= MAX_BRIEF_PATHS;
         let stop = Arc::new(AtomicBool::new(false));
         let own_stop = stop.clone();
         thread::Builder::new().spawn(move || {

@@ -23,11 +23,12 @@ pub struct Style {
 impl Style {
     pub const PLAIN: Style = Style { script: Script::Letters, coloured: false, viewer: Color::White };
 
-    fn glyph(self, variant: &Variant, man: Piece) -> String {
-        let letter = if man.color == Color::White { man.letter } else { man.letter.to_ascii_lowercase() };
-        match (self.script, symchess_lab::symbol(variant, man.letter)) {
+    fn glyph(self, variant: &Variant, piece: Piece) -> String {
+        let letter =
+            if piece.color == Color::White { piece.letter } else { piece.letter.to_ascii_lowercase() };
+        match (self.script, symchess_lab::symbol(variant, piece.letter)) {
             // The hollow symbols lie six code points before the filled ones.
-            (Script::Symbols, Some(filled)) if man.color == Color::White && !self.coloured => {
+            (Script::Symbols, Some(filled)) if piece.color == Color::White && !self.coloured => {
                 char::from_u32(u32::from(filled) - 6).unwrap_or(letter).into()
             }
             // The selector keeps a terminal from drawing the pawn as a wide emoji.
@@ -36,11 +37,11 @@ impl Style {
             (Script::Chinese, Some(_)) => "KQRBNP"
                 .chars()
                 .zip("王侍車象馬兵".chars())
-                .filter(|pair| pair.0 == man.letter)
+                .filter(|pair| pair.0 == piece.letter)
                 .map(|pair| pair.1)
                 .collect(),
             (Script::Chinese, None)
-                if variant.pieces().any(|piece| (piece.letter, piece.name) == (man.letter, "minister")) =>
+                if variant.pieces().any(|own| (own.letter, own.name) == (piece.letter, "minister")) =>
             {
                 "部".into()
             }
@@ -50,7 +51,7 @@ impl Style {
 
     fn cell(self, game: &Game, square: Square) -> String {
         let (position, variant) = (game.position(), game.position().variant());
-        let man = position.piece_at(square);
+        let piece = position.piece_at(square);
         let moved = game.moves().last().is_some_and(|mv| [mv.from(), mv.to()].contains(&square));
         let dark = variant.is_dark(square);
         if variant.is_hole(square) {
@@ -58,16 +59,16 @@ impl Style {
         }
         let is_goal = Color::BOTH.iter().any(|&color| variant.is_goal(color, square));
         let empty = [[".", " "][usize::from(self.coloured)], "_"][usize::from(is_goal)];
-        let glyph = man.map_or(empty.into(), |man| self.glyph(variant, man));
-        let mark = match man {
-            Some(man) if man.must_shift => "!",
-            Some(man) if man.can_shift => "+",
-            Some(man) if man.is_veteran => "*",
-            Some(man) if man.is_unmoved => "'",
+        let glyph = piece.map_or(empty.into(), |piece| self.glyph(variant, piece));
+        let mark = match piece {
+            Some(piece) if piece.must_shift => "!",
+            Some(piece) if piece.can_shift => "+",
+            Some(piece) if piece.is_veteran => "*",
+            Some(piece) if piece.is_unmoved => "'",
             _ => "",
         };
         let black_in_chinese =
-            self.script == Script::Chinese && man.is_some_and(|man| man.color == Color::Black);
+            self.script == Script::Chinese && piece.is_some_and(|piece| piece.color == Color::Black);
         let lead = match (self.coloured, moved, black_in_chinese) {
             (false, true, true) => '}',
             (false, true, false) => '>',
@@ -79,8 +80,8 @@ impl Style {
         if !self.coloured {
             return text;
         }
-        let checked =
-            position.in_check() && man.is_some_and(|man| (man.color, man.letter) == (position.turn(), 'K'));
+        let checked = position.in_check()
+            && piece.is_some_and(|piece| (piece.color, piece.letter) == (position.turn(), 'K'));
         let ground = match (checked, moved, dark) {
             (true, ..) => 167,
             (_, true, true) => 67,
@@ -88,7 +89,7 @@ impl Style {
             (_, _, true) => 94,
             _ => 137,
         };
-        let ink = if man.is_some_and(|man| man.color == Color::White) { 231 } else { 16 };
+        let ink = if piece.is_some_and(|piece| piece.color == Color::White) { 231 } else { 16 };
         Ink::new().force_styling(true).bold().color256(ink).on_color256(ground).apply_to(text).to_string()
     }
 }
@@ -112,14 +113,14 @@ pub fn draw(game: &Game, style: Style) -> String {
 
     let plain = !style.coloured;
     let (chinese, moved) = (plain && style.script == Script::Chinese, plain && !game.moves().is_empty());
-    let any_man =
+    let any_piece =
         |test: fn(Piece) -> bool| variant.squares().filter_map(|at| position.piece_at(at)).any(test);
     let legend = [
         (variant.has_shift(), "+ can shift"),
         (variant.pawn_rules().veteran_rank != 0, "* veteran"),
-        (any_man(|man| man.must_shift), "! must shift"),
+        (any_piece(|piece| piece.must_shift), "! must shift"),
         (
-            any_man(|man| man.is_unmoved),
+            any_piece(|piece| piece.is_unmoved),
             if variant.has_swap() { "' can swap" } else { "' has its first leap" },
         ),
         (variant.has_ending(Status::Goal), "_ goal"),

@@ -60,12 +60,12 @@ pub fn is_native(name: &str) -> bool {
     NATIVE.iter().any(|(_, theirs)| *theirs == name)
 }
 
-/// XBoard knows no move that exchanges two men.
+/// XBoard knows no move that exchanges two pieces.
 pub fn can_show(variant: &Variant) -> bool {
     !variant.has_swap()
 }
 
-/// The men, without the marks of a bishop's shift.
+/// The pieces, without the marks of a bishop's shift.
 pub fn placement(fen: &str) -> String {
     fen.split_whitespace().next().unwrap_or_default().replace(['~', '!'], "")
 }
@@ -125,7 +125,7 @@ pub fn describe(start: &Position) -> Vec<String> {
     [setup].into_iter().chain(pieces).chain(pawn).collect()
 }
 
-/// The legal targets of the man on `from`: magenta for a promotion, red for a capture, or else yellow.
+/// The legal targets of the piece on `from`: magenta for a promotion, red for a capture, or else yellow.
 pub fn highlight(position: &Position, from: Square) -> String {
     let (variant, moves) = (position.variant(), position.legal_moves());
     let colour = |to: Square| {
@@ -144,7 +144,7 @@ pub fn highlight(position: &Position, from: Square) -> String {
     (0..variant.ranks()).rev().map(row).collect::<Vec<_>>().join("/")
 }
 
-/// What the man on `from` may become, if it may promote at all.
+/// What the piece on `from` may become, if it may promote at all.
 pub fn choices(position: &Position, from: Square) -> Option<String> {
     let facts = position.legal_moves().into_iter().filter(|mv| mv.from() == from);
     let facts: Vec<_> = facts.map(|mv| position.coordinates(mv)).collect();

@@ -111,3 +111,15 @@ fn an_opening_that_edit_cannot_give_is_refused() {
     desk.write("b.epd", book.replace("w - -", "w KQkq -"));
     desk.ok(call);
 }
+
+#[test]
+fn a_sweep_that_read_its_switch_as_format_1_is_not_continued_with_another_piece() {
+    let desk = Desk::new();
+    let call = "sweep --variant gardner --vary pieces.N=N/flN --games 20 --nodes 10 --weights material --threads 1 --out run";
+    desk.ok(call);
+    let saved = desk.read("run/sweep.json");
+    let hash = serde_json::from_str::<Value>(&saved).unwrap()["candidates"]["hash"].clone();
+    // The hash that such a sweep has stored.
+    desk.write("run/sweep.json", saved.replace(text(&hash), "47bfea7427c8364a"));
+    desk.fails(1, call, "candidates");
+}

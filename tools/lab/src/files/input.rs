@@ -55,16 +55,16 @@ pub fn open_in(path: &Path, encoding: Option<&'static Encoding>) -> io::Result<T
     Ok(BufReader::with_capacity(1 << 16, Box::new(decoder)))
 }
 
-fn read_text(path: &Path, most_bytes: u64) -> io::Result<String> {
+fn read_text(path: &Path, max_bytes: u64) -> io::Result<String> {
     let (mut input, mut bytes) = (open_text(path)?, Vec::new());
-    for limit in [4096, most_bytes] {
+    for limit in [4096, max_bytes] {
         input.by_ref().take(limit).read_to_end(&mut bytes)?;
         if bytes.contains(&0) {
             return Err(io::Error::other("it is not a text file"));
         }
     }
-    if bytes.len() as u64 > most_bytes {
-        return Err(io::Error::other(format!("it is larger than {} MiB", most_bytes >> 20)));
+    if bytes.len() as u64 > max_bytes {
+        return Err(io::Error::other(format!("it is larger than {} MiB", max_bytes >> 20)));
     }
     Ok(String::from_utf8_lossy(&bytes).replace("\r\n", "\n").replace('\r', "\n"))
 }

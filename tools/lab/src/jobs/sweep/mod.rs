@@ -14,6 +14,7 @@ use serde_json::{Value, json};
 pub use settings::{Black, Constraint, Settings, Starts};
 use space::{Space, load_with_files};
 use symchess_core::Variant;
+use symchess_core::board::Movement;
 use symchess_search::StartSearch;
 
 use super::balance;
@@ -137,10 +138,23 @@ pub fn plan(settings: &Settings, context: &Context) -> Result<Plan> {
     })
 }
 
+/// A sweep whose switches were read as format 1 played other pieces, so it must not pass for this one.
+fn betza_mark(reference: &str) -> &'static str {
+    let has_two_readings = |switch: &str| {
+        let Some((key, moves)) = switch.split_once('=') else { return false };
+        let is_moves = key.to_lowercase().contains("pieces.") && !key.to_lowercase().contains("name");
+        is_moves && Movement::parse_format_1(moves).is_ok_and(|old| Movement::parse(moves) != Ok(old))
+    };
+    if reference.split('+').any(has_two_readings) { " format 2" } else { "" }
+}
+
 /// All that decides the games.
 fn recorded(settings: &Settings, track: &Track) -> Result<Value> {
-    let texts: String =
-        track.candidates.iter().map(|own| format!("{} {}\n", own.reference, own.files)).collect();
+    let texts: String = track
+        .candidates
+        .iter()
+        .map(|own| format!("{} {}{}\n", own.reference, own.files, betza_mark(&own.reference)))
+        .collect();
     let hash = hash_text((texts + &load_with_files(&settings.variant)?.1).as_bytes());
     let resolved = json!({
         "format": FORMAT,

@@ -11,7 +11,7 @@ const DECISIVE: i32 = 500;
 /// A draw by rule scores less. Stockfish shrinks a win's score as the move rule nears, but not so far.
 const DRAWN: i32 = 100;
 /// In plies, as chess has it, and the most that a variant can.
-const USUAL_CLOCK_LIMIT: u32 = 100;
+const DEFAULT_CLOCK_LIMIT: u32 = 100;
 const LONGEST_CLOCK_LIMIT: u32 = 2000;
 
 const WON: GameResult = GameResult::Win(Color::White);
@@ -148,10 +148,11 @@ struct Case {
 fn clock_cases(sketch: &Sketch) -> impl Iterator<Item = Case> {
     let clocks: Vec<u32> = (0..=LONGEST_CLOCK_LIMIT).collect();
     let limit = clocks.get(clocks.partition_point(|&clock| ongoing(sketch, clock).is_some()));
-    let clocks = limit
-        .map_or(vec![USUAL_CLOCK_LIMIT + 20], |limit| vec![limit.saturating_sub(4), limit.saturating_sub(2)]);
+    let clocks = limit.map_or(vec![DEFAULT_CLOCK_LIMIT + 20], |limit| {
+        vec![limit.saturating_sub(4), limit.saturating_sub(2)]
+    });
     clocks.into_iter().filter_map(|clock| {
-        let wins_in_chess = clock + 2 < USUAL_CLOCK_LIMIT;
+        let wins_in_chess = clock + 2 < DEFAULT_CLOCK_LIMIT;
         Some(Case { rule: "move rule", game: ongoing(sketch, clock)?, wins_in_chess })
     })
 }

@@ -48,10 +48,10 @@ impl Candidate<'_> {
         if self.is_familiar {
             return self.counts_alike(game);
         }
-        // An engine that refused the game's last move answers for the wrong side. With few men, a
+        // An engine that refused the game's last move answers for the wrong side. With few pieces, a
         // deeper search is quick, and finds the gain in a move that only its own rules allow.
-        let men: usize = Color::BOTH.map(|color| game.position().men(color).count()).iter().sum();
-        self.search(game, if men <= 4 { "depth 4" } else { "depth 1" }).map(drop)
+        let pieces: usize = Color::BOTH.map(|color| game.position().men(color).count()).iter().sum();
+        self.search(game, if pieces <= 4 { "depth 4" } else { "depth 1" }).map(drop)
     }
 
     fn counts_alike(&self, game: &Game) -> Result<()> {

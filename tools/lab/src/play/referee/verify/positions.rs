@@ -15,34 +15,34 @@ const ENDING_PLIES: u32 = 20_000;
 /// No variant bans castling for longer.
 const LAST_BANNED_MOVE: u32 = 500;
 
-/// A board in the making. Ranks count from the side to move, and a capital letter is a man of that side.
+/// A board in the making. Ranks count from the side to move, and a capital letter is a piece of that side.
 #[derive(Clone)]
 pub struct Sketch<'a> {
     variant: &'a Variant,
     turn: Color,
-    men: Vec<(u8, u8, char)>,
+    pieces: Vec<(u8, u8, char)>,
 }
 
 impl<'a> Sketch<'a> {
     pub fn empty(variant: &'a Variant, turn: Color) -> Self {
-        Sketch { variant, turn, men: Vec::new() }
+        Sketch { variant, turn, pieces: Vec::new() }
     }
 
-    /// The men of the start position that `keep` picks.
+    /// The pieces of the start position that `keep` picks.
     fn start(variant: &'a Variant, turn: Color, keep: impl Fn(char) -> bool) -> Self {
-        let (start, mut men) = (variant.start(), Vec::new());
+        let (start, mut pieces) = (variant.start(), Vec::new());
         for (square, piece) in Color::BOTH.into_iter().flat_map(|color| start.men(color)) {
             let letter = if piece.color == turn { piece.letter } else { piece.letter.to_ascii_lowercase() };
-            men.push((variant.file_of(square), variant.relative_rank(turn, square), letter));
+            pieces.push((variant.file_of(square), variant.relative_rank(turn, square), letter));
         }
-        men.retain(|man| keep(man.2));
-        Sketch { variant, turn, men }
+        pieces.retain(|piece| keep(piece.2));
+        Sketch { variant, turn, pieces }
     }
 
-    /// With one more man, who replaces any on his square, and is left out if that is off the board.
+    /// With one more piece, which replaces any on its square, and is left out if that is off the board.
     pub fn with(&self, file: u8, rank: u8, letter: char) -> Self {
-        let men = self.men.iter().copied().filter(|man| (man.0, man.1) != (file, rank));
-        Sketch { men: men.chain([(file, rank, letter)]).collect(), ..*self }
+        let pieces = self.pieces.iter().copied().filter(|piece| (piece.0, piece.1) != (file, rank));
+        Sketch { pieces: pieces.chain([(file, rank, letter)]).collect(), ..*self }
     }
 
     fn placement(&self) -> String {
@@ -51,7 +51,8 @@ impl<'a> Sketch<'a> {
             let rank = if is_white { rank } else { self.variant.ranks() - 1 - rank };
             let (mut row, mut gap) = (String::new(), 0);
             for file in 0..self.variant.files() {
-                let Some(&(.., letter)) = self.men.iter().find(|man| (man.0, man.1) == (file, rank)) else {
+                let Some(&(.., letter)) = self.pieces.iter().find(|piece| (piece.0, piece.1) == (file, rank))
+                else {
                     gap += 1;
                     continue;
                 };
@@ -75,7 +76,7 @@ impl<'a> Sketch<'a> {
         self.position("-", 0, 1).map(Game::new)
     }
 
-    /// At move `number`, with every castling right that its men allow.
+    /// At move `number`, with every castling right that its pieces allow.
     fn with_rights(&self, number: u32) -> Option<Position> {
         self.with_some_of("KQkq", number)
     }
@@ -87,7 +88,7 @@ impl<'a> Sketch<'a> {
     }
 
     fn find(&self, letter: char) -> impl Iterator<Item = (u8, u8)> {
-        self.men.iter().filter(move |man| man.2 == letter).map(|man| (man.0, man.1))
+        self.pieces.iter().filter(move |piece| piece.2 == letter).map(|piece| (piece.0, piece.1))
     }
 }
 
@@ -180,7 +181,7 @@ fn castling(variant: &Variant, turn: Color) -> Vec<Game> {
             let (from, to) = (variant.file_of(mv.from()), variant.file_of(mv.to()));
             let (inner, outer) = if to < from { (to + 1, to.wrapping_sub(1)) } else { (to - 1, to + 1) };
             let mut lure = Sketch::start(variant, turn, |letter| "KR".contains(letter));
-            lure.men.retain(|man| man.2 == 'K' || (man.0 < from) == (to < from));
+            lure.pieces.retain(|piece| piece.2 == 'K' || (piece.0 < from) == (to < from));
             let rank = variant.relative_rank(turn, mv.from());
             let lure = lure.with(inner, variant.ranks() - 1, 'k').with(outer, rank + 1, 'r');
             positions.push(lure.with_rights(banned));
@@ -189,7 +190,7 @@ fn castling(variant: &Variant, turn: Color) -> Vec<Game> {
     positions.into_iter().flatten().map(Game::new).collect()
 }
 
-/// A pawn on each rank that it can reach: free, among enemies, with no man lost, and stepping past
+/// A pawn on each rank that it can reach: free, among enemies, with no piece lost, and stepping past
 /// or being passed by another.
 fn pawns(variant: &Variant, turn: Color) -> Vec<Game> {
     let all = Sketch::start(variant, turn, |_| true);
@@ -245,7 +246,7 @@ fn pieces(variant: &Variant, turn: Color) -> Vec<Game> {
     variant.pieces().flat_map(|piece| centred(piece.letter)).flatten().collect()
 }
 
-/// The men with a first-move leap, behind their pawns: with an enemy where it lands, and with each piece free to aim at them.
+/// The pieces with a first-move leap, behind their pawns: with an enemy where it lands, and with each piece free to aim at them.
 fn first_moves(variant: &Variant, turn: Color) -> Vec<Game> {
     let leapers: Vec<_> = variant.pieces().filter(|piece| !piece.first_leaps().is_empty()).collect();
     let is_kept = |letter: char| "KP".contains(letter) || leapers.iter().any(|piece| piece.letter == letter);
@@ -321,8 +322,9 @@ mod tests {
         for (name, furthest) in [("makruk", 4), ("chess", 6), ("grand", 8), ("russian", 8)] {
             let variant = Variant::builtin(name).unwrap();
             let games = pawns(&variant, Color::White);
-            let men = games.iter().flat_map(|game| game.start().men(Color::White));
-            let ranks = men.filter(|(_, man)| man.letter == 'P').map(|(square, _)| variant.rank_of(square));
+            let pieces = games.iter().flat_map(|game| game.start().men(Color::White));
+            let ranks =
+                pieces.filter(|(_, piece)| piece.letter == 'P').map(|(square, _)| variant.rank_of(square));
             assert_eq!(ranks.max(), Some(furthest), "{name}");
         }
     }

@@ -4,7 +4,7 @@ use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
 use pyo3::types::{PyIterator, PyList};
 
-use crate::board::Board;
+use super::Board;
 use crate::moves::Move;
 
 /// The legal moves of a board as it stands at each use.
