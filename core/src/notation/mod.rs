@@ -29,7 +29,7 @@ fn is_capture(position: &Position, mv: Move) -> bool {
 fn pieces_lettered(position: &Position, letter: char) -> u128 {
     let kinds =
         position.variant().rules().piece_types.iter().zip(0..).filter(|(kind, _)| kind.letter == letter);
-    kinds.fold(0, |men, (_, index)| men | position.board().pieces(position.turn(), PieceType(index)))
+    kinds.fold(0, |pieces, (_, index)| pieces | position.board().pieces(position.turn(), PieceType(index)))
 }
 
 fn san(position: &Position, mv: Move) -> String {

@@ -7,7 +7,7 @@ use crate::{Move, Position, Square};
 /// What a move's text says. Whatever it leaves out matches anything.
 #[derive(Clone, Copy)]
 pub struct Pattern {
-    /// `None` for coordinates, which name any man.
+    /// `None` for coordinates, which name any piece.
     pub letter: Option<char>,
     pub file: Option<i32>,
     pub rank: Option<i32>,
@@ -49,17 +49,17 @@ impl Pattern {
         text.is_empty().then_some(Pattern { letter, file, rank, capture, to, promotion })
     }
 
-    /// The men of the side to move that the text could mean.
+    /// The pieces of the side to move that the text could mean.
     pub fn origins(&self, position: &Position) -> u128 {
         let size = position.variant().rules().size;
-        let men = match self.letter {
+        let pieces = match self.letter {
             Some(letter) => pieces_lettered(position, letter),
             None => position.board().side(position.turn()),
         };
         if let Some((file, rank)) = self.file.zip(self.rank) {
-            return men & size.square(file, rank).map_or(0, u128::of);
+            return pieces & size.square(file, rank).map_or(0, u128::of);
         }
-        u128::from_squares(men.squares().filter(|&square| {
+        u128::from_squares(pieces.squares().filter(|&square| {
             self.file.is_none_or(|file| file == size.file(square))
                 && self.rank.is_none_or(|rank| rank == size.rank(square))
         }))
