@@ -156,7 +156,11 @@ type Loaded = { record: GameRecord, warnings: Array<string>,
  */
 games: number, };
 
-type Move = { uci: string, san: string, from: string, to: string,
+type Move = { uci: string, san: string,
+/**
+ * A drop comes from its target.
+ */
+from: string, to: string,
 /**
  * The squares that the piece may be put on to make this move.
  */
@@ -265,6 +269,10 @@ type SavedFile = { text: string, };
 type Score = { score: number, mate: number | null, };
 
 type Side = {
+/**
+ * The letter of each piece in its hand.
+ */
+hand: Array<string>,
 /**
  * What its pawns may promote to, where that depends on what it has lost.
  */

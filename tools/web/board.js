@@ -85,6 +85,8 @@ export class Board {
     const arrows = moves.map(({ from, to }, index) => {
       const [[x, y], [toX, toY]] = [this.#place(from), this.#place(to)];
       const [tip, half] = [Math.hypot(toX - x, toY - y), index ? 0.05 : 0.085];
+      const look = index ? "other" : "best";
+      if (from === to) return svg("circle", { cx: x + 0.5, cy: y + 0.5, r: 3 * half, class: look });
       const side = [
         [0.2, half],
         [tip - 0.38, half],
@@ -95,7 +97,7 @@ export class Board {
       );
       const angle = (Math.atan2(toY - y, toX - x) * 180) / Math.PI;
       const transform = `translate(${x + 0.5} ${y + 0.5}) rotate(${angle})`;
-      return svg("polygon", { points, transform, class: index ? "other" : "best" });
+      return svg("polygon", { points, transform, class: look });
     });
     fill(this.#arrows, arrows);
   }
@@ -201,6 +203,8 @@ export class Board {
       piece !== undefined && this.hands.canLift(piece) && !this.#cell(square)?.classList.contains("target");
     this.#select(lifts ? square : null);
     if (from && !lifts) this.hands.move(from, square);
+    else if (!piece && this.#picture.legal.some((move) => move.from === square))
+      this.hands.move(square, square);
     return lifts;
   }
 

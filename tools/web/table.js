@@ -200,19 +200,25 @@ export class Table {
     /** @type {Color[]} */
     const colors = this.board.flipped ? ["white", "black"] : ["black", "white"];
     for (const [index, color] of colors.entries()) {
-      const { vacancies, checks } = view[color];
-      const vacant = (/** @type {string} */ letter) =>
+      const { hand, vacancies, checks } = view[color];
+      const small = (/** @type {string} */ letter) =>
         el(
           "span",
           { role: "img", title: nameOf(variant, { color, letter }) },
           figure(variant, { color, letter }),
         );
+      const held = (/** @type {string} */ letter) => {
+        const count = hand.filter((other) => other === letter).length;
+        return [small(letter), count > 1 && `×${count}`];
+      };
       fill(this.#strips[index], [
         el(
           "strong",
           { className: `${color} ${view.turn === color && !view.outcome ? "to-move" : ""}` },
           playerOf(this.tags, color),
         ),
+        hand.length > 0 &&
+          el("span", { className: "vacancies" }, "In hand", ...[...new Set(hand)].flatMap(held)),
         checks !== null && el("span", {}, `Checks to win: ${checks}`),
         index === 1 && view.count !== null && el("span", {}, `Plies left in the count: ${view.count}`),
         vacancies &&
@@ -220,7 +226,7 @@ export class Table {
             "span",
             { className: "vacancies" },
             vacancies.length ? "Vacancies" : "No vacancy",
-            ...vacancies.map(vacant),
+            ...vacancies.map(small),
           ),
       ]);
     }
@@ -233,7 +239,10 @@ export class Table {
   #attempt(from, to) {
     const [{ variant }, { view }] = [this, this.ply];
     const moves = view?.legal.filter((move) => move.from === from && move.targets.includes(to)) ?? [];
-    if (moves.length < 2 || !variant || !view) return this.play(moves[0]?.uci ?? from + to, false);
+    // One click offers a drop, and must not make it.
+    if (from === to && !(moves.length && this.mayMove())) return;
+    if ((moves.length < 2 && from !== to) || !variant || !view)
+      return this.play(moves[0]?.uci ?? from + to, false);
     const option = (/** @type {Move} */ move) => {
       const piece = { color: view.turn, letter: move.letter ?? "" };
       const choose = button(move.san, () => this.play(move.uci, false), { title: nameOf(variant, piece) });

@@ -1,7 +1,7 @@
 //! The position that a page has reached, with all that the rules say of it.
 
 use serde::{Deserialize, Serialize};
-use symchess_core::{self as core, Game, Position, Variant};
+use symchess_core::{self as core, Game, Place, Position, Variant};
 
 use crate::environment::Environment;
 use crate::error::{Error, Result};
@@ -89,6 +89,7 @@ impl Piece {
 pub struct Move {
     pub uci: String,
     pub san: String,
+    /// A drop comes from its target.
     pub from: String,
     pub to: String,
     /// The squares that the piece may be put on to make this move.
@@ -128,19 +129,24 @@ pub struct Delta {
 }
 
 impl Delta {
-    fn new(before: &Position, after: &Position) -> Delta {
-        let seen = |piece: core::Piece| (piece.color, piece.letter);
-        let only_in = |position: &Position, other: &Position| {
-            let differs = |&(square, piece): &_| other.piece_at(square).map(seen) != Some(seen(piece));
-            pieces(position).filter(differs).map(|placed| Piece::new(position.variant(), placed)).collect()
+    fn new(position: &Position, mv: core::Move) -> Delta {
+        let on_board = |(place, piece)| match place {
+            Place::Square(square) => Some(Piece::new(position.variant(), (square, piece))),
+            Place::Hand => None,
         };
-        Delta { removed: only_in(before, after), added: only_in(after, before) }
+        let delta = position.delta(mv);
+        Delta {
+            removed: delta.removed().filter_map(on_board).collect(),
+            added: delta.added().filter_map(on_board).collect(),
+        }
     }
 }
 
 #[derive(Debug, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Side {
+    /// The letter of each piece in its hand.
+    pub hand: Vec<char>,
     /// What its pawns may promote to, where that depends on what it has lost.
     pub vacancies: Option<Vec<char>>,
     /// The checks that it needs to win.
@@ -177,8 +183,11 @@ pub fn view(environment: &dyn Environment, played: Played) -> Result<View> {
     let mut game = played.game(environment)?;
     let (position, outcome, result) = (game.position().clone(), outcome(&game), game.result());
     let (last, before, variant) = (game.undo(), game.position(), position.variant());
-    let checked = position.men(position.turn()).find(|(_, piece)| position.in_check() && piece.letter == 'K');
+    let is_royal = |letter| variant.pieces().any(|piece| piece.letter == letter && piece.is_royal);
+    let checked =
+        position.men(position.turn()).find(|(_, piece)| position.in_check() && is_royal(piece.letter));
     let side = |color| Side {
+        hand: position.hand(color).map(|piece| piece.letter).collect(),
         vacancies: variant.promotion_needs_vacancy().then(|| position.promotion_choices(color)),
         checks: position.checks_left(color),
     };
@@ -190,7 +199,7 @@ pub fn view(environment: &dyn Environment, played: Played) -> Result<View> {
         pieces: pieces(&position).map(|placed| Piece::new(variant, placed)).collect(),
         legal: legal.map(|mv| Move::new(&position, mv)).collect(),
         last: last.map(|mv| Move::new(before, mv)),
-        delta: last.map_or_else(Delta::default, |_| Delta::new(before, &position)),
+        delta: last.map_or_else(Delta::default, |mv| Delta::new(before, mv)),
         check: checked.map(|(square, _)| variant.square_name(square)),
         white: side(core::Color::White),
         black: side(core::Color::Black),

@@ -62,7 +62,7 @@ pub struct Description {
     pub ranks: u8,
     /// From a1 along each rank.
     pub squares: Vec<Square>,
-    pub pieces: Vec<PieceInfo>,
+    pub pieces: Vec<PieceType>,
     pub diagrams: Vec<Diagram>,
     pub castles: bool,
     /// A random start, if the variant shuffles its pieces.
@@ -82,7 +82,7 @@ pub struct Square {
 
 #[derive(Debug, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-pub struct PieceInfo {
+pub struct PieceType {
     pub letter: char,
     pub name: String,
     /// The names of its one or two drawings.
@@ -107,8 +107,8 @@ pub fn describe(environment: &dyn Environment, choice: Choice) -> Result<Descrip
         goal: Color::BOTH.iter().any(|&color| variant.is_goal(color, square)),
     };
     let pawn =
-        PieceInfo { letter: 'P', name: "pawn".into(), figure: vec!["pawn"], lettered: false, shifts: false };
-    let pieces = variant.pieces().map(|piece| PieceInfo {
+        PieceType { letter: 'P', name: "pawn".into(), figure: vec!["pawn"], lettered: false, shifts: false };
+    let pieces = variant.pieces().map(|piece| PieceType {
         letter: piece.letter,
         name: piece.name.to_string(),
         figure: figure(&piece),

@@ -96,6 +96,15 @@ test("every piece that a move shifts slides to its square", async (t) => {
   assert.deepEqual(slides, ["f1 from 200% 0%", "g1 from -200% 0%"]);
 });
 
+test("a captured piece goes to the hand, and is dropped by a click", async (t) => {
+  const user = await site.visit(t, "#analyse?variant=crazyhouse&moves=e4+d5+exd5+Nf6");
+  await user.page.locator(".strip", { hasText: "In hand" }).getByTitle("white pawn").waitFor();
+  await user.square("e6").click();
+  await user.page.getByRole("dialog").getByRole("button", { name: "@e6" }).click();
+  await user.finds("e6 white pawn");
+  assert.equal(await user.page.getByText("In hand").count(), 0);
+});
+
 test("a veteran promotes by touch on a phone, to a vacancy", async (t) => {
   const fen = "k8/6P2/9/9/9/9/9/9/K5RR1 w";
   const phone = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
