@@ -54,7 +54,7 @@ pub use fen::FenError;
 pub use game::{Game, GameResult, Status};
 pub use ini::IniSection;
 pub use inspect::Direction;
-pub use move_error::MoveError;
+pub use move_error::{MoveError, MoveFault};
 pub use moves::Move;
 pub use perft::Perft;
 pub use position::{MoveFacts, Piece, Position};

@@ -5,7 +5,7 @@ use std::fmt;
 use crate::bitboard::Bitboard;
 use crate::board::{Board, Ending, GenType, General, Past, Status, Tables, Visit};
 use crate::fen::{self, FenError};
-use crate::move_error::MoveError;
+use crate::move_error::{MoveError, MoveFault};
 use crate::moves::{Move, MoveKind};
 use crate::piece::PieceType;
 use crate::square::{Color, Square};
@@ -222,7 +222,7 @@ impl Position {
     /// Makes a move, unless it is not legal here.
     pub fn play(&mut self, mv: Move) -> Result<(), MoveError> {
         if !self.board.is_legal(self.variant.tables(), mv) {
-            return Err(MoveError::new("illegal", &self.uci(mv), "it belongs to another position"));
+            return Err(MoveError::new(MoveFault::Illegal, &self.uci(mv), "it belongs to another position"));
         }
         self.play_legal(mv);
         Ok(())

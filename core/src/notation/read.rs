@@ -3,7 +3,7 @@
 use super::pattern::{Pattern, split_file};
 use super::{drops, illegal, pieces_lettered, san};
 use crate::board::{Bitboard, MoveKind, Rules};
-use crate::{Move, MoveError, Position};
+use crate::{Move, MoveError, MoveFault, Position};
 
 const LONGEST_MOVE: usize = 24;
 /// What word processors make of a hyphen.
@@ -84,21 +84,21 @@ pub fn read(position: &Position, written: &str) -> Result<Move, MoveError> {
         .trim_end_matches(marks);
     let unreadable = || {
         let reason = "it is neither SAN, such as Nf3, nor two squares of this board, such as g1f3";
-        Err(MoveError::new("unreadable", written, reason))
+        Err(MoveError::new(MoveFault::Unreadable, written, reason))
     };
     if ["--", "Z0", "0000", "@@@@"].contains(&text) {
-        return Err(MoveError::new("illegal", written, "a null move is not a move of the game"));
+        return Err(MoveError::new(MoveFault::Illegal, written, "a null move is not a move of the game"));
     }
     if text.is_empty() || text.len() > LONGEST_MOVE || !text.is_ascii() {
         return unreadable();
     }
     if let Some(drop) = drops::read(position, text) {
-        return drop.map_err(|reason| MoveError::new("illegal", written, reason));
+        return drop.map_err(|reason| MoveError::new(MoveFault::Illegal, written, reason));
     }
     let castle = |wing| {
         let king_moves = position.moves_from(pieces_lettered(position, 'K'));
         let castle = |mv: &Move| mv.is(MoveKind::Castling) && usize::from(mv.to() < mv.from()) == wing;
-        let refusal = || MoveError::new("illegal", written, illegal::castling(position, wing));
+        let refusal = || MoveError::new(MoveFault::Illegal, written, illegal::castling(position, wing));
         king_moves.into_iter().find(castle).ok_or_else(refusal)
     };
     if let Some(wing) = castling_wing(position, text) {
@@ -109,14 +109,18 @@ pub fn read(position: &Position, written: &str) -> Result<Move, MoveError> {
     let found = patterns.iter().map(|pattern| pattern.matches(position)).find(|moves| !moves.is_empty());
     match (found.or_else(|| swaps(position, text)).as_deref(), patterns.first()) {
         (Some(&[only]), _) => Ok(only),
-        (Some([]), _) => Err(MoveError::new("illegal", written, illegal::swap(position))),
+        (Some([]), _) => Err(MoveError::new(MoveFault::Illegal, written, illegal::swap(position))),
         (Some(several), _) => {
             let options: Vec<String> = several.iter().map(|&mv| san(position, mv)).collect();
-            Err(MoveError::new("ambiguous", written, format!("it could be {}", options.join(" or "))))
+            Err(MoveError::new(
+                MoveFault::Ambiguous,
+                written,
+                format!("it could be {}", options.join(" or ")),
+            ))
         }
         (None, Some(pattern)) => match pattern.castles(position) {
             Some(wing) => castle(wing),
-            None => Err(MoveError::new("illegal", written, illegal::explain(position, pattern))),
+            None => Err(MoveError::new(MoveFault::Illegal, written, illegal::explain(position, pattern))),
         },
         (None, None) => unreadable(),
     }

@@ -3,7 +3,7 @@
 use pyo3::create_exception;
 use pyo3::exceptions::{PyChildProcessError, PyFileExistsError, PyOSError, PyOverflowError, PyValueError};
 use pyo3::prelude::*;
-use symchess_core::MoveError;
+use symchess_core::{MoveError, MoveFault};
 use symchess_lab::ErrorKind;
 
 create_exception!(symchess, InvalidMoveError, PyValueError, "The text is no move at all.");
@@ -21,9 +21,9 @@ pub fn bad_value(cause: impl ToString) -> PyErr {
 
 pub fn bad_move(error: MoveError) -> PyErr {
     match error.fault() {
-        "illegal" => IllegalMoveError::new_err(error.to_string()),
-        "ambiguous" => AmbiguousMoveError::new_err(error.to_string()),
-        _ => InvalidMoveError::new_err(error.to_string()),
+        MoveFault::Illegal => IllegalMoveError::new_err(error.to_string()),
+        MoveFault::Ambiguous => AmbiguousMoveError::new_err(error.to_string()),
+        MoveFault::Unreadable => InvalidMoveError::new_err(error.to_string()),
     }
 }
 

@@ -88,6 +88,7 @@ def run(job: Callable[[dict[str, object]], T], options: Mapping[str, object], **
     if not (progress is None or isinstance(progress, bool) or callable(progress)):
         raise TypeError("progress must be True, False or a function")
     keywords = {name: plain(value) for name, value in {**options, **named}.items()}
-    for name in (name for name, value in keywords.items() if value == "" or (value == [] and name in _NEEDED)):
-        raise ValueError(f"{name} is empty")
+    for name, value in keywords.items():
+        if value == "" or (value == [] and name in _NEEDED):
+            raise ValueError(f"{name} is empty")
     return job({**keywords, "progress": Listener(progress)})

@@ -169,5 +169,5 @@ def test_a_wrong_keyword_or_type_is_a_type_error_and_a_wrong_value_a_value_error
         with pytest.raises(TypeError, match=next(iter(wrong))):
             symchess.balance(**wrong)
     for wrong in {"games": -1}, {"nodes": []}, {"openings": "any"}, {"tune_games": 5}, {"shard": "3/2"}:
-        with pytest.raises(ValueError, match=next(iter(wrong)).replace("_", "-")):
+        with pytest.raises(ValueError, match=next(iter(wrong)).split("_")[0]):
             symchess.balance(**wrong)

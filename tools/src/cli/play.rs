@@ -38,7 +38,7 @@ pub struct Args {
     /// The engine's strength, from 1 to 8
     #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u8).range(1..=*Opponent::LEVELS.end() as i64))]
     level: u8,
-    /// How the men are written
+    /// How the pieces are written
     #[arg(long, value_enum, default_value = "letters")]
     style: Script,
     /// Makes the engine's choices repeat

@@ -22,10 +22,10 @@ pub struct Args {
     /// Also draw the position in this file
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
-    /// In the drawing, mark the moves of the men on these squares
+    /// In the drawing, mark the moves of the pieces on these squares
     #[arg(long, requires = "svg", value_delimiter = ',', value_name = "SQUARE[,...]")]
     mark: Vec<String>,
-    /// How the men are written
+    /// How the pieces are written
     #[arg(long, value_enum, default_value = "letters")]
     style: Script,
 }

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::{Context, Result, bail, ensure};
-use symchess_core::{Color, Game, Move, Variant, xboard};
+use symchess_core::{Color, Game, Move, MoveFault, Variant, xboard};
 use symchess_lab::{Inputs, check_hash_fits};
 
 use super::{Mode, Session, setup, time};
@@ -136,7 +136,7 @@ impl Session {
 
     fn is_move(&self, text: &str) -> bool {
         let read = self.game.as_ref().map(|game| xboard::read_move(game.position(), text));
-        read.is_some_and(|read| read.err().is_none_or(|error| error.fault() != "unreadable"))
+        read.is_some_and(|read| read.err().is_none_or(|error| error.fault() != MoveFault::Unreadable))
     }
 
     fn play(&mut self, text: &str) {

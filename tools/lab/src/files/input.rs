@@ -14,8 +14,8 @@ use super::variant_spec::VariantSpec;
 use crate::context::Context;
 use crate::error::{At, Result, bail, ensure, error};
 
-const LARGEST_SETTINGS_FILE: u64 = 4 << 20;
-const LARGEST_POSITION_FILE: u64 = 256 << 20;
+const MAX_SETTINGS_BYTES: u64 = 4 << 20;
+const MAX_POSITION_BYTES: u64 = 256 << 20;
 /// Different warnings about one PGN file. Further ones are only counted.
 const MAX_WARNINGS: usize = 100;
 
@@ -70,7 +70,7 @@ fn read_text(path: &Path, max_bytes: u64) -> io::Result<String> {
 }
 
 pub fn read_settings(path: &Path) -> io::Result<String> {
-    read_text(path, LARGEST_SETTINGS_FILE)
+    read_text(path, MAX_SETTINGS_BYTES)
 }
 
 pub fn cannot_read(path: &Path) -> String {
@@ -119,7 +119,7 @@ pub fn for_each_epd(
     path: &Path,
     mut visit: impl FnMut(usize, Epd) -> Result<()>,
 ) -> Result<()> {
-    let text = read_text(path, LARGEST_POSITION_FILE).at(|| cannot_read(path))?;
+    let text = read_text(path, MAX_POSITION_BYTES).at(|| cannot_read(path))?;
     let mut found = false;
     for (number, line) in (1..).zip(text.lines().map(str::trim)) {
         if !line.trim_matches([';', ',']).is_empty() && !line.starts_with('#') {

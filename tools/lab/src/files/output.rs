@@ -9,8 +9,7 @@ use std::path::{Path, PathBuf};
 
 use super::guard::Inputs;
 use super::lock::{FileLock, LOCK};
-use super::paths::replaced_file;
-pub use super::paths::{cannot_write, create_folder, folder_of, sync_folder};
+use super::paths::{cannot_write, create_folder, folder_of, replaced_file, sync_folder};
 use crate::error::{At, Result, ensure};
 use crate::seed::hash_text;
 

@@ -14,7 +14,7 @@ use crate::seed::hash_text;
 
 pub const NETWORK_ENDING: &str = "safetensors";
 /// Twice the widest network of the largest variant.
-const LARGEST_NETWORK: u64 = 16 << 20;
+const MAX_NETWORK_BYTES: u64 = 16 << 20;
 
 /// Whether `choice` names weights that need no file.
 pub fn is_named(choice: &str) -> bool {
@@ -60,9 +60,9 @@ pub fn read(variant: &Variant, path: &Path) -> Result<Weights> {
 
 fn read_network(path: &Path) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    File::open(path)?.take(LARGEST_NETWORK + 1).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > LARGEST_NETWORK {
-        return Err(io::Error::other(format!("it is larger than {} MiB", LARGEST_NETWORK >> 20)));
+    File::open(path)?.take(MAX_NETWORK_BYTES + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > MAX_NETWORK_BYTES {
+        return Err(io::Error::other(format!("it is larger than {} MiB", MAX_NETWORK_BYTES >> 20)));
     }
     Ok(bytes)
 }

@@ -13,6 +13,7 @@ use crate::context::Context;
 use crate::error::{At, Result, ensure};
 use crate::files::cells::write_csv;
 use crate::files::companions::refuse_foreign;
+use crate::files::lock::Lock;
 use crate::files::output::write_file;
 use crate::files::{WORK_LOG, WORK_START, input, weights};
 use crate::learn::fitted::{Verdict, curve_csv};
@@ -21,7 +22,6 @@ use crate::play::referee::EngineSpec;
 use crate::seed::stage_seed;
 use crate::settings::{Budget, EndRules};
 use crate::stats::rounded;
-use crate::store::lock::Lock;
 use crate::store::sources::Sources;
 
 /// How likely a gain must be for a candidate to be kept.

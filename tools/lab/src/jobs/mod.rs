@@ -29,9 +29,9 @@ use crate::analysis::starts::StartSearches;
 use crate::context::Context;
 use crate::error::Result;
 use crate::files::PAGE;
+use crate::files::lock::Lock;
 use crate::report::games_page;
 use crate::store::Run;
-use crate::store::lock::Lock;
 
 /// Games, and what they show.
 ///

@@ -9,11 +9,12 @@ use crate::context::Context;
 use crate::error::{Result, bail, ensure};
 use crate::files::companions::publish;
 use crate::files::guard::Inputs;
-use crate::files::output::{Output, Replacement, folder_of};
+use crate::files::lock::Lock;
+use crate::files::output::{Output, Replacement};
+use crate::files::paths::folder_of;
 use crate::files::{MANIFEST, PAGE};
 use crate::report::games_page;
 use crate::store::Run;
-use crate::store::lock::Lock;
 
 #[derive(Clone, Debug, Default, clap::Args)]
 #[non_exhaustive]

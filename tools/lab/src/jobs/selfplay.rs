@@ -18,7 +18,7 @@ use crate::settings::limits::{GAMES, NODES, within};
 use crate::settings::manifest::{Job, Manifest, VariantEntry};
 use crate::settings::{DEFAULT_SEED, DefaultOpenings, EndRules, OpeningFlags, PositionOptions, Shard};
 use crate::store::journal::Journal;
-use crate::store::policy::MOST_IN_A_GAME;
+use crate::store::policy::MAX_MOVES_IN_A_GAME;
 
 // A skipped field either decides no game, or is stored in the form that the job resolves it to.
 #[derive(Clone, Debug, clap::Args, serde::Serialize)]
@@ -67,9 +67,9 @@ impl Settings {
         if let Some(moves) = self.positions.policy {
             within("policy", moves, 1..=32)?;
             ensure!(
-                moves.saturating_mul(self.end.max_plies) <= MOST_IN_A_GAME,
+                moves.saturating_mul(self.end.max_plies) <= MAX_MOVES_IN_A_GAME,
                 Settings,
-                "--policy times --max-plies must be at most {MOST_IN_A_GAME}"
+                "--policy times --max-plies must be at most {MAX_MOVES_IN_A_GAME}"
             );
         }
         self.shard.validate().and(self.end.validate())

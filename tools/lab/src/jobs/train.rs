@@ -198,10 +198,10 @@ fn with_own_linear_weights(
         "The linear weights are not tuned for {}, so that comes first.",
         start.variant().name()
     ));
-    let usual = Budget::USUAL;
+    let usual = Budget::DEFAULT;
     let budget =
         Budget::new(usual.generations, usual.games.min(budget.games), usual.nodes.min(3 * budget.nodes));
-    let (learner, seed) = (Learner::Linear(FitOptions::USUAL), stage_seed(settings.seed, LINEAR_STREAM));
+    let (learner, seed) = (Learner::Linear(FitOptions::DEFAULT), stage_seed(settings.seed, LINEAR_STREAM));
     Cycle { folder: &folder.join(LINEAR), budget, learner, seed }.run(
         start,
         &settings.weights,

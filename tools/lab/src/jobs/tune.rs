@@ -42,16 +42,16 @@ pub struct Settings {
     #[arg(long, help = SEED_HELP, default_value_t = DEFAULT_SEED, value_name = "S")]
     pub seed: u64,
     /// Rounds of playing, fitting and testing
-    #[arg(long, help_heading = "With --variant", conflicts_with = "folders", default_value_t = Budget::USUAL.generations, value_name = "N")]
+    #[arg(long, help_heading = "With --variant", conflicts_with = "folders", default_value_t = Budget::DEFAULT.generations, value_name = "N")]
     pub generations: u32,
     /// Games to learn from in each round
-    #[arg(long, help_heading = "With --variant", conflicts_with = "folders", default_value_t = Budget::USUAL.games, value_name = "N")]
+    #[arg(long, help_heading = "With --variant", conflicts_with = "folders", default_value_t = Budget::DEFAULT.games, value_name = "N")]
     pub games: u32,
     /// Games against the previous weights in each round
-    #[arg(long, help_heading = "With --variant", conflicts_with = "folders", default_value_t = Budget::USUAL.test_games, value_name = "N")]
+    #[arg(long, help_heading = "With --variant", conflicts_with = "folders", default_value_t = Budget::DEFAULT.test_games, value_name = "N")]
     pub test_games: u32,
     /// Nodes a move
-    #[arg(long, help_heading = "With --variant", conflicts_with = "folders", default_value_t = Budget::USUAL.nodes, value_name = "N")]
+    #[arg(long, help_heading = "With --variant", conflicts_with = "folders", default_value_t = Budget::DEFAULT.nodes, value_name = "N")]
     pub nodes: u64,
     /// The folder for the games [default: the output's name, ending in .work]
     #[arg(long, help_heading = "With --variant", conflicts_with = "folders", value_name = "DIR")]

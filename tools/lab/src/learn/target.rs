@@ -5,9 +5,9 @@ use symchess_core::{Color, Position};
 use crate::store::record::{Record, SearchInfo};
 
 /// A position that a search scores beyond this teaches nothing about small differences.
-const LARGEST_SCORE: u16 = 2000;
+const MAX_SCORE: u16 = 2000;
 /// Scores are averaged as chances of winning, with about this many centipawns to a unit of log odds.
-const USUAL_SCALE: f64 = 200.0;
+const DEFAULT_SCALE: f64 = 200.0;
 /// Enough positions to fit a slope to.
 pub const SLOPE_POSITIONS: usize = 100_000;
 
@@ -63,12 +63,12 @@ fn outlooks(infos: &[SearchInfo], result: f64, horizon: u32) -> Vec<i16> {
     let mut chance = result;
     let backward = infos.iter().rev().map(|info| {
         if info.depth > 0 {
-            let own = 1.0 / (1.0 + (-f64::from(info.score) / USUAL_SCALE).exp());
+            let own = 1.0 / (1.0 + (-f64::from(info.score) / DEFAULT_SCALE).exp());
             chance += (own - chance) / f64::from(horizon);
         }
-        (USUAL_SCALE * (chance / (1.0 - chance)).ln())
+        (DEFAULT_SCALE * (chance / (1.0 - chance)).ln())
             .round()
-            .clamp(-f64::from(LARGEST_SCORE), LARGEST_SCORE.into()) as i16
+            .clamp(-f64::from(MAX_SCORE), MAX_SCORE.into()) as i16
     });
     let mut outlooks: Vec<i16> = backward.collect();
     outlooks.reverse();
@@ -87,7 +87,7 @@ pub fn for_each_lesson(record: &Record, horizon: u32, mut visit: impl FnMut(&Pos
     record.for_each_ply(|ply| {
         // Where there are scores, a move without one was a random or a book move.
         let searched = ply.info.depth > 0;
-        if ply.is_quiet() && searched == has_scores && ply.info.score.unsigned_abs() <= LARGEST_SCORE {
+        if ply.is_quiet() && searched == has_scores && ply.info.score.unsigned_abs() <= MAX_SCORE {
             visit(ply.position, searched.then(|| outlooks[ply.index]));
         }
     });

@@ -68,8 +68,8 @@ impl RandomGames<'_> {
 
     /// Plays them out in `folder`, and gives rules that adjudicate only if that would have been right.
     pub fn choose_end_rules(&self, folder: &Path, label: &str, context: &Context) -> Result<EndRules> {
-        let run = self.play(folder, EndRules::USUAL, &format!("{label}: playing a sample out"), context)?;
-        let (rule, variant) = (Adjudication::USUAL, self.weights.variant());
+        let run = self.play(folder, EndRules::DEFAULT, &format!("{label}: playing a sample out"), context)?;
+        let (rule, variant) = (Adjudication::DEFAULT, self.weights.variant());
         let (mut all, mut wins) = (Verdicts::default(), Verdicts::default());
         run.for_each_game(|_, record| {
             let mut verdicts =
@@ -91,6 +91,6 @@ impl RandomGames<'_> {
                 wins.right, wins.all
             ));
         }
-        Ok(EndRules { adjudication: is_right.then_some(rule), ..EndRules::USUAL })
+        Ok(EndRules { adjudication: is_right.then_some(rule), ..EndRules::DEFAULT })
     }
 }

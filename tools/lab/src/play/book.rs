@@ -13,7 +13,7 @@ use crate::files::input::{self, Purpose, Reading};
 use crate::seed::{hash_text, seeded};
 use crate::settings::{BookEntry, BookOrder, BookSettings, Opening, StartSettings};
 
-const MOST_LINES: usize = 5_000_000;
+const MAX_LINES: usize = 5_000_000;
 
 /// Where each game of a run starts.
 pub struct Book {
@@ -67,7 +67,7 @@ impl Book {
                 first_finished.get_or_insert((line, game.status()));
                 return Ok(());
             }
-            ensure!(lines.len() < MOST_LINES, Data, "a book may hold at most {MOST_LINES} lines");
+            ensure!(lines.len() < MAX_LINES, Data, "a book may hold at most {MAX_LINES} lines");
             lines.push((game.start().fen(), game.moves().to_vec()));
             Ok(())
         };

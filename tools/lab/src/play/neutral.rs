@@ -15,7 +15,7 @@ const DEPTH: i32 = 2;
 const QUIESCENCE_PLIES: i32 = 6;
 const WON: i32 = 1_000_000;
 /// Bounds an opening in which few plies count.
-const MOST_PLIES_FOR_ONE: u32 = 4;
+const MAX_PLIES_FOR_ONE: u32 = 4;
 
 /// Which plies count toward an opening's number.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,7 +26,7 @@ pub enum Counted {
     Quiet,
 }
 
-/// Each man's value by its mobility, by its letter.
+/// Each piece's value by its mobility, by its letter.
 pub struct MaterialSearch([i32; 26]);
 
 impl MaterialSearch {
@@ -46,7 +46,7 @@ impl MaterialSearch {
         position.facts(mv).map_or(0, |facts| {
             let taken = facts.captured.map_or(
                 0,
-                |man| if man.color == facts.mover.color { -1 } else { 1 } * self.value(man.letter),
+                |piece| if piece.color == facts.mover.color { -1 } else { 1 } * self.value(piece.letter),
             );
             taken + facts.promotion.map_or(0, |letter| self.value(letter) - self.value('P'))
         })
@@ -111,7 +111,7 @@ impl Neutral {
         counted: Counted,
     ) -> Result<()> {
         let mut left = self.plies;
-        for ply in 0..MOST_PLIES_FOR_ONE * self.plies {
+        for ply in 0..MAX_PLIES_FOR_ONE * self.plies {
             if left == 0 {
                 break;
             }
@@ -145,7 +145,7 @@ mod tests {
         }
         for draw in 0..draws {
             let mut game = start.clone();
-            Neutral { plies: 1, ..Neutral::USUAL }.extend(&mut game, &search, draw, Counted::All).unwrap();
+            Neutral { plies: 1, ..Neutral::DEFAULT }.extend(&mut game, &search, draw, Counted::All).unwrap();
             *counts.entry(start.position().san(*game.moves().last().unwrap())).or_default() += 1;
         }
         counts
@@ -167,7 +167,7 @@ mod tests {
             for text in ["d4", "g5"] {
                 game.play_text(text).unwrap();
             }
-            Neutral { plies: 1, ..Neutral::USUAL }
+            Neutral { plies: 1, ..Neutral::DEFAULT }
                 .extend(&mut game, &MaterialSearch::new(&chess), 0, counted)
                 .unwrap();
             assert_eq!(game.moves().len(), plies);

@@ -25,13 +25,13 @@ pub struct Adjudication {
 }
 
 impl Adjudication {
-    pub const USUAL: Adjudication =
+    pub const DEFAULT: Adjudication =
         Adjudication { win_score: 1000, win_plies: 6, draw_score: 10, draw_plies: 16, draw_after_ply: 80 };
 }
 
 impl EndRules {
     /// Only the rules decide a game.
-    pub const USUAL: EndRules = EndRules { max_plies: 1000, adjudication: None };
+    pub const DEFAULT: EndRules = EndRules { max_plies: 1000, adjudication: None };
 
     pub(crate) fn validate(&self) -> Result<()> {
         within("max-plies", self.max_plies, 1..=20_000)?;
@@ -46,23 +46,23 @@ impl EndRules {
 #[command(next_help_heading = "Ending games")]
 struct EndFlags {
     /// A game this long is left unfinished
-    #[arg(long, default_value_t = EndRules::USUAL.max_plies, value_name = "N")]
+    #[arg(long, default_value_t = EndRules::DEFAULT.max_plies, value_name = "N")]
     max_plies: u32,
     /// End games that the scores have decided
     #[arg(long)]
     adjudicate: bool,
     /// The centipawns that win when held for 6 plies
-    #[arg(long, requires = "adjudicate", default_value_t = Adjudication::USUAL.win_score, value_name = "CP")]
+    #[arg(long, requires = "adjudicate", default_value_t = Adjudication::DEFAULT.win_score, value_name = "CP")]
     win_score: i16,
     /// The centipawns within which 16 plies draw, after the first 80
-    #[arg(long, requires = "adjudicate", default_value_t = Adjudication::USUAL.draw_score, value_name = "CP")]
+    #[arg(long, requires = "adjudicate", default_value_t = Adjudication::DEFAULT.draw_score, value_name = "CP")]
     draw_score: i16,
 }
 
 impl FromArgMatches for EndRules {
     fn from_arg_matches(matches: &ArgMatches) -> Result<EndRules, clap::Error> {
         let EndFlags { max_plies, adjudicate, win_score, draw_score } = EndFlags::from_arg_matches(matches)?;
-        let adjudication = Adjudication { win_score, draw_score, ..Adjudication::USUAL };
+        let adjudication = Adjudication { win_score, draw_score, ..Adjudication::DEFAULT };
         Ok(EndRules { max_plies, adjudication: adjudicate.then_some(adjudication) })
     }
 

@@ -31,15 +31,15 @@ pub enum Openings {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, clap::Args)]
 pub struct Neutral {
     /// The neutral plies that open each game
-    #[arg(id = "opening_plies", long = "opening-plies", default_value_t = Neutral::USUAL.plies, value_name = "N")]
+    #[arg(id = "opening_plies", long = "opening-plies", default_value_t = Neutral::DEFAULT.plies, value_name = "N")]
     pub plies: u32,
     /// The centipawns of material that such a ply may lose
-    #[arg(id = "opening_margin", long = "opening-margin", default_value_t = Neutral::USUAL.margin, value_name = "CP")]
+    #[arg(id = "opening_margin", long = "opening-margin", default_value_t = Neutral::DEFAULT.margin, value_name = "CP")]
     pub margin: i32,
 }
 
 impl Neutral {
-    pub const USUAL: Neutral = Neutral { plies: 4, margin: 50 };
+    pub const DEFAULT: Neutral = Neutral { plies: 4, margin: 50 };
 }
 
 /// First plies that both sides learn from results.
@@ -51,7 +51,7 @@ pub struct Preparation {
 }
 
 impl Preparation {
-    pub const USUAL: Preparation = Preparation { plies: 2, games: 2000 };
+    pub const DEFAULT: Preparation = Preparation { plies: 2, games: 2000 };
 }
 
 impl StartSettings {
@@ -134,7 +134,7 @@ pub struct Sampling {
 }
 
 impl Sampling {
-    pub const USUAL: Sampling = Sampling { plies: 10, moves: 4, margin: 30 };
+    pub const DEFAULT: Sampling = Sampling { plies: 10, moves: 4, margin: 30 };
 }
 
 impl Opening {

@@ -94,17 +94,17 @@ impl OpeningFlags {
             "--prepared-plies and --prepared-games need --openings prepared"
         );
         let neutral = Neutral {
-            plies: plies.unwrap_or(Neutral::USUAL.plies),
-            margin: margin.unwrap_or(Neutral::USUAL.margin),
+            plies: plies.unwrap_or(Neutral::DEFAULT.plies),
+            margin: margin.unwrap_or(Neutral::DEFAULT.margin),
         };
         let preparation = Preparation {
-            plies: self.prepared_plies.unwrap_or(Preparation::USUAL.plies),
-            games: self.prepared_games.unwrap_or(Preparation::USUAL.games),
+            plies: self.prepared_plies.unwrap_or(Preparation::DEFAULT.plies),
+            games: self.prepared_games.unwrap_or(Preparation::DEFAULT.games),
         };
         let sampling = Sampling {
-            plies: plies.unwrap_or(Sampling::USUAL.plies),
-            moves: moves.unwrap_or(Sampling::USUAL.moves),
-            margin: margin.unwrap_or(Sampling::USUAL.margin),
+            plies: plies.unwrap_or(Sampling::DEFAULT.plies),
+            moves: moves.unwrap_or(Sampling::DEFAULT.moves),
+            margin: margin.unwrap_or(Sampling::DEFAULT.margin),
         };
         match kind {
             Some(OpeningKind::Neutral) => start.openings = Some(Openings::Neutral(neutral)),

@@ -14,30 +14,30 @@ use crate::error::{Result, ensure};
 #[non_exhaustive]
 pub struct TrainOptions {
     /// The hidden size, a multiple of 32. More units need more games, and search more slowly. A wider network to start from keeps its own
-    #[arg(long, default_value_t = TrainOptions::USUAL.units, value_name = "N")]
+    #[arg(long, default_value_t = TrainOptions::DEFAULT.units, value_name = "N")]
     pub units: u32,
     /// The share of the target that is the game's result; the rest is the search's score
-    #[arg(long, default_value_t = TrainOptions::USUAL.result_weight, value_name = "X")]
+    #[arg(long, default_value_t = TrainOptions::DEFAULT.result_weight, value_name = "X")]
     pub result_weight: f64,
     /// Over about how many plies the search's scores are averaged; 1 takes each position's own
-    #[arg(long, default_value_t = TrainOptions::USUAL.horizon, value_name = "N")]
+    #[arg(long, default_value_t = TrainOptions::DEFAULT.horizon, value_name = "N")]
     pub horizon: u32,
     /// Adam's largest step
-    #[arg(long, default_value_t = TrainOptions::USUAL.learning_rate, value_name = "X")]
+    #[arg(long, default_value_t = TrainOptions::DEFAULT.learning_rate, value_name = "X")]
     pub learning_rate: f64,
     /// How strongly each pass draws weights back to where they started
-    #[arg(long, default_value_t = TrainOptions::USUAL.weight_decay, value_name = "X")]
+    #[arg(long, default_value_t = TrainOptions::DEFAULT.weight_decay, value_name = "X")]
     pub weight_decay: f64,
     /// The passes over the positions
-    #[arg(long, default_value_t = TrainOptions::USUAL.epochs, value_name = "N")]
+    #[arg(long, default_value_t = TrainOptions::DEFAULT.epochs, value_name = "N")]
     pub epochs: u32,
     /// The share of the games to use, which the seed draws
-    #[arg(long, default_value_t = TrainOptions::USUAL.sample, value_name = "X")]
+    #[arg(long, default_value_t = TrainOptions::DEFAULT.sample, value_name = "X")]
     pub sample: f64,
 }
 
 impl TrainOptions {
-    pub const USUAL: TrainOptions = TrainOptions {
+    pub const DEFAULT: TrainOptions = TrainOptions {
         units: 32,
         result_weight: 0.03,
         horizon: 5,
@@ -67,9 +67,9 @@ impl TrainOptions {
         format!("trained on about {games} games{nodes}{}, from: {}", self.unusual(), start.recipe())
     }
 
-    /// Nothing for the usual options.
+    /// Nothing for the default options.
     pub(crate) fn unusual(&self) -> String {
-        if (TrainOptions { sample: 1.0, ..*self }) == TrainOptions::USUAL {
+        if (TrainOptions { sample: 1.0, ..*self }) == TrainOptions::DEFAULT {
             String::new()
         } else {
             format!(" ({self})")

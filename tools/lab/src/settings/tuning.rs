@@ -15,12 +15,12 @@ pub struct Budget {
 }
 
 impl Budget {
-    pub const USUAL: Budget = Budget { generations: 3, games: 2500, test_games: 500, nodes: 1000 };
+    pub const DEFAULT: Budget = Budget { generations: 3, games: 2500, test_games: 500, nodes: 1000 };
 
     /// Equal for equal care.
     pub(crate) fn recipe(&self, start: &str, fit: &FitOptions) -> String {
         let Budget { generations, games, nodes, .. } = self;
-        let fit = if *fit == FitOptions::USUAL { String::new() } else { format!(", {fit}") };
+        let fit = if *fit == FitOptions::DEFAULT { String::new() } else { format!(", {fit}") };
         format!("tuned from {start} weights, {generations} x {games} games at {nodes} nodes{fit}")
     }
 
@@ -42,24 +42,24 @@ impl Budget {
 #[command(next_help_heading = "Fitting")]
 pub struct FitOptions {
     /// The share of the target that is the game's result; the rest is the search's score
-    #[arg(long, default_value_t = FitOptions::USUAL.result_weight, value_name = "X")]
+    #[arg(long, default_value_t = FitOptions::DEFAULT.result_weight, value_name = "X")]
     pub result_weight: f64,
     /// Over about how many plies the search's scores are averaged; 1 takes each position's own
-    #[arg(long, default_value_t = FitOptions::USUAL.horizon, value_name = "N")]
+    #[arg(long, default_value_t = FitOptions::DEFAULT.horizon, value_name = "N")]
     pub horizon: u32,
     /// How strongly weights are held to where they started
-    #[arg(long, default_value_t = FitOptions::USUAL.regularisation, value_name = "X")]
+    #[arg(long, default_value_t = FitOptions::DEFAULT.regularisation, value_name = "X")]
     pub regularisation: f64,
     /// Adam's first step, in centipawns
-    #[arg(long, default_value_t = FitOptions::USUAL.learning_rate, value_name = "X")]
+    #[arg(long, default_value_t = FitOptions::DEFAULT.learning_rate, value_name = "X")]
     pub learning_rate: f64,
     /// The most passes over the positions
-    #[arg(long, default_value_t = FitOptions::USUAL.epochs, value_name = "N")]
+    #[arg(long, default_value_t = FitOptions::DEFAULT.epochs, value_name = "N")]
     pub epochs: u32,
 }
 
 impl FitOptions {
-    pub const USUAL: FitOptions =
+    pub const DEFAULT: FitOptions =
         FitOptions { result_weight: 0.05, horizon: 8, regularisation: 0.5, learning_rate: 1.0, epochs: 100 };
 
     pub(crate) fn validate(&self) -> Result<()> {

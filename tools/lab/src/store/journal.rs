@@ -9,13 +9,14 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::compare::{Differences, MAY_CHANGE};
-use super::lock::{LOCK, Lock};
 use super::order::put_in_order;
 use super::record::Row;
 use super::{Key, Run};
 use crate::context::Context;
 use crate::error::{At, Result, ensure};
-use crate::files::output::{PARTIAL, cannot_write, open_to_append};
+use crate::files::lock::{LOCK, Lock};
+use crate::files::output::{PARTIAL, open_to_append};
+use crate::files::paths::cannot_write;
 use crate::files::{GAMES, MANIFEST};
 use crate::settings::manifest::Manifest;
 

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use super::Run;
 use super::compare::Differences;
 use super::journal::{Journal, check_continues};
-use super::lock::Lock;
 use crate::context::Context;
 use crate::error::{Result, bail, ensure};
+use crate::files::lock::Lock;
 use crate::settings::Shard;
 use crate::settings::manifest::Manifest;
 

@@ -15,7 +15,6 @@ pub mod sources;
 use std::path::{Path, PathBuf};
 
 use crate::error::{At, Result, bail, ensure, error};
-pub use crate::files::lock;
 use crate::files::{GAMES, MANIFEST};
 use crate::settings::manifest::{Job, Manifest};
 use rayon::prelude::*;

@@ -12,7 +12,8 @@ use super::{Key, Run, policy};
 use crate::context::Context;
 use crate::error::{At, Result, ensure};
 use crate::files::GAMES;
-use crate::files::output::{Replacement, cannot_write};
+use crate::files::output::Replacement;
+use crate::files::paths::cannot_write;
 
 /// Where a game's line waits.
 struct Spooled {

@@ -8,7 +8,7 @@ use crate::error::{Result, error};
 /// Only the runs that store policies have it.
 pub const COLUMN: &str = "policy";
 /// Keeps a game's line within what its reader takes.
-pub const MOST_IN_A_GAME: u32 = 48_000;
+pub const MAX_MOVES_IN_A_GAME: u32 = 48_000;
 /// Stands for a ply that was not searched. A spreadsheet would run a cell that starts with a dash.
 const UNSEARCHED: &str = "*";
 

@@ -10,12 +10,13 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::lock::{LOCK, Lock};
 use super::record::csv_line;
 use crate::error::{At, Result, bail, ensure, error};
 use crate::files::cells::write_csv;
 use crate::files::input::{cannot_read, open_text, read_settings};
-use crate::files::output::{DRAFT_PREFIX, cannot_write, create_folder, create_once, open_to_append};
+use crate::files::lock::{LOCK, Lock};
+use crate::files::output::{DRAFT_PREFIX, create_once, open_to_append};
+use crate::files::paths::{cannot_write, create_folder};
 use crate::files::{ROUNDS, SWEEP};
 use crate::settings::Shard;
 

@@ -13,7 +13,8 @@ use symchess_core::{Color, Move};
 use symchess_report::frame::Frame;
 
 use crate::error::{At, Result};
-use crate::files::output::{Replacement, cannot_write, create_folder, sync_folder};
+use crate::files::output::Replacement;
+use crate::files::paths::{cannot_write, create_folder, sync_folder};
 use crate::settings::{PositionFormat, PositionOptions};
 use crate::store::is_validation;
 use crate::store::record::Record;

@@ -21,6 +21,7 @@ use crate::context::Context;
 use crate::error::{ErrorKind, Result, ensure};
 use crate::files::guard::Inputs;
 use crate::files::handover::Handover;
+use crate::files::lock::Lock;
 use crate::files::tables::attach;
 use crate::play::opener::Opener;
 use crate::play::preparation;
@@ -32,7 +33,6 @@ use crate::settings::manifest::{EngineEntry, Job, Manifest, VariantEntry};
 use crate::settings::{FitOptions, Timeouts};
 use crate::store::Run;
 use crate::store::journal::{Journal, check_continues};
-use crate::store::lock::Lock;
 
 const RUNS: &str = "runs";
 
@@ -85,7 +85,7 @@ impl Plan {
         let mut weights: Vec<Vec<Weights>> = if settings.engine.is_some() {
             Vec::new()
         } else if settings.tune {
-            let count = settings.replicates.unwrap_or(replicates::USUAL_TUNED) as usize;
+            let count = settings.replicates.unwrap_or(replicates::DEFAULT_TUNED) as usize;
             let starts =
                 variants.iter().zip(&origins).map(|(variant, origin)| linear_start(variant, origin, inputs));
             starts.map(|start| Ok(vec![start?; count])).collect::<Result<_>>()?
@@ -106,7 +106,7 @@ impl Plan {
         let resolved = json!({
             "command": "balance",
             "opening": self.openers[0].opening,
-            "tuning": self.settings.tuning().map(|budget| budget.recipe("the given", &FitOptions::USUAL)),
+            "tuning": self.settings.tuning().map(|budget| budget.recipe("the given", &FitOptions::DEFAULT)),
             "engine": self.engine.as_ref().map(|engine| &engine.entry),
         });
         let job = Job::of(&self.settings, resolved)?;

@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 use crate::analysis::white_scores;
 use crate::context::Context;
 use crate::error::{Result, ensure};
+use crate::files::lock::Lock;
 use crate::stats::interval::Estimate;
 use crate::store::Run;
-use crate::store::lock::Lock;
 
 const PILOT_GAMES: u32 = 200;
 /// Enough to time a run whose pilot was played earlier.

@@ -21,8 +21,8 @@ use crate::settings::limits::REPLICATES;
 use crate::settings::{Budget, FitOptions};
 use crate::store::journal::TUNING;
 
-/// As many as are shipped, so that a tuned variant is as sure as a shipped one.
-pub const USUAL_TUNED: u32 = 4;
+/// As many as are shipped, so that a tuned variant is measured as precisely as a shipped one.
+pub const DEFAULT_TUNED: u32 = 4;
 
 /// Each variant's sets, by its origin. `default` means networks only if every variant then has them,
 /// since a network on one side alone would fake a difference.
@@ -140,7 +140,7 @@ impl Tuning<'_> {
             let cycle = Cycle {
                 folder: &file.with_extension(""),
                 budget: self.budget,
-                learner: Learner::Linear(FitOptions::USUAL),
+                learner: Learner::Linear(FitOptions::DEFAULT),
                 seed,
             };
             sets[replicate] = cycle.run(&sets[replicate], origins[variant], context, |_, _| Ok(()))?;

@@ -13,7 +13,7 @@ use crate::settings::{
     Budget, DEFAULT_SEED, DefaultOpenings, EndRules, OpeningFlags, Openings, Shard, StartSettings,
 };
 
-const USUAL_PRIMARY: [Metric; 2] = [Metric::Edge, Metric::Drawishness];
+const DEFAULT_PRIMARY: [Metric; 2] = [Metric::Edge, Metric::Drawishness];
 
 // A skipped field either decides no game, or is stored in the form that the job resolves it to.
 #[derive(Clone, Debug, clap::Args, serde::Serialize)]
@@ -79,15 +79,15 @@ pub struct Settings {
     #[serde(skip)]
     pub tune: bool,
     /// Rounds of playing, fitting and testing
-    #[arg(long, help_heading = "Tuning", requires = "tune", default_value_t = Budget::USUAL.generations, value_name = "N")]
+    #[arg(long, help_heading = "Tuning", requires = "tune", default_value_t = Budget::DEFAULT.generations, value_name = "N")]
     #[serde(skip)]
     pub tune_generations: u32,
     /// Games in each round, and a fifth as many to test it
-    #[arg(long, help_heading = "Tuning", requires = "tune", default_value_t = Budget::USUAL.games, value_name = "N")]
+    #[arg(long, help_heading = "Tuning", requires = "tune", default_value_t = Budget::DEFAULT.games, value_name = "N")]
     #[serde(skip)]
     pub tune_games: u32,
     /// Nodes a move while tuning
-    #[arg(long, help_heading = "Tuning", requires = "tune", default_value_t = Budget::USUAL.nodes, value_name = "N")]
+    #[arg(long, help_heading = "Tuning", requires = "tune", default_value_t = Budget::DEFAULT.nodes, value_name = "N")]
     #[serde(skip)]
     pub tune_nodes: u64,
     #[command(flatten)]
@@ -177,7 +177,7 @@ impl Settings {
         let mut settings = self.clone();
         settings.primary = self.primary.iter().map(|name| name.trim().to_lowercase()).collect();
         if self.primary.is_empty() {
-            settings.primary = USUAL_PRIMARY.map(|metric| metric.column().into()).into();
+            settings.primary = DEFAULT_PRIMARY.map(|metric| metric.column().into()).into();
         }
         settings.primary.sort();
         settings

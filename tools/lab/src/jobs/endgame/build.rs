@@ -10,10 +10,11 @@ use super::{Place, parse_all, watched};
 use crate::context::Context;
 use crate::error::{At, ErrorKind, Result, ensure};
 use crate::files::guard::Inputs;
-use crate::files::output::{cannot_write, create_folder, write_file};
+use crate::files::lock::Lock;
+use crate::files::output::write_file;
+use crate::files::paths::{cannot_write, create_folder};
 use crate::files::tables::Shelf;
 use crate::settings::limits::{machine_megabytes, within};
-use crate::store::lock::Lock;
 
 /// The tables that were asked for, with all that they lead to.
 #[derive(Debug)]
@@ -31,20 +32,24 @@ pub struct BuildSettings {
     #[arg(value_name = "MATERIAL")]
     pub materials: Vec<String>,
     /// Build every table of up to this many pieces, with the kings
-    #[arg(long, value_name = "N")]
-    pub men: Option<usize>,
+    #[arg(id = "men", long = "men", value_name = "N")]
+    pub max_pieces: Option<usize>,
     #[command(flatten)]
     pub place: Place,
 }
 
 /// Builds the tables that are asked for, and keeps those that are there.
 pub fn build(settings: &BuildSettings, context: &Context) -> Result<Built> {
-    let (materials, men) = (&settings.materials, settings.men);
-    ensure!(!materials.is_empty() || men.is_some(), Settings, "give a material such as KRvK, or --men");
+    let (materials, max_pieces) = (&settings.materials, settings.max_pieces);
+    ensure!(
+        !materials.is_empty() || max_pieces.is_some(),
+        Settings,
+        "give a material such as KRvK, or --men"
+    );
     let (mut inputs, root) = (Inputs::default(), &settings.place.tables);
     let variant = inputs.variant(&settings.place.variant, context)?;
     let mut shelf = Shelf::own(root, &variant)?;
-    let order = plan(&shelf, parse_all(&variant, materials)?, men)?;
+    let order = plan(&shelf, parse_all(&variant, materials)?, max_pieces)?;
     let index = Index::open(root, &inputs)?;
     let _lock = Lock::take(root)?;
     create_folder(&shelf.folder).at(|| cannot_write(&shelf.folder))?;
@@ -61,16 +66,16 @@ pub fn build(settings: &BuildSettings, context: &Context) -> Result<Built> {
 }
 
 /// Every table that is needed, in order. It fails at the first that cannot be built here.
-fn plan(shelf: &Shelf, named: Vec<Material>, men: Option<usize>) -> Result<Vec<Material>> {
+fn plan(shelf: &Shelf, named: Vec<Material>, max_pieces: Option<usize>) -> Result<Vec<Material>> {
     let (variant, megabytes) = (shelf.tables.variant(), machine_megabytes());
-    men.map_or(Ok(()), |men| within("men", men, 2..=Material::MAX_PIECES))?;
+    max_pieces.map_or(Ok(()), |count| within("men", count, 2..=Material::MAX_PIECES))?;
     let fitting = |material: Material| {
         if !shelf.path(&material).exists() {
             check_fits(variant, &material, megabytes)?;
         }
         Ok(material)
     };
-    let all = men.map(|men| Material::all(variant, men)).transpose()?.into_iter().flatten();
+    let all = max_pieces.map(|count| Material::all(variant, count)).transpose()?.into_iter().flatten();
     let wanted = named.into_iter().chain(all).map(fitting).collect::<Result<Vec<_>>>()?;
     Material::in_building_order(variant, &wanted).into_iter().map(fitting).collect()
 }

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use heats::Track;
 use serde_json::{Value, json};
 pub use settings::{Black, Constraint, Settings, Starts};
-use space::{Space, load_with_files};
+use space::{Space, load, load_with_files};
 use symchess_core::Variant;
 use symchess_core::board::Movement;
 use symchess_search::StartSearch;
@@ -102,7 +102,7 @@ fn games_needed(settings: &Settings, space: &Space) -> Option<u64> {
 fn line_up(settings: &Settings, space: &Space, games: u64, context: &Context) -> Race {
     let aims = Vec::from_iter(settings.goals.iter().map(|goal| goal.aim));
     let race = Race::new(space.candidates.len(), finalists(settings, space), &aims, games);
-    warn_of_invalid(space, context);
+    warn_of_invalid(settings, space, context);
     doubt(&race).into_iter().for_each(|text| context.warn(text));
     race
 }
@@ -168,7 +168,7 @@ fn recorded(settings: &Settings, track: &Track) -> Result<Value> {
     stored(settings, resolved)
 }
 
-fn warn_of_invalid(space: &Space, context: &Context) {
+fn warn_of_invalid(settings: &Settings, space: &Space, context: &Context) {
     for (reference, why) in space.invalid.iter().take(NAMED_INVALID) {
         context.warn(format!("{reference} is skipped: {why}"));
     }
@@ -176,7 +176,11 @@ fn warn_of_invalid(space: &Space, context: &Context) {
         context
             .warn(format!("{} in all are skipped, which a sweep lists in skipped.csv", space.invalid.len()));
     }
-    if space.invalid.iter().any(|(_, why)| why.contains("castling is impossible")) {
+    let cannot_castle = |(reference, _): &(String, String)| {
+        load(reference, settings).is_err()
+            && load(&format!("{reference}+castling.king_steps=0"), settings).is_ok()
+    };
+    if space.invalid.iter().take(NAMED_INVALID).any(cannot_castle) {
         context.note("With +castling.king_steps=0 after the variant, no start needs room to castle.");
     }
 }

@@ -13,7 +13,7 @@ use crate::settings::limits::{GAMES, NODES, refuse_repeats, within};
 use crate::settings::{DEFAULT_SEED, EndRules, Neutral, Openings, Shard, StartSettings};
 
 /// The most candidates in a space, before any is found to be invalid or a repeat.
-pub const LARGEST_SPACE: usize = 100_000;
+pub const MAX_CANDIDATES: usize = 100_000;
 
 /// Which arrangements of the king's rank are candidates.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -161,7 +161,7 @@ impl Settings {
         let shapes_starts = self.black.is_some() || !self.require.is_empty();
         ensure!(self.starts.is_some() || !shapes_starts, Settings, "--black and --require are for --starts");
         if let Some(Starts::Sample(count)) = self.starts {
-            within("starts", count, 1..=LARGEST_SPACE)?;
+            within("starts", count, 1..=MAX_CANDIDATES)?;
         }
         self.shard.validate().and(self.start().validate()).and(self.end.validate())
     }

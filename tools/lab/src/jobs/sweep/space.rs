@@ -8,7 +8,7 @@ use symchess_core::Variant;
 use symchess_core::text::quote;
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::settings::{Constraint, LARGEST_SPACE, Settings, Starts};
+use super::settings::{Constraint, MAX_CANDIDATES, Settings, Starts};
 use super::starts::{Arranger, defends_its_pawns};
 use crate::analysis::sweep::Effect;
 use crate::analysis::tally::Tally;
@@ -84,7 +84,7 @@ pub fn load_with_files(spec: &VariantSpec) -> Result<(Variant, String)> {
 fn too_large(count: impl std::fmt::Display) -> crate::error::Error {
     error!(
         Settings,
-        "the space has {count} candidates, and the limit is {LARGEST_SPACE}; narrow it, or sample with --starts N"
+        "the space has {count} candidates, and the limit is {MAX_CANDIDATES}; narrow it, or sample with --starts N"
     )
 }
 
@@ -106,7 +106,7 @@ fn combinations(vary: &[String]) -> Result<Vec<Draft>> {
         refuse_repeats("key", &Vec::from_iter(lists.iter().map(|list| list.0.to_lowercase())))?;
     }
     let count: f64 = lists.iter().map(|list| list.1.len() as f64).product();
-    if count > LARGEST_SPACE as f64 {
+    if count > MAX_CANDIDATES as f64 {
         return Err(too_large(count));
     }
     let switch = |key: &str, value: &str| Draft {
@@ -167,7 +167,7 @@ impl Space {
                     Box::new(
                         arranger
                             .sample()
-                            .take(LARGEST_SPACE / combinations.len())
+                            .take(MAX_CANDIDATES / combinations.len())
                             .map(|order| arranged(arranger, order)),
                     ),
                 ),
@@ -186,7 +186,7 @@ impl Space {
                     ),
                 ),
             };
-        if count * combinations.len() > LARGEST_SPACE {
+        if count * combinations.len() > MAX_CANDIDATES {
             return Err(too_large(count * combinations.len()));
         }
 

@@ -10,7 +10,7 @@ use crate::error::{Result, ensure};
 use crate::seed::seeded;
 
 /// More than these are sampled, and never listed.
-const MOST_LISTED: u64 = 1_000_000;
+const MAX_LISTED: u64 = 1_000_000;
 /// Shuffles in a row that bring nothing new, after which a sample has all that it will find.
 const PATIENCE: usize = 200_000;
 
@@ -57,8 +57,8 @@ impl<'a> Arranger<'a> {
         ensure!(!variant.is_shuffled(), Settings, "{name} shuffles its start; add +shuffle=false");
         let rows: Vec<Vec<String>> =
             fen.split(' ').next().unwrap_or_default().rsplit('/').map(squares_of).collect();
-        let rank = rows.iter().position(|row| row.iter().any(|man| man == "K")).unwrap_or(0);
-        let is_piece = |man: &str| man.starts_with(|c: char| c.is_ascii_uppercase() && c != 'P');
+        let rank = rows.iter().position(|row| row.iter().any(|piece| piece == "K")).unwrap_or(0);
+        let is_piece = |piece: &str| piece.starts_with(|c: char| c.is_ascii_uppercase() && c != 'P');
         let files: Vec<usize> = (0..rows[rank].len()).filter(|&file| is_piece(&rows[rank][file])).collect();
         let mut kinds: Vec<String> = files.iter().map(|&file| rows[rank][file].clone()).collect();
         kinds.sort();
@@ -84,12 +84,12 @@ impl<'a> Arranger<'a> {
         let (mut rows, far) = (self.rows.clone(), self.rows.len() - 1 - self.rank);
         rows[far]
             .iter_mut()
-            .filter(|man| man.starts_with(|c: char| c.is_ascii_lowercase() && c != 'p'))
+            .filter(|piece| piece.starts_with(|c: char| c.is_ascii_lowercase() && c != 'p'))
             .for_each(String::clear);
         for (&file, &kind) in self.files.iter().zip(order) {
-            let (man, last) = (&self.kinds[usize::from(kind)], rows[far].len() - 1);
-            rows[self.rank][file].clone_from(man);
-            rows[far][if self.black == Black::Rotated { last - file } else { file }] = man.to_lowercase();
+            let (piece, last) = (&self.kinds[usize::from(kind)], rows[far].len() - 1);
+            rows[self.rank][file].clone_from(piece);
+            rows[far][if self.black == Black::Rotated { last - file } else { file }] = piece.to_lowercase();
         }
         let row = |squares: &Vec<String>| {
             let runs = squares.chunk_by(|a, b| a.is_empty() && b.is_empty());
@@ -140,7 +140,7 @@ impl<'a> Arranger<'a> {
         let mut first = self.own.clone();
         first.sort_unstable();
         let orders = std::iter::successors(Some(first), |order| next_order(order));
-        (self.count() <= MOST_LISTED).then(|| orders.filter(|order| self.allows(order)).collect())
+        (self.count() <= MAX_LISTED).then(|| orders.filter(|order| self.allows(order)).collect())
     }
 
     /// Each once, in the order that the seed gives.
@@ -161,7 +161,7 @@ pub fn defends_its_pawns(variant: &Variant) -> bool {
     let is_safe = |color| {
         start
             .men(color)
-            .all(|(square, man)| man.letter != 'P' || start.attackers(color, square).next().is_some())
+            .all(|(square, piece)| piece.letter != 'P' || start.attackers(color, square).next().is_some())
     };
     Color::BOTH.into_iter().all(is_safe)
 }

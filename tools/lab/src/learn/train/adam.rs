@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use symchess_search::training::vectorised;
 
-use super::model::{LARGEST_WEIGHT, Model};
+use super::model::{MAX_WEIGHT, Model};
 
 const MEAN_MEMORY: f32 = 0.9;
 const SQUARE_MEMORY: f32 = 0.999;
@@ -66,7 +66,7 @@ impl Adam {
                         *square = flushed(SQUARE_MEMORY * *square + (1.0 - SQUARE_MEMORY) * slope * slope);
                         let moved =
                             *weight - decay * (*weight - *prior) - step * *mean / (square.sqrt() + DAMPING);
-                        *weight = flushed(moved.clamp(-LARGEST_WEIGHT, LARGEST_WEIGHT));
+                        *weight = flushed(moved.clamp(-MAX_WEIGHT, MAX_WEIGHT));
                     }
                 }
             },

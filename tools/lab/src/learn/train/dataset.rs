@@ -16,7 +16,7 @@ use crate::store::sources::Sources;
 const VALIDATION_SHARE: f64 = 0.05;
 const FEWEST_POSITIONS: usize = 100;
 /// About 10 GB.
-const MOST_POSITIONS: usize = 200_000_000;
+const MAX_POSITIONS: usize = 200_000_000;
 const NO_OUTLOOK: i16 = i16::MIN;
 
 /// Where a position's bytes begin: its outlook, its result in half points, and its board.
@@ -82,9 +82,9 @@ impl Dataset {
                 data.games += 1;
             }
             ensure!(
-                data.len() <= MOST_POSITIONS,
+                data.len() <= MAX_POSITIONS,
                 Data,
-                "the games hold more than {MOST_POSITIONS} quiet positions; use fewer, or --sample"
+                "the games hold more than {MAX_POSITIONS} quiet positions; use fewer, or --sample"
             );
             Ok(())
         })?;

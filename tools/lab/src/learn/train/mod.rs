@@ -29,7 +29,7 @@ use crate::store::sources::Sources;
 const PIECES_IN_A_BATCH: usize = 8;
 /// The rate grows over these steps, since full steps at once would wreck a trained network.
 const WARM_UP_STEPS: f32 = 200.0;
-const LARGEST_DECAY: f32 = 0.02;
+const MAX_DECAY: f32 = 0.02;
 
 /// Trains on the current thread pool, from the network of `start` if it has one.
 pub fn train(
@@ -74,7 +74,7 @@ fn fit(
     let steps_in_a_pass = data.training.len().div_ceil(batch_size);
     let steps = u64::from(options.epochs) * steps_in_a_pass as u64;
     // So more games weaken it, as they would a prior.
-    let decay = (options.weight_decay as f32 / steps_in_a_pass as f32).min(LARGEST_DECAY);
+    let decay = (options.weight_decay as f32 / steps_in_a_pass as f32).min(MAX_DECAY);
     let (progress, started, mut step) = (context.progress("training", 0, steps), Instant::now(), 0.0_f64);
     for _ in 0..options.epochs {
         let (mut total, detail) = (0.0, format!("validation loss {least_loss:.5}"));

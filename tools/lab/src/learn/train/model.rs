@@ -7,7 +7,7 @@ use symchess_search::training::{Inputs, LANES, Layers, QA, QB, Row, Shape};
 /// The centipawns that 1 stands for in an output or a direct weight, so that one rate suits all.
 const OUTPUT_UNIT: f32 = 256.0;
 /// Every weight within this can be quantised.
-pub const LARGEST_WEIGHT: f32 = 7.9;
+pub const MAX_WEIGHT: f32 = 7.9;
 const ZERO: Row<f32> = Row([0.0; LANES]);
 
 /// The weights, or anything that has a number for each.

@@ -109,7 +109,8 @@ fn a_network_learns_what_its_linear_weights_lack() {
         let sample = data.boards.add(position, Some(score.clamp(-2000, 2000) as i16), result.into());
         if number < 100 { &mut data.validation } else { &mut data.training }.push(sample);
     }
-    let options = TrainOptions { epochs: 6, learning_rate: 0.01, result_weight: 0.0, ..TrainOptions::USUAL };
+    let options =
+        TrainOptions { epochs: 6, learning_rate: 0.01, result_weight: 0.0, ..TrainOptions::DEFAULT };
     let trained = fit(data, &start, &options, 1, &Context::default()).unwrap().weights;
     let error = |weights: &Weights| {
         unseen

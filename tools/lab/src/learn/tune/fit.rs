@@ -226,7 +226,7 @@ mod tests {
             &data,
             &wrong,
             &wrong,
-            &FitOptions { epochs: 25, ..FitOptions::USUAL },
+            &FitOptions { epochs: 25, ..FitOptions::DEFAULT },
             Scope::Everything,
             &Context::default(),
         )
@@ -238,7 +238,7 @@ mod tests {
             assert!((ratio - 1.0).abs() < 0.08, "{letter} is {ratio} of the truth");
         }
         let mut refit = |start| {
-            crate::learn::tune::material::refit(&mut data, start, &FitOptions::USUAL, &Context::default())
+            crate::learn::tune::material::refit(&mut data, start, &FitOptions::DEFAULT, &Context::default())
                 .unwrap()
         };
         assert!(refit(&truth).is_none());

@@ -60,7 +60,7 @@ fn with_some_danger(weights: &Weights) -> Weights {
     weights.with_values(&values, weights.recipe())
 }
 
-/// Each man's letter and its material weight in centipawns.
+/// Each piece's letter and its material weight in centipawns.
 pub fn material(weights: &Weights) -> Vec<(char, i32)> {
     let letters = std::iter::once('P').chain(weights.variant().pieces().map(|piece| piece.letter));
     letters.filter_map(|letter| Some((letter, weights.piece_value(letter)?))).collect()
@@ -74,7 +74,7 @@ pub fn check_plausible(weights: &Weights) -> Result<()> {
     ensure!(
         material(weights).iter().all(is_plausible),
         Data,
-        "too little data: these games value the men at {}, so no weights are written; play more games",
+        "too little data: these games value the pieces at {}, so no weights are written; play more games",
         piece_values(weights)
     );
     Ok(())

@@ -31,7 +31,7 @@ pub enum Effort {
 
 impl Bracket {
     /// Scouts from `guess` to where the score passes a half. Then it measures there, and on each side
-    /// as far as it takes for the score to be surely above a half and surely below, within `range`.
+    /// as far as it takes for the score to be significantly above a half and significantly below, within `range`.
     pub fn find(
         guess: i32,
         range: RangeInclusive<i32>,
@@ -67,7 +67,7 @@ impl Bracket {
         };
         if !(scores[0].low > 0.5 && scores[scores.len() - 1].high < 0.5) {
             return Err(format!(
-                "no odds from {first} to {last} pawns are surely on both sides of level, and nothing is extrapolated"
+                "no odds from {first} to {last} pawns lie significantly on both sides of level, and nothing is extrapolated"
             ));
         }
         if scores

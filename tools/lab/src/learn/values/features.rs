@@ -27,7 +27,7 @@ pub struct Features {
     /// The letters of the pieces that move as a bishop.
     bishops: Vec<char>,
     veteran_rank: u8,
-    officers_at_start: u32,
+    non_pawn_pieces_at_start: u32,
 }
 
 impl Features {
@@ -43,7 +43,7 @@ impl Features {
         assets.extend((veteran_rank != 0).then_some(Asset::AdvancedPawn));
         assets.extend([Asset::White, Asset::Move]);
         let knight = variant.pieces().find(|piece| piece.moves == "N").map(|piece| piece.letter);
-        Features { assets, knight, bishops, veteran_rank, officers_at_start: officers(&start) }
+        Features { assets, knight, bishops, veteran_rank, non_pawn_pieces_at_start: non_pawn_pieces(&start) }
     }
 
     pub fn count(&self, position: &Position) -> Counts {
@@ -59,13 +59,14 @@ impl Features {
             Asset::Piece(letter) => position.count(color, letter),
             Asset::Shift => position.shifts_left(color),
             Asset::AdvancedPawn => {
-                let pawns = position.men(color).filter(|(_, man)| man.letter == 'P');
+                let pawns = position.men(color).filter(|(_, piece)| piece.letter == 'P');
                 pawns
                     .filter(|&(square, _)| variant.relative_rank(color, square) + 1 >= self.veteran_rank)
                     .count() as u32
             }
             Asset::BishopPair => {
-                let bishops = || position.men(color).filter(|(_, man)| self.bishops.contains(&man.letter));
+                let bishops =
+                    || position.men(color).filter(|(_, piece)| self.bishops.contains(&piece.letter));
                 u32::from(
                     [true, false]
                         .iter()
@@ -80,11 +81,12 @@ impl Features {
 
     /// 0, 1 or 2, by the thirds of the pieces that are gone.
     pub fn phase(&self, position: &Position) -> usize {
-        (3 * self.officers_at_start.saturating_sub(officers(position)) / self.officers_at_start.max(1)).min(2)
-            as usize
+        (3 * self.non_pawn_pieces_at_start.saturating_sub(non_pawn_pieces(position))
+            / self.non_pawn_pieces_at_start.max(1))
+        .min(2) as usize
     }
 }
 
-fn officers(position: &Position) -> u32 {
+fn non_pawn_pieces(position: &Position) -> u32 {
     Color::BOTH.iter().map(|&color| position.officer_count(color)).sum()
 }

@@ -13,13 +13,13 @@ use crate::error::{Result, bail};
 use crate::seed::seeded;
 
 /// A piece is set against the cheaper ones that leave about this many pawns or fewer to find.
-const USUAL_PAWNS: f64 = 2.0;
+const TYPICAL_PAWNS: f64 = 2.0;
 const TRIES: usize = 500;
 
 /// What the favoured side has.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Imbalance {
-    /// The first men, against the second.
+    /// The first pieces, against the second.
     Trade(Vec<char>, Vec<char>),
     /// Shifts, against bishops that have spent theirs.
     Shift,
@@ -56,13 +56,13 @@ impl fmt::Display for Dealt {
             Imbalance::BishopPair => (and_pawns("bishops on both colours"), gives),
             Imbalance::AdvancedPawn(rank) => (and_pawns(&format!("a pawn on rank {rank}")), gives),
         };
-        let or_nothing = |men: String| if men.is_empty() { "nothing".into() } else { men };
+        let or_nothing = |pieces: String| if pieces.is_empty() { "nothing".into() } else { pieces };
         write!(f, "{} against {}", or_nothing(ours), or_nothing(theirs))
     }
 }
 
 /// What to value, each with the odds that `worth` guesses are level. Besides its own asset, an imbalance
-/// holds only earlier ones: a piece meets the cheaper men that come nearest to it, and the cheapest meets pawns.
+/// holds only earlier ones: a piece meets the cheaper pieces that come nearest to it, and the cheapest meets pawns.
 pub fn design(
     variant: &Variant,
     features: &Features,
@@ -98,39 +98,40 @@ pub fn design(
         let cheaper: Vec<char> =
             pieces[..place].iter().rev().flat_map(|&letter| vec![letter; at_start(letter).min(2)]).collect();
         let choices = (1..1_u32 << cheaper.len()).filter(|chosen| chosen.count_ones() <= 3);
-        let men = choices.map(|chosen| {
+        let rivals = choices.map(|chosen| {
             (0..cheaper.len()).filter(|i| chosen >> i & 1 == 1).map(|i| cheaper[i]).collect::<Vec<_>>()
         });
-        let rest = |men: &[char]| worth(piece) - men.iter().map(|&man| worth(man)).sum::<f64>();
+        let rest = |rivals: &[char]| worth(piece) - rivals.iter().map(|&rival| worth(rival)).sum::<f64>();
         // Every further piece adds its own error to this one's.
-        let cost = |men: &Vec<char>| {
-            rest(men).abs().max(USUAL_PAWNS) + 0.4 * men.len() as f64 + 0.01 * rest(men).abs()
+        let cost = |rivals: &Vec<char>| {
+            rest(rivals).abs().max(TYPICAL_PAWNS) + 0.4 * rivals.len() as f64 + 0.01 * rest(rivals).abs()
         };
-        let men = men.min_by(|a, b| cost(a).total_cmp(&cost(b))).unwrap_or_default();
+        let rivals = rivals.min_by(|a, b| cost(a).total_cmp(&cost(b))).unwrap_or_default();
         found.push((
             Asset::Piece(piece),
-            Dealt { pawns: rest(&men).round() as i32, imbalance: Imbalance::Trade(vec![piece], men) },
+            Dealt { pawns: rest(&rivals).round() as i32, imbalance: Imbalance::Trade(vec![piece], rivals) },
         ));
     }
     found.retain(|(_, odds)| odds.imbalance.can_be_dealt(variant, 0));
     Ok(found)
 }
 
-/// A man's side, capital letter, and whether it is a bishop without its shift.
-type Men = BTreeMap<Square, (Color, char, bool)>;
+/// A piece's side, capital letter, and whether it is a bishop without its shift.
+type Placement = BTreeMap<Square, (Color, char, bool)>;
 
 impl Dealt {
     /// A start position with these odds, in favour of `color`.
     pub fn deal(&self, variant: &Variant, color: Color, rng: &mut ChaCha8Rng) -> Result<Position> {
         let start = variant.start();
-        let man_at =
-            |square| start.piece_at(square).map(|man| (square, (man.color, man.letter, !man.can_shift)));
+        let piece_at = |square| {
+            start.piece_at(square).map(|piece| (square, (piece.color, piece.letter, !piece.can_shift)))
+        };
         let pawns = Imbalance::Trade(vec!['P'; self.pawns.unsigned_abs() as usize], Vec::new());
         for _ in 0..TRIES {
-            let mut men: Men = variant.squares().filter_map(man_at).collect();
-            if pawns.apply(variant, &mut men, if self.pawns > 0 { !color } else { color }, rng).is_some()
-                && self.imbalance.apply(variant, &mut men, color, rng).is_some()
-                && let Some(position) = set_up(variant, &men)
+            let mut board: Placement = variant.squares().filter_map(piece_at).collect();
+            if pawns.apply(variant, &mut board, if self.pawns > 0 { !color } else { color }, rng).is_some()
+                && self.imbalance.apply(variant, &mut board, color, rng).is_some()
+                && let Some(position) = set_up(variant, &board)
             {
                 return Ok(position);
             }
@@ -152,32 +153,34 @@ impl Imbalance {
         -most(-1)..=most(1)
     }
 
-    fn apply(&self, variant: &Variant, men: &mut Men, us: Color, rng: &mut ChaCha8Rng) -> Option<()> {
-        let mut take = |men: &mut Men, color, letter| {
-            let (&square, _) = men.iter().filter(|(_, man)| (man.0, man.1) == (color, letter)).choose(rng)?;
-            men.remove_entry(&square)
+    fn apply(&self, variant: &Variant, board: &mut Placement, us: Color, rng: &mut ChaCha8Rng) -> Option<()> {
+        let mut take = |board: &mut Placement, color, letter| {
+            let (&square, _) =
+                board.iter().filter(|(_, piece)| (piece.0, piece.1) == (color, letter)).choose(rng)?;
+            board.remove_entry(&square)
         };
         match self {
             Imbalance::Trade(ours, theirs) => {
                 for (letters, loser) in [(ours, !us), (theirs, us)] {
-                    letters.iter().try_for_each(|&letter| take(men, loser, letter).map(drop))?;
+                    letters.iter().try_for_each(|&letter| take(board, loser, letter).map(drop))?;
                 }
             }
-            Imbalance::Shift => men.values_mut().for_each(|man| man.2 |= man.0 != us),
+            Imbalance::Shift => board.values_mut().for_each(|piece| piece.2 |= piece.0 != us),
             Imbalance::AdvancedPawn(rank) => {
-                let (from, pawn) = take(men, us, 'P')?;
+                let (from, pawn) = take(board, us, 'P')?;
                 let to = variant.square(
                     variant.file_of(from),
                     if us == Color::White { rank - 1 } else { variant.ranks() - rank },
                 )?;
-                men.insert(to, pawn).is_none().then_some(())?;
+                board.insert(to, pawn).is_none().then_some(())?;
             }
             // Both sides' pieces are shuffled, so that neither has the better squares.
             Imbalance::BishopPair => {
                 for color in Color::BOTH {
-                    let movable = men.iter().filter(|(_, man)| man.0 == color && !"PKR".contains(man.1));
+                    let movable =
+                        board.iter().filter(|(_, piece)| piece.0 == color && !"PKR".contains(piece.1));
                     let (mut squares, pieces): (Vec<Square>, Vec<char>) =
-                        movable.map(|(&square, man)| (square, man.1)).unzip();
+                        movable.map(|(&square, piece)| (square, piece.1)).unzip();
                     let on_both_colours = |squares: &[Square]| {
                         let bishops = || squares.iter().zip(&pieces).filter(|(_, letter)| **letter == 'B');
                         bishops().any(|(&square, _)| variant.is_dark(square))
@@ -185,7 +188,7 @@ impl Imbalance {
                     };
                     squares.shuffle(rng);
                     (on_both_colours(&squares) == (color == us)).then_some(())?;
-                    men.extend(
+                    board.extend(
                         squares
                             .into_iter()
                             .zip(pieces)
@@ -198,10 +201,11 @@ impl Imbalance {
     }
 }
 
-/// The position of `men`, with every castling right that still has its rook.
-fn set_up(variant: &Variant, men: &Men) -> Option<Position> {
+/// The position of `board`, with every castling right that still has its rook.
+fn set_up(variant: &Variant, board: &Placement) -> Option<Position> {
     let row = |rank: u8| {
-        let cells: Vec<_> = (0..variant.files()).map(|file| men.get(&variant.square(file, rank)?)).collect();
+        let cells: Vec<_> =
+            (0..variant.files()).map(|file| board.get(&variant.square(file, rank)?)).collect();
         let text = |run: &[Option<&(Color, char, bool)>]| match run[0] {
             None => run.len().to_string(),
             Some(&(color, letter, spent)) => {

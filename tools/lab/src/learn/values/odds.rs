@@ -146,7 +146,9 @@ impl Odds<'_> {
                 own = count;
             } else if count != 0.0 && ![Asset::White, Asset::Move].contains(&other) {
                 let worth = worth_of(known, other).map_err(|_| {
-                    format!("it is measured as {imbalance}, whose other men have no value; give more --games")
+                    format!(
+                        "it is measured as {imbalance}, whose other pieces have no value; give more --games"
+                    )
                 })?;
                 level = level.with(&worth, |level, worth| level - count * worth);
             }
@@ -172,7 +174,7 @@ impl Odds<'_> {
 
     /// Brings the run of this name to at least `games`.
     fn play(&self, weights: &Weights, name: &str, odds: &Dealt, games: u32) -> Result<Run> {
-        let opening = Opening::random(0).followed_by(Some(Openings::Neutral(Neutral::USUAL)));
+        let opening = Opening::random(0).followed_by(Some(Openings::Neutral(Neutral::DEFAULT)));
         let end = end_rules_of(&self.folder_of(name)).map_or_else(|| self.end_rules(), Ok)?;
         let job = Job::Odds { opening: opening.clone(), end, imbalances: vec![odds.to_string()] };
         let (players, variant) = ([vec![weights.clone()]], weights.variant());
@@ -186,7 +188,7 @@ impl Odds<'_> {
             self.context,
             |key, rng| {
                 let mut game = Game::new(odds.deal(variant, favoured(key), rng)?);
-                Neutral::USUAL.extend(&mut game, &search, rng.random(), Counted::All).map(|()| game)
+                Neutral::DEFAULT.extend(&mut game, &search, rng.random(), Counted::All).map(|()| game)
             },
         )?;
         let (run, _lock) = journal.close(u32::MAX, self.context)?;

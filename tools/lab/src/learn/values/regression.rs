@@ -123,7 +123,7 @@ pub struct QuickRegression {
 
 impl QuickRegression {
     const FEWEST_GAMES: usize = 300;
-    const MOST_GAMES: usize = 2000;
+    const MAX_GAMES: usize = 2000;
     const RESAMPLES: usize = 119;
 
     pub fn new(variant: &Variant) -> QuickRegression {
@@ -131,7 +131,7 @@ impl QuickRegression {
     }
 
     pub fn add(&mut self, record: &Record) {
-        if record.result.score(Color::White).is_some() && self.games < Self::MOST_GAMES {
+        if record.result.score(Color::White).is_some() && self.games < Self::MAX_GAMES {
             self.regression.add(record);
             self.games += 1;
         }

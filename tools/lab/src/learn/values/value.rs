@@ -160,7 +160,7 @@ mod tests {
         assert_eq!(halved.doubt.unwrap(), "they disagree: it is 5.00 pawns by regression");
         assert_eq!(halved.worth.unwrap().text(1, ""), "10.0 [5.0, 10.1]");
         assert_eq!(halved.knights.unwrap().text(1, ""), "1.7 [1.7, 1.7]");
-        // A small difference is no news however sure, and nor is a large one that may be chance.
+        // A small difference is no news however significant, and nor is a large one that may be chance.
         assert_eq!(rook(valuation([6.0, 9.5], 0.1)).doubt, None);
         assert_eq!(rook(valuation([5.0, 8.0], 2.0)).doubt, None);
     }
