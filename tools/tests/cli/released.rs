@@ -62,6 +62,15 @@ fn a_run_folder_of_format_2_gives_its_tables_again() {
 }
 
 #[test]
+fn a_run_folder_of_format_3_opens_whole() {
+    let desk = Desk::new();
+    lay_out(&desk, "balance-format-3", "run");
+    desk.ok("merge run --out merged");
+    desk.assert_same(["run", "merged"], &["run.json", "games.csv"]);
+    assert_eq!(desk.column("merged/replicates.csv", "games"), ["4"]);
+}
+
+#[test]
 fn a_run_of_format_2_keeps_its_policies() {
     let desk = Desk::new();
     lay_out(&desk, "policy-format-2", "run");
