@@ -171,7 +171,10 @@ fn king_takes_rook_is_castling() {
 #[test]
 fn variants_are_listed_and_described() {
     let desk = Desk::new();
-    desk.write("file.toml", "name = 'lopsided'\nparent = 'chess'\npieces.N = 'flN'\n");
+    desk.write(
+        "file.toml",
+        "format = 2\nname = 'lopsided'\nparent = 'chess'\npieces.N = 'flN'\ngoal.reply = true\n",
+    );
     desk.write("broken.toml", "parent = 7");
     let mut client = Client::start(&desk);
     let mut set = |name: &str, value: &str| {
@@ -190,7 +193,9 @@ fn variants_are_listed_and_described() {
     );
     let chosen = set("UCI_Variant", "lopsided");
     assert!(chosen.starts_with("info string variant lopsided files 8"), "{chosen}");
-    assert!(chosen.lines().any(|line| line.starts_with("info string warning: ") && line.contains("flN")));
+    assert!(
+        chosen.lines().any(|line| line.starts_with("info string warning: ") && line.contains("goal.reply"))
+    );
     set("UCI_Variant", "chess");
     let listed = client.ask("uci", "uciok");
     assert!(listed.contains(" var losalamos ") && listed.contains(" var lopsided\n"), "{listed}");
