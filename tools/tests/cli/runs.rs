@@ -89,7 +89,7 @@ fn a_run_extends_and_refuses_other_settings() {
         desk.ok(&format!("{SELFPLAY} --games {games} --out {folder}"));
     }
     desk.fails(1, &format!("{SELFPLAY} --games 9 --seed 5 --out grown"), "seed was 1, and is now 5");
-    desk.fails(1, &format!("{SELFPLAY} --games 9 --weights material --out grown"), "weights.hash was");
+    desk.fails(1, &format!("{SELFPLAY} --games 9 --weights material --out grown"), "weights[1].hash was");
     desk.fails(
         1,
         "selfplay --variant los-alamos+pawn.sideways=true --nodes 200 --games 9 --out grown",
