@@ -3,7 +3,7 @@
 `low` and `high` allow for there being only ten games, by Bonett and Wright's variance of Fisher's z.
 `resampled_low` and `resampled_high` take the ten as given, and cover our replicates and games. The
 p-value is the share of shuffled orders that correlate at least as strongly, either way. Both figures were asked
-for, so `adjusted_p_value` makes Holm's allowance for the two.
+for, so `adjusted_p_value` has Holm's correction for the two.
 
 Usage: python3 data/study/ranks.py THEIRS.csv REPLICATES.csv
 """

@@ -6,7 +6,7 @@
 # The parts: pilot ladder opinions cures veteran endings worth sweep alphazero
 #
 # Each part stands alone, once the pilot has sized it. SHRINK=50 tries the script with a fiftieth of the
-# games and three men, and leaves the results in runs/study-50/results. SYMCHESS names a binary to use in
+# games and three pieces, and leaves the results in runs/study-50/results. SYMCHESS names a binary to use in
 # place of building one. `opinions` needs Debian's fairy-stockfish.
 set -euo pipefail
 
@@ -197,11 +197,11 @@ veteran() {
 }
 
 endings() {
-    local name men=$((shrink == 1 ? 4 : 3))
+    local name pieces=$((shrink == 1 ? 4 : 3))
     for name in chess plain9 russian; do
-        "$symchess" endgame build --men $men --variant $name --tables tables >/dev/null
+        "$symchess" endgame build --men $pieces --variant $name --tables tables >/dev/null
     done
-    (cd "$root" && cargo run --release --quiet --example move_rule -- "$work/tables" $men chess plain9 russian) >move_rule.csv
+    (cd "$root" && cargo run --release --quiet --example move_rule -- "$work/tables" $pieces chess plain9 russian) >move_rule.csv
     keep endings tables/tables.csv move_rule.csv
 }
 

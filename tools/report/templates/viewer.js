@@ -23,20 +23,20 @@ let ply = 0;
 /**
  * @param {number} file
  * @param {number} rank
- * @param {string} man
+ * @param {string} piece
  */
-function drawSquare(file, rank, man) {
-  const [side, glyph, badge] = man;
+function drawSquare(file, rank, piece) {
+  const [side, glyph, badge] = piece;
   const square = document.createElement("div");
   square.classList.toggle("dark", (file + rank) % 2 === 0);
   square.dataset.name = (rank === 0 ? String.fromCharCode(97 + file) : "") + (file === 0 ? rank + 1 : "");
   square.dataset.badge = badge ?? "";
-  if (man) {
-    const piece = square.appendChild(document.createElement("span"));
+  if (piece) {
+    const figurine = square.appendChild(document.createElement("span"));
     const isLetter = /[A-Z]/.test(glyph);
-    piece.className = isLetter ? `${side} letter` : side;
+    figurine.className = isLetter ? `${side} letter` : side;
     // The selector keeps the pawn from being drawn as an emoji.
-    piece.textContent = isLetter ? glyph : `${glyph}\ufe0e`;
+    figurine.textContent = isLetter ? glyph : `${glyph}\ufe0e`;
   }
   return square;
 }
@@ -55,14 +55,14 @@ function drawScores(steps) {
 function show(wantedPly) {
   const { key, files, ranks, holes, goals, steps } = games[chooser.selectedIndex];
   ply = Math.max(0, Math.min(steps.length - 1, wantedPly));
-  const men = new Map(steps.slice(0, ply + 1).flatMap((step) => step.squares));
+  const pieces = new Map(steps.slice(0, ply + 1).flatMap((step) => step.squares));
   const { text, squares } = steps[ply];
   board.style.setProperty("--files", String(files));
   board.replaceChildren();
   for (let rank = ranks - 1; rank >= 0; rank--) {
     for (let file = 0; file < files; file++) {
       const index = rank * files + file;
-      const square = board.appendChild(drawSquare(file, rank, men.get(index) ?? ""));
+      const square = board.appendChild(drawSquare(file, rank, pieces.get(index) ?? ""));
       square.classList.toggle("hole", holes.includes(index));
       square.classList.toggle("goal", goals.includes(index));
       square.classList.toggle("moved", ply > 0 && squares.some(([changed]) => changed === index));

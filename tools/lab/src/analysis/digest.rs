@@ -20,8 +20,8 @@ const ENDING_PLIES: u32 = 6;
 /// What to look for in one variant's games.
 pub struct Digester {
     pub rules: Vec<SpecialRule>,
-    /// Each man but the king with its value by mobility, dearest first.
-    men: Vec<(char, u32)>,
+    /// Each piece but the king with its value by mobility, dearest first.
+    piece_values: Vec<(char, u32)>,
     /// Where mirror twins are pooled: each first move on the right, and its twin on the left.
     twins: Vec<[String; 2]>,
 }
@@ -57,12 +57,12 @@ impl Digester {
         let pooled = pairs.filter(|pair| arm.has_twins && start.uci(pair[0]) > start.uci(pair[1]));
         let twins = pooled.map(|pair| pair.map(|mv| start.san(mv))).collect();
         let values = Weights::material(variant);
-        let man = |letter| Some((letter, values.piece_value(letter)? as u32));
+        let piece = |letter| Some((letter, values.piece_value(letter)? as u32));
         let letters = std::iter::once('P').chain(variant.pieces().map(|piece| piece.letter));
-        let mut men: Vec<(char, u32)> = letters.filter_map(man).collect();
-        men.sort_by_key(|&(letter, value)| std::cmp::Reverse((value, letter != 'P', letter)));
-        men.dedup();
-        Digester { rules: SpecialRule::all_of(variant), men, twins }
+        let mut piece_values: Vec<(char, u32)> = letters.filter_map(piece).collect();
+        piece_values.sort_by_key(|&(letter, value)| std::cmp::Reverse((value, letter != 'P', letter)));
+        piece_values.dedup();
+        Digester { rules: SpecialRule::all_of(variant), piece_values, twins }
     }
 
     /// The first move whose games are counted under `name` too.
@@ -74,13 +74,13 @@ impl Digester {
         self.twins.iter().find(|pair| pair[0] == name).map_or(name, |pair| pair[1].clone())
     }
 
-    /// The letter and value of each man of `color`, dearest first.
+    /// The letter and value of each piece of `color`, dearest first.
     fn army(&self, position: &Position, color: Color) -> impl Iterator<Item = (char, u32)> {
-        self.men.iter().flat_map(move |&man| std::iter::repeat_n(man, position.count(color, man.0) as usize))
+        self.piece_values.iter().flat_map(move |&piece| std::iter::repeat_n(piece, position.count(color, piece.0) as usize))
     }
 
     fn material(&self, position: &Position) -> f64 {
-        Color::BOTH.iter().flat_map(|&color| self.army(position, color)).map(|man| f64::from(man.1)).sum()
+        Color::BOTH.iter().flat_map(|&color| self.army(position, color)).map(|piece| f64::from(piece.1)).sum()
     }
 
     fn ending(&self, position: &Position) -> Option<(String, Color)> {
@@ -88,9 +88,9 @@ impl Digester {
             return None;
         }
         let [white, black] = Color::BOTH.map(|color| {
-            let pieces = || self.army(position, color).filter(|man| man.0 != 'P');
-            let letters: String = pieces().map(|man| man.0).collect();
-            (pieces().map(|man| man.1).sum::<u32>(), letters)
+            let pieces = || self.army(position, color).filter(|piece| piece.0 != 'P');
+            let letters: String = pieces().map(|piece| piece.0).collect();
+            (pieces().map(|piece| piece.1).sum::<u32>(), letters)
         });
         let (first, second, color) =
             if white >= black { (white, black, Color::White) } else { (black, white, Color::Black) };

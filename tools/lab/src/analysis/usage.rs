@@ -28,7 +28,7 @@ pub enum SpecialRule {
     Swap,
     /// A leap that only an unmoved piece has.
     FirstMove,
-    /// A cannon's or a grasshopper's move over a man.
+    /// A cannon's or a grasshopper's move over a piece.
     Hop,
     /// A check, where checks are counted.
     Check,
@@ -42,7 +42,7 @@ fn hops(way: &Direction) -> bool {
     matches!(way.gait, Gait::Cannon | Gait::Grasshopper)
 }
 
-/// Whether a piece that can hop passes over a man on its line.
+/// Whether a piece that can hop passes over a piece on its line.
 fn is_hop(position: &Position, mv: Move, facts: &MoveFacts) -> bool {
     let (variant, (x, y), sign) = (position.variant(), facts.step, facts.mover.color.sign());
     let (length, step) = (x.abs().max(y.abs()), (x.signum(), y.signum()));
@@ -109,7 +109,7 @@ impl SpecialRule {
             }
             PawnSideways => pawn && forward == 0 && !mover.is_veteran,
             PawnBackward => pawn && forward < 0,
-            SelfCapture => captured.is_some_and(|man| man.color == mover.color),
+            SelfCapture => captured.is_some_and(|piece| piece.color == mover.color),
             NewPiece(letter) => mover.letter == letter,
             Swap => facts.swap,
             FirstMove => facts.first_move,
@@ -118,7 +118,7 @@ impl SpecialRule {
                 let mut after = position.clone();
                 after.play(mv).is_ok() && after.in_check()
             }
-            ForcedCapture => captured.is_some_and(|man| man.color != mover.color),
+            ForcedCapture => captured.is_some_and(|piece| piece.color != mover.color),
         }
     }
 }

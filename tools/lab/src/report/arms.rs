@@ -16,7 +16,7 @@ use crate::stats::interval::Estimate;
 /// The first moves and endings that are plotted. Their files have them all.
 const COMMONEST: usize = 8;
 /// A rule used less often than this gets no board.
-const FEWEST_USES: u64 = 10;
+const MIN_USES: u64 = 10;
 
 pub fn middle_of(bin: u32) -> f64 {
     (f64::from(bin) + 0.5) * PLIES_IN_A_BIN as f64
@@ -79,7 +79,7 @@ pub fn details(arm: &ArmSummary) -> Result<Section> {
             ]
         }),
     );
-    let used = || (0..arm.usage.len()).filter(|&rule| arm.usage[rule].moves >= FEWEST_USES);
+    let used = || (0..arm.usage.len()).filter(|&rule| arm.usage[rule].moves >= MIN_USES);
     let timing = |rule: usize| {
         let share = |moves: u32| Estimate::exact(100.0 * f64::from(moves) / arm.usage[rule].moves as f64);
         let points =

@@ -74,7 +74,7 @@ pub fn endgame_page(variants: &[(Variant, Vec<Ending>)]) -> Result<Report> {
     }
     page.limits = vec![
         "The tables ignore the move rule, castling and first-move rights.".into(),
-        "Every legal position counts, also one in which a man can be taken at once.".into(),
+        "Every legal position counts, also one in which a piece can be taken at once.".into(),
         "A mate that is cut short may have a longer way, which captures or moves a pawn in time.".into(),
     ];
     page.games = viewer::json(&samples)?;

@@ -29,7 +29,7 @@ struct Step {
     text: String,
     /// Centipawns for White, from the search that chose the move.
     score: Option<i16>,
-    /// Each square that changed, with its man: `w` or `b`, a glyph, and any badge.
+    /// Each square that changed, with its piece: `w` or `b`, a glyph, and any badge.
     squares: Vec<(usize, String)>,
 }
 
@@ -40,8 +40,8 @@ pub fn symbol(variant: &symchess_core::Variant, letter: char) -> Option<char> {
     "KQRBNP".find(letter).filter(|_| orthodox).and_then(|index| "♚♛♜♝♞♟".chars().nth(index))
 }
 
-fn men(position: &Position) -> Vec<String> {
-    let man = |square| {
+fn pieces(position: &Position) -> Vec<String> {
+    let piece = |square| {
         let piece = position.piece_at(square)?;
         let side = if piece.color == Color::White { 'w' } else { 'b' };
         let badge = if piece.must_shift {
@@ -55,7 +55,7 @@ fn men(position: &Position) -> Vec<String> {
         };
         Some(format!("{side}{}{badge}", symbol(position.variant(), piece.letter).unwrap_or(piece.letter)))
     };
-    position.variant().squares().map(|square| man(square).unwrap_or_default()).collect()
+    position.variant().squares().map(|square| piece(square).unwrap_or_default()).collect()
 }
 
 /// What the search that chose a move thought of the position after it.
@@ -85,19 +85,19 @@ pub fn numbered(position: &Position, mv: Move) -> String {
 impl Sample {
     /// `captions` has a text and a score for each of `positions`, of which there is at least one.
     pub fn new(title: String, positions: &[Position], captions: Vec<(String, Option<i16>)>) -> Sample {
-        let (variant, boards) = (positions[0].variant(), Vec::from_iter(positions.iter().map(men)));
+        let (variant, boards) = (positions[0].variant(), Vec::from_iter(positions.iter().map(pieces)));
         let mut key = pieces::key(variant);
         for (badge, meaning) in
             [('S', "a bishop that can still shift"), ('!', "a bishop that must shift"), ('V', "a veteran")]
         {
-            if boards.iter().flatten().any(|man| man.chars().nth(2) == Some(badge)) {
+            if boards.iter().flatten().any(|piece| piece.chars().nth(2) == Some(badge)) {
                 key += &format!(" A small {badge} marks {meaning}.");
             }
         }
         let mut shown = vec![String::new(); boards[0].len()];
         let step = |(board, (text, score)): (Vec<String>, _)| {
             let squares =
-                board.iter().cloned().enumerate().filter(|(square, man)| shown[*square] != *man).collect();
+                board.iter().cloned().enumerate().filter(|(square, piece)| shown[*square] != *piece).collect();
             shown = board;
             Step { text, score, squares }
         };

@@ -12,7 +12,7 @@ use statrs::distribution::{ChiSquared, ContinuousCDF, StudentsT};
 use super::interval::{Estimate, Z95};
 
 /// With fewer replicates than this, Welch's degrees of freedom are too hopeful.
-const FEWEST_FOR_WELCH: usize = 4;
+const MIN_REPLICATES_FOR_WELCH: usize = 4;
 /// A correlation from few blocks is drawn toward none, as if by this many more.
 const UNCORRELATED_BLOCKS: f64 = 4.0;
 
@@ -194,7 +194,7 @@ impl Linearised {
             let doubt: f64 =
                 replicated().map(|(count, variance)| variance * variance / (count - 1) as f64).sum();
             let freedom = match replicated().map(|(count, _)| count).min() {
-                Some(FEWEST_FOR_WELCH..) => ((variances[0] + variances[1]).powi(2) / doubt).min(1e4),
+                Some(MIN_REPLICATES_FOR_WELCH..) => ((variances[0] + variances[1]).powi(2) / doubt).min(1e4),
                 fewest => fewest.map_or(0.0, |count| (count - 1) as f64),
             };
             let shared = 2.0 * correlation * (self.chance_variance() * other.chance_variance()).sqrt();

@@ -1,4 +1,4 @@
-//! Holm's allowance for making many comparisons at once.
+//! Holm's correction for multiple comparisons.
 
 /// Rejecting wherever these are under a level errs at all with at most that chance. A test that
 /// could not be made is NaN, and does not count.

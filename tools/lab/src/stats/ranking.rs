@@ -62,7 +62,7 @@ impl Aim {
         if apart.is_nan() || opposite.is_nan() { f64::NAN } else { apart.max(opposite) }
     }
 
-    /// For each of `rivals`, with an allowance for their number.
+    /// For each of `rivals`, with a correction for their number.
     pub(crate) fn verdicts(self, rivals: &[Estimate], base: Estimate) -> Vec<Verdict> {
         let p_values: Vec<f64> = rivals.iter().map(|&rival| self.p_value(rival, base)).collect();
         let verdict = |(rival, p_value): (&Estimate, f64)| match (
@@ -101,7 +101,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_unbeaten_come_first_in_the_order_of_the_first_aim() {
+    fn the_pareto_front_comes_first_in_the_order_of_the_first_aim() {
         let figures = [[0.56, 0.1], [0.52, 0.4], [0.49, 0.3], [0.57, 0.5], [f64::NAN, 0.2]];
         let figures = figures.map(|own| own.map(Estimate::exact).to_vec());
         assert_eq!(layers(&[Aim::Target(0.5), Aim::Min], &figures), [vec![2, 0], vec![1, 4], vec![3]]);

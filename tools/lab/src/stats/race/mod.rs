@@ -9,8 +9,8 @@ use super::ranking::{Aim, layers};
 const FINAL_TENTHS: u64 = 3;
 /// Games come in pairs, which are mirror twins where a variant has such.
 const PAIR: u64 = 2;
-/// So many unbeaten candidates go on, even where the round would keep fewer.
-const MOST_UNBEATEN: usize = 12;
+/// So many candidates on the Pareto front go on, even where the round would keep fewer.
+const MAX_PARETO_FRONT: usize = 12;
 
 pub struct Race {
     aims: Vec<Aim>,
@@ -81,7 +81,7 @@ impl Race {
         (self.played, self.round) = (last, self.round + 1);
 
         let layers = layers(&self.aims, figures);
-        let leaders = &layers[0][..layers[0].len().min(MOST_UNBEATEN)];
+        let leaders = &layers[0][..layers[0].len().min(MAX_PARETO_FRONT)];
         let is_behind = |place: usize| {
             let on_all = |&leader: &usize| {
                 let pairs = figures[leader].iter().zip(&figures[place]);

@@ -108,7 +108,7 @@ fn the_least_budget_is_enough_and_is_kept_to() {
     for candidates in (1..40).chain([1000]) {
         for spare in [0, 1, 7, 100] {
             let outcome = sweep(&vec![0.55; candidates], 0.55, Race::least_games(candidates, 3) + spare, rng);
-            assert!((candidates.min(3)..=MOST_UNBEATEN).contains(&outcome.finalists.len()));
+            assert!((candidates.min(3)..=MAX_PARETO_FRONT).contains(&outcome.finalists.len()));
         }
     }
 }
