@@ -48,6 +48,22 @@ impl PieceInfo<'_> {
         self.first_move.quiet.keys().copied().collect()
     }
 
+    /// Whether it has exactly the moves that `betza` describes, however its own are spelt.
+    ///
+    /// ```
+    /// let variant = symchess_core::Variant::builtin("chess+pieces.Q=RB")?;
+    /// assert!(variant.pieces().any(|piece| piece.letter == 'Q' && piece.moves_as("Q")));
+    /// # Ok::<(), symchess_core::VariantError>(())
+    /// ```
+    pub fn moves_as(&self, betza: &str) -> bool {
+        Movement::parse(betza).is_ok_and(|movement| movement == *self.movement)
+    }
+
+    /// Whether it has the letter and the moves of a piece of chess.
+    pub fn is_orthodox(&self) -> bool {
+        "KQRBN".contains(self.letter) && self.moves_as(&self.letter.to_string())
+    }
+
     /// Whether it moves exactly as a bishop does, whatever its letter.
     pub fn moves_as_bishop(&self) -> bool {
         self.movement.parts() == Some(Parts::BISHOP)

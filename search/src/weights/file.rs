@@ -10,11 +10,12 @@ use symchess_core::board::{Movement, Rules};
 use symchess_core::text::{line_at, quote, suggest};
 use toml::Spanned;
 
+use super::lender::Lender;
 use super::{LARGEST_WEIGHT, Weights};
 use crate::eval::layout::{Layout, Shape, Term};
 use crate::eval::places::half_files;
 
-/// Of weight files and networks. Format 1 differs only in how it spells the pieces.
+/// Of weight files and networks. Format 1 differs in how it spells the pieces, and states no rules.
 pub const FORMAT: u32 = 2;
 const LARGEST_FILE: usize = 1 << 20;
 
@@ -36,6 +37,7 @@ struct Versioned {
 struct File {
     format: u32,
     variant: String,
+    rules: Option<String>,
     #[serde(default)]
     recipe: String,
     board: Spanned<[u8; 2]>,
@@ -114,7 +116,8 @@ impl Weights {
                 *slot = [middle, end];
             }
         }
-        Ok(Weights { made_for: file.variant, ..Weights::new(variant, layout, &values, &file.recipe) })
+        let lender = Lender::of_file(file.variant, file.rules.as_deref(), variant);
+        Ok(Weights { lender, ..Weights::new(variant, layout, &values, &file.recipe) })
     }
 
     /// The lines of TOML that say what the weights are for, and how they were made.
@@ -126,9 +129,12 @@ impl Weights {
             .filter(|piece| !piece.is_king)
             .map(|piece| format!("{} = \"{}\"", piece.letter, piece.moves))
             .collect();
+        let made_for = self.lender.as_ref().map_or(Some(&self.variant), |lender| lender.rules.as_ref());
+        let stated = made_for
+            .map_or(String::new(), |variant| format!("rules = {}\n", toml::Value::from(variant.to_toml())));
         format!(
-            "variant = {}\nrecipe = {}\nboard = [{}, {}]\npieces = {{ {} }}\n",
-            toml::Value::from(self.made_for.as_str()),
+            "variant = {}\nrecipe = {}\nboard = [{}, {}]\npieces = {{ {} }}\n{stated}",
+            toml::Value::from(self.borrowed_from().unwrap_or(self.variant.name())),
             toml::Value::from(self.recipe.as_str()),
             rules.size.files,
             rules.size.ranks,

@@ -6,6 +6,7 @@ use symchess_core::Variant;
 use symchess_core::board::{PieceType, Size, Tier};
 
 use super::Weights;
+use super::lender::Lender;
 use crate::eval::layout::{Shape, Term};
 use crate::eval::places::half_files;
 
@@ -46,7 +47,9 @@ impl Owner {
 
 /// Whether the networks of the built-in variant `name` go with `linear`, which are shipped weights.
 pub fn shares_networks(linear: &Weights, name: &str) -> bool {
-    TUNED.iter().find(|owner| owner.name == name).is_some_and(|owner| match linear.borrowed_from() {
+    // A variant that takes its parent's name gets the networks only if it has the parent's rules too.
+    let lender = linear.borrowed_from().filter(|&lender| lender != linear.variant.name());
+    TUNED.iter().find(|owner| owner.name == name).is_some_and(|owner| match lender {
         Some(lender) => {
             lender == name && owner.sets().is_some_and(|sets| sets[0].layout.len() == linear.layout.len())
         }
@@ -60,7 +63,7 @@ pub fn shipped(variant: &Variant, owners: &[Owner]) -> Option<Vec<Weights>> {
     // A file may restate a built-in variant without naming it as its parent.
     let is_own = |owner: &&Owner| owner.variant().is_some_and(|own| own.same_rules(variant));
     if let Some(owner) = nearest.into_iter().chain(owners).find(is_own) {
-        return Some(owner.read(variant)?.into_iter().map(|own| own.made_for(variant.name())).collect());
+        return Some(owner.read(variant)?.into_iter().map(|own| Weights { lender: None, ..own }).collect());
     }
     // Nothing that was learnt in a game of mates carries over to a race, or to a game without kings.
     let parents = nearest.filter(|_| variant.rules().checks_allowed && variant.has_king())?.sets()?;
@@ -110,7 +113,8 @@ fn adapt(parent: &Weights, variant: &Variant) -> Weights {
             }
         }
     }
-    Weights { made_for: parent.made_for.clone(), ..child.with_values(&values, &parent.recipe) }
+    let lender = Lender { name: parent.variant.name().into(), rules: Some(parent.variant.clone()) };
+    Weights { lender: Some(lender), ..child.with_values(&values, &parent.recipe) }
 }
 
 /// Whether a term means to `child` what it meant to a parent with the king and pawns of chess.

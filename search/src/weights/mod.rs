@@ -3,12 +3,14 @@
 mod defaults;
 mod file;
 mod inherit;
+mod lender;
 mod network_file;
 
 use std::ops::Range;
 use std::sync::Arc;
 
 pub use file::WeightsError;
+use lender::Lender;
 pub use network_file::NetworkError;
 use symchess_core::board::PieceType;
 use symchess_core::{Position, Variant};
@@ -33,8 +35,8 @@ pub struct Weights {
     pub(crate) network: Option<Arc<Network>>,
     tables: Option<Arc<dyn EndgameTables>>,
     recipe: String,
-    /// The variant that they were made for.
-    made_for: String,
+    /// None if they were made for the rules of their variant.
+    lender: Option<Lender>,
 }
 
 impl Weights {
@@ -43,20 +45,15 @@ impl Weights {
         for (pair, value) in pairs[..layout.len()].iter_mut().zip(values) {
             *pair = Pair::new(value.map(|weight| weight.clamp(-LARGEST_WEIGHT, LARGEST_WEIGHT)));
         }
-        let (recipe, made_for) = (recipe.into(), variant.name().into());
         Weights {
             variant: variant.clone(),
             layout,
             pairs: Arc::new(pairs),
             network: None,
             tables: None,
-            recipe,
-            made_for,
+            recipe: recipe.into(),
+            lender: None,
         }
-    }
-
-    pub(crate) fn made_for(self, name: &str) -> Weights {
-        Weights { made_for: name.into(), ..self }
     }
 
     /// The best linear weights at hand: the variant's own shipped ones, or else its nearest ancestor's,
@@ -89,7 +86,7 @@ impl Weights {
         let owner = symchess_data::NETWORKS.iter().find(|(name, _)| inherit::shares_networks(self, name));
         let files = owner.map_or(&[][..], |own| own.1);
         let networks = files.iter().flat_map(|bytes| Weights::from_safetensors(&self.variant, bytes));
-        networks.map(|network| network.made_for(&self.made_for))
+        networks.map(|network| Weights { lender: self.lender.clone(), ..network })
     }
 
     /// Whether a network adds to the linear weights.
@@ -133,9 +130,10 @@ impl Weights {
         &self.recipe
     }
 
-    /// The other variant that they were made for, if they are borrowed.
+    /// The other variant that they were made for, if they are borrowed. That goes by the rules, so it may
+    /// have the same name as their own.
     pub fn borrowed_from(&self) -> Option<&str> {
-        Some(self.made_for.as_str()).filter(|&name| name != self.variant.name())
+        self.lender.as_ref().map(|lender| lender.name.as_str())
     }
 
     /// The static evaluation, in centipawns for White.
@@ -201,7 +199,12 @@ impl Weights {
 
     /// The same evaluation, as the variant's own.
     pub fn with_recipe(&self, recipe: &str) -> Weights {
-        Weights { recipe: recipe.into(), ..self.clone() }.made_for(self.variant.name())
+        Weights { recipe: recipe.into(), lender: None, ..self.clone() }
+    }
+
+    /// Linear weights that count as these do: with the same recipe, and as borrowed.
+    pub fn restated(&self, values: &[[i32; 2]]) -> Weights {
+        Weights { lender: self.lender.clone(), ..self.with_values(values, &self.recipe) }
     }
 
     /// Linear weights, with no network.

@@ -11,6 +11,7 @@ use symchess_core::board::{PieceType, Rules};
 use symchess_core::text::quote;
 
 use super::file::{FORMAT, full_name, misfit, movements};
+use super::lender::Lender;
 use super::{LARGEST_WEIGHT, Weights};
 use crate::eval::layout::Layout;
 use crate::nnue::{LANES, Layers, MAX_HIDDEN_SIZE, Row, Shape};
@@ -36,6 +37,7 @@ struct Header {
     #[serde(rename = "format")]
     _format: u32,
     variant: String,
+    rules: Option<String>,
     #[serde(default)]
     recipe: String,
     board: [u8; 2],
@@ -181,7 +183,8 @@ fn read(variant: &Variant, bytes: &[u8]) -> Result<Weights, String> {
         return Err(format!("the tensor {} is no part of a network for {}", quote(name), variant.name()));
     }
     let linear = Weights::new(variant, layout, &linear, &header.recipe);
-    Ok(linear.with_layers(Layers { rows, direct, mirror: header.mirror }).made_for(&header.variant))
+    let lender = Lender::of_file(header.variant, header.rules.as_deref(), variant);
+    Ok(Weights { lender, ..linear.with_layers(Layers { rows, direct, mirror: header.mirror }) })
 }
 
 impl Weights {

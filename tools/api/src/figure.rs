@@ -45,8 +45,3 @@ pub fn figure(piece: &PieceInfo) -> Vec<&'static str> {
         _ => "man",
     }]
 }
-
-/// Whether the picture says all: the piece has the letter and the moves that it has in chess.
-pub fn is_orthodox(piece: &PieceInfo) -> bool {
-    "KQRBN".contains(piece.letter) && piece.moves.chars().eq([piece.letter])
-}

@@ -6,7 +6,7 @@ use symchess_core::{Color, Variant};
 use crate::diagram::{self, Diagram};
 use crate::environment::Environment;
 use crate::error::Result;
-use crate::figure::{figure, is_orthodox};
+use crate::figure::figure;
 use crate::opponent::Opponent;
 
 /// What a typed variant is called in messages, and until it gives a name.
@@ -112,7 +112,7 @@ pub fn describe(environment: &dyn Environment, choice: Choice) -> Result<Descrip
         letter: piece.letter,
         name: piece.name.to_string(),
         figure: figure(&piece),
-        lettered: !is_orthodox(&piece),
+        lettered: !piece.is_orthodox(),
         shifts: piece.has_shift,
     });
     Ok(Description {

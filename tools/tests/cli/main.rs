@@ -1,6 +1,7 @@
 //! The `symchess` binary, used as people use it.
 
 mod analyse;
+mod care;
 mod commands;
 mod endgame;
 mod favoured;

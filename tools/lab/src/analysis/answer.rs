@@ -108,10 +108,11 @@ impl Analysis {
         });
         let mut lines: Vec<String> = engines.collect();
         for (name, weights) in self.weights() {
-            let owner = weights
-                .borrowed_from
-                .as_ref()
-                .map_or(String::new(), |other| format!("borrowed from {other}; "));
+            let owner = match &weights.borrowed_from {
+                Some(other) if other == name => "made for other rules of that name; ".into(),
+                Some(other) => format!("borrowed from {other}; "),
+                None => String::new(),
+            };
             let kind = if weights.network { "a network" } else { "linear" };
             let tables = weights.tables.as_ref().map_or(String::new(), |tables| {
                 format!(", with {} endgame tables of up to {} pieces", tables.count, tables.men)

@@ -76,7 +76,9 @@ impl Digester {
 
     /// The letter and value of each piece of `color`, dearest first.
     fn army(&self, position: &Position, color: Color) -> impl Iterator<Item = (char, u32)> {
-        self.piece_values.iter().flat_map(move |&piece| std::iter::repeat_n(piece, position.count(color, piece.0) as usize))
+        self.piece_values
+            .iter()
+            .flat_map(move |&piece| std::iter::repeat_n(piece, position.count(color, piece.0) as usize))
     }
 
     fn material(&self, position: &Position) -> f64 {

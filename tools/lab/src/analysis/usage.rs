@@ -81,8 +81,8 @@ impl SpecialRule {
             (ForcedCapture, variant.has_compulsory_capture()),
         ];
         let orthodox = |piece: &PieceInfo| match piece.letter {
-            'K' => piece.moves == "K",
-            _ => ["K", "Q", "R", "B", "N"].contains(&piece.moves),
+            'K' => piece.is_orthodox(),
+            _ => ["K", "Q", "R", "B", "N"].iter().any(|betza| piece.moves_as(betza)),
         };
         (fixed.into_iter().filter_map(|(rule, applies)| applies.then_some(rule)))
             .chain(variant.promotion_pieces().into_iter().map(Promotion))

@@ -91,7 +91,8 @@ impl Cycle<'_> {
             }
             log.push(Verdict { elo, superiority: outcomes.superiority(), kept });
             let spent = Budget { generations: generation, ..self.budget };
-            if matches!(self.learner, Learner::Linear(_)) || log.iter().any(|verdict| verdict.kept) {
+            // Until a fit is kept, the weights are no more tuned than those of the start.
+            if log.iter().any(|verdict| verdict.kept) {
                 best = best.with_recipe(&self.learner.recipe(spent, start, origin));
             }
             // While it only retraces its steps, what is saved already is better.

@@ -108,8 +108,7 @@ pub fn linear_start(variant: &Variant, choice: &str, inputs: &mut Inputs) -> Res
     if choice == "default" {
         return Ok(Weights::starting(variant));
     }
-    let weights = inputs.weights(variant, choice)?;
-    Ok(if weights.has_network() { weights.with_values(&weights.values(), weights.recipe()) } else { weights })
+    inputs.weights(variant, choice).map(|weights| weights.restated(&weights.values()))
 }
 
 /// Whether no piece's value differs by a fifth. The scores of a player that differs more would undo

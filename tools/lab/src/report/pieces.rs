@@ -5,28 +5,30 @@ use symchess_core::Variant;
 const ORTHODOX: [(char, &str); 5] =
     [('K', "king"), ('Q', "queen"), ('R', "rook"), ('B', "bishop"), ('N', "knight")];
 
-/// Such as `as bishop or knight`.
-fn movement(betza: &str) -> String {
-    let names: Vec<&str> =
-        ORTHODOX.iter().filter(|(letter, _)| betza.contains(*letter)).map(|piece| piece.1).collect();
-    // A doubled letter is a rider, and any other sign changes the moves.
-    if names.len() == betza.len() {
-        format!("as {}", names.join(" or "))
-    } else {
-        format!("as {betza} in Betza notation")
-    }
+/// Such as `as bishop or knight`, for a piece that `moves_as` some pieces of chess together.
+fn compound(moves_as: impl Fn(&str) -> bool) -> Option<String> {
+    let members =
+        |set: u32| (0..).zip(ORTHODOX).filter(move |(bit, _)| set >> bit & 1 == 1).map(|member| member.1);
+    let fits = |&set: &u32| moves_as(&String::from_iter(members(set).map(|member| member.0)));
+    let fewest = (1..1 << ORTHODOX.len()).filter(fits).min_by_key(|set| set.count_ones())?;
+    Some(format!("as {}", Vec::from_iter(members(fewest).map(|member| member.1)).join(" or ")))
 }
 
 /// A sentence that names each letter, with the moves of any piece that chess lacks.
 pub fn key(variant: &Variant) -> String {
     let entries = variant.pieces().map(|piece| {
-        let (letter, name) = (piece.letter, piece.name);
-        let label =
-            if name == format!("piece {letter}") { letter.into() } else { format!("{letter} {name}") };
-        if ORTHODOX.contains(&(letter, name)) && piece.moves == letter.to_string() {
+        let (letter, is_unnamed) = (piece.letter, piece.name == format!("piece {}", piece.letter));
+        let in_chess = ORTHODOX.iter().find(|own| own.0 == letter && piece.is_orthodox()).map(|own| own.1);
+        let name = if is_unnamed { in_chess } else { Some(piece.name) };
+        let label = name.map_or(letter.into(), |name| format!("{letter} {name}"));
+        if in_chess.is_some() && name == in_chess {
             label
         } else {
-            format!("{label} (moves {})", movement(piece.moves))
+            let moves = compound(|betza| piece.moves_as(betza));
+            format!(
+                "{label} (moves {})",
+                moves.unwrap_or_else(|| format!("as {} in Betza notation", piece.moves))
+            )
         }
     });
     format!("Pieces: {}, P pawn.", entries.collect::<Vec<_>>().join(", "))
@@ -34,13 +36,19 @@ pub fn key(variant: &Variant) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::movement;
+    use super::*;
 
     #[test]
     fn only_plain_compounds_are_put_in_words() {
-        assert_eq!(movement("NR"), "as rook or knight");
-        for betza in ["NN", "fR", "R4", "WN"] {
-            assert_eq!(movement(betza), format!("as {betza} in Betza notation"));
+        for (betza, words) in [
+            ("RB", "Q queen,"),
+            ("NWW", "(moves as rook or knight)"),
+            ("RBN", "(moves as queen or knight)"),
+            ("NN", "(moves as NN in Betza notation)"),
+            ("R4", "(moves as R4 in Betza notation)"),
+        ] {
+            let key = key(&Variant::builtin(&format!("chess+pieces.Q={betza}")).unwrap());
+            assert!(key.contains(words), "{key}");
         }
     }
 }

@@ -35,8 +35,8 @@ struct Step {
 
 /// The filled chess symbol for a letter, where the piece with that letter is the orthodox one.
 pub fn symbol(variant: &symchess_core::Variant, letter: char) -> Option<char> {
-    let orthodox = letter == 'P'
-        || variant.pieces().any(|piece| piece.letter == letter && piece.moves == letter.to_string());
+    let orthodox =
+        letter == 'P' || variant.pieces().any(|piece| piece.letter == letter && piece.is_orthodox());
     "KQRBNP".find(letter).filter(|_| orthodox).and_then(|index| "♚♛♜♝♞♟".chars().nth(index))
 }
 
@@ -96,8 +96,12 @@ impl Sample {
         }
         let mut shown = vec![String::new(); boards[0].len()];
         let step = |(board, (text, score)): (Vec<String>, _)| {
-            let squares =
-                board.iter().cloned().enumerate().filter(|(square, piece)| shown[*square] != *piece).collect();
+            let squares = board
+                .iter()
+                .cloned()
+                .enumerate()
+                .filter(|(square, piece)| shown[*square] != *piece)
+                .collect();
             shown = board;
             Step { text, score, squares }
         };

@@ -120,7 +120,7 @@ impl Plan {
 
     /// What of its manifest is not known until it has tuned.
     fn unknown_keys(&self) -> &'static [&'static str] {
-        if self.settings.tune { &["recipe", "hash", "borrowed_from", "engine_behaviour"] } else { &[] }
+        if self.settings.tune { &["hash", "engine_behaviour"] } else { &[] }
     }
 
     fn run(mut self, folder: &Path, inputs: &Inputs, context: &Context) -> Result<Reported> {

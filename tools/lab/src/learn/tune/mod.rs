@@ -26,7 +26,7 @@ pub fn tune(
     recipe: &str,
     context: &Context,
 ) -> Result<Fit> {
-    let (start, prior) = (&with_some_danger(start), &with_some_danger(prior));
+    let (given, start, prior) = (start, &with_some_danger(start), &with_some_danger(prior));
     let mut data = Dataset::load(sources, start, options.horizon, context)?;
     let refitted = material::refit(&mut data, start, options, context)?;
     let start = refitted.as_ref().unwrap_or(start);
@@ -43,8 +43,10 @@ pub fn tune(
         fitted.curve.iter().map(|losses| losses[1]).fold(f64::INFINITY, f64::min),
         1.0 / fitted.slope
     );
+    let is_fitted = refitted.is_some() || fitted.curve.iter().any(|losses| losses[1] < fitted.curve[0][1]);
+    let values = fit::tidy(fitted.values, &data, start);
     Ok(Fit {
-        weights: start.with_values(&fit::tidy(fitted.values, &data, start), recipe),
+        weights: if is_fitted { start.with_values(&values, recipe) } else { given.restated(&values) },
         curve: fitted.curve,
         summary,
         seconds_a_pass: started.elapsed().as_secs_f64() / passes.max(1) as f64,

@@ -42,7 +42,7 @@ impl Features {
         assets.extend((!bishops.is_empty()).then_some(Asset::BishopPair));
         assets.extend((veteran_rank != 0).then_some(Asset::AdvancedPawn));
         assets.extend([Asset::White, Asset::Move]);
-        let knight = variant.pieces().find(|piece| piece.moves == "N").map(|piece| piece.letter);
+        let knight = variant.pieces().find(|piece| piece.moves_as("N")).map(|piece| piece.letter);
         Features { assets, knight, bishops, veteran_rank, non_pawn_pieces_at_start: non_pawn_pieces(&start) }
     }
 
