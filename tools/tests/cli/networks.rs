@@ -47,7 +47,7 @@ fn folders_give_a_network_that_goes_wherever_weights_do() {
         "would destroy the input",
     );
     desk.fails(1, "tune run --out a/n.train.loss.csv", "belongs to an earlier `train`");
-    desk.fails(1, "tune run --out a/n.train.toml", "a/n.train.loss.csv is not from an earlier `tune`");
+    desk.fails(1, "tune run --out a/n.train.toml", "a/n.train.loss.csv belongs to an earlier `train`");
     desk.ok("tune run --out a/n.toml");
     assert_eq!(desk.rows("a/n.train.loss.csv"), curve);
     desk.fails(2, "train run --out n.toml", "must end in .safetensors");

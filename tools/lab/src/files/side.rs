@@ -128,7 +128,9 @@ impl SideFiles {
         let is_marked = kind.check_mark(side.page.path(), side.page.path(), out)?;
         let mut was_here = kind.has_begun(&out.with_extension(kind.work));
         for (table, (_, columns)) in side.tables.iter().zip(kind.tables) {
-            match is_our_table(table.path(), columns) {
+            // Such as `n.train.loss.csv`, for `tune --out n.train.toml`.
+            kind.refuse_others(table.path(), |other| other.has_as_side_file(table.path()))?;
+            match (is_marked || was_here || out.exists()) && is_our_table(table.path(), columns) {
                 true => was_here = true,
                 false => refuse_foreign(table.path(), kind.command)?,
             }
