@@ -83,7 +83,9 @@ fn balance_can_tune_first_and_mixed_or_scant_data_is_refused() {
     let said = desk.ok(&format!(
         "balance {SMALL} --variant los-alamos+pawn.sideways=true --games 2 --tune --tune-generations 1 --tune-games 80 --tune-nodes 60 --out run"
     ));
-    assert!(said.matches("1 x 80 games at 60 nodes").count() == 2 && !said.contains("equal care"), "{said}");
+    // So few games give a fit that is kept in only some of the replicates, and the others stay untuned.
+    assert!(said.contains("1 x 80 games at 60 nodes") && said.contains(": untuned (linear)"), "{said}");
+    assert!(said.contains("some tuning kept no fit"), "{said}");
     desk.fails(1, "tune run --out w.toml", "mixed variants");
     desk.fails(1, "values run --out v.csv", "mixed variants");
     desk.fails(1, "tune run --only los-alamos --out w.toml", "too little data");

@@ -6,6 +6,7 @@ use super::Analysis;
 use super::comparison::Difference;
 use super::summary::ArmSummary;
 use crate::settings::manifest::{Job, WeightsEntry};
+use crate::store::Run;
 
 impl Analysis {
     /// More paragraphs or warnings of one kind than this are a wall of text.
@@ -142,9 +143,13 @@ impl Analysis {
         let recipes: BTreeSet<_> = weights.iter().map(|(_, weights)| &weights.recipe).collect();
         let borrows = weights.iter().any(|(_, weights)| weights.borrowed_from.is_some());
         let names: BTreeSet<_> = weights.iter().map(|(name, _)| name).collect();
-        (recipes.len() > 1 || (borrows && names.len() > 1)).then_some(
-            "The variants' weights did not have equal care, which can bias the comparison. --tune gives them that.",
-        )
+        let has_tuned = |run: &Run| matches!(run.manifest.job, Job::Balance { tuning: Some(_), .. });
+        (recipes.len() > 1 || (borrows && names.len() > 1)).then_some(if self.runs.iter().all(has_tuned) {
+            "The variants' weights did not have equal care, since some tuning kept no fit or had another budget. \
+             That can bias the comparison. More --tune-games make a gain likelier."
+        } else {
+            "The variants' weights did not have equal care, which can bias the comparison. --tune gives them that."
+        })
     }
 }
 

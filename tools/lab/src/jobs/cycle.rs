@@ -63,6 +63,7 @@ impl Cycle<'_> {
             ));
         }
         let (mut best, mut data, mut log) = (start.clone(), Vec::new(), Vec::new());
+        let mut has_kept_a_fit = false;
         for generation in 1..=self.budget.generations.max(finished) {
             let (folder, label) = (self.generation(generation), format!("{name}, generation {generation}"));
             let seed = stage_seed(self.seed, generation);
@@ -87,12 +88,14 @@ impl Cycle<'_> {
             let (elo, fate) = (standings.outcomes().elo(), if kept { "kept" } else { "dropped" });
             context.note(format!("{label}: Elo {}, {fate}{remark}", elo.text(0, "")));
             if kept {
+                // A fit that found no gain keeps the recipe of its start, and can win a test only by luck.
+                has_kept_a_fit |= candidate.recipe() != best.recipe();
                 best = candidate;
             }
             log.push(Verdict { elo, superiority: outcomes.superiority(), kept });
             let spent = Budget { generations: generation, ..self.budget };
             // Until a fit is kept, the weights are no more tuned than those of the start.
-            if log.iter().any(|verdict| verdict.kept) {
+            if has_kept_a_fit {
                 best = best.with_recipe(&self.learner.recipe(spent, start, origin));
             }
             // While it only retraces its steps, what is saved already is better.
