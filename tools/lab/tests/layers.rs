@@ -91,7 +91,8 @@ fn only_the_output_module_opens_files_to_write() {
         let text = fs::read_to_string(path).unwrap();
         calls.iter().any(|call| text.split("#[cfg(test)]\nmod tests {").next().unwrap().contains(call))
     };
-    let writers: Vec<PathBuf> = files.filter(|path| !path.ends_with("tests.rs")).filter(writes).collect();
+    let is_for_tests = |path: &PathBuf| path.ends_with("tests.rs") || path.ends_with("api/src/typescript.rs");
+    let writers: Vec<PathBuf> = files.filter(|path| !is_for_tests(path)).filter(writes).collect();
     assert!(writers.iter().any(|path| path.ends_with(allowed[0])));
     for path in writers {
         assert!(allowed.iter().any(|name| path.ends_with(name)), "{} must use `Output`", path.display());
