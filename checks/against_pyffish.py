@@ -20,7 +20,7 @@ THEIR_NAMES = {
 }
 # Fairy-Stockfish writes these pawns like pieces, and we do not.
 OTHER_SAN = {"pawnback", "pawnsideways"}
-MOST_PLIES = 300
+MAX_PLIES = 300
 # SAN costs a call for each move, so it is compared in one of this many positions.
 POSITIONS_PER_SAN = 20
 
@@ -104,9 +104,9 @@ def san_fault(binary: str, reference: str, name: str, played: list[str]) -> str 
     return None
 
 
-def lands_on_a_man(fen: str, move: str) -> bool:
-    file, rank = re.findall(r"([a-l])(\d+)", move)[1]
-    row = fen.split()[0].split("/")[-int(rank)]
+def lands_on_a_piece(fen: str, move: str) -> bool:
+    file, rank = re.findall(r"([a-l])(\d+)", move)[-1]
+    row = fen.split()[0].split("[")[0].replace("~", "").split("/")[-int(rank)]
     return re.sub(r"\d+", lambda gap: "." * int(gap[0]), row)[ord(file) - ord("a")] != "."
 
 
@@ -119,7 +119,7 @@ def compare(binary: str, reference: str, name: str, games: int, every: int) -> s
             played: list[str] = []
             while True:
                 seen = Engine(process).look(played)
-                is_last = seen.status != "ongoing" or len(played) == MOST_PLIES
+                is_last = seen.status != "ongoing" or len(played) == MAX_PLIES
                 if is_last or len(played) % every == 0:
                     found, positions = fault(name, played, seen), positions + 1
                     if not found and positions % POSITIONS_PER_SAN == 3 and name not in OTHER_SAN:
@@ -131,7 +131,7 @@ def compare(binary: str, reference: str, name: str, games: int, every: int) -> s
                     break
                 # Every second game favours captures, and so reaches an ending.
                 moves = rng.sample(sorted(seen.moves), min(len(seen.moves), 6 - 5 * (game % 2)))
-                played.append(max(moves, key=lambda move: lands_on_a_man(seen.fen, move)))
+                played.append(max(moves, key=lambda move: lands_on_a_piece(seen.fen, move)))
     return f"{positions} positions agree; " + ", ".join(f"{n} {way}" for way, n in endings.most_common())
 
 

@@ -148,7 +148,7 @@ impl Tablebase {
             }
             let line = self.line(game, mv, race, false)?;
             lines.push(if line.is_cut_short { self.line(game, mv, race, true)? } else { line });
-            // A draw that is sure goes before a loss that the clock may save.
+            // A certain draw goes before a loss that the clock may save.
             lines.sort_by_key(|line| std::cmp::Reverse((line.result(), line.value)));
         }
         lines.truncate(count.max(1));

@@ -12,7 +12,7 @@ use crate::Error;
 
 use crate::symmetry::Symmetry;
 
-/// Four bits for the number of each side's pieces of each piece type.
+/// Four bits for the number of each side's pieces of each type. The variants served have at most 12.
 pub type Key = u128;
 
 #[inline(always)]

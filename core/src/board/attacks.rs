@@ -101,7 +101,7 @@ impl<G: Geometry> Tables<G> {
         [self.rook(from, occupied), self.bishop(from, occupied), self.knight(from)]
     }
 
-    /// As `piece_attacks` without the exotic ones, where several piece types can share a square's `sightlines`.
+    /// As `piece_attacks` without the exotic ones, where several types can share a square's `sightlines`.
     #[inline(always)]
     pub fn attacks_along(
         &self,

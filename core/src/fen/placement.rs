@@ -124,7 +124,7 @@ fn types_by_letter(rules: &Rules) -> [PieceType; 256] {
     piece_types
 }
 
-/// The piece type that a letter stands for with the mark that `text` begins with, and the text after a mark that fits.
+/// What a letter stands for with the mark that `text` begins with, and the text after a mark that fits.
 fn with_mark<'a>(rules: &Rules, piece_type: PieceType, text: &'a [u8]) -> (PieceType, &'a [u8]) {
     // Makruk marks a promoted pawn with a tilde, which changes nothing. With drops, a tilde is that mark
     // unless it says that a shift is spent, so a promoted bishop of a variant with the shift has two.
@@ -199,8 +199,15 @@ pub fn placement(t: &Tables<General>, board: &Board<General>) -> String {
     }
     if t.has_drops() {
         fen.push('[');
+        // In chess this gives QRBNP, as other programs write it.
+        let order = |held: &PieceType| {
+            let promotions = &rules.promotion.pieces;
+            (*held == PieceType::PAWN, promotions.iter().position(|choice| choice == held))
+        };
         for color in Color::BOTH {
-            fen.extend(board.held(color).map(|piece_type| letter(rules, color, piece_type)));
+            let mut held = Vec::from_iter(board.held(color));
+            held.sort_by_key(order);
+            fen.extend(held.into_iter().map(|piece_type| letter(rules, color, piece_type)));
         }
         fen.push(']');
     }

@@ -68,7 +68,7 @@ impl Rules {
     }
 }
 
-/// Adds the bishops that can still shift as kinds of their own.
+/// Adds the bishops that can still shift as piece types of their own.
 fn shift(settings: &Settings, piece_types: &mut Vec<PieceRules>) -> Result<Option<Shift>, VariantError> {
     let (mode, captures) = (settings.shift.value, settings.shift_captures.value);
     let Some(spent) =

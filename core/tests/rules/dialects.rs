@@ -62,7 +62,7 @@ fn the_fen_cases_are_read_as_fen_and_as_epd() {
 
 #[test]
 fn short_fens_and_their_operations() {
-    let men = "4k3/8/8/8/3pP3/8/8/4K2R";
+    let pieces = "4k3/8/8/8/3pP3/8/8/4K2R";
     for (variant, short, full, opcode) in [
         ("no-castling", "b e3 0 9 bm Kd7;", "b - e3 0 9", "bm"),
         ("no-castling", "b e3 bm Kd7; fmvn 4;", "b - e3 0 4", "bm"),
@@ -72,14 +72,14 @@ fn short_fens_and_their_operations() {
         ("pawn-one-square+castling.king_steps=0", "b id \"x\";", "b - - 0 1", "id"),
         ("chess", "b H e3 id \"x\";", "b K e3 0 1", "id"),
     ] {
-        let epd = Epd::parse(&Variant::builtin(variant).unwrap(), &format!("{men} {short}")).unwrap();
-        assert_eq!((epd.position.fen(), &*epd.operations[0].0), (format!("{men} {full}"), opcode));
+        let epd = Epd::parse(&Variant::builtin(variant).unwrap(), &format!("{pieces} {short}")).unwrap();
+        assert_eq!((epd.position.fen(), &*epd.operations[0].0), (format!("{pieces} {full}"), opcode));
     }
     let chess = Variant::builtin("chess").unwrap();
     for (fields, cause) in
         [("b G - 0 1", "files of rooks"), ("b K e9 0 1", "en passant"), ("b A", "no rook on a1")]
     {
-        let error = Epd::parse(&chess, &format!("{men} {fields}")).unwrap_err().to_string();
+        let error = Epd::parse(&chess, &format!("{pieces} {fields}")).unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");
     }
 }

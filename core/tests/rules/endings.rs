@@ -85,7 +85,7 @@ fn whites_moves_until_the_end(start: Position) -> (usize, Status) {
 
 #[test]
 fn a_count_leaves_the_published_number_of_moves() {
-    // In Thailand and Cambodia, the bare king counts on from the number of men on the board.
+    // In Thailand and Cambodia, the bare king counts on from the number of pieces on the board.
     for (variant, white, moves) in [
         ("makruk", "KRR5", 8 - 4),
         ("makruk", "KRS5", 16 - 4),

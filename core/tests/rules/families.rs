@@ -76,7 +76,7 @@ fn a_promoted_pawn_returns_as_a_pawn() {
 
 #[test]
 fn hands_and_drops_are_read_as_other_programs_write_them() {
-    let expected = "4k3/8/8/8/8/8/8/4K3[PNq] w - - 0 1";
+    let expected = "4k3/8/8/8/8/8/8/4K3[NPq] w - - 0 1";
     for fen in ["4k3/8/8/8/8/8/8/4K3[qNP] w", "4k3/8/8/8/8/8/8/4K3/NqP w"] {
         assert_eq!(position("crazyhouse", fen).fen(), expected);
     }

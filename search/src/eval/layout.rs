@@ -37,7 +37,7 @@ pub enum Shape {
 pub struct Term {
     /// Such as `passed` or `mobility`.
     pub name: String,
-    /// The piece that it is about, by its piece type without a shift.
+    /// The piece that it is about, by its type without a shift.
     pub piece: Option<PieceType>,
     pub shape: Shape,
     pub range: Range<usize>,
@@ -293,7 +293,7 @@ impl Layout {
         }
     }
 
-    /// The terms of a non-pawn piece that follow from its piece type and square alone.
+    /// The terms of a non-pawn piece that follow from its type and square alone.
     #[inline(always)]
     pub fn placement(&self, terms: &PieceTerms, color: Color, square: Square) -> [usize; 2] {
         [terms.material, terms.square + self.places.square(color, square)]

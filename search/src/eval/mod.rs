@@ -60,7 +60,7 @@ impl Pair {
 /// Receives the terms that apply to one side.
 pub trait Sink {
     fn add(&mut self, color: Color, term: usize, times: i32);
-    /// The terms of a non-pawn piece that follow from its piece type and square alone.
+    /// The terms of a non-pawn piece that follow from its type and square alone.
     #[inline(always)]
     fn place(&mut self, color: Color, terms: [usize; 2]) {
         self.add(color, terms[0], 1);

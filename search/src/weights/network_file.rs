@@ -117,7 +117,7 @@ impl Tensors<'_> {
         Ok(tensor.data().as_chunks().0.iter().map(|&word| i16::from_le_bytes(word)).collect())
     }
 
-    fn units(&self) -> Result<usize, String> {
+    fn hidden_size(&self) -> Result<usize, String> {
         match self.0.get(BIAS).map(TensorView::shape) {
             Some(&[units]) if (1..=MAX_HIDDEN_SIZE).contains(&units) && units % LANES == 0 => Ok(units),
             Some(shape) => Err(format!(
@@ -143,7 +143,7 @@ impl Tensors<'_> {
     }
 
     fn rows(&mut self, rules: &Rules, layout: &Layout) -> Result<Vec<Row<i16>>, String> {
-        let (blocks, shape) = (self.units()? / LANES, Shape::new(rules, layout));
+        let (blocks, shape) = (self.hidden_size()? / LANES, Shape::new(rules, layout));
         // A variant may have gained or lost the shift, and then a bishop is just a bishop.
         let shifters = rules.non_pawns().filter(|&piece_type| rules.can_shift(piece_type));
         let shifters: Vec<String> = shifters.map(|piece_type| tensor_name(rules, piece_type)).collect();

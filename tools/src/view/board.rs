@@ -65,6 +65,7 @@ impl Style {
             Some(piece) if piece.can_shift => "+",
             Some(piece) if piece.is_veteran => "*",
             Some(piece) if piece.is_unmoved => "'",
+            Some(piece) if piece.is_promoted => "~",
             _ => "",
         };
         let black_in_chinese =
@@ -94,7 +95,7 @@ impl Style {
     }
 }
 
-/// The board, its marks explained, and the vacancies, checks and count where the variant has them.
+/// The board, its marks explained, and the hands, vacancies, checks and count where the variant has them.
 pub fn draw(game: &Game, style: Style) -> String {
     let (position, variant) = (game.position(), game.position().variant());
     let order =
@@ -123,6 +124,7 @@ pub fn draw(game: &Game, style: Style) -> String {
             any_piece(|piece| piece.is_unmoved),
             if variant.has_swap() { "' can swap" } else { "' has its first leap" },
         ),
+        (any_piece(|piece| piece.is_promoted), "~ promoted"),
         (variant.has_ending(Status::Goal), "_ goal"),
         (chinese, "- Black"),
         (moved && !chinese, "> last move"),
@@ -131,6 +133,13 @@ pub fn draw(game: &Game, style: Style) -> String {
     let legend: Vec<&str> = legend.iter().filter(|entry| entry.0).map(|entry| entry.1).collect();
     if !legend.is_empty() {
         let _ = write!(text, "\n\n{}", legend.join("   "));
+    }
+    if variant.has_drops() {
+        let hands = Color::BOTH.map(|color| {
+            let letters: Vec<String> = position.hand(color).map(|piece| piece.letter.into()).collect();
+            format!("{color} {}", if letters.is_empty() { "none".into() } else { letters.join(" ") })
+        });
+        let _ = write!(text, "\nIn hand: {}", hands.join(", "));
     }
     if variant.promotion_needs_vacancy() {
         let vacancies = Color::BOTH.map(|color| {

@@ -62,7 +62,7 @@ pub fn is_native(name: &str) -> bool {
 
 /// XBoard knows no move that exchanges two pieces.
 pub fn can_show(variant: &Variant) -> bool {
-    !variant.has_swap()
+    variant.has_king() && !variant.has_swap() && !variant.has_drops()
 }
 
 /// The pieces, without the marks of a bishop's shift.

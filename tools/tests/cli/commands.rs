@@ -135,10 +135,28 @@ fn a_person_plays_undoes_and_saves() {
 }
 
 #[test]
-fn bench_repeats_and_completions_know_the_commands() {
+fn bench_searches_the_same_tree_as_ever() {
+    // A change that is not meant to alter the play must leave these counts alone.
+    for (flags, nodes) in [("", "39573"), ("--variant 3check --variant shako --variant capablanca", "43593")]
+    {
+        assert_eq!(Desk::new().ok(&format!("bench --depth 7 {flags}")).split(' ').next(), Some(nodes));
+    }
+}
+
+#[test]
+fn a_run_of_each_family_reads_back() {
     let desk = Desk::new();
-    let nodes =
-        || desk.ok("bench --depth 5 --variant russian").split(' ').next().unwrap().parse::<u64>().unwrap();
-    assert_eq!(nodes(), nodes());
+    for variant in ["crazyhouse", "antichess", "minixiangqi"] {
+        desk.ok(&format!("selfplay --variant {variant} --games 2 --nodes 100 --policy 2 --out {variant}"));
+        desk.ok(&format!("report {variant} --out {variant}-report"));
+    }
+    assert!(desk.read("crazyhouse/games.csv").contains("P@"));
+    let shown = desk.ok("show --variant crazyhouse --moves 'e4 d5 exd5'");
+    assert!(shown.contains("In hand: White P, Black none"), "{shown}");
+}
+
+#[test]
+fn completions_know_the_commands() {
+    let desk = Desk::new();
     assert!(desk.ok("completions bash").contains("--shard"));
 }

@@ -34,16 +34,17 @@ impl Plain<'_> {
     }
 
     fn bare_king(&self) -> Option<Ending> {
-        let men = |side| self.men_of(side).count();
-        let loser = [1, -1].into_iter().find(|&side| men(side) == 1 && men(-side) > 1)?;
-        let may_reply = self.spec.bare_king == "loses-after-reply" && loser == self.side && men(-loser) == 2;
+        let pieces = |side| self.pieces_of(side).count();
+        let loser = [1, -1].into_iter().find(|&side| pieces(side) == 1 && pieces(-side) > 1)?;
+        let may_reply =
+            self.spec.bare_king == "loses-after-reply" && loser == self.side && pieces(-loser) == 2;
         (self.spec.bare_king != "plays-on" && !may_reply).then_some((Status::BareKing, -loser))
     }
 
     fn is_in_goal(&self, side: i32) -> bool {
         let (squares, pieces) = (&self.spec.goals[index(side)], self.spec.goal_pieces);
-        self.men_of(side)
-            .any(|(at, man)| squares.contains(&at) && (pieces == "*" || pieces.contains(man.letter)))
+        self.pieces_of(side)
+            .any(|(at, piece)| squares.contains(&at) && (pieces == "*" || pieces.contains(piece.letter)))
     }
 
     fn goal(&self) -> Option<Ending> {

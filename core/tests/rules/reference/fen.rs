@@ -24,15 +24,15 @@ impl Plain<'_> {
     }
 
     fn row(&self, rank: i32) -> String {
-        let square = |file| match self.men.get(&(file, rank)) {
+        let square = |file| match self.pieces.get(&(file, rank)) {
             None => (if self.on_board((file, rank)) { "" } else { "*" }).into(),
-            Some(man) => {
-                let mark = match man.shift {
-                    Shift::Spent if man.letter == 'B' && self.spec.shift != "none" => "~",
+            Some(piece) => {
+                let mark = match piece.shift {
+                    Shift::Spent if piece.letter == 'B' && self.spec.shift != "none" => "~",
                     Shift::Required => "!",
                     _ => "",
                 };
-                format!("{}{mark}", cased(man.side, man.letter))
+                format!("{}{mark}", cased(piece.side, piece.letter))
             }
         };
         let squares: Vec<String> = (0..self.spec.files).map(square).collect();
@@ -44,9 +44,9 @@ impl Plain<'_> {
         let castlings = self.rights.iter().filter(|right| right.side == side).map(|right| {
             if self.spec.chess960 { file_letter(right.rook.0) } else { ['K', 'Q'][index(right.wing)] }
         });
-        let unmoved = self.men_of(side).filter(|&(at, man)| {
-            man.unmoved
-                && (self.spec.first_moves.contains_key(&man.letter) || self.swap_partners(at).count() > 0)
+        let unmoved = self.pieces_of(side).filter(|&(at, piece)| {
+            piece.unmoved
+                && (self.spec.first_moves.contains_key(&piece.letter) || self.swap_partners(at).count() > 0)
         });
         castlings.chain(unmoved.map(|(at, _)| file_letter(at.0))).map(|letter| cased(side, letter)).collect()
     }

@@ -23,7 +23,7 @@ enum Shift {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-struct Man {
+struct Piece {
     /// 1 for White, -1 for Black.
     side: i32,
     letter: char,
@@ -31,9 +31,9 @@ struct Man {
     unmoved: bool,
 }
 
-impl Man {
-    fn moved(side: i32, letter: char) -> Man {
-        Man { side, letter, shift: Shift::Spent, unmoved: false }
+impl Piece {
+    fn moved(side: i32, letter: char) -> Piece {
+        Piece { side, letter, shift: Shift::Spent, unmoved: false }
     }
 }
 
@@ -48,7 +48,7 @@ struct Right {
 #[derive(Clone)]
 pub struct Plain<'a> {
     spec: &'a Spec,
-    men: BTreeMap<At, Man>,
+    pieces: BTreeMap<At, Piece>,
     side: i32,
     rights: Vec<Right>,
     /// The square that a double step has just passed, and the one that it reached.
@@ -71,14 +71,14 @@ fn name((file, rank): At) -> String {
 
 impl<'a> Plain<'a> {
     pub fn start(spec: &'a Spec) -> Self {
-        let (mut men, mut rights) = (BTreeMap::new(), Vec::new());
+        let (mut pieces, mut rights) = (BTreeMap::new(), Vec::new());
         for (side, home) in [(1, 0), (-1, spec.ranks - 1)] {
             for (file, &letter) in (0..).zip(&spec.back_rank) {
-                men.insert((file, home + side), Man::moved(side, 'P'));
+                pieces.insert((file, home + side), Piece::moved(side, 'P'));
                 if letter != '.' {
                     let shift =
                         if letter == 'B' && spec.shift != "none" { Shift::Open } else { Shift::Spent };
-                    men.insert((file, home), Man { side, letter, shift, unmoved: true });
+                    pieces.insert((file, home), Piece { side, letter, shift, unmoved: true });
                 }
             }
             if spec.king_steps > 0 || spec.landings.is_some() {
@@ -88,7 +88,7 @@ impl<'a> Plain<'a> {
             }
         }
         let (passed, checks) = (None, [0; 2]);
-        Plain { spec, men, side: 1, rights, passed, checks, clock: 0, ply: 0, took_en_passant: false }
+        Plain { spec, pieces, side: 1, rights, passed, checks, clock: 0, ply: 0, took_en_passant: false }
     }
 
     fn on_board(&self, at: At) -> bool {
@@ -101,12 +101,12 @@ impl<'a> Plain<'a> {
         if side == 1 { at.1 + 1 } else { self.spec.ranks - at.1 }
     }
 
-    fn men_of(&self, side: i32) -> impl Iterator<Item = (At, Man)> {
-        self.men.iter().filter(move |(_, man)| man.side == side).map(|(&at, &man)| (at, man))
+    fn pieces_of(&self, side: i32) -> impl Iterator<Item = (At, Piece)> {
+        self.pieces.iter().filter(move |(_, piece)| piece.side == side).map(|(&at, &piece)| (at, piece))
     }
 
     fn king(&self, side: i32) -> At {
-        self.men_of(side).find(|(_, man)| man.letter == 'K').unwrap().0
+        self.pieces_of(side).find(|(_, piece)| piece.letter == 'K').unwrap().0
     }
 
     fn is_checked(&self, side: i32) -> bool {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{At, Man, Plain, Right, Shift, index, name};
+use super::{At, Piece, Plain, Right, Shift, index, name};
 
 /// The two squares that name a move, and what it leads to.
 type Try<'a> = (At, At, Plain<'a>);
@@ -15,9 +15,9 @@ impl<'a> Plain<'a> {
 
     pub(super) fn moves_if_unfinished(&self) -> BTreeMap<String, Self> {
         let mut tries = self.castlings();
-        for (from, man) in self.men_of(self.side) {
+        for (from, piece) in self.pieces_of(self.side) {
             for capturing in [false, true] {
-                let fits = |to: &At| match self.men.get(to) {
+                let fits = |to: &At| match self.pieces.get(to) {
                     None => !capturing,
                     Some(prey) => {
                         capturing && prey.letter != 'K' && (prey.side != self.side || self.spec.self_capture)
@@ -28,9 +28,9 @@ impl<'a> Plain<'a> {
                 let shifts = self.shifts(from, capturing).into_iter().filter(fits);
                 tries.extend(shifts.map(|to| (from, to, self.shifted(from, to))));
             }
-            if man.letter == 'P' {
+            if piece.letter == 'P' {
                 tries.extend(self.double_steps(from).chain(self.en_passant(from)));
-            } else if man.unmoved {
+            } else if piece.unmoved {
                 tries.extend(self.first_leaps(from).chain(self.swaps(from)));
             }
         }
@@ -44,81 +44,81 @@ impl<'a> Plain<'a> {
                 moves.insert(text, next);
             }
         }
-        let captures = |next: &Self| next.men_of(-self.side).count() < self.men_of(-self.side).count();
+        let captures = |next: &Self| next.pieces_of(-self.side).count() < self.pieces_of(-self.side).count();
         if self.spec.must_capture && moves.values().any(captures) {
             moves.retain(|_, next| captures(next));
         }
         moves
     }
 
-    /// With the turn passed, and without the rights of the men on `squares`.
+    /// With the turn passed, and without the rights of the pieces on `squares`.
     fn touched(&self, squares: [At; 2]) -> Self {
         let (side, ply, clock) = (-self.side, self.ply + 1, self.clock + 1);
         let mut next = Plain { side, ply, clock, passed: None, took_en_passant: false, ..self.clone() };
         next.rights
             .retain(|right| !squares.contains(&right.rook) && !squares.contains(&self.king(right.side)));
-        next.men.iter_mut().for_each(|(at, man)| man.unmoved &= !squares.contains(at));
+        next.pieces.iter_mut().for_each(|(at, piece)| piece.unmoved &= !squares.contains(at));
         next
     }
 
     fn moved(&self, from: At, to: At) -> Self {
         let (mut next, spec) = (self.touched([from, to]), self.spec);
-        let mut man = next.men.remove(&from).unwrap();
-        if spec.shift == "conversion" && man.shift != Shift::Spent {
-            man.shift = Shift::Spent;
-            let others = next.men.values_mut().filter(|other| other.side == self.side);
+        let mut piece = next.pieces.remove(&from).unwrap();
+        if spec.shift == "conversion" && piece.shift != Shift::Spent {
+            piece.shift = Shift::Spent;
+            let others = next.pieces.values_mut().filter(|other| other.side == self.side);
             others
                 .filter(|other| other.shift != Shift::Spent)
                 .for_each(|other| other.shift = Shift::Required);
         }
         let retreats = spec.backward || spec.pawn_steps(|term| term.moves).any(|step| step.1 < 0);
-        if next.men.insert(to, man).is_some() || (man.letter == 'P' && to.1 != from.1 && !retreats) {
+        if next.pieces.insert(to, piece).is_some() || (piece.letter == 'P' && to.1 != from.1 && !retreats) {
             next.clock = 0;
         }
-        next.threaten_kings_leap(man.letter, to);
+        next.threaten_kings_leap(piece.letter, to);
         next
     }
 
     fn threaten_kings_leap(&mut self, letter: char, arrived: At) {
         let king = self.king(self.side);
         if self.spec.first_move_lost_to.contains(letter) && (king.0 == arrived.0 || king.1 == arrived.1) {
-            self.men.get_mut(&king).unwrap().unmoved &= !self.spec.first_moves.contains_key(&'K');
+            self.pieces.get_mut(&king).unwrap().unmoved &= !self.spec.first_moves.contains_key(&'K');
         }
     }
 
     fn shifted(&self, from: At, to: At) -> Self {
         let mut next = self.moved(from, to);
-        for (&at, man) in &mut next.men {
-            if at == to || (self.spec.shift != "each" && man.side == self.side) {
-                man.shift = Shift::Spent;
+        for (&at, piece) in &mut next.pieces {
+            if at == to || (self.spec.shift != "each" && piece.side == self.side) {
+                piece.shift = Shift::Spent;
             }
         }
         next
     }
 
     fn first_leaps(&self, from: At) -> impl Iterator<Item = Try<'a>> {
-        let letter = self.men[&from].letter;
+        let letter = self.pieces[&from].letter;
         let term = self.spec.first_moves.get(&letter).filter(|_| letter != 'K' || !self.in_check());
         let squares = term.into_iter().flat_map(move |term| self.follow(from, term));
-        squares.filter(|to| !self.men.contains_key(to)).map(move |to| (from, to, self.moved(from, to)))
+        squares.filter(|to| !self.pieces.contains_key(to)).map(move |to| (from, to, self.moved(from, to)))
     }
 
-    /// The unmoved neighbours that the unmoved man on `at` could change places with.
+    /// The unmoved neighbours that the unmoved piece on `at` could change places with.
     pub(super) fn swap_partners(&self, at: At) -> impl Iterator<Item = At> {
-        let man = self.men[&at];
-        let fits = move |other: &Man| {
-            other.unmoved && other.side == man.side && (other.letter == 'B') != (man.letter == 'B')
+        let piece = self.pieces[&at];
+        let fits = move |other: &Piece| {
+            other.unmoved && other.side == piece.side && (other.letter == 'B') != (piece.letter == 'B')
         };
         let beside = [-1, 1].map(|x| (at.0 + x, at.1)).into_iter();
-        beside.filter(move |at| self.spec.swap && self.men.get(at).is_some_and(fits))
+        beside.filter(move |at| self.spec.swap && self.pieces.get(at).is_some_and(fits))
     }
 
     fn swaps(&self, from: At) -> impl Iterator<Item = Try<'a>> {
-        let is_allowed = move |_: &At| self.men[&from].letter == 'B' && !self.in_check();
+        let is_allowed = move |_: &At| self.pieces[&from].letter == 'B' && !self.in_check();
         self.swap_partners(from).filter(is_allowed).map(move |to| {
             let mut next = self.touched([from, to]);
-            next.men.extend([(to, self.men[&from]), (from, self.men[&to])]);
-            next.men.values_mut().for_each(|man| man.unmoved &= man.side != self.side);
+            next.pieces.extend([(to, self.pieces[&from]), (from, self.pieces[&to])]);
+            next.pieces.values_mut().for_each(|piece| piece.unmoved &= piece.side != self.side);
             (from, to, next)
         })
     }
@@ -132,7 +132,7 @@ impl<'a> Plain<'a> {
         let steps =
             spec.pawn_steps(|term| term.moves).filter(move |&(x, y)| may_double && y == 1 && x.abs() < 2);
         steps.filter_map(move |step| {
-            let mut free = self.line(from, step).take_while(|at| !self.men.contains_key(at));
+            let mut free = self.line(from, step).take_while(|at| !self.pieces.contains_key(at));
             let (passed, to) = (free.next()?, free.next()?);
             Some((
                 from,
@@ -150,7 +150,7 @@ impl<'a> Plain<'a> {
         };
         (has(step, true) && !has(step, false)).then(|| {
             let mut next = Plain { clock: 0, took_en_passant: true, ..self.moved(from, to) };
-            next.men.remove(&victim);
+            next.pieces.remove(&victim);
             (from, to, next)
         })
     }
@@ -165,22 +165,23 @@ impl<'a> Plain<'a> {
         let file = spec.landings.map_or(king.0 + wing * spec.king_steps, |files| files[index(wing)]);
         let (king_to, rook_to) = ((file, king.1), (file - wing, king.1));
         let span = |a: At, b: At| (a.0.min(b.0)..=a.0.max(b.0)).map(move |file| (file, a.1));
-        let is_free = |at| at == king || at == rook || !self.men.contains_key(&at);
+        let is_free = |at| at == king || at == rook || !self.pieces.contains_key(&at);
         if self.ply < spec.banned_plies || !span(king, king_to).chain(span(rook, rook_to)).all(is_free) {
             return None;
         }
         let mut lifted = self.clone();
-        lifted.men.remove(&king);
+        lifted.pieces.remove(&king);
         if self.in_check() || span(king, king_to).any(|at| at != king_to && lifted.attacked(at, -side)) {
             return None;
         }
         let mut next = self.touched([king, rook]);
-        let men = [(king, king_to), (rook, rook_to)].map(|(from, to)| (to, next.men.remove(&from).unwrap()));
-        next.men.extend(men);
+        let pieces =
+            [(king, king_to), (rook, rook_to)].map(|(from, to)| (to, next.pieces.remove(&from).unwrap()));
+        next.pieces.extend(pieces);
         next.threaten_kings_leap('K', king_to);
         // The king's two squares name the move, unless they could be read as another.
         let mut alone = self.clone();
-        alone.men.retain(|&at, _| at == king);
+        alone.pieces.retain(|&at, _| at == king);
         let leaps = spec.first_moves.get(&'K').map_or(Vec::new(), |term| alone.follow(king, term));
         let could_step = alone.reach(king, false).contains(&king_to) || leaps.contains(&king_to);
         let takes_rook = spec.chess960 || could_step || (king_to.0 - king.0) * wing <= 0 || king_to == rook;
@@ -189,7 +190,7 @@ impl<'a> Plain<'a> {
 
     fn with_promotions(&self, from: At, to: At, next: Self) -> Vec<(String, Self)> {
         let (spec, text, rank) = (self.spec, name(from) + &name(to), self.own_rank(self.side, to));
-        if self.men[&from].letter != 'P' {
+        if self.pieces[&from].letter != 'P' {
             return vec![(text, next)];
         }
         let in_zone = match &spec.promotion_squares {
@@ -198,13 +199,13 @@ impl<'a> Plain<'a> {
         };
         let is_open = |&letter: &char| {
             let at_start = spec.back_rank.iter().filter(|&&other| other == letter).count();
-            let now = self.men_of(self.side).filter(|(_, man)| man.letter == letter).count();
+            let now = self.pieces_of(self.side).filter(|(_, piece)| piece.letter == letter).count();
             in_zone && (!spec.lost_only || now < at_start)
         };
         let mut moves = Vec::new();
         for letter in spec.promotions[index(self.side)].chars().filter(is_open) {
             let mut promoted = Plain { clock: 0, passed: None, ..next.clone() };
-            promoted.men.insert(to, Man::moved(self.side, letter));
+            promoted.pieces.insert(to, Piece::moved(self.side, letter));
             moves.push((format!("{text}{}", letter.to_lowercase()), promoted));
         }
         if (moves.is_empty() || spec.optional) && !(rank == spec.ranks && spec.without_vacancy == "blocked") {

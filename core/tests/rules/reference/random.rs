@@ -154,8 +154,8 @@ impl Spec {
                 spec.pieces.insert(letter, terms.collect());
             }
         }
-        let men = ['Q', 'M', 'N', 'A', 'B', 'B', '.', '.', '.'];
-        spec.back_rank = (0..spec.files).map(|_| *men.choose(rng).unwrap()).collect();
+        let pieces = ['Q', 'M', 'N', 'A', 'B', 'B', '.', '.', '.'];
+        spec.back_rank = (0..spec.files).map(|_| *pieces.choose(rng).unwrap()).collect();
         spec.back_rank[usize::from(rng.random_bool(0.3))] = 'R';
         spec.back_rank[spec.files as usize - 1] = 'R';
         spec.back_rank[spec.files as usize / 2] = 'K';

@@ -1,17 +1,17 @@
-//! Where one man can go, whatever becomes of his king.
+//! Where one piece can go, whatever becomes of his king.
 
 use super::spec::{Gait, Term};
 use super::{At, Plain, Shift};
 
 impl Plain<'_> {
-    /// The squares that the man on `from` could move to if empty, or capture on if not.
+    /// The squares that the piece on `from` could move to if empty, or capture on if not.
     /// The double step, castling, the swap and the shift are apart.
     pub(super) fn reach(&self, from: At, capturing: bool) -> Vec<At> {
-        let man = self.men[&from];
+        let piece = self.pieces[&from];
         let leaps =
             |steps: Vec<At>| steps.into_iter().flat_map(|step| self.line(from, step).next()).collect();
-        match (self.spec.pieces.get(&man.letter), man.letter) {
-            _ if man.shift == Shift::Required => Vec::new(),
+        match (self.spec.pieces.get(&piece.letter), piece.letter) {
+            _ if piece.shift == Shift::Required => Vec::new(),
             (Some(terms), _) => (terms.iter())
                 .filter(|term| if capturing { term.captures } else { term.moves })
                 .flat_map(|term| self.follow(from, term))
@@ -22,7 +22,7 @@ impl Plain<'_> {
     }
 
     fn pawn_steps(&self, from: At, capturing: bool) -> Vec<At> {
-        let (spec, rank) = (self.spec, self.own_rank(self.men[&from].side, from));
+        let (spec, rank) = (self.spec, self.own_rank(self.pieces[&from].side, from));
         let veteran = spec.veteran_rank > 0 && rank >= spec.veteran_rank;
         let wide = veteran && spec.veteran_captures == "all";
         let (ahead, diagonal, sideways) =
@@ -39,9 +39,9 @@ impl Plain<'_> {
         ways.iter().filter(|way| way.1).map(|way| way.0).collect()
     }
 
-    /// The squares that the man on `from` comes to by repeating his own `step`, up to an edge or a hole.
+    /// The squares that the piece on `from` comes to by repeating his own `step`, up to an edge or a hole.
     pub(super) fn line(&self, from: At, (x, y): At) -> impl Iterator<Item = At> {
-        let side = self.men[&from].side;
+        let side = self.pieces[&from].side;
         (1..).map(move |n| (from.0 + n * x * side, from.1 + n * y * side)).take_while(|&at| self.on_board(at))
     }
 
@@ -57,7 +57,7 @@ impl Plain<'_> {
                     Gait::Grasshopper => hopped == 1 && last_was_full,
                 };
                 squares.extend(lands.then_some(at));
-                last_was_full = self.men.contains_key(&at);
+                last_was_full = self.pieces.contains_key(&at);
                 hopped += u32::from(last_was_full);
             }
         }
@@ -69,18 +69,18 @@ impl Plain<'_> {
         let length = x.abs().max(y.abs());
         (1..length).all(|n| {
             let done = |whole: i32| whole.signum() * (whole.abs() - (length - n)).max(0);
-            self.line(from, (done(x), done(y))).next().is_some_and(|at| !self.men.contains_key(&at))
+            self.line(from, (done(x), done(y))).next().is_some_and(|at| !self.pieces.contains_key(&at))
         })
     }
 
     pub(super) fn shifts(&self, from: At, capturing: bool) -> Vec<At> {
-        let allowed = self.men[&from].shift != Shift::Spent && (!capturing || self.spec.shift_captures);
+        let allowed = self.pieces[&from].shift != Shift::Spent && (!capturing || self.spec.shift_captures);
         let around = [(0, 1), (0, -1), (1, 0), (-1, 0)].map(|(x, y)| (from.0 + x, from.1 + y));
         around.into_iter().filter(|&at| allowed && self.on_board(at)).collect()
     }
 
     pub(super) fn attacked(&self, target: At, by: i32) -> bool {
-        self.men_of(by).any(|(from, _)| {
+        self.pieces_of(by).any(|(from, _)| {
             self.reach(from, true).contains(&target) || self.shifts(from, true).contains(&target)
         })
     }

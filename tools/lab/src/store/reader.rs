@@ -284,11 +284,11 @@ impl RowReader {
             termination: Termination::parse(&termination).ok_or_else(|| error!(Data, "termination {} is unknown", quote(&termination)))?,
             plies: whole_number("plies", &plies)?,
             start_fen,
-            moves: moves.to_lowercase(),
+            moves: as_written(&moves),
             scores,
             depths,
             note: one_line(uncell(&note)),
-            policy: self.policy.map(|place| cell(place, policy::COLUMN)).transpose()?.map(|text| text.to_lowercase()),
+            policy: self.policy.map(|place| cell(place, policy::COLUMN)).transpose()?.map(|text| as_written(&text)),
         };
         let lists = [("moves", &row.moves), ("scores", &row.scores), ("depths", &row.depths)];
         for (name, list) in lists.into_iter().chain(row.policy.as_ref().map(|list| (policy::COLUMN, list))) {
@@ -309,6 +309,15 @@ impl RowReader {
         );
         Ok(row)
     }
+}
+
+/// Moves in the letter case that we write: small, but for the piece of a drop.
+fn as_written(moves: &str) -> String {
+    let mut text = moves.to_lowercase();
+    for (at, _) in text.clone().match_indices('@') {
+        text.get_mut(at.saturating_sub(1)..at).into_iter().for_each(str::make_ascii_uppercase);
+    }
+    text
 }
 
 /// Reads `3000` also as `3,000`, `3 000`, `3000.0` or `3E+03`.
