@@ -51,12 +51,12 @@ def evaluate(tensors: Tensors, mirror: bool, board: chess.Board) -> int:
     for view, side in enumerate((us, not us)):
         mirrored = chess.square_file(board.king(side) or 0) >= 4 if mirror else side == chess.BLACK
         hidden = tensors["hidden.bias"].astype(np.int64)
-        for square, man in board.piece_map().items():
+        for square, piece in board.piece_map().items():
             file, rank = chess.square_file(square), chess.square_rank(square)
             number = 8 * (rank if side == chess.WHITE else 7 - rank) + (7 - file if mirrored else file)
-            hidden += tensors[f"men.{man.symbol().upper()}"][int(man.color != side), number]
-            if man.piece_type == chess.PAWN:
-                hidden += tensors["terms.P_material"][0, int(man.color != side)]
+            hidden += tensors[f"men.{piece.symbol().upper()}"][int(piece.color != side), number]
+            if piece.piece_type == chess.PAWN:
+                hidden += tensors["terms.P_material"][0, int(piece.color != side)]
         output += int(np.clip(hidden, 0, 1024) ** 2 // 1024 @ tensors["output.weight"][0, view])
 
     def lead(piece: chess.PieceType) -> int:

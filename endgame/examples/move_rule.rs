@@ -1,6 +1,6 @@
 //! Finds every position whose mate is beyond the move rule, and whether that rule saves it. Prints a CSV.
 //!
-//!     cargo run --release --example move_rule -- TABLES_FOLDER MEN VARIANT...
+//!     cargo run --release --example move_rule -- TABLES_FOLDER PIECES VARIANT...
 //!
 //! Either side is to move, the count of moves starts at zero, and reflections count once.
 

@@ -59,8 +59,8 @@ fn longest_sign(text: &str) -> Option<(&'static str, u8)> {
 /// The move that `word` begins with, which may be empty, and the notes that its signs give.
 /// Signs that have no glyph become a comment.
 pub fn split(word: &str) -> (&str, Vec<Note>) {
-    if word.starts_with('$') {
-        let note = word[1..].parse().map_or_else(|_| Note::Comment(word.into()), Note::Glyph);
+    if let Some(number) = word.strip_prefix('$') {
+        let note = number.parse().map_or_else(|_| Note::Comment(word.into()), Note::Glyph);
         return ("", vec![note]);
     }
     let lettered = LETTERS.into_iter().find_map(|(letters, glyph)| {

@@ -237,7 +237,7 @@ fn more_shards_merge_than_files_may_be_open() {
 fn senseless_weights_are_not_written() {
     let desk = Desk::new();
     desk.ok(&format!("{SELFPLAY} --games 40 --format csv --out run"));
-    // Whoever was ahead now loses, so the games say that every man is a burden.
+    // Whoever was ahead now loses, so the games say that every piece is a burden.
     let reverse = |line: &str| {
         let line = line.rsplit_once(',').unwrap().0;
         let swapped = [(",1-0,checkmate", ",0-1,unknown"), (",0-1,checkmate", ",1-0,unknown")];

@@ -11,7 +11,7 @@ fn games_are_spread_over_replicates_and_intervals_cover_their_spread() {
     std::fs::create_dir(desk.path("sets")).unwrap();
     for (name, worth) in [("greedy", 500), ("generous", -500)] {
         let terms = ["N", "R", "Q"]
-            .map(|man| format!("{man}_material = {{ middle = [{worth}], end = [{worth}] }}\n"));
+            .map(|piece| format!("{piece}_material = {{ middle = [{worth}], end = [{worth}] }}\n"));
         let head = "format = 1\nvariant = 'los-alamos'\nrecipe = 'test'\nboard = [6, 6]\n\
                     pieces = { N = 'N', Q = 'Q', R = 'R' }\n[terms]\n";
         desk.write(&format!("sets/{name}.toml"), head.to_owned() + &terms.concat());

@@ -27,8 +27,8 @@ pub fn play(
     if settings.shard == Shard::WHOLE && !shards.is_empty() && !folder.join(MANIFEST).exists() {
         merge::run(&merge::Settings { folders: shards, out: folder.clone() }, context)?;
     }
-    let mut last = balance::Settings::default();
-    last.variants = references.iter().map(|reference| settings.variant.relative(reference)).collect();
+    let variants = references.iter().map(|reference| settings.variant.relative(reference)).collect();
+    let mut last = balance::Settings { variants, ..Default::default() };
     (last.games, last.nodes) = (games, vec![settings.nodes]);
     (last.weights, last.out) = (vec![settings.weights.clone()], Some(folder));
     (last.seed, last.shard, last.end) = (settings.seed, settings.shard, settings.end);
