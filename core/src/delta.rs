@@ -39,7 +39,7 @@ impl Position {
     /// What `mv` changes. A move that is not legal here changes nothing.
     pub fn delta(&self, mv: Move) -> Delta {
         let (mut board, mut changes) = (*self.board(), Vec::new());
-        if board.is_legal(self.tables(), mv) {
+        if self.is_legal(mv) {
             board.play_noting(self.tables(), mv, &mut changes);
         }
         let mut lasting: Vec<Change> = Vec::new();

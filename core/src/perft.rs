@@ -70,42 +70,39 @@ impl Perft {
         let (mut table, slots) = (Vec::new(), self.hash_bytes / size_of::<Slot>());
         table.try_reserve_exact(slots)?;
         table.resize_with(slots, Slot::default);
-        let counts =
-            position.variant().run(Divide { parallel: self.parallel, position, depth, table: &table, stop });
+        let below = |mv: Move| {
+            let mut child = position.clone();
+            child.play_legal(mv);
+            let paths = match depth - 1 {
+                0 => 1,
+                1 => child.legal_move_count().into(),
+                depth => position.variant().run(Count { position: &child, depth, table: &table, stop }),
+            };
+            (mv, paths)
+        };
+        let moves = position.legal_moves();
+        let counts = if self.parallel {
+            moves.into_par_iter().map(below).collect()
+        } else {
+            moves.into_iter().map(below).collect()
+        };
         Ok((!stop.load(Relaxed)).then_some(counts))
     }
 }
 
-struct Divide<'a> {
-    parallel: bool,
+struct Count<'a> {
     position: &'a Position,
     depth: u8,
     table: &'a [Slot],
     stop: &'a AtomicBool,
 }
 
-impl GeometryTask for Divide<'_> {
-    type Output = Vec<(Move, u64)>;
+impl GeometryTask for Count<'_> {
+    type Output = u64;
 
-    fn run<G: Geometry, C: Cpu>(self, cpu: C, tables: &Tables<G>) -> Vec<(Move, u64)> {
-        let Divide { table, stop, .. } = self;
-        let root = self.position.board().convert(tables);
-        let below = |mv: Move| {
-            let mut board = root;
-            board.play(tables, mv);
-            let paths = match self.depth - 1 {
-                0 => 1,
-                1 => u64::from(board.count_moves(tables)),
-                depth => Walk { cpu, tables, table, stop, moves: Vec::new() }.count(&board, depth),
-            };
-            (mv, paths)
-        };
-        let moves = self.position.legal_moves();
-        if self.parallel {
-            moves.into_par_iter().map(below).collect()
-        } else {
-            moves.into_iter().map(below).collect()
-        }
+    fn run<G: Geometry, C: Cpu>(self, cpu: C, tables: &Tables<G>) -> u64 {
+        let Count { position, depth, table, stop } = self;
+        Walk { cpu, tables, table, stop, moves: Vec::new() }.count(&position.board().convert(tables), depth)
     }
 }
 

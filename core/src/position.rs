@@ -180,6 +180,7 @@ impl Position {
         self.moves_from(u128::FULL)
     }
 
+    #[inline(never)]
     pub(crate) fn moves_from(&self, origins: u128) -> Vec<Move> {
         let mut moves = Vec::with_capacity(64);
         self.board.generate(self.tables(), GenType::All, origins, &mut moves);
@@ -188,7 +189,7 @@ impl Position {
 
     /// The length of [`Position::legal_moves`], without listing them.
     pub fn legal_move_count(&self) -> u32 {
-        self.board.count_moves(self.tables())
+        self.board.move_count(self.tables())
     }
 
     /// How the game stands, as far as one position can tell: [`Game`](crate::Game) adds repetition.
@@ -221,13 +222,20 @@ impl Position {
 
     /// Makes a move, unless it is not legal here.
     pub fn play(&mut self, mv: Move) -> Result<(), MoveError> {
-        if !self.board.is_legal(self.variant.tables(), mv) {
+        if !self.is_legal(mv) {
             return Err(MoveError::new(MoveFault::Illegal, &self.uci(mv), "it belongs to another position"));
         }
         self.play_legal(mv);
         Ok(())
     }
 
+    // The generator is inlined wherever it is called, so the rest of core calls it through these few.
+    #[inline(never)]
+    pub(crate) fn is_legal(&self, mv: Move) -> bool {
+        self.board.is_legal(self.tables(), mv)
+    }
+
+    #[inline(never)]
     pub(crate) fn play_legal(&mut self, mv: Move) {
         self.board.play(self.variant.tables(), mv);
     }

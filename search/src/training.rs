@@ -5,8 +5,9 @@ use symchess_core::board::{Bitboard, Board, General};
 use symchess_core::{Color, Position};
 
 use crate::Weights;
+pub use crate::eval::MAX_TERMS;
 use crate::eval::inputs::TermLists;
-use crate::eval::{Evaluator, MAX_TERMS, Pair, Scaling, WHOLE};
+use crate::eval::{Evaluator, Pair, Scaling, WHOLE};
 pub use crate::nnue::{LANES, Layers, MAX_HIDDEN_SIZE, QA, QB, Row, Shape};
 use crate::nnue::{Network, Perspectives, centipawns};
 
@@ -64,9 +65,17 @@ impl<'a> Encoder<'a> {
     }
 
     /// With `other_perspective`, a side whose two perspectives are equally good takes the unusual one.
-    #[inline(always)]
     pub fn encode(&self, packed: &[u8], other_perspective: bool, inputs: &mut Inputs) {
-        self.encode_board(&Board::unpack(self.weights.variant().tables(), packed), other_perspective, inputs);
+        vectorised(
+            #[inline(always)]
+            || {
+                self.encode_board(
+                    &Board::unpack(self.weights.variant().tables(), packed),
+                    other_perspective,
+                    inputs,
+                )
+            },
+        );
     }
 
     #[inline(always)]
@@ -105,11 +114,9 @@ impl Network {
     /// Centipawns for White, one unit at a time and with nothing kept. The search's must equal it.
     pub(crate) fn evaluate_plainly(&self, weights: &Weights, position: &Position) -> i32 {
         let (mut inputs, mut outputs) = (Inputs::default(), [0_i64; 2]);
-        Encoder { pairs: &self.pairs, ..Encoder::new(weights) }.encode_board(
-            position.board(),
-            false,
-            &mut inputs,
-        );
+        let mut packed = Vec::new();
+        pack(position, &mut packed);
+        Encoder { pairs: &self.pairs, ..Encoder::new(weights) }.encode(&packed, false, &mut inputs);
         for block in self.layers.rows.chunks(self.shape.rows()) {
             for (perspective, lane) in
                 (0..2).flat_map(|perspective| (0..LANES).map(move |lane| (perspective, lane)))

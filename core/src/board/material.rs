@@ -78,7 +78,11 @@ impl<G: Geometry> Board<G> {
     fn pieces_cannot_win(&self, t: &Tables<G>) -> bool {
         let non_pawns = self.occupied() & !self.all_of(PieceType::KING);
         if G::GENERAL && t.tier == Tier::General && !t.rules.mates_follow_from_material() {
-            return !non_pawns.any() && self.bare_kings_cannot_win(t);
+            return if non_pawns.any() {
+                self.are_bishops_that_never_meet(t)
+            } else {
+                self.bare_kings_cannot_win(t)
+            };
         }
         if G::FAIRY && t.tier != Tier::Orthodox {
             return self.fairy_pieces_cannot_win(t, non_pawns);
@@ -87,6 +91,17 @@ impl<G: Geometry> Board<G> {
             return true;
         }
         t.rules.stalemate == Outcome::Draw && self.cannot_mate(t, non_pawns)
+    }
+
+    /// Without royal pieces, only a capture or a blocked piece can bring the end nearer.
+    fn are_bishops_that_never_meet(&self, t: &Tables<G>) -> bool {
+        let rules = &t.rules;
+        let has_other_ways =
+            rules.drops.is_some() || rules.self_capture || rules.end.has_goal() || rules.holes != 0;
+        let [white, black] = Color::BOTH.map(|color| self.side(color));
+        !(has_other_ways || (t.royals | t.confined | t.promoting_pieces).any())
+            && [white, black].into_iter().all(|side| side.any() && self.are_bishops_of_one_colour(t, side))
+            && t.dark.has(white.first()) != t.dark.has(black.first())
     }
 
     fn bare_kings_cannot_win(&self, t: &Tables<G>) -> bool {

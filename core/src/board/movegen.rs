@@ -1,6 +1,6 @@
 //! Move generation, from the masks of checks and pins. `legality` removes what those cannot tell.
 
-use super::geometry::Geometry;
+use super::geometry::{General, Geometry};
 use super::sink::{Count, Find, GenType, MoveSink, PawnSink};
 use super::tables::Tables;
 use super::{BISHOP_LIKE, Board, KNIGHT_LIKE, ROOK_LIKE};
@@ -18,6 +18,14 @@ struct Targets<B> {
     /// The destinations of the wanted moves, promotions apart.
     wanted: B,
     noisy: bool,
+}
+
+impl Board<General> {
+    /// One shared copy of `count_moves`, for callers that are in no hurry.
+    #[inline(never)]
+    pub(crate) fn move_count(&self, t: &Tables<General>) -> u32 {
+        self.count_moves(t)
+    }
 }
 
 impl<G: Geometry> Board<G> {

@@ -10,6 +10,6 @@ pub fn read(position: &Position, text: &str) -> Option<Result<Move, String>> {
     let letter = if letter.is_empty() { 'P' } else { letter.parse::<char>().ok()?.to_ascii_uppercase() };
     let (piece_type, to) = (rules.type_of(letter)?, rules.size.parse(square)?);
     let mv = Move::new(to, to, MoveKind::Drop.flags().with(piece_type));
-    let is_legal = position.board().is_legal(position.tables(), mv);
-    Some(if is_legal { Ok(mv) } else { Err(illegal::drop(position, piece_type, to)) })
+
+    Some(if position.is_legal(mv) { Ok(mv) } else { Err(illegal::drop(position, piece_type, to)) })
 }

@@ -65,7 +65,9 @@ fn game_is_over(position: &Position) -> Option<String> {
 fn forbidden(position: &Position, mv: Move) -> String {
     let (board, t) = (position.board(), position.tables());
     let exposers = board.exposers(t, mv);
-    if board.strays(t, mv) {
+    if board.strays(t, mv) && !mv.is_plain() {
+        "it would put a piece outside its own squares".into()
+    } else if board.strays(t, mv) {
         format!("the {} may not leave its own squares", t.rules.piece(board.moved_type(mv)).name)
     } else if !t.rules.kings_may_face && exposers == u128::of(board.king(!position.turn())) {
         "the kings may not face each other".into()

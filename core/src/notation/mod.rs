@@ -33,8 +33,8 @@ fn pieces_lettered(position: &Position, letter: char) -> u128 {
 }
 
 fn san(position: &Position, mv: Move) -> String {
-    let (board, t) = (position.board(), position.tables());
-    if !board.is_legal(t, mv) {
+    let t = position.tables();
+    if !position.is_legal(mv) {
         return position.uci(mv);
     }
     let mut text = String::with_capacity(8);
@@ -54,10 +54,10 @@ fn san(position: &Position, mv: Move) -> String {
             text.extend(['=', t.rules.letter(kind)]);
         }
     }
-    let mut after = *board;
-    after.play(t, mv);
+    let mut after = position.clone();
+    after.play_legal(mv);
     if after.in_check() {
-        text.push(if after.count_moves(t) == 0 { '#' } else { '+' });
+        text.push(if after.legal_move_count() == 0 { '#' } else { '+' });
     }
     text
 }

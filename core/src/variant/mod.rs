@@ -111,7 +111,7 @@ impl Variant {
         let start = fen::read(&tables, &start_fen).map_err(|error| start_error(settings, error.cause()))?;
         let resolved = Resolved::new(settings, &rules, &fen::write(&tables, &start));
         let warnings = idle::warnings(settings, &rules);
-        if let Some(ending) = start.ending(&tables, Past::default(), |_| start.count_moves(&tables) == 0) {
+        if let Some(ending) = start.ending(&tables, Past::default(), |_| start.move_count(&tables) == 0) {
             return Err(start_error(settings, &format!("the game is already over ({})", ending.status)));
         }
         Ok(Variant(Arc::new(Compiled {

@@ -32,7 +32,7 @@ const OUT_OF_REACH: [(&str, &str); 5] = [
     ),
     ("explosions", "atomic nocheckatomic atomar"),
     (
-        "other ways to win, or other kinds of king",
+        "other ways to win, or kings with rules of their own",
         "giveaway suicide losing horde twokings threekings duck extinction kinglet codrus \
          spartan breakthrough clobber clobber10 amazons jesonmor joust isolation isolation7x7 snailtrail \
          foxandhounds shoshogi petrified",

@@ -108,7 +108,7 @@ impl Resolved {
             })
         }));
         let said = |key, value: String| Rule { key, shown: value.clone(), meaning: value };
-        meaning.extend(rules.type_of('K').is_none().then(|| said("pieces.K".into(), "absent".into())));
+        meaning.extend(rules.type_of('K').is_none().then(|| said("pieces.K.royal".into(), "false".into())));
         for piece_type in rules.types().filter(|&own| !rules.can_shift(own)) {
             let key = |key| format!("pieces.{}.{key}", rules.letter(piece_type));
             meaning.extend(roles(rules, piece_type).into_iter().map(|(role, value)| said(key(role), value)));

@@ -115,7 +115,14 @@ fn an_illegal_move_is_told_its_rule() {
 fn the_side_without_pieces_wins_antichess() {
     let game = played(position("antichess", "8/8/8/8/8/8/p7/K7 w"), "Kxa2");
     assert_eq!(game.result(), GameResult::Win(Color::Black));
-    assert_eq!(position("antichess", "k7/8/8/8/8/8/8/7K w").status(), Status::Ongoing);
+    // As python-chess judges them.
+    for (fen, status) in [
+        ("k7/8/8/8/8/8/8/7K w", Status::Ongoing),
+        ("8/3b4/8/8/8/8/6B1/8 b", Status::Ongoing),
+        ("8/4b3/8/8/8/8/6B1/8 b", Status::InsufficientMaterial),
+    ] {
+        assert_eq!(position("antichess", fen).status(), status, "{fen}");
+    }
 }
 
 #[test]

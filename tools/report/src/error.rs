@@ -3,7 +3,7 @@
 use std::io;
 
 use plotters::drawing::DrawingAreaErrorKind;
-use polars::error::PolarsError;
+use polars_core::error::PolarsError;
 
 pub type Result<T> = std::result::Result<T, Error>;
 

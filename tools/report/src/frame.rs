@@ -2,13 +2,17 @@
 
 use std::io::Write;
 
-use polars::prelude::{
-    AnyValue, Column, CompatLevel, CsvWriter, DataFrame, DataType, KeyValueMetadata, ParquetWriter,
-    SchemaExt, SerWriter,
+use polars_core::prelude::{AnyValue, Column, CompatLevel, DataFrame, DataType, SchemaExt};
+use polars_io::SerWriter;
+use polars_io::csv::write::CsvWriter;
+use polars_parquet::write::{
+    CompressionOptions, FileWriter, StatisticsOptions, Version, WriteOptions, get_dtype_encoding,
+    row_group_iter, schema_to_metadata_key,
 };
-use polars_parquet::write::schema_to_metadata_key;
 
 use crate::error::Result;
+
+const ROWS_IN_A_GROUP: usize = 512 * 512;
 
 /// A column's cells, made from a vector of them.
 pub struct Cells(Column);
@@ -81,11 +85,25 @@ impl Frame {
         Ok(groups)
     }
 
-    pub fn write_parquet(mut self, out: &mut dyn Write) -> Result<()> {
+    pub fn write_parquet(self, out: &mut dyn Write) -> Result<()> {
+        let options = WriteOptions {
+            statistics: StatisticsOptions::default(),
+            version: Version::V1,
+            compression: CompressionOptions::Zstd(None),
+            data_page_size: None,
+        };
+        let schema = self.0.schema().to_arrow(CompatLevel::newest());
+        let encodings = Vec::from_iter(schema.iter_values().map(|field| get_dtype_encoding(field.dtype())));
+        let mut file = FileWriter::try_new(out, schema, options)?;
+        for first in (0..self.rows()).step_by(ROWS_IN_A_GROUP) {
+            for rows in self.0.slice(first as i64, ROWS_IN_A_GROUP).iter_chunks(CompatLevel::newest(), false)
+            {
+                let (count, fields) = (rows.height() as u64, file.parquet_schema().fields().to_vec());
+                file.write(count, row_group_iter(rows, encodings.clone().into(), fields, options))?;
+            }
+        }
         // Left alone, polars marks text as Arrow's `string_view`, which pyarrow cannot sort or take.
-        let plain = schema_to_metadata_key(&self.0.schema().to_arrow(CompatLevel::oldest()));
-        let metadata = Some(KeyValueMetadata::Static(vec![plain]));
-        ParquetWriter::new(out).with_key_value_metadata(metadata).finish(&mut self.0)?;
+        file.end(Some(vec![schema_to_metadata_key(&self.0.schema().to_arrow(CompatLevel::oldest()))]))?;
         Ok(())
     }
 

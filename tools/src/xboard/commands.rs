@@ -109,7 +109,12 @@ impl Session {
     }
 
     fn choose(&mut self, name: &str) {
-        match self.find(name) {
+        let describable = |variant: Variant| {
+            let cause = "XBoard cannot be taught drops or a game without kings, so use UCI";
+            ensure!(variant.has_king() && !variant.has_drops(), cause);
+            Ok(variant)
+        };
+        match self.find(name).and_then(describable) {
             Ok(variant) => {
                 if !setup::is_native(name) {
                     setup::describe(&variant.start()).iter().for_each(|line| say!("{line}"));

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 
-use polars::prelude::{DataType, ParquetReader, SerReader};
+use polars_parquet::read::{infer_schema, read_metadata};
 use rand::{RngExt, SeedableRng};
 
 use crate::{BINARY, Desk, interrupt, number};
@@ -171,14 +171,14 @@ fn merged_shards_are_the_run_of_one_machine() {
 fn positions_are_typed_and_filtered() {
     let desk = Desk::new();
     desk.ok(&format!("{SELFPLAY} --games 20 --out all"));
-    let frame = ParquetReader::new(File::open(desk.path("all/positions/part-00000.parquet")).unwrap())
-        .finish()
-        .unwrap();
+    let file =
+        read_metadata(&mut File::open(desk.path("all/positions/part-00000.parquet")).unwrap()).unwrap();
     let searched: f64 = desk.rows("all/games.csv").iter().map(|game| number(game, "plies") - 8.0).sum();
-    assert_eq!(frame.height() as f64, searched);
+    assert_eq!(file.num_rows as f64, searched);
     assert_eq!(
-        ["score", "result", "in_check"].map(|name| frame.column(name).unwrap().dtype().clone()),
-        [DataType::Int32, DataType::Float32, DataType::Boolean]
+        ["score", "result", "in_check"]
+            .map(|name| format!("{:?}", infer_schema(&file).unwrap().get(name).unwrap().dtype())),
+        ["Int32", "Float32", "Boolean"]
     );
 
     desk.ok(&format!("{SELFPLAY} --games 20 --random-plies 1 --quiet --dedup --format csv --out some"));

@@ -13,7 +13,7 @@ use std::time::Instant;
 use adam::Adam;
 use dataset::Dataset;
 use model::Model;
-use objective::{Objective, PIECE};
+use objective::{CHUNK, Objective};
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 use symchess_search::Weights;
@@ -26,7 +26,7 @@ use crate::seed::seeded;
 use crate::settings::TrainOptions;
 use crate::store::sources::Sources;
 
-const PIECES_IN_A_BATCH: usize = 8;
+const CHUNKS_IN_A_BATCH: usize = 8;
 /// The rate grows over these steps, since full steps at once would wreck a trained network.
 const WARM_UP_STEPS: f32 = 200.0;
 const MAX_DECAY: f32 = 0.02;
@@ -62,7 +62,7 @@ fn fit(
     let mut model = best.woken(rng);
     // Danger counts by its square, which a direct weight does not.
     let mut adam = Adam::new(best.clone(), start.danger_terms().map(|term| term..term + 1).collect());
-    let mut gradients = vec![model.zeroed(); PIECES_IN_A_BATCH];
+    let mut gradients = vec![model.zeroed(); CHUNKS_IN_A_BATCH];
 
     data.training.shuffle(rng);
     let some = &data.training[..data.validation.len().min(data.training.len())];
@@ -70,7 +70,7 @@ fn fit(
     let mut least_loss = curve[0][1];
 
     // A small set still gets enough steps in a pass to gain.
-    let batch_size = (PIECE * PIECES_IN_A_BATCH).min(data.training.len() / 16 + 1);
+    let batch_size = (CHUNK * CHUNKS_IN_A_BATCH).min(data.training.len() / 16 + 1);
     let steps_in_a_pass = data.training.len().div_ceil(batch_size);
     let steps = u64::from(options.epochs) * steps_in_a_pass as u64;
     // So more games weaken it, as they would a prior.
@@ -80,9 +80,9 @@ fn fit(
         let (mut total, detail) = (0.0, format!("validation loss {least_loss:.5}"));
         for batch in data.training.chunks(batch_size) {
             context.check()?;
-            let pieces = batch.par_chunks(PIECE).zip(&mut gradients);
+            let chunks = batch.par_chunks(CHUNK).zip(&mut gradients);
             let losses: Vec<f64> =
-                pieces.map(|(piece, sum)| objective.piece(&model, piece, Some(sum))).collect();
+                chunks.map(|(chunk, sum)| objective.chunk(&model, chunk, Some(sum))).collect();
             total += losses.iter().sum::<f64>();
             let cooling = (1.0 + (PI * (step / steps as f64) as f32).cos()) / 2.0;
             step += 1.0;

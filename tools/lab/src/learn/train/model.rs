@@ -18,7 +18,7 @@ pub struct Model {
     pub direct: Vec<[f32; 2]>,
 }
 
-/// Each block's hidden layer in both views, clipped but not yet squared.
+/// Each block's hidden layer in both perspectives, clipped but not yet squared.
 pub type Hidden = Vec<[Row<f32>; 2]>;
 
 #[inline(always)]
@@ -118,9 +118,9 @@ impl Model {
                 }
                 (sums[side], sums[1 - side]) = (own, other);
             }
-            for (view, sum) in sums.iter_mut().enumerate() {
+            for (perspective, sum) in sums.iter_mut().enumerate() {
                 *sum = each_lane(|lane| sum.0[lane].clamp(0.0, 1.0));
-                let weights = blended_output(block, view, shares);
+                let weights = blended_output(block, perspective, shares);
                 add(&mut outputs, &each_lane(|lane| sum.0[lane] * sum.0[lane] * weights.0[lane]), 1.0);
             }
             hidden.push(sums);
@@ -142,17 +142,17 @@ impl Model {
         let blocks = self.rows.chunks_exact(rows).zip(gradient.rows.chunks_exact_mut(rows));
         for ((block, gradient), clipped) in blocks.zip(hidden) {
             let mut slopes = [ZERO; 2];
-            for (view, clipped) in clipped.iter().enumerate() {
+            for (perspective, clipped) in clipped.iter().enumerate() {
                 let squared = each_lane(|lane| clipped.0[lane] * clipped.0[lane]);
                 for (half, share) in shares.into_iter().enumerate() {
-                    add(&mut gradient[Shape::output(half, view)], &squared, pull * share);
+                    add(&mut gradient[Shape::output(half, perspective)], &squared, pull * share);
                 }
-                let weights = blended_output(block, view, shares);
-                slopes[view] = each_lane(|lane| {
+                let weights = blended_output(block, perspective, shares);
+                slopes[perspective] = each_lane(|lane| {
                     let active = if clipped.0[lane] < 1.0 { clipped.0[lane] } else { 0.0 };
                     2.0 * pull * active * weights.0[lane]
                 });
-                add(&mut gradient[Shape::BIAS], &slopes[view], 1.0);
+                add(&mut gradient[Shape::BIAS], &slopes[perspective], 1.0);
             }
             for side in 0..2 {
                 let (own, other) = (slopes[side], slopes[1 - side]);
@@ -183,7 +183,7 @@ impl Model {
 }
 
 #[inline(always)]
-fn blended_output(block: &[Row<f32>], view: usize, shares: [f32; 2]) -> Row<f32> {
-    let (middle, end) = (&block[Shape::output(0, view)], &block[Shape::output(1, view)]);
+fn blended_output(block: &[Row<f32>], perspective: usize, shares: [f32; 2]) -> Row<f32> {
+    let (middle, end) = (&block[Shape::output(0, perspective)], &block[Shape::output(1, perspective)]);
     each_lane(|lane| shares[0] * middle.0[lane] + shares[1] * end.0[lane])
 }

@@ -7,8 +7,8 @@ use super::dataset::{Boards, Sample};
 use super::model::{Hidden, Model};
 use crate::learn::target::{Odds, SLOPE_POSITIONS, cross_entropy, fit_slope, logistic};
 
-/// Work is cut into pieces of one size and summed in order, so that threads do not change the result.
-pub const PIECE: usize = 512;
+/// Work is cut into chunks of one size and summed in order, so that threads do not change the result.
+pub const CHUNK: usize = 512;
 
 pub struct Objective<'a> {
     pub boards: &'a Boards,
@@ -38,7 +38,7 @@ impl<'a> Objective<'a> {
     }
 
     /// The summed loss. With a `gradient`, it adds to that the loss's own.
-    pub fn piece(&self, model: &Model, samples: &[Sample], mut gradient: Option<&mut Model>) -> f64 {
+    pub fn chunk(&self, model: &Model, samples: &[Sample], mut gradient: Option<&mut Model>) -> f64 {
         vectorised(
             #[inline(always)]
             || {
@@ -61,8 +61,8 @@ impl<'a> Objective<'a> {
     }
 
     pub fn mean_loss(&self, model: &Model, samples: &[Sample]) -> f64 {
-        let pieces: Vec<f64> =
-            samples.par_chunks(PIECE).map(|piece| self.piece(model, piece, None)).collect();
-        pieces.iter().sum::<f64>() / samples.len() as f64
+        let chunks: Vec<f64> =
+            samples.par_chunks(CHUNK).map(|chunk| self.chunk(model, chunk, None)).collect();
+        chunks.iter().sum::<f64>() / samples.len() as f64
     }
 }

@@ -43,7 +43,7 @@ fn the_gradient_agrees_with_finite_differences() {
     let (objective, mut model) =
         (Objective { boards: &data.boards, encoder, odds }, random_model(encoder.shape));
     let mut gradient = model.zeroed();
-    objective.piece(&model, &data.training, Some(&mut gradient));
+    objective.chunk(&model, &data.training, Some(&mut gradient));
 
     let (shape, runs) = (encoder.shape, model.rows.len());
     let kinds_of_weight = [
@@ -64,7 +64,7 @@ fn the_gradient_agrees_with_finite_differences() {
         for &(run, lane, found) in steep.iter().step_by(steep.len() / 10) {
             let mut loss_after = |change: f32| {
                 model.runs().nth(run).unwrap()[lane] += change;
-                objective.piece(&model, &data.training, None)
+                objective.chunk(&model, &data.training, None)
             };
             let expected = (loss_after(0.002) - loss_after(-0.004)) / 0.004;
             loss_after(0.002);

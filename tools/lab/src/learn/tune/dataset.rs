@@ -1,6 +1,7 @@
 //! Quiet positions as coefficients of the evaluation, packed small.
 
 use rayon::prelude::*;
+use symchess_search::training::MAX_TERMS;
 use symchess_search::{Trace, Weights};
 
 use crate::context::Context;
@@ -13,19 +14,20 @@ use crate::store::sources::Sources;
 const GAMES_AT_ONCE: usize = 256;
 const FEWEST_POSITIONS: usize = 100;
 
-/// A term in the high 12 bits, and a count from -8 to 7 in the low 4.
+/// A term, and how often it counts.
 #[derive(Clone, Copy)]
-pub struct Feature(u16);
+#[repr(C, packed)]
+pub struct Feature(u16, i8);
 
 impl Feature {
     #[inline]
     pub fn term(self) -> usize {
-        usize::from(self.0 >> 4)
+        usize::from(self.0) % MAX_TERMS
     }
 
     #[inline]
     pub fn count(self) -> f32 {
-        f32::from((self.0 << 12) as i16 >> 12)
+        self.1.into()
     }
 }
 
@@ -107,7 +109,7 @@ impl Dataset {
         for &(term, mut count) in counts {
             while count != 0 {
                 let part = count.clamp(-8, 7);
-                self.features.push(Feature(term << 4 | (part & 15) as u16));
+                self.features.push(Feature(term, part as i8));
                 count -= part;
             }
         }

@@ -198,7 +198,8 @@ mod tests {
         let model = Model { data: &data, odds: Odds::by_results(1.0 / 300.0) };
         let weights = vector(&Weights::untuned(&russian).values());
         let (_, gradient) = model.gradient(&weights, &data.training);
-        let steep: Vec<usize> = (0..2 * 4096).filter(|&i| gradient.as_flattened()[i].abs() > 1e-5).collect();
+        let steep: Vec<usize> =
+            (0..2 * gradient.len()).filter(|&i| gradient.as_flattened()[i].abs() > 1e-5).collect();
         assert!(
             steep.len() > 50
                 && Weights::untuned(&russian).danger_terms().any(|term| steep.contains(&(2 * term)))

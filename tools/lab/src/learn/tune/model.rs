@@ -2,17 +2,16 @@
 
 use rayon::prelude::*;
 use symchess_search::Trace;
+use symchess_search::training::MAX_TERMS;
 
 use super::dataset::{Dataset, Feature, Sample};
 use crate::learn::target::{Odds, cross_entropy, logistic};
 
-/// As many terms as a `Feature` can name, so that indexing needs no check.
-pub const TERMS: usize = 4096;
-/// Work is cut into pieces of one size and summed in order, so that threads do not change the result.
-const PIECE: usize = 1024;
+/// Work is cut into chunks of one size and summed in order, so that threads do not change the result.
+const CHUNK: usize = 1024;
 
 /// A middlegame and an endgame number for each term.
-pub type Vector = Box<[[f32; 2]; TERMS]>;
+pub type Vector = Box<[[f32; 2]; MAX_TERMS]>;
 
 pub fn vector(values: &[[i32; 2]]) -> Vector {
     Box::new(std::array::from_fn(|term| {
@@ -59,15 +58,15 @@ impl Model<'_> {
                 self.odds.target(sample.score, sample.result),
             )
         };
-        let pieces: Vec<f64> = samples.par_chunks(PIECE).map(|piece| piece.iter().map(loss).sum()).collect();
-        pieces.iter().sum::<f64>() / samples.len() as f64
+        let chunks: Vec<f64> = samples.par_chunks(CHUNK).map(|chunk| chunk.iter().map(loss).sum()).collect();
+        chunks.iter().sum::<f64>() / samples.len() as f64
     }
 
     /// The mean loss and its gradient.
     pub fn gradient(&self, weights: &Vector, samples: &[Sample]) -> (f64, Vector) {
-        let of_piece = |piece: &[Sample]| {
+        let of_chunk = |chunk: &[Sample]| {
             let (mut loss, mut gradient) = (0.0, vector(&[]));
-            for sample in piece {
+            for sample in chunk {
                 let ((eval, slopes), target) =
                     (self.evaluate(weights, sample), self.odds.target(sample.score, sample.result));
                 let pull =
@@ -84,12 +83,12 @@ impl Model<'_> {
             (loss, gradient)
         };
         let (mut loss, mut gradient) = (0.0, vector(&[]));
-        for (piece_loss, piece) in samples.par_chunks(PIECE).map(of_piece).collect::<Vec<_>>() {
-            loss += piece_loss;
+        for (chunk_loss, chunk) in samples.par_chunks(CHUNK).map(of_chunk).collect::<Vec<_>>() {
+            loss += chunk_loss;
             gradient
                 .as_flattened_mut()
                 .iter_mut()
-                .zip(piece.as_flattened())
+                .zip(chunk.as_flattened())
                 .for_each(|(sum, part)| *sum += part);
         }
         (loss / samples.len() as f64, gradient)
