@@ -30,7 +30,7 @@ pub struct Figurine {
     /// The fill, and a colour that shows on it.
     pub colours: (&'static str, &'static str),
     pub outline: u8,
-    pub badge: Option<char>,
+    pub badge: Option<String>,
 }
 
 impl Picture {

@@ -5,6 +5,17 @@ use serde_json::{Value, json};
 use crate::{Desk, number};
 
 #[test]
+fn a_drawing_shows_the_pieces_in_hand() {
+    let desk = Desk::new();
+    desk.ok("show --variant crazyhouse --fen '4k3/8/8/8/8/8/8/4K3[QQp] w - - 0 1' --svg board.svg");
+    let svg = desk.read("board.svg");
+    let drawn = |end: &str| svg.lines().find(|line| line.contains(end)).unwrap_or_else(|| panic!("{svg}"));
+    assert!(drawn("♟").contains(r##"y="32" font-size="35" fill="#111""##), "{svg}");
+    assert!(drawn("♛").contains(r##"y="422" font-size="35" fill="#fff""##), "{svg}");
+    assert!(drawn(r##""#fff">2<"##).contains(r#"y="400""#) && svg.contains("0 0 342 430"), "{svg}");
+}
+
+#[test]
 fn show_prints_json_and_draws_safe_svg() {
     let desk = Desk::new();
     let shown: Value = serde_json::from_str(&desk.ok("show --moves '1. c2c4 e6 2.Bc2' --json")).unwrap();

@@ -1,6 +1,6 @@
 //! A position as an SVG diagram.
 
-use symchess_core::{Color, Game, Piece, Square, Variant};
+use symchess_core::{Color, Game, Piece, Position, Square, Variant};
 use symchess_report::diagram::{Cell, Figurine, Picture};
 
 use super::viewer::symbol;
@@ -8,6 +8,8 @@ use crate::error::Result;
 
 const SQUARE: i32 = 40;
 const MARGIN: i32 = 22;
+/// Between Black's hand and the board.
+const GAP: i32 = 8;
 
 fn figurine(variant: &Variant, piece: Piece) -> Figurine {
     let (symbol, white) = (symbol(variant, piece.letter), piece.color == Color::White);
@@ -18,19 +20,42 @@ fn figurine(variant: &Variant, piece: Piece) -> Figurine {
         is_symbol: symbol.is_some(),
         colours: if white { ("#fff", "#000") } else { ("#111", "#fff") },
         outline: if white { 2 } else { 0 },
-        badge: badges.into_iter().find(|badge| badge.0).map(|badge| badge.1),
+        badge: badges.into_iter().find(|badge| badge.0).map(|badge| badge.1.into()),
     }
 }
 
+/// The pieces that `color` has in hand, in rows from `top` down, with a count on each that it has several of.
+fn hand(position: &Position, color: Color, top: i32) -> Vec<Cell> {
+    let (held, variant) = (position.hand(color).collect::<Vec<_>>(), position.variant());
+    let files = i32::from(variant.files());
+    let cell = |(alike, index): (&[Piece], i32)| Cell {
+        x: MARGIN + SQUARE * (index % files),
+        y: top + SQUARE * (index / files),
+        ground: "#e4e4e4",
+        piece: Some(Figurine {
+            badge: (alike.len() > 1).then(|| alike.len().to_string()),
+            ..figurine(variant, alike[0])
+        }),
+        reached: false,
+        captures: false,
+    };
+    held.chunk_by(|a, b| a.letter == b.letter).zip(0..).map(cell).collect()
+}
+
 /// The last position of `game`, as SVG. It marks the last move, and the legal moves of the pieces on `origins`.
+/// Black's hand stands above the board, and White's below.
 pub fn board_svg(game: &Game, origins: &[Square]) -> Result<String> {
     let (position, variant) = (game.position(), game.position().variant());
     let moves = position.legal_moves();
     let (files, ranks) = (i32::from(variant.files()), i32::from(variant.ranks()));
+    let above = hand(position, Color::Black, 0);
+    let top = above.last().map_or(0, |cell| cell.y + SQUARE + GAP);
+    let bottom = top + SQUARE * ranks;
+    let below = hand(position, Color::White, bottom + MARGIN);
     let marked = |square| moves.iter().filter(move |mv| mv.to() == square && origins.contains(&mv.from()));
     let cell = |square: Square| Cell {
         x: MARGIN + SQUARE * i32::from(variant.file_of(square)),
-        y: SQUARE * (ranks - 1 - i32::from(variant.rank_of(square))),
+        y: bottom - SQUARE * (1 + i32::from(variant.rank_of(square))),
         ground: match (
             game.moves().last().is_some_and(|mv| [mv.from(), mv.to()].contains(&square)),
             variant.is_dark(square),
@@ -52,16 +77,15 @@ pub fn board_svg(game: &Game, origins: &[Square]) -> Result<String> {
         reached: marked(square).next().is_some(),
         captures: marked(square).any(|&mv| position.facts(mv).is_some_and(|facts| facts.captured.is_some())),
     };
-    let file_labels = (0..files).map(|file| {
-        (MARGIN + SQUARE * file + SQUARE / 2, SQUARE * ranks + 15, char::from(b'a' + file as u8).into())
-    });
+    let file_labels = (0..files)
+        .map(|file| (MARGIN + SQUARE * file + SQUARE / 2, bottom + 15, char::from(b'a' + file as u8).into()));
     let rank_labels =
-        (0..ranks).map(|rank| (MARGIN / 2, SQUARE * (ranks - rank) - 16, (rank + 1).to_string()));
+        (0..ranks).map(|rank| (MARGIN / 2, bottom - SQUARE * rank - 16, (rank + 1).to_string()));
     let picture = Picture {
         title: format!("{}: {}", variant.name(), position.fen()),
         width: MARGIN + SQUARE * files,
-        height: MARGIN + SQUARE * ranks,
-        cells: variant.squares().map(cell).collect(),
+        height: below.last().map_or(bottom + MARGIN, |cell| cell.y + SQUARE),
+        cells: variant.squares().map(cell).chain(above).chain(below).collect(),
         labels: file_labels.chain(rank_labels).collect(),
     };
     Ok(picture.svg()?)
