@@ -191,7 +191,8 @@ export class Analyse {
         () => "",
       );
     const kept = (await Promise.all([...rights].map(holds))).join("");
-    const record = emptyRecord(table.choice, `${pieces} ${turn} ${kept || "-"}`);
+    const checks = table.ply.view?.fen.match(/ \d+\+\d+/)?.[0] ?? "";
+    const record = emptyRecord(table.choice, `${pieces} ${turn} ${kept || "-"}${checks}`);
     if (this.#shelf.mayReplace()) await this.#load(record, [], () => this.#shelf.begin(table.record(), []));
   }
 
@@ -238,6 +239,7 @@ export class Analyse {
     const [view, goal] = [table.played().moves, table.played(next ?? table.root).moves];
     this.#graph.stop();
     const work = table.record();
+    if (!this.#shelf.setAside(work, view)) return;
     change(table.ply);
     table.root.settle();
     this.#history.push({ work, view, after: JSON.stringify(table.record()) });
@@ -254,6 +256,7 @@ export class Analyse {
     await table.load(earlier.work, earlier.view, () => {
       this.#history.pop();
       if (isChanged) this.#shelf.begin(table.record(), earlier.view);
+      else this.#shelf.restore(table.record(), earlier.view);
     });
   }
 

@@ -41,6 +41,8 @@ export class Editor {
   ]);
   #rights = el("input", { size: 6, spellcheck: false, autocapitalize: "off" });
   #rightsLabel = labelled("Castling, as in a FEN", this.#rights);
+  #held = el("input", { size: 10, spellcheck: false, autocapitalize: "off" });
+  #heldLabel = labelled("In hand, as in a FEN", this.#held);
 
   /**
    * @param {import("./table.js").Table} table
@@ -49,15 +51,16 @@ export class Editor {
   constructor(table, finish) {
     this.table = table;
     addEventListener("beforeunload", (event) => this.#isAtStake() && event.preventDefault());
-    const done = () =>
-      table.variant &&
-      finish(
-        `${placement(table.variant, this.#pieces)} ${this.#turn.value} ${this.#rights.value.trim() || "-"}`,
-      );
+    const done = () => {
+      if (!table.variant) return;
+      const held = this.#heldLabel.hidden ? "" : `[${this.#held.value.replace(/[\s[\]]/g, "")}]`;
+      const rights = this.#rights.value.trim() || "-";
+      finish(`${placement(table.variant, this.#pieces)}${held} ${this.#turn.value} ${rights}`);
+    };
     this.element = div(
       "card editor",
       this.#palette,
-      div("row", labelled("To move", this.#turn), this.#rightsLabel),
+      div("row", labelled("To move", this.#turn), this.#rightsLabel, this.#heldLabel),
       div(
         "row",
         button("Done", done, { className: "primary" }),
@@ -69,7 +72,7 @@ export class Editor {
   }
 
   #isAtStake() {
-    return this.table.isLent && this.#history.length > 0;
+    return this.table.isLent && (this.#history.length > 0 || this.#held.value !== this.#held.defaultValue);
   }
 
   mayLeave() {
@@ -81,6 +84,9 @@ export class Editor {
     if (!variant || !view) return;
     [, this.#turn.value, this.#rights.value] = view.fen.split(" ");
     this.#rightsLabel.hidden = !variant.castles;
+    const held = view.fen.match(/\[(.*)\]/);
+    this.#heldLabel.hidden = !held;
+    this.#held.value = this.#held.defaultValue = held?.[1] ?? "";
     const without = (/** @type {string[]} */ ...squares) =>
       this.#pieces.filter(({ square }) => !squares.includes(square));
     board.hands = {

@@ -3,13 +3,15 @@
 import { Task, ask } from "./api.js";
 import { button, capital, div, download, el, labelled, offer } from "./dom.js";
 import { VariantMenu } from "./pieces.js";
-import { players } from "./players.js";
+import { engineName, playerOf, players } from "./players.js";
 import { Shelf } from "./shelf.js";
 import { Table } from "./table.js";
 import { emptyRecord, titleOf } from "./tree.js";
 
 /**
- * @typedef {{record: GameRecord, side: string, level: string, resigned: Color | null}} Match
+ * @typedef {import("./tree.js").Ply} Ply
+ * @typedef {{record: GameRecord, side: string, level: string, resigned: Color | null, movers?: string[]}} Match
+ *   Its movers name who made each move. Without them, its tags do.
  * @typedef {import("./shelf.js").Entry<Match, boolean>} Entry Its view is whether the board is flipped.
  */
 
@@ -17,7 +19,8 @@ import { emptyRecord, titleOf } from "./tree.js";
  * Whether the user has made a move in it.
  * @param {Match} match
  */
-function isBegun({ record, side }) {
+function isBegun({ record, side, movers }) {
+  if (movers) return movers.some((name) => ["White", "Black"].includes(name));
   return record.line.moves.length > (side === "black" ? 1 : 0);
 }
 
@@ -27,7 +30,7 @@ export class Play {
   #shelf = new Shelf({
     name: "play",
     noun: "game",
-    title: ({ record }) => titleOf(record),
+    title: ({ record, resigned }) => titleOf(record) + (resigned ? `, ${capital(resigned)} resigned` : ""),
     isWork: isBegun,
     open: (entry) =>
       this.#shelf.mayReplace() &&
@@ -38,6 +41,12 @@ export class Play {
   #refreshes = 0;
   /** @type {Color | null} */
   #resigned = null;
+  /** Who made each move. @type {string[]} */
+  #movers = [];
+  /** The engine's latest move. @type {{from: Ply, uci: string, name: string} | null} */
+  #reply = null;
+  /** Where the latest "Take back" ended. @type {Ply | null} */
+  #takenBackTo = null;
   #side = offer(el("select"), [
     ["white", "White"],
     ["black", "Black"],
@@ -126,7 +135,7 @@ export class Play {
   async #begin(choice, isStandIn = false) {
     const { shuffled } = await ask("variant", choice);
     await this.table.load(emptyRecord(choice, shuffled), undefined, () => {
-      this.#resigned = null;
+      [this.#resigned, this.#movers] = [null, []];
       if (isStandIn) this.#shelf.release();
       else this.#shelf.begin(this.#match(), this.table.board.flipped);
     });
@@ -137,6 +146,7 @@ export class Play {
     await this.table.load(entry.work.record, undefined, () => {
       this.#setControls(entry);
       this.#resigned = entry.work.resigned;
+      this.#movers = entry.work.movers ?? this.#plies().map(({ color }) => playerOf(this.table.tags, color));
       this.#shelf.resume({ ...entry, work: this.#match() });
     });
   }
@@ -159,7 +169,36 @@ export class Play {
   /** @returns {Match} */
   #match() {
     const [side, level] = [this.#side.value, this.#level.value];
-    return { record: this.table.record(), side, level, resigned: this.#resigned };
+    return { record: this.table.record(), side, level, resigned: this.#resigned, movers: [...this.#movers] };
+  }
+
+  /** The game's moves, each with its side. */
+  #plies() {
+    const { root } = this.table;
+    const turns = /** @type {Color[]} */ (
+      root.view?.turn === "black" ? ["black", "white"] : ["white", "black"]
+    );
+    return root
+      .tip()
+      .path()
+      .map((ply, index) => ({ ply, color: turns[index % 2] }));
+  }
+
+  /** Names all who have moved or resigned for each side. The menus name only a side that has done neither. */
+  #credit() {
+    const [{ table }, plies, reply] = [this, this.#plies(), this.#reply];
+    this.#movers = plies.map(
+      ({ ply, color }, index) =>
+        this.#movers[index] ??
+        (reply?.from === ply.parent && reply.uci === ply.uci ? reply.name : capital(color)),
+    );
+    // Once a game is over, the menus are for the next one.
+    const seated = this.#isOver() ? table.tags : players(this.#side.value, this.#level.value);
+    table.tags = seated.map(([tag, value]) => {
+      const names = new Set(this.#movers.filter((_, index) => capital(plies[index].color) === tag));
+      if (this.#resigned && capital(this.#resigned) === tag) names.add(tag);
+      return [tag, [...names].join(" and ") || value];
+    });
   }
 
   /** @returns {GameRecord} */
@@ -191,8 +230,7 @@ export class Play {
     this.#retry.hidden = true;
     if (!view) return;
     const isOver = this.#isOver();
-    // Once a game is over, the menus are for the next one.
-    if (!isOver) table.tags = players(this.#side.value, this.#level.value);
+    this.#credit();
     table.draw();
     this.menu.show(table);
     this.#shelf.keep(this.#match(), table.board.flipped);
@@ -214,7 +252,9 @@ export class Play {
       await this.#engine
         .start("reply", question, ({ uci }) => (move = uci))
         .catch((error) => table.say(error));
-      if (move && isWanted()) await table.play(move);
+      if (!move || !isWanted()) continue;
+      this.#reply = { from: ply, uci: move, name: engineName(String(question.level)) };
+      await table.play(move);
     }
     if (!isWanted()) return;
     this.#status.textContent = "The engine could not move.";
@@ -232,22 +272,21 @@ export class Play {
   }
 
   #lastOwnMove() {
-    const { root } = this.table;
-    const turns = /** @type {Color[]} */ (
-      root.view?.turn === "black" ? ["black", "white"] : ["white", "black"]
-    );
-    return root
-      .tip()
-      .path()
-      .filter((_, index) => !this.#isEngines(turns[index % 2]))
-      .pop();
+    return this.#plies()
+      .filter(({ color }) => !this.#isEngines(color))
+      .pop()?.ply;
   }
 
   #takeBack() {
+    const { table } = this;
+    // Of several steps back in a row, the first has kept all the moves.
+    const isKept = !this.#isOver() && table.root.tip() === this.#takenBackTo;
+    if (!isKept && !this.#shelf.setAside(this.#match(), table.board.flipped)) return;
     this.#engine.stop();
     if (!this.#resigned) this.#lastOwnMove()?.remove();
-    this.#resigned = null;
-    this.table.go(this.table.root.tip());
+    [this.#resigned, this.#reply, this.#takenBackTo] = [null, null, table.root.tip()];
+    this.#movers = this.#movers.slice(0, this.#plies().length);
+    table.go(table.root.tip());
   }
 
   #giveUp() {

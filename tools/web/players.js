@@ -2,6 +2,11 @@
 
 import { capital } from "./dom.js";
 
+/** @param {string} level */
+export function engineName(level) {
+  return `symchess level ${level}`;
+}
+
 /**
  * The tags of a game against the engine.
  * @param {string} side The user's colour, or "both".
@@ -10,7 +15,7 @@ import { capital } from "./dom.js";
  */
 export function players(side, level) {
   const name = (/** @type {Color} */ color) =>
-    side === "both" || side === color ? capital(color) : `symchess level ${level}`;
+    side === "both" || side === color ? capital(color) : engineName(level);
   return [
     ["Event", "Casual game"],
     ["White", name("white")],

@@ -94,6 +94,36 @@ export class Shelf {
     this.#point(true);
   }
 
+  /**
+   * Lists a version among the earlier work, before a change that loses some of it. Returns whether the change
+   * may go on, which needs a question only if there is no room.
+   * @param {W} work
+   * @param {V} view
+   */
+  setAside(work, view) {
+    const text = JSON.stringify(work);
+    const isKept = this.entries().some(
+      (other) => other.id !== this.#held?.id && JSON.stringify(other.work) === text,
+    );
+    if (isKept || !this.kind.isWork(work)) return true;
+    const entry = { id: crypto.randomUUID(), time: this.#held?.time ?? Date.now(), work, view };
+    const isStored = write("localStorage", `${this.key}.${entry.id}`, entry);
+    this.#draw();
+    return isStored || confirm("The browser has no room to keep the version before this change. Go on?");
+  }
+
+  /**
+   * Goes back to a version that was set aside, and drops the one made from it, unless another tab has changed that.
+   * @param {W} work
+   * @param {V} view
+   */
+  restore(work, view) {
+    const held = this.#held;
+    if (held && this.#stored(held.id)?.time === held.time)
+      write("localStorage", `${this.key}.${held.id}`, null);
+    this.begin(work, view);
+  }
+
   /** Holds nothing, and stores nothing until there is work, so that a reload tries the same entry again. */
   release() {
     this.#hold(null);

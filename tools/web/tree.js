@@ -182,7 +182,8 @@ export function emptyRecord(choice, fen = null) {
 /** @param {GameRecord} record */
 export function titleOf({ choice, line }) {
   const moves = line.moves.slice(0, 5).map(({ san }) => san);
-  return `${choice.variant}: ${moves.join(" ") || "a position"}`;
+  const length = line.moves.length > moves.length ? `…, ${line.moves.length} plies` : "";
+  return `${choice.variant}: ${moves.join(" ") || "a position"}${length}`;
 }
 
 /** @param {Score} score */

@@ -73,7 +73,8 @@ impl Piece {
             (piece.is_unmoved, first),
         ];
         let is_spent = variant.has_shift() && piece.letter == 'B' && !piece.can_shift;
-        let sign = [(piece.must_shift, '!'), (is_spent, '~')].into_iter().find(|sign| sign.0);
+        let sign =
+            [(piece.must_shift, '!'), (is_spent || piece.is_promoted, '~')].into_iter().find(|sign| sign.0);
         Piece {
             square: variant.square_name(square),
             color: piece.color.into(),

@@ -102,7 +102,7 @@ test("a captured piece goes to the hand, and is dropped by a click", async (t) =
   await user.square("e6").click();
   await user.page.getByRole("dialog").getByRole("button", { name: "@e6" }).click();
   await user.finds("e6 white pawn");
-  assert.equal(await user.page.getByText("In hand").count(), 0);
+  assert.equal(await user.page.locator(".strip").getByText("In hand").count(), 0);
 });
 
 test("a veteran promotes by touch on a phone, to a vacancy", async (t) => {

@@ -102,7 +102,8 @@ class Visitor {
   async playsChess(...moves) {
     await this.field("You play").selectOption("both");
     await this.field("Variant").selectOption("chess");
-    await this.finds("e8 black king");
+    // The variant before it may have the same pieces, but its bishops can shift.
+    await this.finds("c1 white bishop");
     await this.type(...moves);
   }
 

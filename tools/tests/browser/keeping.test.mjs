@@ -51,6 +51,84 @@ test("a deletion is undone", async (t) => {
   await user.press("Undo");
   await user.finds("d5 black pawn");
   assert.equal(await user.movetext(), STUDY);
+  assert.equal(await user.field("Earlier games").locator("option").count(), 0);
+});
+
+for (const [change, move, before, after] of [
+  ["Delete from here", "d5", "c2 white pawn", "1. d4 {my plan} (1. c4 e5) *"],
+  ["Make main line", "e5", "e5 black pawn", "1. c4 (1. d4 {my plan} 1... d5 2. c4) 1... e5 *"],
+]) {
+  test(`the study before "${change}" outlasts a reload`, async (t) => {
+    const user = await studies(t);
+    await user.goesTo(move);
+    await user.finds(before);
+    await user.press(change);
+    await user.page.getByRole("button", { name: "Undo", disabled: false }).waitFor();
+    await user.page.reload();
+    await user.sees("my plan");
+    assert.equal(await user.movetext(), after);
+    await user.reopen("d4 d5 c4");
+    await user.page.waitForFunction(
+      () => document.querySelector(".shelf select").textContent.search("d4 d5 c4") < 0,
+    );
+    assert.equal(await user.movetext(), STUDY);
+  });
+}
+
+test("moves that are taken back stay under Earlier games, once", async (t) => {
+  const user = await site.visit(t);
+  await user.playsChess("e4", "e5", "Nf3");
+  await user.press("Take back");
+  await user.press("Take back");
+  await user.finds("e7 black pawn");
+  await user.page.reload();
+  await user.finds("e7 black pawn");
+  assert.equal(await user.field("Earlier games").locator("option").count(), 1);
+  await user.reopen("e4 e5 Nf3");
+  await user.finds("f3 white knight");
+});
+
+test("a game that goes on after its end is kept as it ended, and names all who moved", async (t) => {
+  const user = await site.visit(t);
+  await user.finds("e2 white pawn");
+  await user.type("e4");
+  await user.sees("Your move");
+  await user.press("Resign");
+  await user.field("You play").selectOption("black");
+  await user.press("Take back");
+  await user.page.locator(".ply").nth(2).waitFor();
+  await user.page.reload();
+  await user.sees("Your move");
+  assert.match(
+    await user.saves("Save PGN"),
+    /White "White and symchess level 3"]\n\[Black "symchess level 3"/,
+  );
+  await user.reopen("White resigned");
+  await user.sees("White resigns, 0-1");
+  assert.match(await user.saves("Save PGN"), /White "White"]\n\[Black "symchess level 3"]\n\[Result "0-1"/);
+});
+
+test("setting up keeps the hands, the promoted pieces and the checks", async (t) => {
+  const user = await site.visit(t, "#analyse?variant=crazyhouse&moves=e4+d5+exd5+Qxd5");
+  const done = async () => {
+    await user.press("Done");
+    await user.field("FEN").waitFor();
+    return user.field("FEN").inputValue();
+  };
+  await user.finds("d5 black queen");
+  await user.press("Set up");
+  assert.match(await done(), /\[Pp] w KQkq - 0 3$/);
+  await user.paste("4k3/8/8/8/8/8/8/Q~3K3[Pp] w - - 0 1");
+  await user.finds("a1 white queen");
+  await user.press("Set up");
+  await user.click("a1", "b1");
+  await user.field("In hand, as in a FEN").fill("Nr");
+  assert.equal(await done(), "4k3/8/8/8/8/8/8/1Q~2K3[Nr] w - - 0 1");
+  await user.paste('[Variant "3check"]\n\n1. e4 f5 2. Qh5+ g6 *');
+  await user.finds("h5 white queen");
+  await user.press("Set up");
+  await user.click("a2", "a3");
+  assert.match(await done(), / 2\+3 /);
 });
 
 test("an older tab neither erases nor hides what a newer one has added", async (t) => {
