@@ -45,3 +45,10 @@ fn a_shuffled_variant_is_judged_by_several_starts() {
     starts.dedup();
     assert!(starts.len() > 1 && found.sentences("it").contains("of the 6 start positions"), "{found:?}");
 }
+
+#[test]
+fn a_winning_lead_is_named_where_no_win_is_found() {
+    let odds = "chess+start=rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNB1KBNR w KQkq - 0 1";
+    let found = StartSearch::of(&Variant::builtin(odds).unwrap());
+    assert!(found.wins.is_empty() && found.sentences("it").contains("it sees Black about"), "{found:?}");
+}

@@ -8,13 +8,18 @@ use proof::{Failure, Prover};
 use symchess_core::{Color, Game, Position, Variant};
 
 use crate::score::MATE;
-use crate::{Engine, Host, Limits, MemoryError, Weights};
+use crate::{Engine, Host, Limits, Line, MemoryError, Weights};
 
 /// For the search of one start position.
 const SEARCH_NODES: u64 = 200_000;
 /// For a second search, where the first finds a lead of `WINNING_LEAD` centipawns but no end yet.
 const DEEPER_NODES: u64 = 2_000_000;
 const WINNING_LEAD: i32 = 500;
+/// A lead of this much beyond the start's static evaluation comes from play, and so earns the second search too.
+const PROMISING_GAIN: i32 = 250;
+/// For a last search, where the second finds a whole `WINNING_LEAD` beyond the static evaluation.
+const DEEPEST_NODES: u64 = 8_000_000;
+const DEEPEST_HASH_BYTES: usize = 32 << 20;
 /// For checking the win that it claims.
 const PROOF_NODES: u64 = 4_000_000;
 const HASH_BYTES: usize = 4 << 20;
@@ -39,14 +44,41 @@ fn side_name(color: Color) -> &'static str {
     if color == Color::White { "White" } else { "Black" }
 }
 
-impl ForcedWin {
-    fn find(mut engine: Engine, start: Position) -> Option<ForcedWin> {
-        let (mover, game) = (start.turn(), Game::new(start));
-        let mut best_line = |nodes| engine.search(&game, &Limits::nodes(nodes)).lines.into_iter().next();
-        let mut claim = best_line(SEARCH_NODES)?;
-        if claim.score.mate_in().is_none() && claim.score.centipawns().abs() >= WINNING_LEAD {
-            claim = best_line(DEEPER_NODES)?;
+/// The best line from `start`, searched for longer the more it promises, and the engine that found it.
+fn search(
+    host: &Arc<dyn Host>,
+    weights: &Weights,
+    start: &Position,
+) -> Result<(Engine, Option<Line>), MemoryError> {
+    let game = Game::new(start.clone());
+    let best_line =
+        |engine: &mut Engine, nodes| engine.search(&game, &Limits::nodes(nodes)).lines.into_iter().next();
+    let standing = for_white(weights.evaluate(start), start.turn());
+    // The leader's score, and how much of it the static evaluation does not explain.
+    let lead = |line: &Option<Line>| {
+        let score = line.as_ref().filter(|line| line.score.mate_in().is_none())?.score.centipawns();
+        Some((score.abs(), score.signum() * (score - standing)))
+    };
+    let mut engine = Engine::on(host.clone(), weights, HASH_BYTES, 1)?;
+    let mut line = best_line(&mut engine, SEARCH_NODES);
+    if lead(&line).is_some_and(|(lead, gain)| lead >= WINNING_LEAD || lead.min(gain) >= PROMISING_GAIN) {
+        line = best_line(&mut engine, DEEPER_NODES);
+        if lead(&line).is_some_and(|(lead, gain)| lead.min(gain) >= WINNING_LEAD) {
+            engine = Engine::on(host.clone(), weights, DEEPEST_HASH_BYTES, 1)?;
+            line = best_line(&mut engine, DEEPEST_NODES);
         }
+    }
+    Ok((engine, line))
+}
+
+/// Turns a score for `mover` into one for White, or back.
+fn for_white(score: i32, mover: Color) -> i32 {
+    if mover == Color::White { score } else { -score }
+}
+
+impl ForcedWin {
+    fn check(mut engine: Engine, start: Position, claim: Line) -> Option<ForcedWin> {
+        let (mover, game) = (start.turn(), Game::new(start));
         let winner = if claim.score.mate_in()? > 0 { mover } else { !mover };
         let claimed_plies = (MATE - claim.score.centipawns().abs()) as usize;
         let mut prover = Prover::new(&mut engine, winner, SEARCH_NODES, PROOF_NODES);
@@ -94,6 +126,8 @@ pub struct StartSearch {
     pub starts: usize,
     /// For each of them that a side wins.
     pub wins: Vec<ForcedWin>,
+    /// The largest winning lead in a start where the search sees no end, in centipawns for White.
+    pub lead: Option<i32>,
 }
 
 impl StartSearch {
@@ -111,11 +145,16 @@ impl StartSearch {
         let starts = if variant.is_shuffled() { SHUFFLED_STARTS } else { 1 };
         // Untuned weights follow from the rules alone, so the answer does too.
         let (weights, mut wins) = (Weights::untuned(variant), Vec::new());
-        for seed in 0..starts {
-            let engine = Engine::on(host.clone(), &weights, HASH_BYTES, 1)?;
-            wins.extend(ForcedWin::find(engine, variant.shuffled_start(seed)));
+        let mut leads = Vec::new();
+        for start in (0..starts).map(|seed| variant.shuffled_start(seed)) {
+            let (engine, Some(line)) = search(&host, &weights, &start)? else { continue };
+            match line.score.mate_in() {
+                Some(_) => wins.extend(ForcedWin::check(engine, start, line)),
+                None => leads.push(for_white(line.score.centipawns(), start.turn())),
+            }
         }
-        Ok(StartSearch { starts: starts as usize, wins })
+        let lead = leads.into_iter().filter(|lead| lead.abs() >= WINNING_LEAD).max_by_key(|lead| lead.abs());
+        Ok(StartSearch { starts: starts as usize, wins, lead })
     }
 
     /// The side that has all of the wins, if there are any.
@@ -134,9 +173,24 @@ impl StartSearch {
         self.wins.iter().max_by_key(|win| win.moves_to_win)
     }
 
+    /// The winning lead in a sentence, if there is one.
+    pub fn lead_sentence(&self, name: &str) -> Option<String> {
+        let lead = self.lead?;
+        Some(format!(
+            "A search finds no forced win from {} start position of {name}, but it sees {} about {} pawns ahead, \
+             which is usually enough to win.",
+            if self.starts == 1 { "the" } else { "one" },
+            side_name(if lead > 0 { Color::White } else { Color::Black }),
+            (lead.abs() + 50) / 100
+        ))
+    }
+
     /// The finding in plain sentences, about a variant that goes by `name`.
     pub fn sentences(&self, name: &str) -> String {
         let Some(win) = self.longest_win() else {
+            if let Some(sentence) = self.lead_sentence(name) {
+                return sentence;
+            }
             return match self.starts {
                 1 => format!("A short search finds no forced win from the start position of {name}."),
                 starts => {

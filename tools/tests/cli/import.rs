@@ -235,3 +235,15 @@ fn a_spreadsheets_code_page_loses_no_text() {
     desk.write("run/games.csv", [before.as_bytes(), b"Ren\xe9", after.as_bytes()].concat());
     desk.fails(1, IMPORT, "save the file as CSV UTF-8");
 }
+
+#[test]
+fn half_a_character_never_opens_a_comment() {
+    let desk = Desk::new();
+    // In Shift JIS, the second byte of マ is } and that of ボ is {. After の, the first byte of ボ is valid UTF-8.
+    for board in [&b"\x83{"[..], b"\x82\xcc\x83{"] {
+        desk.write("sj.pgn", [b"1. e4 e5 2. Nf3 Nc6 {\x83} Bc4 ", board, b"\x81[\x83h} *\n"].concat());
+        desk.fails(1, "import sj.pgn --strict --out run", "--encoding");
+    }
+    desk.ok("import sj.pgn --encoding shift_jis --strict --out run");
+    assert_eq!(desk.column("run/games.csv", "moves"), ["e2e4 e7e5 g1f3 b8c6"]);
+}

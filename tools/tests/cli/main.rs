@@ -4,6 +4,7 @@ mod analyse;
 mod care;
 mod commands;
 mod endgame;
+mod evidence;
 mod favoured;
 mod import;
 #[cfg(unix)]
@@ -12,6 +13,7 @@ mod networks;
 mod openings;
 #[cfg(unix)]
 mod outputs;
+mod ownership;
 mod released;
 mod report;
 mod reported;

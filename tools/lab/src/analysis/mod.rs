@@ -29,7 +29,6 @@ use starts::StartSearches;
 use summary::{ArmSummary, Collector};
 use symchess_core::Color;
 use symchess_core::text::{quote, suggest};
-use xxhash_rust::xxh3::xxh3_64;
 
 use crate::context::Context;
 use crate::error::{Result, error};
@@ -57,8 +56,7 @@ pub struct Analysis {
 pub fn white_scores(run: &Run) -> Result<Vec<(Figure, f64)>> {
     let (mut rows, mut outcomes) = (run.rows()?, vec![Vec::new(); run.arms.len()]);
     while let Some(row) = rows.next_row()? {
-        let (key, identity) =
-            (run.key(&row)?, xxh3_64(format!("{} {}", row.start_fen, row.moves).as_bytes()));
+        let (key, identity) = (run.key(&row)?, row.identity());
         outcomes[key.arm as usize].push((key, identity, row.half_points(Color::White).map(u32::from)));
     }
     let score = |(arm, outcomes): (_, Vec<_>)| {
@@ -104,9 +102,9 @@ impl Analysis {
             },
             |key, record, (digest, pgn)| {
                 exports.as_mut().map_or(Ok(()), |exports| exports.add(key, &record, &pgn))?;
-                standings
-                    .iter_mut()
-                    .for_each(|standings| standings.add(key.number, record.result, record.termination));
+                standings.iter_mut().for_each(|standings| {
+                    standings.add(key.number, record.identity(), record.result, record.termination)
+                });
                 collectors[key.arm as usize].add(key, record, digest);
                 context.check()
             },

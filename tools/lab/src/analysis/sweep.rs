@@ -102,6 +102,8 @@ pub struct Standing {
     /// The round that dropped it. None for a finalist, whose figures are from the final alone.
     pub dropped_in: Option<u32>,
     pub games: u32,
+    /// Those with a result.
+    pub finished: u32,
     /// In the order of [`Metric::ALL`].
     pub(crate) figures: Vec<Estimate>,
     /// A win from its start, which ranks it last whatever its games show.
@@ -238,6 +240,8 @@ impl Findings {
             win: own.win.clone(),
             nodes,
             games: own.games,
+            finished: own.finished,
+            book: None,
             white_score: own.estimate(Metric::WhiteScore),
         };
         write_verdicts(folder, &Vec::from_iter(self.standings.iter().map(verdict)))?;

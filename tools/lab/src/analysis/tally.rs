@@ -50,8 +50,12 @@ pub struct Tally {
     depth: Moments,
     /// Those that were lost, and all clear ones.
     leads: [u32; 2],
-    /// A hash of each game's figures, which have so many digits that only copies share them.
+    /// A hash of each game's figures, which have so many digits that few but copies share them.
+    likenesses: Vec<u64>,
+    /// A hash of the moves of each game that has one stored.
     identities: Vec<u64>,
+    /// How often the average game was played, where the games themselves are not known.
+    pooled_copies: Option<f64>,
     /// What the search finds from the candidate's start.
     pub win: Option<StartWin>,
 }
@@ -72,6 +76,8 @@ pub fn heat(candidate: u32, game: u32, record: &Record, digester: &Digester) -> 
         forced: None,
         moves_to_win: None,
         line: None,
+        // The letter stops a spreadsheet from taking it for a number.
+        identity: Some(format!("x{:016x}", record.identity())),
     }
 }
 
@@ -109,15 +115,16 @@ impl Heat {
 
 impl Tally {
     /// It knows only the figures that follow from results.
-    pub fn of_results(results: [u32; 3]) -> Tally {
-        Tally { games: results.iter().sum(), results, ..Tally::default() }
+    pub fn of_results(results: [u32; 3], mean_copies: f64) -> Tally {
+        Tally { games: results.iter().sum(), results, pooled_copies: Some(mean_copies), ..Tally::default() }
     }
 
     pub fn add(&mut self, heat: &Heat) {
         self.games += 1;
         self.win = self.win.take().or_else(|| heat.win());
         let figures = (heat.white_points, heat.plies, heat.branching, heat.depth);
-        self.identities.push(xxh3_64(format!("{figures:?}").as_bytes()));
+        self.likenesses.push(xxh3_64(format!("{figures:?}").as_bytes()));
+        self.identities.extend(heat.identity.iter().map(|identity| xxh3_64(identity.as_bytes())));
         heat.white_points.into_iter().for_each(|halves| self.results[2 - usize::from(halves)] += 1);
         self.plies.add(Some(heat.plies.into()));
         self.branching.add(heat.branching);
@@ -126,16 +133,29 @@ impl Tally {
             [self.leads[0] + u32::from(heat.lost_leads), self.leads[1] + u32::from(heat.clear_leads)];
     }
 
+    /// How often the average game was played.
+    pub fn mean_copies(&self) -> f64 {
+        self.pooled_copies.unwrap_or_else(|| {
+            let is_exact = self.identities.len() == self.likenesses.len();
+            let mut sorted = if is_exact { &self.identities } else { &self.likenesses }.clone();
+            sorted.sort_unstable();
+            mean_copies(sorted.chunk_by(u64::eq).map(|same| same.len() as u32))
+        })
+    }
+
     /// With the copies of a game counted once.
     pub fn estimates(&self, max_plies: u32) -> Vec<Estimate> {
-        let mut sorted = self.identities.clone();
-        sorted.sort_unstable();
-        let copies = mean_copies(sorted.chunk_by(u64::eq).map(|same| same.len() as u32));
+        let copies = self.mean_copies();
         Metric::ALL.iter().map(|&metric| self.estimate_with(metric, copies, max_plies.into())).collect()
     }
 
-    /// As if no two games were the same.
+    /// With the copies of a game counted once.
     pub fn estimate(&self, metric: Metric) -> Estimate {
+        self.estimate_with(metric, self.mean_copies(), f64::INFINITY)
+    }
+
+    /// As if no two games were the same.
+    pub fn estimate_with_copies(&self, metric: Metric) -> Estimate {
         self.estimate_with(metric, 1.0, f64::INFINITY)
     }
 

@@ -16,6 +16,8 @@ use crate::stats::rounded;
 
 /// Neither side is favoured only if the games rule out a lead of this size.
 const MAX_EVEN_LEAD: f64 = 0.1;
+/// This share of unfinished games is mentioned even where it cannot change the answer.
+const MANY_UNFINISHED: f64 = 0.1;
 
 /// The side that a variant favours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,24 +86,40 @@ pub struct VariantVerdict {
     /// The budget of the games that it rests on.
     pub nodes: u64,
     pub games: u32,
-    /// In those games.
+    /// Those with a result.
+    pub finished: u32,
+    /// In the finished games.
     pub white_score: Estimate,
+    /// The book whose positions the games start from.
+    pub book: Option<String>,
 }
 
 impl VariantVerdict {
-    /// A win from the start overrules the games.
+    /// What the games show, whichever way the unfinished ones would have gone.
+    fn favoured_in_games(&self) -> Favoured {
+        let (share, score) = (f64::from(self.finished) / f64::from(self.games), self.white_score);
+        Favoured::by_score(Estimate {
+            low: share * score.low,
+            high: share * score.high + (1.0 - share),
+            ..score
+        })
+    }
+
+    /// A win from the start overrules the games. Games from a book say nothing of the variant's own start.
     pub fn favoured(&self) -> Favoured {
         match self.win.as_ref().map(|win| win.winner) {
             Some(Some(Color::White)) => Favoured::White,
             Some(Some(Color::Black)) => Favoured::Black,
             Some(None) => Favoured::Unknown,
-            None => Favoured::by_score(self.white_score),
+            None if self.book.is_some() => Favoured::Unknown,
+            None => self.favoured_in_games(),
         }
     }
 
     /// The lead in score over a half that the games would have shown four times in five.
     pub fn detectable_lead(&self) -> Option<f64> {
-        Some(self.white_score.detectable_size()).filter(|&lead| lead < 0.5 && self.win.is_none())
+        Some(self.white_score.detectable_size())
+            .filter(|&lead| lead < 0.5 && self.win.is_none() && self.book.is_none())
     }
 }
 
@@ -151,6 +169,8 @@ impl ArmSummary {
             win: self.start_search.as_ref().and_then(StartWin::of),
             nodes: self.arm.nodes,
             games: self.games,
+            finished: self.finished(),
+            book: self.manifest.job.opening().and_then(|opening| Some(opening.book.as_ref()?.origin.clone())),
             white_score: self.estimate(Metric::WhiteScore),
         }
     }
@@ -174,18 +194,40 @@ fn games_text(arm: &ArmSummary) -> String {
     }
 }
 
+fn figures(arm: &ArmSummary) -> String {
+    let [score, draws] =
+        [Metric::WhiteScore, Metric::DrawRate].map(|metric| percent(arm.estimate(metric).value));
+    format!("In {}, White scored {score} and {draws} were drawn.", games_text(arm))
+}
+
 fn paragraph(arm: &ArmSummary) -> String {
-    let (name, verdict, games) = (&arm.label, arm.verdict(), games_text(arm));
-    let (score, draws) = (verdict.white_score, arm.estimate(Metric::DrawRate));
-    let figures =
-        format!("In {games}, White scored {} and {} were drawn.", percent(score.value), percent(draws.value));
-    if let Some(search) = arm.start_search.as_ref().filter(|_| verdict.win.is_some()) {
+    let (name, verdict, search) = (&arm.label, arm.verdict(), arm.start_search.as_ref());
+    if let Some(search) = search.filter(|_| verdict.win.is_some()) {
+        let openings =
+            verdict.book.map_or("other openings".into(), |book| format!("the positions of the book {book}"));
         let games = match arm.finished() {
             0 => String::new(),
-            _ => format!(" {figures} Those games began from other openings, and do not change the verdict."),
+            _ => {
+                format!(" {} Those games began from {openings}, and do not change the verdict.", figures(arm))
+            }
         };
         return search.sentences(name) + &games;
     }
+    let of_book = verdict.book.as_ref().map(|_| {
+        format!(
+            "The book's positions may favour a side themselves, so this is no verdict on the start of {name}."
+        )
+    });
+    let lead = search.and_then(|search| search.lead_sentence(name));
+    Vec::from_iter([by_games(arm, &verdict)].into_iter().chain(of_book).chain(lead)).join(" ")
+}
+
+fn by_games(arm: &ArmSummary, verdict: &VariantVerdict) -> String {
+    let name = match &verdict.book {
+        Some(book) => format!("{} from the positions of the book {book}", arm.label),
+        None => arm.label.clone(),
+    };
+    let (score, draws) = (verdict.white_score, arm.estimate(Metric::DrawRate));
     if arm.finished() == 0 {
         return format!(
             "No game of {name} has a result, so this run cannot say who is favoured or how often games are drawn."
@@ -198,25 +240,39 @@ fn paragraph(arm: &ArmSummary) -> String {
         percent(draws.low),
         percent(draws.high)
     );
-    let (answer, certainty) = match (verdict.favoured(), verdict.detectable_lead()) {
-        (side @ (Favoured::White | Favoured::Black), _) => (
+    let (favoured, unfinished) = (verdict.favoured_in_games(), arm.games - arm.finished());
+    let left_open = format!(
+        "{unfinished} of the {} games {} unfinished",
+        arm.games,
+        if unfinished == 1 { "is" } else { "are" }
+    );
+    let is_many = f64::from(unfinished) >= MANY_UNFINISHED * f64::from(arm.games);
+    let (answer, certainty) = match favoured {
+        side @ (Favoured::White | Favoured::Black) => (
             format!("In {name}, {} is favoured.", if side == Favoured::White { "White" } else { "Black" }),
             "That lead is more than chance explains.".into(),
         ),
-        (Favoured::Neither, Some(lead)) => (
+        Favoured::Neither => (
             format!("In {name}, neither side is clearly favoured at this strength."),
             format!(
                 "A side that scores {} or more would usually have shown. A smaller advantage, or one that needs \
                  stronger play, could hide.",
-                percent(0.5 + lead)
+                percent(0.5 + score.detectable_size())
             ),
         ),
-        _ => (
+        Favoured::Unknown => (
             format!("This run cannot say who is favoured in {name}."),
-            "It takes more games to narrow that.".into(),
+            match is_many || Favoured::by_score(score) != favoured {
+                true => format!("But {left_open}, and could have gone either way."),
+                false => "It takes more games to narrow that.".into(),
+            },
         ),
     };
-    format!("{answer} {figures} {ranges} {certainty}")
+    let despite = match is_many && favoured != Favoured::Unknown {
+        true => format!(" {left_open}, but the answer holds whichever way they would have gone."),
+        false => String::new(),
+    };
+    format!("{answer} {} {ranges} {certainty}{despite}", figures(arm))
 }
 
 #[cfg(test)]

@@ -9,6 +9,7 @@ use super::guard::Inputs;
 use super::input::{cannot_read, open_text};
 use super::lock::{LOCK, Lock};
 use super::output::{DRAFT_PREFIX, Output};
+use super::owners::Owner;
 use super::paths::{cannot_write, create_folder};
 use crate::error::{At, Result, bail};
 
@@ -40,8 +41,9 @@ pub fn refuse_foreign(path: &Path, command: &str) -> Result<()> {
 }
 
 /// Opens `files` for `command`. A table shows by its columns whose it is, and vouches for the pages beside it.
-pub fn open_all(files: &[Companion], command: &str, inputs: &Inputs) -> Result<Vec<Output>> {
-    let outputs = files.iter().map(|(path, _)| Output::open(path, inputs)).collect::<Result<_>>()?;
+pub fn open_all(files: &[Companion], owner: Owner, command: &str, inputs: &Inputs) -> Result<Vec<Output>> {
+    let outputs =
+        files.iter().map(|(path, _)| Output::open_for(Some(owner), path, inputs)).collect::<Result<_>>()?;
     let is_ours = |(path, columns): &Companion| columns.map(|columns| is_our_table(path, columns));
     let was_here = files.iter().any(|file| is_ours(file) == Some(true));
     for file in files.iter().filter(|file| !is_ours(file).unwrap_or(was_here)) {
@@ -50,7 +52,7 @@ pub fn open_all(files: &[Companion], command: &str, inputs: &Inputs) -> Result<V
     Ok(outputs)
 }
 
-/// Lets `write` fill a scratch folder, and moves all its files into `folder`, or else none of them.
+/// Lets `write` fill a scratch folder with a report, and moves all its files into `folder`, or else none of them.
 pub fn publish(
     folder: &Path,
     command: &str,
@@ -71,7 +73,7 @@ pub fn publish(
     let columns: Vec<Option<String>> = names.iter().map(columns).collect();
     let files =
         Vec::from_iter(names.iter().zip(&columns).map(|(name, own)| (folder.join(name), own.as_deref())));
-    for (output, name) in open_all(&files, command, inputs)?.iter().zip(&names) {
+    for (output, name) in open_all(&files, Owner::Report, command, inputs)?.iter().zip(&names) {
         output.write(fs::read(scratch.path().join(name)).at(|| cannot_write(output.path()))?)?;
     }
     Ok(())

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use symchess_core::Variant;
 use symchess_search::Weights;
 
+use super::owners::Owner;
 use super::paths::is_same_file;
 use super::records::harmed_by;
 use super::variant_spec::VariantSpec;
@@ -55,11 +56,20 @@ impl Inputs {
         self.files.extend(folders.iter().flat_map(|folder| [folder.join(MANIFEST), folder.join(GAMES)]));
     }
 
-    /// Fails if writing to `path`, which leads to `target`, would destroy an input or any job's records.
-    pub(super) fn check_output(&self, path: &Path, target: &Path) -> Result<()> {
+    /// Fails if writing to `path`, which leads to `target`, would destroy an input or any job's records,
+    /// or results that are not those of `writer`.
+    pub(super) fn check_output(&self, path: &Path, target: &Path, writer: Option<Owner>) -> Result<()> {
         let input = self.files.iter().find(|input| is_same_file(input, target));
         let input = input.map(|input| format!("the input {}", input.display()));
-        if let Some(harmed) = input.or_else(|| harmed_by(path)).or_else(|| harmed_by(target)) {
+        let results =
+            |file| Owner::of(file).filter(|&owner| Some(owner) != writer).map(|owner| owner.results().into());
+        let stored = || {
+            harmed_by(path)
+                .or_else(|| harmed_by(target))
+                .or_else(|| results(path))
+                .or_else(|| results(target))
+        };
+        if let Some(harmed) = input.or_else(stored) {
             bail!(Settings, "writing {} would destroy {harmed}; choose another name", path.display());
         }
         Ok(())

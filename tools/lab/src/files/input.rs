@@ -10,6 +10,7 @@ use symchess_core::pgn::{self, PgnError, PgnGame};
 use symchess_core::text::{line_at, quote};
 use symchess_core::{Epd, Variant};
 
+use super::braces::SafeBraces;
 use super::variant_spec::VariantSpec;
 use crate::context::Context;
 use crate::error::{At, Result, bail, ensure, error};
@@ -41,18 +42,24 @@ pub fn encoding(name: Option<&str>) -> Result<Option<&'static Encoding>> {
 
 /// Opens a file without its BOM, and with UTF-16 turned into UTF-8. Any other bytes are left as they are.
 pub fn open_text(path: &Path) -> io::Result<Text> {
-    open_in(path, None)
+    Ok(buffered(decoded(path, None)?))
 }
 
-/// As [`open_text`], for a file that is in `encoding` unless a BOM says otherwise.
+/// As [`open_text`], for a PGN file that is in `encoding` unless a BOM says otherwise.
 pub fn open_in(path: &Path, encoding: Option<&'static Encoding>) -> io::Result<Text> {
+    Ok(buffered(SafeBraces::new(decoded(path, encoding)?)))
+}
+
+fn buffered(input: impl Read + Send + 'static) -> Text {
+    BufReader::with_capacity(1 << 16, Box::new(input))
+}
+
+fn decoded(path: &Path, encoding: Option<&'static Encoding>) -> io::Result<impl Read + Send + use<>> {
     let file = File::open(path)?;
     if file.metadata()?.is_dir() {
         return Err(io::Error::other("it is a folder"));
     }
-    let decoder =
-        DecodeReaderBytesBuilder::new().encoding(encoding).bom_override(true).strip_bom(true).build(file);
-    Ok(BufReader::with_capacity(1 << 16, Box::new(decoder)))
+    Ok(DecodeReaderBytesBuilder::new().encoding(encoding).bom_override(true).strip_bom(true).build(file))
 }
 
 fn read_text(path: &Path, max_bytes: u64) -> io::Result<String> {
@@ -167,7 +174,7 @@ pub fn for_each_pgn(
     };
     // The first of each kind, and how many more there are.
     let (mut warnings, mut untold): (Vec<(PgnError, usize)>, usize) = (Vec::new(), 0);
-    for game in reader.by_ref() {
+    while let Some(game) = reader.next() {
         if let Some(error) = game.as_ref().err().filter(|error| error.is_fatal()) {
             bail!(Data, "{}, {error}", path.display());
         }
@@ -178,7 +185,11 @@ pub fn for_each_pgn(
                 None => untold += 1,
             }
         }
-        visit(game)?;
+        let garbled = reader.garbled_line().filter(|_| game.is_err() && reading.purpose == Purpose::Openings);
+        visit(game).map_err(|error| match garbled {
+            Some(line) => error.advise(&format!("line {line} is not UTF-8, so save the file as that")),
+            None => error,
+        })?;
     }
     for (first, more) in warnings {
         let more = if more > 0 { format!("; likewise in {more} more") } else { String::new() };

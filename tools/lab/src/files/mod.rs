@@ -1,5 +1,6 @@
 //! Reading users' files and writing ours, without harm to either.
 
+mod braces;
 pub mod cells;
 pub mod companions;
 pub mod guard;
@@ -7,6 +8,7 @@ pub mod handover;
 pub mod input;
 pub mod lock;
 pub mod output;
+pub mod owners;
 pub mod paths;
 pub mod probe;
 mod records;

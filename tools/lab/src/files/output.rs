@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 
 use super::guard::Inputs;
 use super::lock::{FileLock, LOCK};
+use super::owners::Owner;
 use super::paths::{cannot_write, create_folder, folder_of, replaced_file, sync_folder};
 use crate::error::{At, Result, ensure};
 use crate::seed::hash_text;
@@ -46,12 +47,17 @@ struct Rename {
 impl Output {
     /// Fails now, rather than after a long job, if `path` must not or cannot be written.
     pub fn open(path: &Path, inputs: &Inputs) -> Result<Output> {
+        Output::open_for(None, path, inputs)
+    }
+
+    /// As `open`, for a job that may replace its own earlier results.
+    pub(crate) fn open_for(writer: Option<Owner>, path: &Path, inputs: &Inputs) -> Result<Output> {
         ensure!(!path.as_os_str().is_empty(), Settings, "the output has no name");
         ensure!(!path.is_dir(), Conflict, "{}: it is a folder", cannot_write(path));
         let Some(target) = replaced_file(path) else {
             return Ok(Output { path: path.into(), rename: None, _lock: None });
         };
-        inputs.check_output(path, &target)?;
+        inputs.check_output(path, &target, writer)?;
         let is_protected = target.metadata().is_ok_and(|file| file.permissions().readonly());
         ensure!(!is_protected, Conflict, "{}: it is read-only", cannot_write(path));
         create_folder(folder_of(path)).at(|| cannot_write(path))?;

@@ -8,11 +8,11 @@ use super::guard::Inputs;
 use super::input::read_settings;
 use super::lock::Lock;
 use super::output::{Output, write_file};
+use super::owners::{Owner, SIDE_MARK};
 use super::{PAGE, TRAINING_SETTINGS, TUNING_SETTINGS, WORK_OWNER};
 use crate::error::{Result, bail, ensure};
 use crate::seed::hash_text;
 
-const MARK: &str = "symchess side file, format 1, of ";
 const WORK: &str = "work";
 
 pub const LOSS_COLUMNS: &str = "epoch training_loss validation_loss";
@@ -64,12 +64,12 @@ impl Kind {
     /// What marks a side file as that of `out`. The name is hashed so that it needs no escaping.
     fn mark(&self, out: &Path) -> String {
         let name = out.file_name().unwrap_or_default();
-        format!("{MARK}{} {}", self.command, hash_text(name.as_encoded_bytes()))
+        format!("{SIDE_MARK}{} {}", self.command, hash_text(name.as_encoded_bytes()))
     }
 
     /// Whether `text` has a mark of this job, for any output.
     fn has_marked(&self, text: &str) -> bool {
-        text.contains(&format!("{MARK}{} ", self.command))
+        text.contains(&format!("{SIDE_MARK}{} ", self.command))
     }
 
     /// Fails if `is_of` holds for another job.
@@ -119,9 +119,9 @@ pub struct SideFiles {
 impl SideFiles {
     /// Fails, before any work, unless `out` and the files beside it are free to write.
     pub fn claim(kind: &'static Kind, out: &Path, inputs: &Inputs) -> Result<SideFiles> {
-        let output = Output::open(out, inputs)?;
         KINDS.iter().find(|other| other.has_as_side_file(out)).map_or(Ok(()), |other| other.refuse(out))?;
-        let open = |ending| Output::open(&out.with_extension(ending), inputs);
+        let output = Output::open(out, inputs)?;
+        let open = |ending| Output::open_for(Some(Owner::Fit), &out.with_extension(ending), inputs);
         let (page, tables) = (open(kind.page)?, kind.tables.iter().map(|table| open(table.0)));
         let side = SideFiles { kind, out: output, page, tables: tables.collect::<Result<_>>()? };
 

@@ -89,7 +89,7 @@ impl Cycle<'_> {
             context.note(format!("{label}: Elo {}, {fate}{remark}", elo.text(0, "")));
             if kept {
                 // A fit that found no gain keeps the recipe of its start, and can win a test only by luck.
-                has_kept_a_fit |= candidate.recipe() != best.recipe();
+                has_kept_a_fit |= ![best.recipe(), start.recipe()].contains(&candidate.recipe());
                 best = candidate;
             }
             log.push(Verdict { elo, superiority: outcomes.superiority(), kept });

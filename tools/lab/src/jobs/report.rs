@@ -11,6 +11,7 @@ use crate::files::companions::publish;
 use crate::files::guard::Inputs;
 use crate::files::lock::Lock;
 use crate::files::output::{Output, Replacement};
+use crate::files::owners::Owner;
 use crate::files::paths::folder_of;
 use crate::files::{MANIFEST, PAGE};
 use crate::report::games_page;
@@ -70,7 +71,9 @@ pub fn run(settings: &Settings, context: &Context) -> Result<Reported> {
     let mut inputs = Inputs::default();
     inputs.add_runs(folders);
     // Only a page that the user named may replace a file of theirs.
-    let named_page = (page != tables.join(PAGE)).then(|| Output::open(&page, &inputs)).transpose()?;
+    let named_page = (page != tables.join(PAGE))
+        .then(|| Output::open_for(Some(Owner::Report), &page, &inputs))
+        .transpose()?;
 
     let (mut analysis, mut starts) = (Analysis::default(), StartSearches::default());
     for run in runs {

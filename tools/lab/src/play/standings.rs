@@ -23,8 +23,11 @@ pub struct Standings {
     pub forfeits: [[u32; 3]; 2],
     /// The forfeits of either engine against a side that could not win.
     pub drawn_forfeits: u32,
-    /// The half points of each game whose pair is not yet counted.
-    waiting: BTreeMap<u32, Option<u8>>,
+    /// The half points and the identity of each finished game whose pair is not yet counted.
+    waiting: BTreeMap<u32, Option<(u8, u64)>>,
+    /// How often each counted pair of games was played, and the sum of the squares of those numbers.
+    copies: BTreeMap<[u64; 2], u32>,
+    squared_copies: f64,
     /// The pairs counted so far, which a test takes in order.
     counted: u32,
     /// The pairs in which the first engine scored 0, 0.5, 1, 1.5 and 2.
@@ -61,6 +64,8 @@ impl Standings {
             forfeits: [[0; 3]; 2],
             drawn_forfeits: 0,
             waiting: BTreeMap::new(),
+            copies: BTreeMap::new(),
+            squared_copies: 0.0,
             counted: 0,
             pairs: [0; 5],
             decision: None,
@@ -73,12 +78,12 @@ impl Standings {
         let Some(mut standings) = Standings::new(run) else { return Ok(None) };
         let mut rows = run.rows()?;
         while let Some(row) = rows.next_row()? {
-            standings.add(row.game, row.result, row.termination);
+            standings.add(row.game, row.identity(), row.result, row.termination);
         }
         Ok(Some(standings))
     }
 
-    pub(crate) fn add(&mut self, number: u32, result: GameResult, termination: Termination) {
+    pub(crate) fn add(&mut self, number: u32, identity: u64, result: GameResult, termination: Termination) {
         let points = result.score(first_engines_color(number)).map(|score| (2.0 * score) as u8);
         *points.map_or(&mut self.unfinished, |points| &mut self.games[usize::from(points)]) += 1;
         let faults = [Termination::Time, Termination::IllegalMove, Termination::Crash];
@@ -87,14 +92,14 @@ impl Standings {
             (Some(_), Some(_)) => self.drawn_forfeits += 1,
             _ => {}
         }
-        self.waiting.insert(number, points);
+        self.waiting.insert(number, points.map(|points| (points, identity)));
         let Some(sprt) = self.sprt else {
             self.count_pair(number.div_ceil(2));
             return;
         };
         // Quick games finish first, so a test that took pairs as they came would be biased.
         while self.decision.is_none() && self.count_pair(self.counted + 1) {
-            self.decision = sprt.decision(sprt.llr(self.all_outcomes()));
+            self.decision = sprt.decision(sprt.llr(self.tested_outcomes()));
         }
     }
 
@@ -104,13 +109,22 @@ impl Standings {
             return false;
         }
         if let [Some(first), Some(second)] = numbers.map(|number| self.waiting.remove(&number).flatten()) {
-            self.pairs[usize::from(first + second)] += 1;
+            self.pairs[usize::from(first.0 + second.0)] += 1;
+            let copies = self.copies.entry([first.1, second.1]).or_default();
+            self.squared_copies += f64::from(2 * *copies + 1);
+            *copies += 1;
         }
         self.counted += 1;
         true
     }
 
-    /// With every copy of a game counted. A test decides by these, since it does so while the games are played.
+    /// With the copies of a pair counted once. A sequential test decides by these, which need no later game.
+    fn tested_outcomes(&self) -> Outcomes<5> {
+        let mean_copies = (self.squared_copies / f64::from(self.pairs.iter().sum::<u32>().max(1))).max(1.0);
+        Outcomes(self.pairs.map(|pairs| f64::from(pairs) / mean_copies))
+    }
+
+    /// With every copy of a game counted.
     pub(crate) fn all_outcomes(&self) -> Outcomes<5> {
         Outcomes(self.pairs.map(f64::from))
     }
@@ -127,7 +141,7 @@ impl Standings {
 
     /// The log-likelihood ratio of the sequential test, if there is one.
     pub fn llr(&self) -> Option<f64> {
-        self.sprt.map(|sprt| sprt.llr(self.all_outcomes()))
+        self.sprt.map(|sprt| sprt.llr(self.tested_outcomes()))
     }
 
     /// As `match.csv` has it.

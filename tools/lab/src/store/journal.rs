@@ -8,6 +8,8 @@ use std::io::Write;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use symchess_core::Variant;
+
 use super::compare::{Differences, MAY_CHANGE};
 use super::order::put_in_order;
 use super::record::Row;
@@ -73,9 +75,23 @@ pub fn check_continues(folder: &Path, wanted: &Manifest, ignored: &[&str]) -> Re
     Ok(Some(Saved { manifest, engine_changes: differences.engine }))
 }
 
+/// Variant number `index` of the run in `folder`, if that has the rules of `variant` under another name.
+pub fn stored_namesake(folder: &Path, index: usize, variant: &Variant) -> Option<Variant> {
+    let run = Run::open(folder).ok()?;
+    let stored = &run.arms.get(index * run.manifest.nodes.len())?.variant;
+    (stored.name() != variant.name() && stored.same_rules(variant)).then(|| stored.clone())
+}
+
 impl Journal {
-    /// Begins a run, or continues the one that is in `folder`.
-    pub fn open(folder: &Path, wanted: Manifest, context: &Context) -> Result<Journal> {
+    /// Begins a run, or continues the one that is in `folder`. Its variants are known by their rules, and keep
+    /// their stored names.
+    pub fn open(folder: &Path, mut wanted: Manifest, context: &Context) -> Result<Journal> {
+        for (index, entry) in wanted.variants.iter_mut().enumerate() {
+            let variant = Variant::from_toml("its rules", &entry.rules)?;
+            if let Some(stored) = stored_namesake(folder, index, &variant) {
+                entry.name = stored.name().into();
+            }
+        }
         Journal::open_from(folder, wanted, &[], context)
     }
 

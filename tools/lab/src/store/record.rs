@@ -134,6 +134,13 @@ impl Ply<'_> {
 }
 
 impl Record {
+    /// A hash of its start and its moves, which only its copies share.
+    pub fn identity(&self) -> u64 {
+        let start = self.game.start();
+        let moves: Vec<String> = self.game.moves().iter().map(|&mv| start.uci(mv)).collect();
+        xxhash_rust::xxh3::xxh3_64(format!("{} {}", start.fen(), moves.join(" ")).as_bytes())
+    }
+
     pub fn for_each_ply(&self, mut visit: impl FnMut(Ply)) {
         let mut index = 0;
         self.game.replay(|position, mv| {
@@ -194,6 +201,11 @@ pub struct Row {
 }
 
 impl Row {
+    /// A hash of its start and its moves, which only its copies share.
+    pub fn identity(&self) -> u64 {
+        xxhash_rust::xxh3::xxh3_64(format!("{} {}", self.start_fen, self.moves).as_bytes())
+    }
+
     /// A hash of all that statistics are drawn from. The letter stops a spreadsheet from taking it for a number.
     pub fn check(&self) -> String {
         let Row { variant, nodes, game, result, start_fen, moves, scores, depths, .. } = self;

@@ -23,7 +23,7 @@ use crate::settings::Shard;
 pub const FORMAT: u64 = 1;
 /// The key of `sweep.json` that comes with the program, and not from the user.
 pub const ENGINE: &str = "engine";
-const HEADER: &str = "candidate game white_points plies branching depth clear_leads lost_leads won_by forced moves_to_win line";
+const HEADER: &str = "candidate game white_points plies branching depth clear_leads lost_leads won_by forced moves_to_win line identity";
 
 /// What the figures need of one game.
 #[derive(Clone, Serialize, Deserialize)]
@@ -38,7 +38,7 @@ pub struct Heat {
     pub depth: Option<f64>,
     pub clear_leads: u8,
     pub lost_leads: u8,
-    /// The rest is in a candidate's first game alone, and only if the search finds a win from its start.
+    /// The next four are in a candidate's first game alone, and only if the search finds a win from its start.
     #[serde(default)]
     pub won_by: Option<WonBy>,
     #[serde(default)]
@@ -47,6 +47,9 @@ pub struct Heat {
     pub moves_to_win: Option<u32>,
     #[serde(default)]
     pub line: Option<String>,
+    /// A hash of the moves. The release that stored none did not search the candidates' starts either.
+    #[serde(default)]
+    pub identity: Option<String>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]

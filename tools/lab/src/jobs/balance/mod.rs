@@ -32,7 +32,7 @@ use crate::settings::limits::refuse_repeats;
 use crate::settings::manifest::{EngineEntry, Job, Manifest, VariantEntry};
 use crate::settings::{FitOptions, Timeouts};
 use crate::store::Run;
-use crate::store::journal::{Journal, check_continues};
+use crate::store::journal::{Journal, check_continues, stored_namesake};
 
 const RUNS: &str = "runs";
 
@@ -41,9 +41,15 @@ pub fn run(settings: &Settings, context: &Context) -> Result<Reported> {
     let settings = &settings.completed();
     settings.validate()?;
     let mut inputs = Inputs::default();
-    let variants =
+    let mut variants =
         settings.variants.iter().map(|v| inputs.variant(v, context)).collect::<Result<Vec<_>>>()?;
     refuse_repeats("variant", &variants.iter().map(Variant::name).collect::<Vec<_>>())?;
+    // Tuning works in folders that are named after the variants.
+    if let Some(out) = settings.out.as_deref().filter(|_| settings.tune) {
+        for (index, variant) in variants.iter_mut().enumerate() {
+            *variant = stored_namesake(out, index, variant).unwrap_or_else(|| variant.clone());
+        }
+    }
     context.install(|| {
         let plan = Plan::new(settings.clone(), &variants, &mut inputs, context)?;
         let folder = settings.out.clone().map_or_else(|| plan.default_folder(), Ok)?;
@@ -195,7 +201,9 @@ fn search_starts(variants: &[Variant], context: &Context) -> StartSearches {
     let mut starts = StartSearches::default();
     starts.add(variants);
     for variant in variants {
-        if let Some(found) = starts.get(variant).filter(|found| !found.wins.is_empty()) {
+        if let Some(found) =
+            starts.get(variant).filter(|found| !found.wins.is_empty() || found.lead.is_some())
+        {
             context.note(found.sentences(variant.name()));
         }
     }

@@ -11,6 +11,7 @@ use crate::files::cells::{cell, to_csv};
 use crate::files::companions::open_all;
 use crate::files::guard::Inputs;
 use crate::files::output::Output;
+use crate::files::owners::Owner;
 use crate::files::tables::{Shelf, variants_in};
 use crate::report::{Ending, endgame_page};
 
@@ -55,7 +56,7 @@ pub struct Index<'a> {
 impl<'a> Index<'a> {
     pub fn open(root: &'a Path, inputs: &Inputs) -> Result<Index<'a>> {
         let files = [(root.join("tables.csv"), Some(COLUMNS)), (root.join("tables.html"), None)];
-        let mut outputs = open_all(&files, "endgame build", inputs)?;
+        let mut outputs = open_all(&files, Owner::Tables, "endgame build", inputs)?;
         Ok(Index { root, list: outputs.remove(0), page: outputs.remove(0) })
     }
 

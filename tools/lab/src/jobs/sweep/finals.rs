@@ -76,6 +76,7 @@ pub fn judge(settings: &Settings, references: Vec<String>, reported: &Reported) 
         variant: references[place].clone(),
         dropped_in: None,
         games: arms[place].games,
+        finished: arms[place].finished(),
         figures: Metric::ALL.iter().map(|&metric| arms[place].estimate(metric)).collect(),
         win: wins[place].clone(),
         is_on_pareto_front: layers[0].contains(&place) && wins[place].is_none(),

@@ -96,6 +96,11 @@ impl<'a> Track<'a> {
         Ok(())
     }
 
+    /// What the search finds from a candidate's start.
+    pub fn search(&self, index: usize) -> Result<Option<StartWin>> {
+        Ok(StartWin::of(&StartSearch::of(&load(&self.candidates[index].reference, self.settings)?)))
+    }
+
     /// As `play`. Whoever plays a candidate's first game searches its start before that, and stores both together.
     fn search_and_play(
         &self,
@@ -106,9 +111,7 @@ impl<'a> Track<'a> {
     ) -> Result<()> {
         context.check()?;
         let win = match numbers {
-            [1, ..] => {
-                StartWin::of(&StartSearch::of(&load(&self.candidates[index].reference, self.settings)?))
-            }
+            [1, ..] => self.search(index)?,
             _ => None,
         };
         self.play(index, numbers, context, |heat| {

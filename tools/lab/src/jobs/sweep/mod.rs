@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use heats::Track;
+use rayon::prelude::*;
 use serde_json::{Value, json};
 pub use settings::{Black, Constraint, Settings, Starts};
 use space::{Space, load, load_with_files};
@@ -214,6 +215,8 @@ pub fn run(settings: &Settings, out: &Path, context: &Context) -> Result<Swept> 
         }
         let mut tallies = vec![Tally::default(); space.candidates.len()];
         let (mut first_results, mut dropped, doubt) = (None, Vec::new(), doubt(&race));
+        // The candidates whose first game is from a release that neither searched starts nor heeded copies.
+        let mut unsearched: Vec<usize> = Vec::new();
         while let Some(numbers) = race.next_games() {
             let round = race.round + 1;
             let label = format!("round {round}, {} candidates", race.alive.len());
@@ -221,10 +224,14 @@ pub fn run(settings: &Settings, out: &Path, context: &Context) -> Result<Swept> 
                 return Ok(Swept::Share { round: Some(round) });
             };
             heats.values().for_each(|heat| tallies[heat.candidate as usize - 1].add(heat));
-            first_results.get_or_insert_with(|| Vec::from_iter(tallies.iter().map(|own| results_with_best_play(own.results, own.win.as_ref()))));
+            let old = heats.values().filter(|heat| heat.game == 1 && heat.identity.is_none());
+            unsearched.extend(old.map(|heat| heat.candidate as usize - 1));
+            first_results.get_or_insert_with(|| Vec::from_iter(tallies.iter().map(|own| (own.results, own.mean_copies()))));
+            // The rounds that such a release has played must still follow from those before them.
+            let estimate = if unsearched.is_empty() { Tally::estimate } else { Tally::estimate_with_copies };
             let figures = |&index: &usize| {
                 let own = &tallies[index];
-                Vec::from_iter(settings.goals.iter().map(|goal| ranked(own.estimate(goal.metric), own.win.as_ref())))
+                Vec::from_iter(settings.goals.iter().map(|goal| ranked(estimate(own, goal.metric), own.win.as_ref())))
             };
             let cut = race.cut(&Vec::from_iter(race.alive.iter().map(figures)));
             dropped.splice(..0, cut.into_iter().map(|index| (index, round)));
@@ -241,12 +248,17 @@ pub fn run(settings: &Settings, out: &Path, context: &Context) -> Result<Swept> 
         if settings.shard != Shard::WHOLE {
             return Ok(Swept::Share { round: None });
         }
+        let search = |&index: &usize| context.check().and_then(|()| track.search(index));
+        for (&index, win) in unsearched.iter().zip(unsearched.par_iter().map(search).collect::<Vec<_>>()) {
+            tallies[index].win = win?;
+        }
         let mut findings = finals::judge(settings, references, &reported);
         findings.standings.extend(dropped.into_iter().filter(|own| Some(own.0) != space.base).map(
             |(index, round)| Standing {
                 variant: space.candidates[index].reference.clone(),
                 dropped_in: Some(round),
                 games: tallies[index].games,
+                finished: tallies[index].results.iter().sum(),
                 figures: tallies[index].estimates(settings.end.max_plies),
                 win: tallies[index].win.clone(),
                 is_on_pareto_front: false,
@@ -257,9 +269,13 @@ pub fn run(settings: &Settings, out: &Path, context: &Context) -> Result<Swept> 
         let arm = |index: usize| rivals.iter().position(|&rival| rival == index).map_or(0, |place| place + 1);
         let of_final = || {
             let arms = (0..tallies.len()).map(|index| &reported.analysis.arms[arm(index)]);
-            arms.map(|arm| results_with_best_play(arm.results, arm.verdict().win.as_ref())).collect()
+            arms.map(|arm| (results_with_best_play(arm.results, arm.verdict().win.as_ref()), arm.mean_copies)).collect()
         };
-        findings.effects = space.effects(&first_results.unwrap_or_else(of_final));
+        let of_race = |first: Vec<([u32; 3], f64)>| -> Vec<_> {
+            let each = first.into_iter().zip(&tallies);
+            each.map(|((results, copies), own)| (results_with_best_play(results, own.win.as_ref()), copies)).collect()
+        };
+        findings.effects = space.effects(&first_results.map_or_else(of_final, of_race));
         findings.warnings.extend(doubt);
         findings.write_tables(out, settings.nodes)?;
         let (page, Settings { games, nodes, seed, weights, .. }) = (out.join(PAGE), settings);

@@ -261,18 +261,20 @@ impl Space {
     }
 
     /// `results` has equal games for each candidate, which no choice has yet touched.
-    pub fn effects(&self, results: &[[u32; 3]]) -> Vec<Effect> {
-        let mut pooled = HashMap::<_, (usize, [u32; 3])>::new();
-        for (candidate, own) in self.candidates.iter().zip(results) {
+    pub fn effects(&self, results: &[([u32; 3], f64)]) -> Vec<Effect> {
+        let mut pooled = HashMap::<_, (usize, [u32; 3], f64)>::new();
+        for (candidate, (own, mean_copies)) in self.candidates.iter().zip(results) {
             for feature in &candidate.features {
-                let (count, sums) = pooled.entry(feature).or_default();
+                let (count, sums, copies) = pooled.entry(feature).or_default();
+                *copies += mean_copies * f64::from(own.iter().sum::<u32>());
                 *count += 1;
                 sums.iter_mut().zip(own).for_each(|(sum, more)| *sum += more);
             }
         }
         let effect = |feature: &(String, String)| {
-            let ((key, value), (candidates, sums)) = (feature.clone(), pooled[feature]);
-            Effect { key, value, candidates, tally: Tally::of_results(sums) }
+            let ((key, value), (candidates, sums, copies)) = (feature.clone(), pooled[feature]);
+            let mean_copies = (copies / f64::from(sums.iter().sum::<u32>().max(1))).max(1.0);
+            Effect { key, value, candidates, tally: Tally::of_results(sums, mean_copies) }
         };
         self.features.iter().map(effect).collect()
     }

@@ -108,7 +108,10 @@ fn fit(
         curve[0][1],
         1.0 / objective.odds.slope
     );
-    let recipe = options.recipe(data.games, &data.budgets, start);
+    // Without a gain it evaluates as its start does, and is no more trained than that.
+    let has_gained = least_loss < curve[0][1];
+    let recipe =
+        if has_gained { options.recipe(data.games, &data.budgets, start) } else { start.recipe().into() };
     Ok(Fit {
         weights: start.with_layers(best.quantised(encoder.mirror)).with_recipe(&recipe),
         curve,

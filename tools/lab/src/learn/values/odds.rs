@@ -1,6 +1,7 @@
 //! Values from games at material odds. Each imbalance meets more or fewer pawns until it is level.
 
 use std::cell::OnceCell;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use rand::RngExt;
@@ -108,13 +109,16 @@ impl Odds<'_> {
                 let games = if effort == Effort::Scout { self.games.min(SCOUTING_GAMES) } else { self.games };
                 let (run, mut results) =
                     (self.play(weights, &name(pawns), &odds(pawns), games)?, Results::default());
-                let mut rows = run.rows()?;
+                let (mut rows, mut seen) = (run.rows()?, HashSet::new());
                 // Scouting must come out the same when its folder has since grown.
                 while let Some(row) = rows
                     .next_row()?
                     .filter(|row| effort == Effort::Measure || row.game <= games.next_multiple_of(2))
                 {
-                    if let Some(points) = row.half_points(favoured(run.key(&row)?)) {
+                    // A copy of a game is no new evidence.
+                    if let Some(points) = row.half_points(favoured(run.key(&row)?))
+                        && seen.insert(row.identity())
+                    {
                         results[2 - usize::from(points)] += 1;
                     }
                 }

@@ -1,5 +1,7 @@
 //! Values from the differences in material that arose in play, and a test of that model.
 
+use std::collections::HashSet;
+
 use symchess_core::{Color, Variant};
 
 use super::features::{Asset, Counts, Features};
@@ -23,6 +25,8 @@ pub struct Regression {
     features: Features,
     /// For each of `PHASES`, and last with a term for the pawns of a lead beyond its first.
     observations: [Observations; 5],
+    /// The identity and the result of each game so far. A copy is no new evidence, and is left out.
+    games: HashSet<(u64, &'static str)>,
 }
 
 /// What each fit of a regression gives.
@@ -30,11 +34,14 @@ pub struct Fits(Vec<Valuation>);
 
 impl Regression {
     fn new(features: Features) -> Regression {
-        Regression { features, observations: Default::default() }
+        Regression { features, observations: Default::default(), games: HashSet::new() }
     }
 
     fn add(&mut self, record: &Record) {
         let Some(result) = record.result.score(Color::White) else { return };
+        if !self.games.insert((record.identity(), record.result.as_str())) {
+            return;
+        }
         let (mut by_phase, mut settled) = (<[Vec<Counts>; 3]>::default(), true);
         let has_scores = record.infos.iter().any(|info| info.depth > 0);
         record.for_each_ply(|ply| {
@@ -118,7 +125,6 @@ impl Fits {
 /// A regression on few enough games to be part of every report.
 pub struct QuickRegression {
     regression: Regression,
-    games: usize,
 }
 
 impl QuickRegression {
@@ -127,18 +133,17 @@ impl QuickRegression {
     const RESAMPLES: usize = 119;
 
     pub fn new(variant: &Variant) -> QuickRegression {
-        QuickRegression { regression: Regression::new(Features::of(variant)), games: 0 }
+        QuickRegression { regression: Regression::new(Features::of(variant)) }
     }
 
     pub fn add(&mut self, record: &Record) {
-        if record.result.score(Color::White).is_some() && self.games < Self::MAX_GAMES {
+        if self.regression.games.len() < Self::MAX_GAMES {
             self.regression.add(record);
-            self.games += 1;
         }
     }
 
     pub fn values(&self) -> Vec<Value> {
-        if self.games < Self::FEWEST_GAMES {
+        if self.regression.games.len() < Self::FEWEST_GAMES {
             Vec::new()
         } else {
             self.regression.fits(None, Self::RESAMPLES, 0).tested()

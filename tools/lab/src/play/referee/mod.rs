@@ -97,7 +97,7 @@ impl Match {
         };
         if standings.decided_at().is_none() {
             play_missing(journal, label, context, new_player, |row| {
-                standings.add(row.game, row.result, row.termination);
+                standings.add(row.game, row.identity(), row.result, row.termination);
                 if standings.decided_at().is_some() { Watch::Stop } else { Watch::Show(standings.brief()) }
             })?;
         }
