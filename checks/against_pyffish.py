@@ -18,8 +18,8 @@ THEIR_NAMES = {
     "pawn-back": "pawnback",
     "pawn-sideways": "pawnsideways",
 }
-# Fairy-Stockfish writes these pawns like pieces, and we do not.
-OTHER_SAN = {"pawnback", "pawnsideways"}
+# Fairy-Stockfish writes these pawns like pieces, and the horse of minixiangqi as H, and we do not.
+OTHER_SAN = {"pawnback", "pawnsideways", "minixiangqi"}
 MAX_PLIES = 300
 # SAN costs a call for each move, so it is compared in one of this many positions.
 POSITIONS_PER_SAN = 20

@@ -232,7 +232,7 @@ fn after_a_move(rules: &Rules, color: Color, pieces: &[PieceType]) -> Vec<Vec<Pi
             results.push(pieces);
         };
         let has_vacancy = |piece: PieceType| {
-            let held = pieces.iter().filter(|&&piece| rules.letter(piece) == rules.letter(piece)).count();
+            let held = pieces.iter().filter(|&&own| rules.letter(own) == rules.letter(piece)).count();
             !rules.promotion.lost_only || held < rules.start_counts[color.index()][piece.index()].into()
         };
         if piece_type == PieceType::PAWN {

@@ -183,10 +183,10 @@ fn a_wrong_file_is_refused_with_its_fault() {
     assert!(replaced("hidden.bias", Some((Dtype::I16, &[100_000]))).contains("32 to 256 hidden units"));
     assert!(replaced("hidden.bias", Some((Dtype::I16, &[0, 1 << 40]))).contains("32 to 256 hidden units"));
     assert!(
-        replaced("pieces.Q", Some((Dtype::F32, &[2, 81, 32])))
-            .contains("pieces.Q must be I16 of shape [2, 81, 32]")
+        replaced("men.Q", Some((Dtype::F32, &[2, 81, 32])))
+            .contains("men.Q must be I16 of shape [2, 81, 32]")
     );
-    assert!(replaced("pieces.Q", None).contains("no tensor pieces.Q"));
+    assert!(replaced("men.Q", None).contains("no tensor men.Q"));
     assert!(replaced("terms.luck", Some((Dtype::I16, &[1]))).contains("terms.luck"));
     let later = edited(&bytes, |header, _| *header = header.replace("format = 2", "format = 3\nnews = 1"));
     assert!(refusal("russian", &later).contains("reads only formats 1 to 2"));

@@ -85,8 +85,7 @@ impl<G: Geometry> Board<G> {
     ) {
         self.take_from_hand(self.turn, piece_type, delta);
         self.put(t, self.turn, piece_type, to, delta);
-        let advances = piece_type == PieceType::PAWN && t.rules.pawn.resets_clock;
-        self.clock = if advances { 0 } else { self.clock.saturating_add(1) };
+        self.clock = 0;
         self.pass_turn();
     }
 

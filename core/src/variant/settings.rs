@@ -76,10 +76,10 @@ impl Settings {
         let unknown = |hint| Err(format!("unknown key {}{hint}", quote(key)));
         let Some(rest) = lower.strip_prefix("pieces.") else {
             let known = Settings::KEYS.iter().copied().chain(["format"]);
-            let lacking = [("blast", "explosions"), ("explo", "explosions")];
-            let hint = || match lacking.iter().find(|(word, _)| lower.contains(word)) {
-                Some((_, rule)) => format!(": {rule} are not supported"),
-                None => suggest(key, known),
+            let hint = || match ["blast", "explo", "drop"].map(|word| lower.contains(word)) {
+                [true, ..] | [_, true, _] => ": explosions are not supported".into(),
+                [.., true] => ": the keys of drops are drops.allowed, drops.captured and drops.demote".into(),
+                _ => suggest(key, known),
             };
             return self.set_key(&lower, raw, at).unwrap_or_else(|| unknown(hint()));
         };

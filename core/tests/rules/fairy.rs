@@ -135,7 +135,7 @@ fn rules_that_make_no_sense_together_are_refused() {
         ("racingkings+goal.pieces=P", "never a piece"),
         ("chess+goal.squares=*8+goal.pieces=P", "set promotion.optional"),
         ("chess+goal.squares=*1+goal.pieces=P", "no pawn of White can stand"),
-        ("chess+pieceDrops=true", "drops are not supported"),
+        ("chess+pieceDrops=true", "drops.allowed"),
         ("kingofthehill+goal.pieces=N+goal.reply=true", "race of the kings"),
         ("gustav3+goal.squares=a4", "are holes"),
         ("chess+board.holes=e2", "where a piece starts"),

@@ -70,7 +70,7 @@ fn a_promoted_pawn_returns_as_a_pawn() {
     assert_eq!(after(russian, fen, "b9=B"), "rB~~2k4/9/9/9/9/9/9/9/2B1K4[] b - - 0 1");
     assert_eq!(
         after(russian, "4k4/9/9/9/9/9/9/9/r1B1K4 b", "Rxc1+ Ke2 B@a5"),
-        "4k4/9/9/9/b~8/9/9/4K4/2r6[] w - - 2 3"
+        "4k4/9/9/9/b~8/9/9/4K4/2r6[] w - - 0 3"
     );
 }
 
