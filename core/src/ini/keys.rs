@@ -190,5 +190,5 @@ pub fn objection(key: &str, value: &str) -> Option<String> {
         return Some(format!("unknown key{}", hint.replacen(';', ",", 1)));
     };
     let is_idle = idle.map_or(["false", "none", "0", "-"].contains(&value.as_str()), |idle| value == idle);
-    (!is_idle).then(|| format!("{what} not supported"))
+    (!is_idle).then(|| format!("{what} not supported in a variants.ini"))
 }

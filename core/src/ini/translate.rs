@@ -155,7 +155,7 @@ impl<'a> Translation<'a> {
         match draft.pieces.get(&KING) {
             Some(king) if king.letter != 'K' => self.refuse(&king.entry, "the king's letter must be k"),
             Some(_) => {}
-            None => self.refuse(draft.get("startFen"), "kingless games are not supported"),
+            None => self.refuse(draft.get("startFen"), "kingless games are not supported in a variants.ini"),
         }
         // A piece that no game can have need not cost the variant its fast geometry.
         let is_roomy = draft.pieces.len() < FAST_PIECE_TYPES;

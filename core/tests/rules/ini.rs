@@ -64,7 +64,7 @@ fn no_key_that_changes_the_game_is_ignored() {
     for (lines, blamed) in [
         (
             "pieceDrops = true\nblastOnCapture = true",
-            "pieceDrops (line 2): drops are not supported; blastOnCapture (line 3): explosions",
+            "pieceDrops (line 2): drops are not supported in a variants.ini; blastOnCapture (line 3): explosions",
         ),
         ("flyingGeneral = true", "flyingGeneral (line 2): the rules of xiangqi"),
         ("king = -\nstartFen = 8/p7/8/8/8/8/P7/8 w - - 0 1", "kingless"),

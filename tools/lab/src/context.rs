@@ -100,7 +100,11 @@ impl Context {
 
     /// Runs `job` so that its parallel work uses this context's threads, and not the global pool.
     pub(crate) fn install<T: Send>(&self, job: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-        self.pool()?.install(job)
+        // Behind `dyn`, rayon's machinery is compiled once, and not once for each job.
+        let mut result = None;
+        let job: Box<dyn FnOnce() + Send> = Box::new(|| result = Some(job()));
+        self.pool()?.install(job);
+        result.expect("the pool has run the job")
     }
 }
 

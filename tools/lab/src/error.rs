@@ -36,6 +36,11 @@ impl Error {
         Error { kind, message: cause.to_string() }
     }
 
+    #[cold]
+    fn placed(self, place: &dyn Display) -> Error {
+        Error::new(self.kind, format_args!("{place}: {self}"))
+    }
+
     pub(crate) fn advise(self, advice: &str) -> Error {
         Error::new(self.kind, format_args!("{self}; {advice}"))
     }
@@ -74,7 +79,7 @@ pub(crate) trait At<T> {
 
 impl<T, E: Into<Error>> At<T> for Result<T, E> {
     fn at<D: Display>(self, place: impl FnOnce() -> D) -> Result<T> {
-        self.map_err(Into::into).map_err(|error| Error::new(error.kind, format_args!("{}: {error}", place())))
+        self.map_err(|error| error.into().placed(&place()))
     }
 }
 
