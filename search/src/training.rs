@@ -1,138 +1,176 @@
 //! A network's inputs and weights, for the trainer in `symchess-lab`. These may change in any release.
 
 pub use symchess_core::board::vectorised;
-use symchess_core::board::{Bitboard, Board, General};
+use symchess_core::board::{Board, General, PieceType};
 use symchess_core::{Color, Position};
 
 use crate::Weights;
-pub use crate::eval::MAX_TERMS;
 use crate::eval::inputs::TermLists;
-use crate::eval::{Evaluator, Pair, Scaling, WHOLE};
-pub use crate::nnue::{LANES, Layers, MAX_HIDDEN_SIZE, QA, QB, Row, Shape};
-use crate::nnue::{Network, Perspectives, centipawns};
+use crate::eval::{Evaluator, Pair};
+pub use crate::eval::{MAX_TERMS, Scaling, WHOLE};
+pub use crate::nnue::{Block, Input, LANES, Layers, MAX_HIDDEN_SIZE, QA, QB, Shape};
+use crate::nnue::{Network, Perspectives, State, add_row, centipawns, for_each_piece};
+use crate::picker::is_noisy;
+use crate::see::See;
 
 /// One position, with the side to move first in each pair.
 #[derive(Default)]
 pub struct Inputs {
-    /// The row of each piece, in each side's perspective.
-    pub pieces: [Vec<u16>; 2],
-    /// Each side's terms, and how often they count.
-    pub terms: [Vec<(u16, i16)>; 2],
-    /// The mover's lead by the linear weights, in the middlegame and the endgame.
+    /// The rows that count once, in the mover's perspective before any mirroring.
+    pub once: Vec<u16>,
+    /// The rows that count more often, and how often.
+    pub several: Vec<(u16, i16)>,
+    pub mirrored: [bool; 2],
+    /// Whether the opposite of `mirrored` is as good.
+    pub is_arbitrary: [bool; 2],
+    /// The mover's lead by the linear and direct weights, in the middlegame and the endgame.
     pub linear: [i32; 2],
     /// For the mover in place of White.
-    scaling: Scaling,
+    pub scaling: Scaling,
     lists: TermLists,
-}
-
-impl Inputs {
-    /// How much the middlegame and the endgame count.
-    #[inline(always)]
-    pub fn shares(&self) -> [f32; 2] {
-        [self.scaling.phase, WHOLE - self.scaling.phase].map(|parts| parts as f32 / WHOLE as f32)
-    }
-
-    /// The mover's evaluation from its blended lead, and the slope of that.
-    #[inline(always)]
-    pub fn scaled(&self, lead: f32) -> (f32, f32) {
-        let scale = self.scaling.scales[usize::from(lead < 0.0)] as f32 / WHOLE as f32;
-        (scale * lead + self.scaling.offset as f32, scale)
-    }
 }
 
 /// Turns positions into inputs.
 pub struct Encoder<'a> {
     weights: &'a Weights,
     pairs: &'a [Pair; MAX_TERMS],
-    perspectives: Perspectives,
-    pub shape: Shape,
-    pub mirror: bool,
-}
-
-/// Appends the position in the form that [`Encoder::encode`] reads.
-pub fn pack(position: &Position, bytes: &mut Vec<u8>) {
-    position.board().pack(position.variant().tables(), bytes);
+    perspectives: &'a Perspectives,
+    shape: Shape,
 }
 
 impl<'a> Encoder<'a> {
-    /// For a network that adds to the linear part of `weights`.
-    pub fn new(weights: &'a Weights) -> Encoder<'a> {
-        let rules = weights.variant().rules();
-        let mirror = weights.layers().map_or(rules.is_symmetrical(), |layers| layers.mirror);
-        let (perspectives, shape) =
-            (Perspectives::new(rules.size, mirror), Shape::new(rules, &weights.layout));
-        Encoder { weights, pairs: &weights.pairs, perspectives, shape, mirror }
+    /// For the network of `weights`, if they have one.
+    pub fn new(weights: &'a Weights) -> Option<Encoder<'a>> {
+        let Network { layers, perspectives, pairs, .. } = weights.network.as_deref()?;
+        Some(Encoder { weights, pairs, perspectives, shape: layers.shape })
     }
 
-    /// With `other_perspective`, a side whose two perspectives are equally good takes the unusual one.
-    pub fn encode(&self, packed: &[u8], other_perspective: bool, inputs: &mut Inputs) {
+    pub fn encode(&self, board: &Board<General>, inputs: &mut Inputs) {
         vectorised(
             #[inline(always)]
-            || {
-                self.encode_board(
-                    &Board::unpack(self.weights.variant().tables(), packed),
-                    other_perspective,
-                    inputs,
-                )
-            },
+            || self.encode_board(board, inputs),
         );
     }
 
     #[inline(always)]
-    fn encode_board(&self, board: &Board<General>, other_perspective: bool, inputs: &mut Inputs) {
-        let evaluator = Evaluator { t: self.weights.variant().tables(), layout: &self.weights.layout, board };
-        let (us, Inputs { pieces, terms, lists, .. }) = (board.turn(), &mut *inputs);
-        for (pieces, color) in pieces.iter_mut().zip([us, !us]) {
-            let mirrored = self.perspectives.is_mirrored(board, color)
-                ^ (other_perspective && self.perspectives.is_arbitrary(board, color));
-            pieces.clear();
-            pieces.extend(board.occupied().squares().map(|square| {
-                let number = self.perspectives.number(color, mirrored, square);
-                self.shape.piece(board.type_at(square).index(), board.color_at(square) != color, number)
-                    as u16
-            }));
-        }
-        terms.iter_mut().for_each(Vec::clear);
-        let mut gather = |lists: &TermLists| {
-            for (terms, color) in terms.iter_mut().zip([us, !us]) {
-                terms.extend(lists.once(color).iter().map(|&term| (term, 1)));
-                terms.extend(lists.several(color));
+    fn encode_board(&self, board: &Board<General>, inputs: &mut Inputs) {
+        let (t, layout, shape) = (self.weights.variant().tables(), &*self.weights.layout, &self.shape);
+        let (evaluator, us) = (Evaluator { t, layout, board }, board.turn());
+        let Inputs { once, several, lists, .. } = inputs;
+        let (mut values, mut material) = (Pair::default(), [0; 2]);
+        once.clear();
+        several.clear();
+        for_each_piece(&t.rules, board, |piece| {
+            once.push(self.perspectives.row(shape, us, false, piece) as u16);
+            if let Some(term) = layout.value_term(piece.piece_type, piece.place) {
+                values.add(self.pairs[term], piece.color.sign());
             }
+            if piece.piece_type != PieceType::PAWN {
+                material[piece.color.index()] += layout.nominal[piece.piece_type.index()];
+            }
+        });
+        State::of(&t.rules, board).for_each_row(shape, us, false, |row| once.push(row as u16));
+
+        let (linear, Scaling { phase, scales, offset }) = if shape.terms == 0 {
+            (values.split(), evaluator.scaling(material))
+        } else {
+            let mut gather = |lists: &TermLists| {
+                for color in [us, !us] {
+                    let row = |term: u16| shape.row(Input::Term(term.into())) as u16 + u16::from(color != us);
+                    once.extend(lists.once(color).iter().map(|&term| row(term)));
+                    several.extend(lists.several(color).iter().map(|&(term, times)| (row(term), times)));
+                }
+            };
+            let pawns = evaluator.list_pawn_terms(0, self.pairs, lists);
+            gather(lists);
+            let linear = evaluator.list_other_terms::<true>(&pawns, self.pairs, lists);
+            gather(lists);
+            linear
         };
-        let pawns = evaluator.list_pawn_terms(0, self.pairs, lists);
-        gather(lists);
-        let (linear, Scaling { phase, scales, offset }) =
-            evaluator.list_other_terms::<true>(&pawns, self.pairs, lists);
-        gather(lists);
-        let scales = [us, !us].map(Color::index).map(|side| scales[side]);
+        inputs.mirrored = [us, !us].map(|viewer| self.perspectives.is_mirrored(board, viewer));
+        inputs.is_arbitrary = [us, !us].map(|viewer| self.perspectives.is_arbitrary(board, viewer));
         inputs.linear = linear.map(|lead| us.sign() * lead);
+        let scales = [us, !us].map(Color::index).map(|side| scales[side]);
         inputs.scaling = Scaling { phase, scales, offset: us.sign() * offset };
     }
 }
 
-impl Network {
-    /// Centipawns for White, one unit at a time and with nothing kept. The search's must equal it.
-    pub(crate) fn evaluate_plainly(&self, weights: &Weights, position: &Position) -> i32 {
-        let (mut inputs, mut outputs) = (Inputs::default(), [0_i64; 2]);
-        let mut packed = Vec::new();
-        pack(position, &mut packed);
-        Encoder { pairs: &self.pairs, ..Encoder::new(weights) }.encode(&packed, false, &mut inputs);
-        for block in self.layers.rows.chunks(self.shape.rows()) {
-            for (perspective, lane) in
-                (0..2).flat_map(|perspective| (0..LANES).map(move |lane| (perspective, lane)))
-            {
-                let weight = |row: usize| i64::from(block[row].0[lane]);
-                let pieces = inputs.pieces[perspective].iter().map(|&row| weight(row.into()));
-                let terms = (0..2).flat_map(|side| {
-                    let row = move |term: u16| Shape::term(term.into()) + usize::from(side != perspective);
-                    inputs.terms[side].iter().map(move |&(term, times)| weight(row(term)) * i64::from(times))
-                });
-                let sum = (weight(Shape::BIAS) + pieces.chain(terms).sum::<i64>()) as i16;
-                let active = i64::from(sum.clamp(0, QA)).pow(2) / i64::from(QA);
-                (0..2).for_each(|half| outputs[half] += active * weight(Shape::output(half, perspective)));
+/// Evaluates unrelated positions, with nothing kept from one to the next. The search's evaluation must equal it.
+pub struct PlainEvaluator<'a> {
+    weights: &'a Weights,
+    network: Option<(&'a Layers, Encoder<'a>)>,
+    views: [[Vec<u16>; 2]; 2],
+}
+
+impl<'a> PlainEvaluator<'a> {
+    pub fn new(weights: &'a Weights) -> PlainEvaluator<'a> {
+        let network = weights.layers().zip(Encoder::new(weights));
+        let views = weights.layers().map(|layers| layers.shape.views()).unwrap_or_default();
+        PlainEvaluator { weights, network, views }
+    }
+
+    /// Centipawns for White. `inputs` is only room to work in.
+    pub fn evaluate(&self, board: &Board<General>, inputs: &mut Inputs) -> i32 {
+        let Some((layers, encoder)) = &self.network else {
+            let (t, layout) = (self.weights.variant().tables(), &self.weights.layout);
+            return Evaluator { t, layout, board }.evaluate(&self.weights.pairs);
+        };
+        encoder.encode(board, inputs);
+        let (shape, mut outputs) = (&layers.shape, [0_i32; 2]);
+        let (bucket, share) = shape.bucket(inputs.scaling.phase);
+        for is_other in 0..2 {
+            let view = &self.views[is_other][usize::from(inputs.mirrored[is_other])];
+            let mut sums = layers.row(shape.row(Input::Bias)).to_vec();
+            let row = |row: u16| layers.row(view[usize::from(row)].into());
+            inputs.once.iter().for_each(|&input| add_row(&mut sums, row(input), 1));
+            inputs.several.iter().for_each(|&(input, times)| add_row(&mut sums, row(input), times));
+            for (next, output) in outputs.iter_mut().enumerate() {
+                for (sums, weights) in
+                    sums.iter().zip(layers.row(shape.row(Input::Output(bucket + next)) + is_other))
+                {
+                    for (&sum, &weight) in sums.0.iter().zip(&weights.0) {
+                        let active = i32::from(sum.clamp(0, QA)).pow(2) / i32::from(QA);
+                        *output = output.wrapping_add(active * i32::from(weight));
+                    }
+                }
             }
         }
-        let halves = [0, 1].map(|half| inputs.linear[half] + centipawns(outputs[half]));
-        position.turn().sign() * inputs.scaling.apply(halves)
+        board.turn().sign() * inputs.scaling.apply_with(inputs.linear, outputs.map(centipawns), share)
+    }
+}
+
+/// Plays at random, but takes what it can win and gives nothing away at once.
+pub struct RandomPlayer(See);
+
+impl RandomPlayer {
+    const TRIES: usize = 4;
+
+    pub fn new(weights: &Weights) -> RandomPlayer {
+        RandomPlayer(weights.see())
+    }
+
+    /// Plays up to `plies` moves, and calls `visit` with each quiet position. `draw` gives a number below its argument.
+    pub fn walk(
+        &self,
+        mut position: Position,
+        plies: usize,
+        draw: &mut dyn FnMut(usize) -> usize,
+        visit: &mut dyn FnMut(&Position),
+    ) {
+        for _ in 0..plies {
+            let (moves, board) = (position.legal_moves(), position.board());
+            if moves.is_empty() {
+                return;
+            }
+            let gains = |mv, threshold| self.0.ge(position.variant().tables(), board, mv, threshold);
+            let winning = moves.iter().copied().find(|&mv| is_noisy(board, mv) && gains(mv, 50));
+            if winning.is_none() && !board.in_check() {
+                visit(&position);
+            }
+            let safe = || (0..Self::TRIES).map(|_| moves[draw(moves.len())]).find(|&mv| gains(mv, -50));
+            if winning.or_else(safe).is_none_or(|mv| position.play(mv).is_err()) {
+                return;
+            }
+        }
     }
 }

@@ -5,23 +5,32 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use safetensors::tensor::{Dtype, SafeTensors, TensorView};
 use symchess_core::{Game, Variant};
-use symchess_search::training::{Encoder, Inputs, Layers, Row, pack};
+use symchess_search::training::{Block, Input, Layers};
 use symchess_search::{Engine, Limits, Weights};
 
-fn random_network(name: &str, blocks: usize) -> Weights {
+/// With terms and two buckets, or without terms and with more.
+fn random_network_of(name: &str, width: usize, buckets: usize) -> Weights {
     let (linear, rng) =
         (Weights::starting(&Variant::builtin(name).unwrap()), &mut ChaCha8Rng::seed_from_u64(1));
-    let Encoder { shape, mirror, .. } = Encoder::new(&linear);
-    let mut rows = vec![Row::ZERO; blocks * shape.rows()];
-    for block in rows.chunks_mut(shape.rows()) {
-        // The sixth row pads, and the last is for empty squares.
-        for place in (0..shape.rows() - 1).filter(|&place| place != 5) {
-            let reach = if place < 5 { 1000 } else { 50 };
-            block[place] = Row(std::array::from_fn(|_| rng.random_range(-reach..reach)));
-        }
+    let (shape, rules) = (linear.shape(buckets == 2, buckets), linear.variant().rules());
+    let mut blocks = Vec::new();
+    for (input, side) in shape.inputs().flat_map(|input| [(input, 0), (input, 1)]) {
+        let reach = match input {
+            Input::Bias if side == 1 => 0,
+            Input::Hand(piece_type) if !rules.can_be_held(piece_type) => 0,
+            Input::Bias | Input::Output(_) => 1000,
+            _ => 50,
+        };
+        blocks.extend((0..width).map(|_| Block(std::array::from_fn(|_| rng.random_range(-reach..=reach)))));
     }
-    let direct = (0..shape.terms).map(|_| [0, 1].map(|_| rng.random_range(-3..=3))).collect();
-    linear.with_layers(Layers { rows, direct, mirror })
+    let (mirror, reach) = (rules.is_symmetrical(), if shape.terms > 0 { 3 } else { 0 });
+    let direct = linear.values().iter().map(|_| [0, 1].map(|_| rng.random_range(-reach..=reach))).collect();
+    if shape.terms > 0 { linear.clone() } else { linear.piece_values() }
+        .with_layers(Layers { shape, width, blocks, direct, mirror })
+}
+
+fn random_network(name: &str, width: usize) -> Weights {
+    random_network_of(name, width, 2)
 }
 
 fn refusal(variant: &str, bytes: &[u8]) -> String {
@@ -49,9 +58,10 @@ fn the_searchs_evaluation_equals_the_plain_one() {
     let rng = &mut ChaCha8Rng::seed_from_u64(2);
     let variants =
         ["russian", "chess", "modern", "grand", "self-capture", "russian+bishop.shift=once-per-side"];
-    let others = ["russian+pieces.N=NlW", "symmetric", "fischerandom+checks.to_win=9", "legan"];
-    for (name, blocks) in variants.into_iter().chain(others).zip([1, 2].into_iter().cycle()) {
-        let weights = random_network(name, blocks);
+    let others = ["russian+pieces.N=NlW", "symmetric", "fischerandom+checks.to_win=5", "legan"];
+    let names = variants.into_iter().chain(others).chain(["crazyhouse", "antichess"]);
+    for ((name, width), buckets) in names.zip([1, 2, 5].into_iter().cycle()).flat_map(|case| [(case, 2), (case, 6)]) {
+        let weights = random_network_of(name, width, buckets);
         let (mut engine, linear) = (Engine::new(&weights, 1 << 16, 1), Weights::starting(weights.variant()));
         let (mut seen, mut changed) = (0, 0);
         for _ in 0..3 {
@@ -78,30 +88,6 @@ fn the_searchs_evaluation_equals_the_plain_one() {
 }
 
 #[test]
-fn a_packed_position_holds_all_that_the_terms_read() {
-    let rng = &mut ChaCha8Rng::seed_from_u64(3);
-    for name in Variant::builtin_names().chain(["modern+bishop.swap=true"]) {
-        let untuned = Weights::untuned(&Variant::builtin(name).unwrap());
-        let noise: Vec<[i32; 2]> =
-            untuned.values().iter().map(|pair| pair.map(|w| w + rng.random_range(10..40))).collect();
-        let (weights, mut inputs) = (untuned.with_values(&noise, "random"), Inputs::default());
-        let (encoder, mut position) = (Encoder::new(&weights), weights.variant().start());
-        for _ in 0..150 {
-            let Some(&mv) = position.legal_moves().choose(rng) else { break };
-            let mut bytes = Vec::new();
-            pack(&position, &mut bytes);
-            // The next position of a dataset follows at once.
-            bytes.extend([0xff; 8]);
-            encoder.encode(&bytes, false, &mut inputs);
-            let lead = (0..2).map(|half| inputs.linear[half] as f32 * inputs.shares()[half]).sum();
-            let expected = position.turn().sign() * weights.evaluate(&position);
-            assert!((inputs.scaled(lead).0 - expected as f32).abs() <= 2.0, "{position:?}");
-            position.play(mv).unwrap();
-        }
-    }
-}
-
-#[test]
 fn a_network_mirrors_only_rules_that_are_alike_on_both_wings() {
     for (name, mirrors) in [
         ("kingofthehill", true),
@@ -113,11 +99,7 @@ fn a_network_mirrors_only_rules_that_are_alike_on_both_wings() {
         ("chess+pieces.N.first_move=lD", false),
         ("chess+pieces.R=RlpR", false),
     ] {
-        assert_eq!(
-            Encoder::new(&Weights::untuned(&Variant::builtin(name).unwrap())).mirror,
-            mirrors,
-            "{name}"
-        );
+        assert_eq!(Variant::builtin(name).unwrap().rules().is_symmetrical(), mirrors, "{name}");
     }
 }
 
@@ -149,9 +131,11 @@ fn a_file_holds_the_whole_network_and_is_always_the_same() {
     assert!(Weights::from_safetensors(weights.variant(), &borrowed.to_safetensors().unwrap()).is_ok());
 
     // The conversion has three kinds of bishop.
-    let converting = random_network("symmetric", 1);
-    let again = Weights::from_safetensors(converting.variant(), &converting.to_safetensors().unwrap());
-    assert!(again.unwrap().layers() == converting.layers());
+    for (name, buckets) in [("symmetric", 2), ("crazyhouse", 2), ("crazyhouse", 4), ("3check", 16)] {
+        let weights = random_network_of(name, 1, buckets);
+        let again = Weights::from_safetensors(weights.variant(), &weights.to_safetensors().unwrap()).unwrap();
+        assert!(again.layers() == weights.layers() && again.values() == weights.values(), "{name}");
+    }
 }
 
 #[test]
@@ -180,12 +164,13 @@ fn a_wrong_file_is_refused_with_its_fault() {
         });
         refusal("russian", &file)
     };
-    assert!(replaced("hidden.bias", Some((Dtype::I16, &[100_000]))).contains("32 to 256 hidden units"));
-    assert!(replaced("hidden.bias", Some((Dtype::I16, &[0, 1 << 40]))).contains("32 to 256 hidden units"));
+    assert!(replaced("hidden.bias", Some((Dtype::I16, &[100_000]))).contains("32 to 512 hidden units"));
+    assert!(replaced("hidden.bias", Some((Dtype::I16, &[0, 1 << 40]))).contains("32 to 512 hidden units"));
     assert!(
         replaced("men.Q", Some((Dtype::F32, &[2, 81, 32])))
             .contains("men.Q must be I16 of shape [2, 81, 32]")
     );
+    assert!(replaced("output.weight", Some((Dtype::I16, &[1, 2, 32]))).contains("2 to 16 buckets"));
     assert!(replaced("men.Q", None).contains("no tensor men.Q"));
     assert!(replaced("terms.luck", Some((Dtype::I16, &[1]))).contains("terms.luck"));
     let later = edited(&bytes, |header, _| *header = header.replace("format = 2", "format = 3\nnews = 1"));
@@ -194,7 +179,7 @@ fn a_wrong_file_is_refused_with_its_fault() {
 
 #[test]
 fn the_largest_weights_overflow_nothing() {
-    let weights = random_network("grand", 8);
+    let weights = random_network("grand", 16);
     for extreme in [i16::MIN, i16::MAX] {
         let filled = |centipawns: i16| {
             edited(&weights.to_safetensors().unwrap(), |_, tensors| {

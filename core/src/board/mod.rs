@@ -13,7 +13,6 @@ mod legality;
 mod make;
 mod material;
 mod movegen;
-mod packed;
 mod setup;
 mod sink;
 mod state;
@@ -63,7 +62,6 @@ pub struct Board<G: Geometry> {
     pub(crate) clock: u16,
     kings: [Square; 2],
     pub(crate) turn: Color,
-    /// Bit `2 * color + wing`, where wing 0 is toward the last file.
     pub(crate) castling: u8,
     /// Set only while the capture is legal.
     pub(crate) en_passant: Option<Square>,
@@ -203,6 +201,12 @@ impl<G: Geometry> Board<G> {
     #[inline(always)]
     pub fn in_check(&self) -> bool {
         self.checkers.any()
+    }
+
+    /// Bit `2 * color + wing`, where wing 0 is toward the last file.
+    #[inline(always)]
+    pub fn castling_rights(&self) -> u8 {
+        self.castling
     }
 
     /// On how many wings `color` may still castle.

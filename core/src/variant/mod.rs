@@ -222,6 +222,11 @@ impl Variant {
         Arc::ptr_eq(&self.0, &other.0) || self.0.resolved.means_the_same(&other.0.resolved)
     }
 
+    /// Whether the two differ at most in their start positions, and in how the king castles from those.
+    pub fn same_rules_after_the_start(&self, other: &Variant) -> bool {
+        self.0.resolved.means_the_same_after_the_start(&other.0.resolved)
+    }
+
     /// Each rule that `now` has changed. There is none exactly when the two have the same rules.
     ///
     /// ```

@@ -84,6 +84,16 @@ fn first_move_in_effect(rules: &Rules, piece: &PieceRules) -> Option<Movement> {
         .then(|| Movement { gaits: [(Gait::Lame, [leaps, Ranges::new()])].into(), ..Movement::default() })
 }
 
+/// The keys that say where the pieces begin, and how they castle from there.
+const START_KEYS: [&str; 6] = [
+    "start",
+    "shuffle",
+    "castling.chess960",
+    "castling.king_steps",
+    "castling.kingside",
+    "castling.queenside",
+];
+
 impl Resolved {
     pub fn new(settings: &Settings, rules: &Rules, start: &str) -> Resolved {
         let mut body = format!("start = \"{start}\"\n");
@@ -123,6 +133,11 @@ impl Resolved {
     pub fn means_the_same(&self, other: &Resolved) -> bool {
         let same = |(a, b): (&Rule, &Rule)| a.meaning == b.meaning && a.key == b.key;
         self.meaning.len() == other.meaning.len() && self.meaning.iter().zip(&other.meaning).all(same)
+    }
+
+    pub fn means_the_same_after_the_start(&self, other: &Resolved) -> bool {
+        let counts = |rule: &(&str, &str)| !START_KEYS.contains(&rule.0);
+        self.meanings().filter(counts).eq(other.meanings().filter(counts))
     }
 
     /// Each key and its meaning.

@@ -14,7 +14,7 @@ const CERTAIN_WIN: i32 = 1500;
 impl<G: Geometry> Evaluator<'_, G> {
     /// `material` is each side's pieces at their nominal values.
     #[inline(always)]
-    pub(super) fn scaling(&self, material: [i32; 2]) -> Scaling {
+    pub fn scaling(&self, material: [i32; 2]) -> Scaling {
         let phase = (WHOLE * (material[0] + material[1]) / self.layout.nominal_at_start).min(WHOLE);
         let mut scaling = Scaling { phase, scales: [WHOLE; 2], offset: 0 };
         if G::FAIRY && !self.layout.fairy.has_usual_endings {

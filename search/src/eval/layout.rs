@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use symchess_core::board::{ByType, PieceType, Rules, Size, TypeSet};
+use symchess_core::board::{ByType, PieceType, Place, Rules, Size, TypeSet};
 use symchess_core::{Color, Square, Variant};
 
 pub use super::fairy_layout::DISTANCES;
@@ -144,6 +144,11 @@ impl Term {
     /// Whether it is part of the danger to a king, and so counts by its square.
     pub fn is_danger(&self) -> bool {
         self.name.starts_with("danger_")
+    }
+
+    /// Whether it is what a piece is worth in itself, on the board or in hand.
+    pub fn is_value(&self) -> bool {
+        matches!(self.name.as_str(), "material" | "in_hand")
     }
 }
 
@@ -297,6 +302,17 @@ impl Layout {
     #[inline(always)]
     pub fn placement(&self, terms: &PieceTerms, color: Color, square: Square) -> [usize; 2] {
         [terms.material, terms.square + self.places.square(color, square)]
+    }
+
+    /// The term for what a piece is worth in itself. A king has none.
+    #[inline(always)]
+    pub fn value_term(&self, piece_type: PieceType, place: Place) -> Option<usize> {
+        match place {
+            Place::Square(_) => {
+                (piece_type != PieceType::KING).then(|| self.pieces[piece_type.index()].material)
+            }
+            Place::Hand => self.in_hand.iter().find(|held| held.0 == piece_type).map(|held| held.1),
+        }
     }
 
     pub fn len(&self) -> usize {

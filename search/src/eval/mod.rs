@@ -140,9 +140,17 @@ pub struct Scaling {
 
 impl Scaling {
     #[inline(always)]
-    pub fn apply(&self, [middle, end]: [i32; 2]) -> i32 {
-        let blend =
-            i64::from(middle) * i64::from(self.phase) + i64::from(end) * i64::from(WHOLE - self.phase);
+    pub fn apply(&self, halves: [i32; 2]) -> i32 {
+        self.apply_with(halves, [0; 2], 0)
+    }
+
+    /// With the outputs of two of a network's buckets. The second one's `share` is out of `WHOLE`.
+    #[inline(always)]
+    pub fn apply_with(&self, [middle, end]: [i32; 2], [first, second]: [i32; 2], share: i32) -> i32 {
+        let mix = |from: i32, to: i32, share: i32| {
+            i64::from(from) * i64::from(WHOLE - share) + i64::from(to) * i64::from(share)
+        };
+        let blend = mix(end, middle, self.phase) + mix(first, second, share);
         let scaled = blend * i64::from(self.scales[usize::from(blend < 0)]) / i64::from(WHOLE * WHOLE);
         (scaled as i32 + self.offset).clamp(-LARGEST_EVAL, LARGEST_EVAL)
     }

@@ -1,74 +1,64 @@
 //! The NNUE along a search, where each position is much like the last.
-//!
-//! The accumulator is updated, the sums of the terms about pawns and kings are cached, and the other
-//! terms are added afresh.
 
 use std::collections::TryReserveError;
 
-use symchess_core::Color;
 use symchess_core::board::Geometry;
 
 use super::accumulator::Accumulators;
-use super::{LANES, Network, QA, Row, Shape, Sums, centipawns};
-use crate::eval::inputs::{PawnTerms, TermLists};
-use crate::eval::{Evaluator, PAWN_CACHE_SLOTS};
-use crate::memory::filled;
+use super::terms::TermSums;
+use super::{Block, Input, LANES, Network, QA, centipawns};
+use crate::eval::Evaluator;
 use crate::path::Path;
+
+/// Summing a vector's lanes is slow, so it is done once for this many blocks.
+const BLOCKS_AT_ONCE: usize = 4;
 
 pub struct Inference {
     accumulators: Accumulators,
-    pawn_terms: Vec<PawnTerms>,
-    /// For each of those, every block's sums.
-    pawn_sums: Vec<Sums>,
-    lists: TermLists,
-}
-
-#[inline(always)]
-fn add_terms(mut sums: Sums, block: &[Row<i16>], lists: &TermLists) -> Sums {
-    let pairs = block[Shape::term(0)..].as_chunks::<2>().0;
-    for color in Color::BOTH {
-        let (mut own, mut other) = (sums[color.index()], sums[(!color).index()]);
-        for &term in lists.once(color) {
-            let rows = &pairs[usize::from(term)];
-            own.add(&rows[0], 1);
-            other.add(&rows[1], 1);
-        }
-        for &(term, times) in lists.several(color) {
-            let rows = &pairs[usize::from(term)];
-            own.add(&rows[0], times);
-            other.add(&rows[1], times);
-        }
-        (sums[color.index()], sums[(!color).index()]) = (own, other);
-    }
-    sums
+    /// None for a network that stands alone.
+    terms: Option<TermSums>,
 }
 
 /// Squared clipped ReLU, in a form that is one multiplication of 16-bit words.
 #[inline(always)]
-fn activate(row: &Row<i16>) -> Row<i16> {
-    let mut active = Row::ZERO;
+fn activate(sums: &Block<i16>) -> Block<i16> {
+    let mut active = Block::ZERO;
     for lane in 0..LANES {
-        let eightfold = i32::from(row.0[lane].clamp(0, QA) << 3);
+        let eightfold = i32::from(sums.0[lane].clamp(0, QA) << 3);
         active.0[lane] = ((eightfold * eightfold) >> 16) as i16;
     }
     active
 }
 
 #[inline(always)]
-fn dot(left: &Row<i16>, right: &Row<i16>) -> i32 {
+fn dot(left: &Block<i16>, right: &Block<i16>) -> i32 {
     let products = left.0.iter().zip(&right.0).map(|(&left, &right)| i32::from(left) * i32::from(right));
     products.fold(0, i32::wrapping_add)
 }
 
+/// Adds to two buckets' `outputs` what the first groups of `N` blocks give, and returns how many blocks that is.
+#[inline(always)]
+fn propagate<const N: usize>(
+    sums: &[Block<i16>],
+    weights: [&[Block<i16>]; 2],
+    outputs: &mut [i32; 2],
+) -> usize {
+    let (groups, first, second) =
+        (sums.as_chunks::<N>().0, weights[0].as_chunks::<N>().0, weights[1].as_chunks::<N>().0);
+    for ((sums, first), second) in groups.iter().zip(first).zip(second) {
+        for index in 0..N {
+            let active = activate(&sums[index]);
+            outputs[0] = outputs[0].wrapping_add(dot(&active, &first[index]));
+            outputs[1] = outputs[1].wrapping_add(dot(&active, &second[index]));
+        }
+    }
+    groups.len() * N
+}
+
 impl Inference {
     pub fn new(network: &Network) -> Result<Inference, TryReserveError> {
-        let blocks = network.block_count();
-        Ok(Inference {
-            accumulators: Accumulators::new(network)?,
-            pawn_terms: filled(PawnTerms::default(), PAWN_CACHE_SLOTS)?,
-            pawn_sums: filled([Row::ZERO; 2], PAWN_CACHE_SLOTS * blocks)?,
-            lists: TermLists::default(),
-        })
+        let terms = (!network.layers.stands_alone()).then(|| TermSums::new(&network.layers)).transpose()?;
+        Ok(Inference { accumulators: Accumulators::new(network)?, terms })
     }
 
     /// Centipawns for White.
@@ -80,33 +70,22 @@ impl Inference {
         path: &mut Path,
         ply: usize,
     ) -> i32 {
-        let board = evaluator.board;
-        let (piece_sums, placed) = self.accumulators.at(network, board, path, ply);
-        let blocks = piece_sums.len();
-        let (key, slot) = evaluator.pawn_key();
-        let (pawns, pawn_sums) = (&mut self.pawn_terms[slot], &mut self.pawn_sums[slot * blocks..][..blocks]);
-        if pawns.key != key {
-            *pawns = evaluator.list_pawn_terms(key, &network.pairs, &mut self.lists);
-            for (index, sums) in pawn_sums.iter_mut().enumerate() {
-                *sums = add_terms([Row::ZERO; 2], network.block(index), &self.lists);
-            }
+        let (board, layers) = (evaluator.board, &network.layers);
+        let (sums, tally) = self.accumulators.at(network, &evaluator.t.rules, board, path, ply);
+        let (sums, [middle, end], scaling) = match &mut self.terms {
+            Some(terms) => terms.add_to(sums, network, evaluator),
+            None => (sums, [0; 2], evaluator.scaling(tally.material.split())),
+        };
+        let (us, (bucket, share), mut outputs) = (board.turn(), layers.shape.bucket(scaling.phase), [0; 2]);
+        for (viewer, is_other) in [(us, 0), (!us, 1)] {
+            let sums = &sums[viewer.index() * layers.width..][..layers.width];
+            let row = layers.shape.row(Input::Output(bucket)) + is_other;
+            let (first, second) = (layers.row(row), layers.row(row + 2));
+            let done = propagate::<BLOCKS_AT_ONCE>(sums, [first, second], &mut outputs);
+            propagate::<1>(&sums[done..], [&first[done..], &second[done..]], &mut outputs);
         }
-        let (linear, scaling) = evaluator.list_other_terms::<false>(pawns, &network.pairs, &mut self.lists);
-
-        let (us, mut outputs) = (board.turn(), [0_i64; 2]);
-        for (index, (pieces, pawns)) in piece_sums.iter().zip(pawn_sums).enumerate() {
-            let (block, mut sums) = (network.block(index), *pieces);
-            sums[0].add(&pawns[0], 1);
-            sums[1].add(&pawns[1], 1);
-            let sums = add_terms(sums, block, &self.lists);
-            let (ours, theirs) = (activate(&sums[us.index()]), activate(&sums[(!us).index()]));
-            for (half, output) in outputs.iter_mut().enumerate() {
-                let weights = |perspective| &block[Shape::output(half, perspective)];
-                *output += i64::from(dot(&ours, weights(0)).wrapping_add(dot(&theirs, weights(1))));
-            }
-        }
-        let placed = placed.split();
-        let total = |half: usize| linear[half] + placed[half] + us.sign() * centipawns(outputs[half]);
-        scaling.apply([total(0), total(1)])
+        let placed = tally.lead.split();
+        let outputs = [us.sign() * centipawns(outputs[0]), us.sign() * centipawns(outputs[1])];
+        scaling.apply_with([middle + placed[0], end + placed[1]], outputs, share)
     }
 }

@@ -15,12 +15,13 @@ pub use network_file::NetworkError;
 use symchess_core::board::PieceType;
 use symchess_core::{Position, Variant};
 
-use crate::eval::layout::Layout;
+use crate::eval::layout::{Layout, Term};
 use crate::eval::trace::Trace;
-use crate::eval::{Evaluator, MAX_TERMS, Pair};
-use crate::nnue::{Layers, Network};
+use crate::eval::{MAX_TERMS, Pair};
+use crate::nnue::{Layers, Network, Shape};
 use crate::see::See;
 use crate::tables::EndgameTables;
+use crate::training::{Inputs, PlainEvaluator};
 
 /// No weight may be further from zero than this many centipawns.
 const LARGEST_WEIGHT: i32 = 10_000;
@@ -142,11 +143,7 @@ impl Weights {
     /// If the position is of a variant with other rules.
     pub fn evaluate(&self, position: &Position) -> i32 {
         assert!(position.variant().same_rules(&self.variant), "the position is of another variant");
-        if let Some(network) = &self.network {
-            return network.evaluate_plainly(self, position);
-        }
-        Evaluator { t: self.variant.tables(), layout: &self.layout, board: position.board() }
-            .evaluate(&self.pairs)
+        PlainEvaluator::new(self).evaluate(position.board(), &mut Inputs::default())
     }
 
     /// A piece's material weight in centipawns, as the mean of middlegame and endgame.
@@ -183,6 +180,20 @@ impl Weights {
         self.network.as_ref().map(|network| &network.layers)
     }
 
+    /// That of a network for this variant.
+    pub fn shape(&self, has_terms: bool, buckets: usize) -> Shape {
+        let (rules, terms) = (self.variant.rules(), if has_terms { self.layout.len() } else { 0 });
+        Shape { size: rules.size, piece_types: rules.piece_types.len(), terms, buckets }
+    }
+
+    /// The pieces' values alone, which is all of the linear weights that a network without terms adds to.
+    pub fn piece_values(&self) -> Weights {
+        let mut values = self.values();
+        let others = self.layout.terms.iter().filter(|term| !term.is_value());
+        others.for_each(|term| values[term.range.clone()].fill([0; 2]));
+        self.restated(&values)
+    }
+
     /// The same linear weights under this network, which is the variant's own.
     pub fn with_layers(&self, layers: Layers) -> Weights {
         let network = Network::new(self.variant.rules(), &self.layout, &self.values(), layers);
@@ -214,6 +225,16 @@ impl Weights {
 
     pub fn trace(&self, position: &Position) -> Trace {
         Trace::new(&self.layout, position)
+    }
+
+    /// A name for each entry of each table, which is the same in every variant that has it.
+    pub fn term_names(&self) -> Vec<String> {
+        let entries = |term: &Term| {
+            let name = file::full_name(self.variant.rules(), term);
+            let count = term.range.len();
+            (0..count).map(move |entry| format!("{name} {entry} of {count}"))
+        };
+        self.layout.terms.iter().flat_map(entries).collect()
     }
 
     /// The terms that count by the square of their sum.

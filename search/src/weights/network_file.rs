@@ -1,7 +1,6 @@
 //! A network as a safetensors file.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 use std::sync::Arc;
 
 use safetensors::tensor::{Dtype, SafeTensors, TensorView};
@@ -13,8 +12,8 @@ use symchess_core::text::quote;
 use super::file::{FORMAT, full_name, misfit, movements};
 use super::lender::Lender;
 use super::{LARGEST_WEIGHT, Weights};
-use crate::eval::layout::Layout;
-use crate::nnue::{LANES, Layers, MAX_HIDDEN_SIZE, Row, Shape};
+use crate::eval::layout::{Layout, Term};
+use crate::nnue::{Block, CHECK_STAGES, Input, LANES, Layers, MAX_BUCKETS, MAX_HIDDEN_SIZE, Shape};
 
 /// The header has one key, since safetensors writes several in any order.
 const HEADER: &str = "symchess";
@@ -50,7 +49,9 @@ struct Hidden {
     name: String,
     /// The other axes.
     axes: Vec<usize>,
-    rows: Range<usize>,
+    rows: Vec<usize>,
+    /// One that may be left out then weighs nothing.
+    is_optional: bool,
 }
 
 fn tensor_name(rules: &Rules, piece_type: PieceType) -> String {
@@ -62,25 +63,44 @@ fn tensor_name(rules: &Rules, piece_type: PieceType) -> String {
     format!("men.{}{mark}", rules.letter(piece_type))
 }
 
-fn hidden_tensors(rules: &Rules, layout: &Layout) -> Vec<Hidden> {
-    let shape = Shape::new(rules, layout);
-    let tensor = |name, axes: &[usize], first: usize| Hidden {
+fn hidden_tensors(rules: &Rules, layout: &Layout, shape: &Shape) -> Vec<Hidden> {
+    // Whose an input is comes first in most tensors, and last in the others.
+    let sides_first = |name, axes: &[usize], inputs: Vec<Input>, is_optional| Hidden {
         name,
-        axes: axes.into(),
-        rows: first..first + axes.iter().product::<usize>(),
+        axes: [&[2], axes].concat(),
+        rows: (0..2).flat_map(|side| inputs.iter().map(move |&input| shape.row(input) + side)).collect(),
+        is_optional,
     };
-    let pieces = rules.types().map(|piece_type| {
-        tensor(tensor_name(rules, piece_type), &[2, shape.squares], shape.piece(piece_type.index(), false, 0))
-    });
-    let terms = layout.terms.iter().map(|term| {
-        tensor(
-            format!("terms.{}", full_name(rules, term)),
-            &[term.range.len(), 2],
-            Shape::term(term.range.start),
-        )
-    });
-    let fixed = [tensor(OUTPUT.into(), &[2, 2], Shape::output(0, 0)), tensor(BIAS.into(), &[], Shape::BIAS)];
-    fixed.into_iter().chain(pieces).chain(terms).collect()
+    let sides_last = |name, count: usize, first: Input, is_optional| Hidden {
+        name,
+        axes: vec![count, 2],
+        rows: (shape.row(first)..).take(2 * count).collect(),
+        is_optional,
+    };
+    let mut tensors = vec![
+        Hidden {
+            name: BIAS.into(),
+            axes: Vec::new(),
+            rows: vec![shape.row(Input::Bias)],
+            is_optional: false,
+        },
+        sides_last(OUTPUT.into(), shape.buckets, Input::Output(0), false),
+        sides_first("castling".into(), &[2, 2], (0..4).map(Input::Castling).collect(), true),
+        sides_first("checks".into(), &[CHECK_STAGES], (0..CHECK_STAGES).map(Input::Checks).collect(), true),
+    ];
+    for piece_type in rules.types() {
+        let squares = (0..shape.size.area()).map(|number| Input::Piece(piece_type, number)).collect();
+        tensors.push(sides_first(tensor_name(rules, piece_type), &[shape.size.area()], squares, false));
+    }
+    for &(piece_type, _) in &layout.in_hand {
+        let name = tensor_name(rules, piece_type).replace("men.", "hand.");
+        tensors.push(sides_first(name, &[], vec![Input::Hand(piece_type)], true));
+    }
+    for term in layout.terms.iter().filter(|_| shape.terms > 0) {
+        let name = format!("terms.{}", full_name(rules, term));
+        tensors.push(sides_last(name, term.range.len(), Input::Term(term.range.start), true));
+    }
+    tensors
 }
 
 fn read_header(variant: &Variant, text: Option<&String>) -> Result<Header, String> {
@@ -128,6 +148,24 @@ impl Tensors<'_> {
         }
     }
 
+    fn buckets(&self) -> Result<usize, String> {
+        match self.0.get(OUTPUT).map(TensorView::shape) {
+            Some(&[buckets, _, _]) if (2..=MAX_BUCKETS).contains(&buckets) => Ok(buckets),
+            Some(shape) => Err(format!(
+                "the tensor {OUTPUT} has shape {shape:?}, but must have 2 to {MAX_BUCKETS} buckets, each of two \
+                 perspectives"
+            )),
+            None => Err(format!("it has no tensor {OUTPUT}")),
+        }
+    }
+
+    /// Whether it reads more of the linear evaluation than the pieces' values.
+    fn has_terms(&self, rules: &Rules, layout: &Layout) -> bool {
+        let has = |prefix, term: &Term| self.0.contains_key(&format!("{prefix}.{}", full_name(rules, term)));
+        let is_weighed = |term: &Term| !term.is_value() && (has("linear", term) || has("direct", term));
+        layout.terms.iter().any(|term| has("terms", term) || is_weighed(term))
+    }
+
     /// A middlegame and an endgame weight for each term.
     fn pairs(&mut self, prefix: &str, rules: &Rules, layout: &Layout) -> Result<Vec<[i16; 2]>, String> {
         let mut pairs = vec![[0; 2]; layout.len()];
@@ -142,8 +180,11 @@ impl Tensors<'_> {
         Ok(pairs)
     }
 
-    fn rows(&mut self, rules: &Rules, layout: &Layout) -> Result<Vec<Row<i16>>, String> {
-        let (blocks, shape) = (self.hidden_size()? / LANES, Shape::new(rules, layout));
+    fn layers(&mut self, rules: &Rules, layout: &Layout, mirror: bool) -> Result<Layers, String> {
+        let (width, terms) =
+            (self.hidden_size()? / LANES, usize::from(self.has_terms(rules, layout)) * layout.len());
+        let shape =
+            Shape { size: rules.size, piece_types: rules.piece_types.len(), terms, buckets: self.buckets()? };
         // A variant may have gained or lost the shift, and then a bishop is just a bishop.
         let shifters = rules.non_pawns().filter(|&piece_type| rules.can_shift(piece_type));
         let shifters: Vec<String> = shifters.map(|piece_type| tensor_name(rules, piece_type)).collect();
@@ -153,17 +194,17 @@ impl Tensors<'_> {
                 self.0.entry(name).or_insert(spent.clone());
             }
         }
-        let mut rows = vec![Row::ZERO; blocks * shape.rows()];
-        for Hidden { name, axes, rows: places } in hidden_tensors(rules, layout) {
-            let values = self.take(&name, &[&axes[..], &[blocks * LANES]].concat())?;
-            if values.is_empty() && !name.starts_with("terms.") {
+        let mut blocks = vec![Block::ZERO; width * shape.rows()];
+        for Hidden { name, axes, rows, is_optional } in hidden_tensors(rules, layout, &shape) {
+            let values = self.take(&name, &[&axes[..], &[width * LANES]].concat())?;
+            if values.is_empty() && !is_optional {
                 return Err(format!("it has no tensor {name}"));
             }
             for (index, &lanes) in values.as_chunks().0.iter().enumerate() {
-                rows[index % blocks * shape.rows() + places.start + index / blocks] = Row(lanes);
+                blocks[rows[index / width] * width + index % width] = Block(lanes);
             }
         }
-        Ok(rows)
+        Ok(Layers { shape, width, blocks, direct: self.pairs("direct", rules, layout)?, mirror })
     }
 }
 
@@ -175,8 +216,7 @@ fn read(variant: &Variant, bytes: &[u8]) -> Result<Weights, String> {
         Tensors(SafeTensors::deserialize(bytes).map_err(broken)?.tensors().into_iter().collect());
 
     let (rules, layout) = (variant.rules(), Arc::new(Layout::new(variant)));
-    let rows = tensors.rows(rules, &layout)?;
-    let direct = tensors.pairs("direct", rules, &layout)?;
+    let layers = tensors.layers(rules, &layout, header.mirror)?;
     let linear: Vec<_> =
         tensors.pairs("linear", rules, &layout)?.iter().map(|pair| pair.map(i32::from)).collect();
     if let Some(name) = tensors.0.keys().next() {
@@ -184,7 +224,7 @@ fn read(variant: &Variant, bytes: &[u8]) -> Result<Weights, String> {
     }
     let linear = Weights::new(variant, layout, &linear, &header.recipe);
     let lender = Lender::of_file(header.variant, header.rules.as_deref(), variant);
-    Ok(Weights { lender, ..linear.with_layers(Layers { rows, direct, mirror: header.mirror }) })
+    Ok(Weights { lender, ..linear.with_layers(layers) })
 }
 
 impl Weights {
@@ -195,25 +235,24 @@ impl Weights {
 
     /// The file that [`Weights::from_safetensors`] reads, if these weights have a network.
     pub fn to_safetensors(&self) -> Option<Vec<u8>> {
-        let (network, rules) = (self.network.as_deref()?, self.variant().rules());
-        let blocks = network.block_count();
+        let (layers, rules) = (self.layers()?, self.variant().rules());
         let mut tensors: Vec<(String, Vec<usize>, Vec<u8>)> = Vec::new();
         let mut add = |name, axes, values: &[i16]| {
             tensors.push((name, axes, values.iter().flat_map(|value| value.to_le_bytes()).collect()));
         };
-        for Hidden { name, axes, rows } in hidden_tensors(rules, &self.layout) {
-            let units = |row: usize| (0..blocks).flat_map(move |index| network.block(index)[row].0);
-            add(name, [&axes[..], &[blocks * LANES]].concat(), &rows.flat_map(units).collect::<Vec<_>>());
+        for Hidden { name, axes, rows, .. } in hidden_tensors(rules, &self.layout, &layers.shape) {
+            let units = rows.into_iter().flat_map(|row| layers.row(row)).flat_map(|block| block.0);
+            add(name, [&axes[..], &[layers.width * LANES]].concat(), &units.collect::<Vec<_>>());
         }
         let linear: Vec<[i16; 2]> =
             self.values().iter().map(|pair| pair.map(|weight| weight as i16)).collect();
-        for (prefix, pairs) in [("linear", &linear), ("direct", &network.layers.direct)] {
-            for term in &self.layout.terms {
+        for (prefix, pairs) in [("linear", &linear), ("direct", &layers.direct)] {
+            for term in self.layout.terms.iter().filter(|term| term.is_value() || !layers.stands_alone()) {
                 let name = format!("{prefix}.{}", full_name(rules, term));
                 add(name, vec![term.range.len(), 2], pairs[term.range.clone()].as_flattened());
             }
         }
-        let header = format!("format = {FORMAT}\n{}mirror = {}\n", self.heading(), network.layers.mirror);
+        let header = format!("format = {FORMAT}\n{}mirror = {}\n", self.heading(), layers.mirror);
         let views = tensors.iter().map(|(name, axes, bytes)| {
             (name, TensorView::new(Dtype::I16, axes.clone(), bytes).expect("its axes are its own"))
         });

@@ -169,7 +169,9 @@ class Train(Work, total=False):
     test_games: int
     nodes: int
     work_dir: File
+    teacher: File
     units: int
+    inputs: Literal["pieces", "terms"]
     result_weight: float
     horizon: int
     learning_rate: float

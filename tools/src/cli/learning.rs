@@ -27,8 +27,10 @@ pub fn tune(Job { settings, threads }: Job<tune::Settings>) -> Result<()> {
 
 pub fn train(Job { settings, threads }: Job<train::Settings>) -> Result<()> {
     let trained = train::run(&settings, &threads.context())?;
-    show_trail(&trained.trail);
-    say!("The network is in {}\nThe report is {}", settings.out.display(), trained.page.display());
+    for trained in [&trained].into_iter().chain(&trained.others) {
+        show_trail(&trained.trail);
+        say!("The network is in {}\nThe report is {}", trained.file.display(), trained.page.display());
+    }
     Ok(())
 }
 

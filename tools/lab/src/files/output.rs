@@ -19,6 +19,11 @@ pub const PARTIAL: &str = "partial";
 /// Starts the names of the drafts and locks that lie among a user's own files.
 pub const DRAFT_PREFIX: &str = ".symchess-";
 
+/// A file in `folder` that has no name, and so goes when it is closed, also after a kill.
+pub fn scratch_file(folder: &Path) -> Result<File> {
+    tempfile::tempfile_in(folder).at(|| cannot_write(folder))
+}
+
 /// The sole right to write one file, which is known to be neither an input nor one of our records.
 ///
 /// ```

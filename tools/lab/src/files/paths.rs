@@ -63,3 +63,8 @@ pub fn create_folder(folder: &Path) -> io::Result<()> {
     fs::create_dir_all(folder)?;
     new.into_iter().try_for_each(|made| sync_folder(folder_of(made)))
 }
+
+/// `name` with a hyphen for each sign that could mean something in a path.
+pub fn file_name(name: &str) -> String {
+    name.replace(|sign: char| !sign.is_alphanumeric() && !"+=_.".contains(sign), "-")
+}

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use symchess_core::Variant;
 use symchess_search::Weights;
+use symchess_search::training::{Block, Input, Layers};
 
 use super::input::{cannot_read, read_settings};
 use super::paths::has_ending;
@@ -13,8 +14,8 @@ use crate::error::{At, Result, ensure, error};
 use crate::seed::hash_text;
 
 pub const NETWORK_ENDING: &str = "safetensors";
-/// Twice the widest network of the largest variant.
-const MAX_NETWORK_BYTES: u64 = 16 << 20;
+/// More than the widest network of the largest variant.
+const MAX_NETWORK_BYTES: u64 = 32 << 20;
 
 /// Whether `choice` names weights that need no file.
 pub fn is_named(choice: &str) -> bool {
@@ -72,12 +73,32 @@ pub fn to_bytes(weights: &Weights) -> Vec<u8> {
     weights.to_safetensors().unwrap_or_else(|| weights.to_toml().into())
 }
 
+/// Runs store the hash of these, so their order never changes. Inputs that weigh nothing add nothing to it.
+fn hashed_weights(layers: &Layers) -> impl Iterator<Item = i16> {
+    let shape = layers.shape;
+    let place = |&(input, side): &(Input, usize)| match input {
+        Input::Output(_) => (0, 0, 0),
+        Input::Bias => (1, 0, 0),
+        Input::Term(_) => (2, 0, 0),
+        Input::Piece(piece_type, _) => (3, piece_type.index(), side),
+        Input::Hand(_) | Input::Castling(_) | Input::Checks(_) => (4, 0, 0),
+    };
+    let mut inputs = Vec::from_iter(shape.inputs().flat_map(|input| [(input, 0), (input, 1)]));
+    inputs.sort_by_key(place);
+    let row = move |&(input, side): &(Input, usize)| layers.row(shape.row(input) + side);
+    if inputs.iter().filter(|input| place(input).0 == 4).flat_map(row).all(|block| *block == Block::ZERO) {
+        inputs.retain(|input| place(input).0 < 4);
+    }
+    let block = |index| inputs.iter().map(move |input| row(input)[index]).chain([Block::ZERO]);
+    let blocks = Vec::from_iter((0..layers.width).flat_map(block));
+    blocks.into_iter().flat_map(|block| block.0).chain(layers.direct.as_flattened().iter().copied())
+}
+
 /// Equal for weights that evaluate alike, whatever they are called.
 pub fn fingerprint(weights: &Weights) -> String {
     let mut bytes = format!("{:?}", weights.values()).into_bytes();
     if let Some(layers) = weights.layers() {
-        let numbers = layers.rows.iter().flat_map(|row| &row.0).chain(layers.direct.as_flattened());
-        bytes.extend(numbers.flat_map(|number| number.to_le_bytes()).chain([layers.mirror.into()]));
+        bytes.extend(hashed_weights(layers).flat_map(i16::to_le_bytes).chain([layers.mirror.into()]));
     }
     hash_text(&bytes)
 }

@@ -200,7 +200,7 @@ impl Cycle<'_> {
         let path = self.candidate_file(generation);
         if !path.exists() {
             let (sources, seed) = (Sources::open(data, best.variant())?, stage_seed(self.seed, generation));
-            let fitted = self.learner.fit(&sources, best, prior, seed, context)?;
+            let fitted = self.learner.fit(sources, best, prior, seed, self.folder, context)?;
             context.note(fitted.timed_summary());
             write_file(&self.curve(generation), curve_csv(&fitted.curve)?)?;
             write_file(&path, weights::to_bytes(&fitted.weights))?;

@@ -1,6 +1,6 @@
 //! What differs between tuning linear weights and training a network, generation by generation.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use symchess_core::Variant;
 use symchess_search::Weights;
@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::files::guard::Inputs;
 use crate::files::{TRAINING_SETTINGS, TUNING_SETTINGS};
 use crate::learn::fitted::Fit;
-use crate::learn::train::train;
+use crate::learn::train::{Student, train};
 use crate::learn::tune::{check_plausible, material, piece_values, tune};
 use crate::settings::{Budget, FitOptions, TrainOptions};
 use crate::store::sources::Sources;
@@ -80,15 +80,19 @@ impl Learner<'_> {
     /// `best` has learnt the earlier games by heart, and no pass would beat it on those that are held out.
     pub fn fit(
         &self,
-        sources: &Sources,
+        sources: Sources,
         best: &Weights,
         prior: &Weights,
         seed: u64,
+        folder: &Path,
         context: &Context,
     ) -> Result<Fit> {
         match self {
-            Learner::Linear(options) => tune(sources, best, prior, options, "a candidate", context),
-            Learner::Network(options, _) => train(sources, prior, options, seed, context),
+            Learner::Linear(options) => tune(&sources, best, prior, options, "a candidate", context),
+            Learner::Network(options, _) => {
+                let students = vec![Student::new(prior, None, options)];
+                Ok(train(students, &[sources], options, seed, folder, context)?.swap_remove(0))
+            }
         }
     }
 

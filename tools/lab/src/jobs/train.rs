@@ -11,22 +11,24 @@ use super::tune::Trail;
 use crate::context::Context;
 use crate::error::{Result, ensure};
 use crate::files::guard::Inputs;
-use crate::files::paths::has_ending;
+use crate::files::paths::{file_name, folder_of, has_ending};
 use crate::files::side::{SideFiles, TRAIN};
 use crate::files::variant_spec::VariantSpec;
 use crate::files::weights::{self, NETWORK_ENDING};
 use crate::learn::fitted::{Fit, curve_csv, read_curve};
-use crate::learn::train::{train, with_idle_network};
+use crate::learn::train::{Student, train};
 use crate::report::{fit_page, loop_page};
 use crate::seed::stage_seed;
 use crate::settings::flags::{ONLY_HELP, SEED_HELP};
 use crate::settings::{Budget, DEFAULT_SEED, FitOptions, TrainOptions};
-use crate::store::sources::{Sources, refuse_mixture, variants_in};
+use crate::store::sources::{Sources, variants_in};
 
 /// Within the work folder.
 const LINEAR: &str = "linear";
 /// Keeps the games that tune the linear weights apart from every generation's.
 const LINEAR_STREAM: u32 = 1 << 23;
+/// In the name of a file, it stands for the name of each variant that is trained.
+const EACH_VARIANT: &str = "{variant}";
 const DEFAULT_BUDGET: Budget = Budget { generations: 3, games: 20_000, test_games: 2000, nodes: 400 };
 
 #[derive(Clone, Debug, clap::Args)]
@@ -39,7 +41,7 @@ pub struct Settings {
     /// Play this variant's games too: play, train, test, keep a gain, and repeat
     #[arg(long, value_name = "V")]
     pub variant: Option<VariantSpec>,
-    /// The network to write, ending in .safetensors
+    /// The network to write, ending in .safetensors. With {variant} in its name, every variant in the folders gets one, and they learn together
     #[arg(long, value_name = "FILE")]
     pub out: PathBuf,
     #[arg(long, help = ONLY_HELP, conflicts_with = "variant", value_name = "NAME")]
@@ -47,6 +49,9 @@ pub struct Settings {
     /// Where to start: a network, or linear weights for a new one to add to, as a file or by name
     #[arg(long, default_value = "default", value_name = "FILE")]
     pub weights: String,
+    /// Learn to evaluate as these weights do, on the games' positions and others near them, in place of the games' scores
+    #[arg(long, conflicts_with = "variant", value_name = "FILE")]
+    pub teacher: Option<String>,
     #[arg(long, help = SEED_HELP, default_value_t = DEFAULT_SEED, value_name = "S")]
     pub seed: u64,
     /// Rounds of playing, training and testing
@@ -79,8 +84,11 @@ impl Settings {
 #[non_exhaustive]
 pub struct Trained {
     pub weights: Weights,
+    pub file: PathBuf,
     pub page: PathBuf,
     pub trail: Trail,
+    /// The other variants that learnt together with it.
+    pub others: Vec<Trained>,
 }
 
 /// Trains the network, or continues to.
@@ -94,52 +102,78 @@ pub fn run(settings: &Settings, context: &Context) -> Result<Trained> {
     );
     let (budget, mut inputs) = (settings.budget()?, Inputs::default());
     inputs.add_runs(&settings.folders);
-    let variant = match &settings.variant {
-        Some(variant) => inputs.variant(variant, context)?,
-        None => only_variant(settings)?,
-    };
-    let start = inputs.weights(&variant, &settings.weights)?;
-    let side = SideFiles::claim(&TRAIN, &settings.out, &inputs)?;
-    let (weights, trail) = context.install(|| match settings.variant {
-        Some(_) => {
-            let folder = side.work_folder(settings.work_dir.as_deref())?;
-            let weights = play_and_train(settings, budget, &start, &folder, &side, context)?;
-            Ok((weights, Trail::Generations(folder)))
-        }
-        None => {
-            let fit = train_stored(settings, &start, &side, context)?;
-            let trail = Trail::Fit { summary: fit.timed_summary(), curve: side.tables[0].path().into() };
-            Ok((fit.weights, trail))
-        }
-    })?;
-    Ok(Trained { weights, page: side.page.path().into(), trail })
+    let Some(variant) = &settings.variant else { return train_stored(settings, inputs, context) };
+    let variant = inputs.variant(variant, context)?;
+    let start = inputs.weights(&variant, &for_variant(&settings.weights, &variant))?;
+    let file = output_for(settings, &variant);
+    let side = SideFiles::claim(&TRAIN, &file, &inputs)?;
+    let folder = side.work_folder(settings.work_dir.as_deref())?;
+    let weights = context.install(|| play_and_train(settings, budget, &start, &folder, &side, context))?;
+    Ok(Trained {
+        weights,
+        file,
+        page: side.page.path().into(),
+        trail: Trail::Generations(folder),
+        others: Vec::new(),
+    })
 }
 
-fn only_variant(settings: &Settings) -> Result<Variant> {
-    let mut variants = variants_in(&settings.folders, settings.only.as_deref())?;
-    refuse_mixture(&variants)?;
-    Ok(variants.swap_remove(0))
+fn for_variant(name: &str, variant: &Variant) -> String {
+    name.replace(EACH_VARIANT, &file_name(variant.name()))
 }
 
-fn train_stored(settings: &Settings, start: &Weights, side: &SideFiles, context: &Context) -> Result<Fit> {
-    let sources = Sources::open(&settings.folders, start.variant())?;
-    if settings.weights != "untuned" && is_untuned(start) {
-        context.warn(
-            "The network starts from untuned weights. Fit some to the same games with `symchess tune`, and give \
-             them as --weights.",
-        );
+fn output_for(settings: &Settings, variant: &Variant) -> PathBuf {
+    settings.out.to_str().map_or(settings.out.clone(), |name| for_variant(name, variant).into())
+}
+
+fn train_stored(settings: &Settings, mut inputs: Inputs, context: &Context) -> Result<Trained> {
+    let variants = variants_in(&settings.folders, settings.only.as_deref())?;
+    let files = Vec::from_iter(variants.iter().map(|variant| output_for(settings, variant)));
+    ensure!(
+        (1..files.len()).all(|place| !files[..place].contains(&files[place])),
+        Data,
+        "the games are of mixed variants ({}); choose one with --only, or put {EACH_VARIANT} in the name of --out to \
+         train a network for each",
+        Vec::from_iter(variants.iter().map(Variant::name)).join(", ")
+    );
+    let (mut students, mut sources) = (Vec::new(), Vec::new());
+    for variant in &variants {
+        let mut load = |choice: &String| inputs.weights(variant, &for_variant(choice, variant));
+        let (start, teacher) = (load(&settings.weights)?, settings.teacher.as_ref().map(load).transpose()?);
+        if settings.weights != "untuned" && is_untuned(&start) {
+            context.warn(format!(
+                "The network for {} starts from untuned weights. Fit some to the same games with `symchess tune`, \
+                 and give them as --weights.",
+                variant.name()
+            ));
+        }
+        students.push(Student::new(&start, teacher, &settings.options));
+        sources.push(Sources::open(&settings.folders, variant)?);
     }
-    let fit = train(&sources, start, &settings.options, settings.seed, context)?;
+    let sides =
+        files.iter().map(|file| SideFiles::claim(&TRAIN, file, &inputs)).collect::<Result<Vec<_>>>()?;
+    let Settings { options, seed, .. } = settings;
+    let fits =
+        context.install(|| train(students, &sources, options, *seed, folder_of(&files[0]), context))?;
+    let saved = fits.into_iter().zip(&sides).map(|(fit, side)| save(fit, side, context));
+    let mut others = saved.collect::<Result<Vec<_>>>()?;
+    Ok(Trained { others: others.split_off(1), ..others.remove(0) })
+}
+
+fn save(fit: Fit, side: &SideFiles, context: &Context) -> Result<Trained> {
     if fit.curve.iter().all(|losses| losses[1] >= fit.curve[0][1]) {
-        context.warn(
-            "No pass lowered the validation loss, so the network evaluates as its start did. If that was trained \
-             on some of these games, start from the linear weights instead.",
-        );
+        context.warn(format!(
+            "No pass lowered the validation loss, so the network for {} evaluates as its start did. If that was \
+             trained on some of these games, start from the linear weights instead.",
+            fit.weights.variant().name()
+        ));
     }
     side.out.write(weights::to_bytes(&fit.weights))?;
     side.tables[0].write(curve_csv(&fit.curve)?)?;
     fit_page(&fit)?.write_beside(side)?;
-    Ok(fit)
+    let trail = Trail::Fit { summary: fit.timed_summary(), curve: side.tables[0].path().into() };
+    let [file, page] = [&side.out, &side.page].map(|output| output.path().into());
+    Ok(Trained { weights: fit.weights, file, page, trail, others: Vec::new() })
 }
 
 fn play_and_train(
@@ -159,8 +193,13 @@ fn play_and_train(
     let cycle = Cycle { folder, budget, learner: Learner::Network(options, folders), seed };
     let lock = cycle.claim_folder()?;
     let start = with_own_linear_weights(start, settings, budget, folder, context)?;
-    let as_network =
-        |best: &Weights| if best.has_network() { best.clone() } else { with_idle_network(best, &options) };
+    let as_network = |best: &Weights| {
+        if best.has_network() {
+            best.clone()
+        } else {
+            Student::new(best, None, &TrainOptions { inputs: None, ..options }).untrained()
+        }
+    };
     let best = cycle.run_in(&lock, &start, &settings.weights, context, |best, verdicts| {
         let curves = (1..=verdicts.len() as u32).map(|generation| read_curve(&cycle.curve(generation)));
         let (best, curves) = (as_network(best), curves.collect::<Result<Vec<_>>>()?);

@@ -1,11 +1,11 @@
 //! What an evaluation is fitted to: quiet positions, and how their games went on.
 
-use symchess_core::{Color, Position};
+use symchess_core::Color;
 
-use crate::store::record::{Record, SearchInfo};
+use crate::store::record::{Ply, Record, SearchInfo};
 
 /// A position that a search scores beyond this teaches nothing about small differences.
-const MAX_SCORE: u16 = 2000;
+pub const MAX_SCORE: u16 = 2000;
 /// Scores are averaged as chances of winning, with about this many centipawns to a unit of log odds.
 const DEFAULT_SCALE: f64 = 200.0;
 /// Enough positions to fit a slope to.
@@ -81,14 +81,14 @@ pub fn result(record: &Record) -> f32 {
 }
 
 /// Calls `visit` with each position to learn from, and White's outlook if there was a search.
-pub fn for_each_lesson(record: &Record, horizon: u32, mut visit: impl FnMut(&Position, Option<i16>)) {
+pub fn for_each_lesson(record: &Record, horizon: u32, mut visit: impl FnMut(&Ply, Option<i16>)) {
     let has_scores = record.infos.iter().any(|info| info.depth > 0);
     let outlooks = outlooks(&record.infos, result(record).into(), horizon);
     record.for_each_ply(|ply| {
         // Where there are scores, a move without one was a random or a book move.
         let searched = ply.info.depth > 0;
         if ply.is_quiet() && searched == has_scores && ply.info.score.unsigned_abs() <= MAX_SCORE {
-            visit(ply.position, searched.then(|| outlooks[ply.index]));
+            visit(&ply, searched.then(|| outlooks[ply.index]));
         }
     });
 }

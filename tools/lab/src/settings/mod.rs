@@ -21,7 +21,7 @@ pub(crate) use opening_flags::DefaultOpenings;
 pub use opening_flags::{BookFlags, OpeningFlags, OpeningKind};
 pub use positions::{PositionFormat, PositionOptions};
 pub use shard::Shard;
-pub use training::TrainOptions;
+pub use training::{NetworkInputs, TrainOptions};
 pub(crate) use tuning::Budget;
 pub use tuning::FitOptions;
 

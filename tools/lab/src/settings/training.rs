@@ -9,6 +9,14 @@ use symchess_search::training::{LANES, MAX_HIDDEN_SIZE};
 use super::limits::within;
 use crate::error::{Result, ensure};
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum NetworkInputs {
+    /// The pieces on their squares. Such a network searches twice as fast, and needs tens of millions of positions
+    Pieces,
+    /// The terms of the linear evaluation as well. Such a network gains from a million positions
+    Terms,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, clap::Args)]
 #[command(next_help_heading = "Training")]
 #[non_exhaustive]
@@ -16,6 +24,9 @@ pub struct TrainOptions {
     /// The hidden size, a multiple of 32. More units need more games, and search more slowly. A wider network to start from keeps its own
     #[arg(long, default_value_t = TrainOptions::DEFAULT.units, value_name = "N")]
     pub units: u32,
+    /// What the network sees [default: what the network to start from does, or else terms]
+    #[arg(long, ignore_case = true, value_name = "KIND")]
+    pub inputs: Option<NetworkInputs>,
     /// The share of the target that is the game's result; the rest is the search's score
     #[arg(long, default_value_t = TrainOptions::DEFAULT.result_weight, value_name = "X")]
     pub result_weight: f64,
@@ -39,6 +50,7 @@ pub struct TrainOptions {
 impl TrainOptions {
     pub const DEFAULT: TrainOptions = TrainOptions {
         units: 32,
+        inputs: None,
         result_weight: 0.03,
         horizon: 5,
         learning_rate: 0.003,
@@ -59,11 +71,20 @@ impl TrainOptions {
     }
 
     /// Equal for equal care, so the games are rounded: samples of one set differ by a few.
-    pub(crate) fn recipe(&self, games: usize, budgets: &BTreeSet<u64>, start: &Weights) -> String {
+    pub(crate) fn recipe(
+        &self,
+        games: usize,
+        budgets: &BTreeSet<u64>,
+        start: &Weights,
+        teacher: Option<&Weights>,
+    ) -> String {
         let unit = 10_usize.pow(games.max(10).ilog10() - 1);
         let games = (games + unit / 2) / unit * unit;
         let nodes = Vec::from_iter(budgets.iter().map(u64::to_string)).join(" or ");
         let nodes = if nodes.is_empty() { nodes } else { format!(" at {nodes} nodes") };
+        if let Some(teacher) = teacher {
+            return format!("taught on about {games} games{}, by: {}", self.unusual(), teacher.recipe());
+        }
         format!("trained on about {games} games{nodes}{}, from: {}", self.unusual(), start.recipe())
     }
 
@@ -79,12 +100,25 @@ impl TrainOptions {
 
 impl fmt::Display for TrainOptions {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let TrainOptions { units, result_weight, horizon, learning_rate, weight_decay, epochs, sample } =
-            self;
+        let TrainOptions {
+            units,
+            inputs,
+            result_weight,
+            horizon,
+            learning_rate,
+            weight_decay,
+            epochs,
+            sample,
+        } = self;
         write!(
             f,
             "{units} units, result weight {result_weight}, horizon {horizon}, rate {learning_rate}, \
              decay {weight_decay}, {epochs} epochs, sample {sample}"
-        )
+        )?;
+        match inputs {
+            Some(NetworkInputs::Pieces) => f.write_str(", pieces alone"),
+            Some(NetworkInputs::Terms) => f.write_str(", with terms"),
+            None => Ok(()),
+        }
     }
 }

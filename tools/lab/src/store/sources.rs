@@ -10,8 +10,8 @@ use xxhash_rust::xxh3::Xxh3;
 use crate::context::Context;
 use crate::error::{Result, bail, ensure, error};
 use crate::settings::manifest::{Manifest, VariantEntry};
-use crate::store::Run;
 use crate::store::record::Record;
+use crate::store::{Key, Run};
 
 pub struct Sources {
     runs: Vec<Run>,
@@ -85,18 +85,37 @@ impl Sources {
         context: &Context,
         mut visit: impl FnMut(u32, Record) -> Result<()>,
     ) -> Result<()> {
+        self.study_games(context, |_, _| (), |number, record, ()| visit(number, record))
+    }
+
+    /// As `for_each_game`, with what `study` made of the game and a hash of it, on any thread.
+    pub fn study_games<T: Send>(
+        &self,
+        context: &Context,
+        study: impl Fn(u64, &Record) -> T + Sync,
+        mut visit: impl FnMut(u32, Record, T) -> Result<()>,
+    ) -> Result<()> {
         let mut seen = HashSet::new();
         for run in &self.runs {
-            run.for_each_game(|key, record| {
-                context.check()?;
+            let is_ours = Vec::from_iter(run.arms.iter().map(|arm| arm.variant.same_rules(&self.variant)));
+            if !is_ours.contains(&true) {
+                continue;
+            }
+            let study = |key: Key, record: &Record| {
                 let mut identity = Xxh3::new();
                 identity.update(&record.game.start().key().to_le_bytes());
                 record.game.moves().iter().for_each(|mv| identity.update(&mv.bits().to_le_bytes()));
-                let wanted = run.arms[key.arm as usize].variant.same_rules(&self.variant)
+                let is_wanted = is_ours[key.arm as usize]
                     && record.result != GameResult::Unknown
-                    && !record.termination.is_forfeit()
-                    && seen.insert(identity.digest());
-                if wanted { visit(key.number, record) } else { Ok(()) }
+                    && !record.termination.is_forfeit();
+                is_wanted.then(|| (identity.digest(), study(identity.digest(), record)))
+            };
+            run.study_games(study, |key, record, studied| {
+                context.check()?;
+                match studied {
+                    Some((identity, studied)) if seen.insert(identity) => visit(key.number, record, studied),
+                    _ => Ok(()),
+                }
             })?;
         }
         if seen.is_empty() {

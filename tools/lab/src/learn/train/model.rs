@@ -1,189 +1,81 @@
-//! The network in floating point: its evaluation, and the gradient of that.
+//! The networks of all students in training: their loss on a batch, and a step against it.
 
-use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
-use symchess_search::training::{Inputs, LANES, Layers, QA, QB, Row, Shape};
+use rayon::prelude::*;
+use symchess_search::training::Layers;
 
-/// The centipawns that 1 stands for in an output or a direct weight, so that one rate suits all.
-const OUTPUT_UNIT: f32 = 256.0;
-/// Every weight within this can be quantised.
-pub const MAX_WEIGHT: f32 = 7.9;
-const ZERO: Row<f32> = Row([0.0; LANES]);
+use super::adam::Pace;
+use super::direct::Direct;
+use super::factors::Factors;
+use super::samples::Batch;
+use super::student::Student;
+use super::units::Units;
+use crate::learn::target::{cross_entropy, logistic};
 
-/// The weights, or anything that has a number for each.
-#[derive(Clone)]
-pub struct Model {
-    shape: Shape,
-    pub rows: Vec<Row<f32>>,
-    pub direct: Vec<[f32; 2]>,
+pub struct Model<'a> {
+    students: &'a [Student],
+    pub factors: Factors,
+    pub units: Vec<Units>,
+    /// For each student.
+    pub direct: Vec<Direct>,
 }
 
-/// Each block's hidden layer in both perspectives, clipped but not yet squared.
-pub type Hidden = Vec<[Row<f32>; 2]>;
-
-#[inline(always)]
-fn add(sum: &mut Row<f32>, row: &Row<f32>, times: f32) {
-    for (sum, weight) in sum.0.iter_mut().zip(&row.0) {
-        *sum += times * weight;
-    }
-}
-
-#[inline(always)]
-fn each_lane(value: impl Fn(usize) -> f32) -> Row<f32> {
-    let mut row = ZERO;
-    for lane in 0..LANES {
-        row.0[lane] = value(lane);
-    }
-    row
-}
-
-/// What 1 becomes in a quantised row.
-fn steps(row: usize) -> f32 {
-    if row < Shape::BIAS { OUTPUT_UNIT * QB as f32 } else { QA.into() }
-}
-
-impl Model {
-    /// `start`, with idle blocks up to `units`.
-    pub fn new(shape: Shape, start: Option<&Layers>, units: usize) -> Model {
-        let (rows, places) = (start.iter().flat_map(|layers| &layers.rows), (0..shape.rows()).cycle());
-        let mut rows: Vec<Row<f32>> = rows
-            .zip(places)
-            .map(|(row, place)| Row(row.0.map(|weight| f32::from(weight) / steps(place))))
-            .collect();
-        rows.resize(rows.len().max(units / LANES * shape.rows()), ZERO);
-        let direct = start.map_or(vec![[0.0; 2]; shape.terms], |layers| {
-            layers.direct.iter().map(|pair| pair.map(|weight| f32::from(weight) / OUTPUT_UNIT)).collect()
-        });
-        Model { shape, rows, direct }
+impl<'a> Model<'a> {
+    /// The students must be equally wide.
+    pub fn new(students: &'a [Student], rng: &mut ChaCha8Rng) -> Model<'a> {
+        let (factors, priors) = (Factors::new(students), || students.iter().map(|student| &student.prior));
+        let units =
+            (0..students[0].prior.width).map(|index| Units::new(index, &factors, priors(), rng)).collect();
+        Model { students, factors, units, direct: students.iter().map(Direct::new).collect() }
     }
 
-    /// With small random weights in each block that has no output, and so could never learn.
-    pub fn woken(&self, rng: &mut ChaCha8Rng) -> Model {
-        let mut model = self.clone();
-        let blocks = model.rows.chunks_mut(self.shape.rows());
-        for block in blocks.filter(|block| block[..Shape::BIAS].iter().all(|row| *row == ZERO)) {
-            // The last row, for empty squares, stays zero.
-            for (place, row) in block[..self.shape.rows() - 1].iter_mut().enumerate() {
-                let (middle, reach) = match place {
-                    ..Shape::BIAS => (0.0, 0.05),
-                    Shape::BIAS => (0.4, 0.1),
-                    _ => (0.0, 0.02),
-                };
-                row.0.fill_with(|| middle + reach * rng.random_range(-1.0..1.0));
-            }
-        }
-        model
-    }
-
-    pub fn zeroed(&self) -> Model {
-        Model {
-            shape: self.shape,
-            rows: vec![ZERO; self.rows.len()],
-            direct: vec![[0.0; 2]; self.direct.len()],
-        }
-    }
-
-    pub fn quantised(&self, mirror: bool) -> Layers {
-        let places = (0..self.shape.rows()).cycle();
-        let row = |(row, place): (&Row<f32>, usize)| {
-            Row(row.0.map(|weight| (weight * steps(place)).round() as i16))
+    /// The mover's evaluation of each position, and its slope by the lead.
+    pub fn evaluate(&mut self, student: usize, batch: &Batch) -> Vec<(f32, f32)> {
+        let (prior, wiring) = (&self.students[student].prior, &self.factors.wirings[student]);
+        let forward = |units: &mut Units| {
+            units.bake(prior, wiring);
+            units.forward(batch);
         };
+        let direct = &mut self.direct[student];
+        rayon::join(|| self.units.par_iter_mut().for_each(forward), || direct.forward(batch));
+        let lead = |place: usize| {
+            direct.leads[place] + self.units.iter().map(|units| units.leads[place]).sum::<f32>()
+        };
+        batch.cases.iter().enumerate().map(|(place, case)| case.scaled(case.linear + lead(place))).collect()
+    }
+
+    /// The summed loss, and the slope of its mean by each position's lead. `slope` is the log odds of a centipawn.
+    pub fn loss(&mut self, student: usize, batch: &Batch, slope: f32) -> (f64, Vec<f32>) {
+        let (mut loss, share) = (0.0, slope / batch.cases.len() as f32);
+        let pulls = batch.cases.iter().zip(self.evaluate(student, batch)).map(|(case, (eval, scale))| {
+            loss += cross_entropy(slope * eval, case.target);
+            (logistic(slope * eval) - case.target) * case.weight * scale * share
+        });
+        let pulls = pulls.collect();
+        (loss, pulls)
+    }
+
+    /// `pulls` are from the last call of `loss`.
+    pub fn step(&mut self, student: usize, batch: &Batch, pulls: &[f32], pace: Pace) {
+        let (factors, direct) = (&self.factors, &mut self.direct[student]);
+        let step = |units: &mut Units| {
+            units.backward(batch, pulls);
+            units.step(factors, &factors.wirings[student], pace);
+        };
+        rayon::join(
+            || self.units.par_iter_mut().for_each(step),
+            || direct.step(&direct.gradient(batch, pulls), pace),
+        );
+    }
+
+    pub fn layers(&mut self, student: usize) -> Layers {
+        let prior = &self.students[student].prior;
+        self.units.iter_mut().for_each(|units| units.bake(prior, &self.factors.wirings[student]));
+        let row = |row| self.units.iter().map(move |units| units.weights[row]);
         Layers {
-            rows: self.rows.iter().zip(places).map(row).collect(),
-            direct: self
-                .direct
-                .iter()
-                .map(|pair| pair.map(|weight| (weight * OUTPUT_UNIT).round() as i16))
-                .collect(),
-            mirror,
+            blocks: (0..prior.shape.rows()).flat_map(row).collect(),
+            direct: self.direct[student].quantised(),
+            ..*prior
         }
     }
-
-    /// The mover's lead in centipawns, before an ending is scaled.
-    #[inline(always)]
-    pub fn forward(&self, inputs: &Inputs, hidden: &mut Hidden) -> f32 {
-        let (shares, mut outputs, mut direct) = (inputs.shares(), ZERO, [0.0; 2]);
-        hidden.clear();
-        for block in self.rows.chunks_exact(self.shape.rows()) {
-            let (mut sums, pairs) = ([block[Shape::BIAS]; 2], block[Shape::term(0)..].as_chunks::<2>().0);
-            for side in 0..2 {
-                let (mut own, mut other) = (sums[side], sums[1 - side]);
-                for &row in &inputs.pieces[side] {
-                    add(&mut own, &block[usize::from(row)], 1.0);
-                }
-                for &(term, times) in &inputs.terms[side] {
-                    let rows = &pairs[usize::from(term)];
-                    add(&mut own, &rows[0], times.into());
-                    add(&mut other, &rows[1], times.into());
-                }
-                (sums[side], sums[1 - side]) = (own, other);
-            }
-            for (perspective, sum) in sums.iter_mut().enumerate() {
-                *sum = each_lane(|lane| sum.0[lane].clamp(0.0, 1.0));
-                let weights = blended_output(block, perspective, shares);
-                add(&mut outputs, &each_lane(|lane| sum.0[lane] * sum.0[lane] * weights.0[lane]), 1.0);
-            }
-            hidden.push(sums);
-        }
-        for (terms, sign) in inputs.terms.iter().zip([1.0, -1.0]) {
-            for &(term, times) in terms {
-                let (pair, times) = (self.direct[usize::from(term)], sign * f32::from(times));
-                direct = [direct[0] + times * pair[0], direct[1] + times * pair[1]];
-            }
-        }
-        let half = |half: usize| shares[half] * (inputs.linear[half] as f32 + OUTPUT_UNIT * direct[half]);
-        half(0) + half(1) + OUTPUT_UNIT * outputs.0.iter().sum::<f32>()
-    }
-
-    /// Adds to `gradient` that of the lead, times `pull`.
-    #[inline(always)]
-    pub fn backward(&self, inputs: &Inputs, hidden: &Hidden, pull: f32, gradient: &mut Model) {
-        let (shares, pull, rows) = (inputs.shares(), pull * OUTPUT_UNIT, self.shape.rows());
-        let blocks = self.rows.chunks_exact(rows).zip(gradient.rows.chunks_exact_mut(rows));
-        for ((block, gradient), clipped) in blocks.zip(hidden) {
-            let mut slopes = [ZERO; 2];
-            for (perspective, clipped) in clipped.iter().enumerate() {
-                let squared = each_lane(|lane| clipped.0[lane] * clipped.0[lane]);
-                for (half, share) in shares.into_iter().enumerate() {
-                    add(&mut gradient[Shape::output(half, perspective)], &squared, pull * share);
-                }
-                let weights = blended_output(block, perspective, shares);
-                slopes[perspective] = each_lane(|lane| {
-                    let active = if clipped.0[lane] < 1.0 { clipped.0[lane] } else { 0.0 };
-                    2.0 * pull * active * weights.0[lane]
-                });
-                add(&mut gradient[Shape::BIAS], &slopes[perspective], 1.0);
-            }
-            for side in 0..2 {
-                let (own, other) = (slopes[side], slopes[1 - side]);
-                for &row in &inputs.pieces[side] {
-                    add(&mut gradient[usize::from(row)], &own, 1.0);
-                }
-                let pairs = gradient[Shape::term(0)..].as_chunks_mut::<2>().0;
-                for &(term, times) in &inputs.terms[side] {
-                    let rows = &mut pairs[usize::from(term)];
-                    add(&mut rows[0], &own, times.into());
-                    add(&mut rows[1], &other, times.into());
-                }
-            }
-        }
-        for (terms, sign) in inputs.terms.iter().zip([pull, -pull]) {
-            for &(term, times) in terms {
-                let (pair, times) = (&mut gradient.direct[usize::from(term)], sign * f32::from(times));
-                *pair = [pair[0] + times * shares[0], pair[1] + times * shares[1]];
-            }
-        }
-    }
-
-    /// Its weights, in runs of which the last is the direct ones.
-    #[inline(always)]
-    pub fn runs(&mut self) -> impl Iterator<Item = &mut [f32]> {
-        self.rows.iter_mut().map(|row| &mut row.0[..]).chain([self.direct.as_flattened_mut()])
-    }
-}
-
-#[inline(always)]
-fn blended_output(block: &[Row<f32>], perspective: usize, shares: [f32; 2]) -> Row<f32> {
-    let (middle, end) = (&block[Shape::output(0, perspective)], &block[Shape::output(1, perspective)]);
-    each_lane(|lane| shares[0] * middle.0[lane] + shares[1] * end.0[lane])
 }

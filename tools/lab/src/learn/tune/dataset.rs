@@ -8,7 +8,7 @@ use crate::context::Context;
 use crate::error::{Result, ensure};
 use crate::learn::target::{self, for_each_lesson};
 use crate::store::is_validation;
-use crate::store::record::Record;
+use crate::store::record::{Ply, Record};
 use crate::store::sources::Sources;
 
 const GAMES_AT_ONCE: usize = 256;
@@ -79,7 +79,7 @@ impl Dataset {
     fn add_games(&mut self, games: &[(u32, Record)], weights: &Weights, horizon: u32) {
         let traces = |(_, record): &(u32, Record)| {
             let mut traces = Vec::new();
-            for_each_lesson(record, horizon, |position, outlook| {
+            for_each_lesson(record, horizon, |&Ply { position, .. }, outlook| {
                 traces.push((weights.trace(position), outlook))
             });
             traces

@@ -1,0 +1,236 @@
+//! Positions as a network's inputs, shuffled into a scratch file so that memory does not grow with the games.
+
+use std::fs::File;
+use std::io::{Read, Seek, SeekFrom, Write};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use rand::seq::SliceRandom;
+use rand_chacha::ChaCha8Rng;
+use symchess_search::training::{Inputs, Shape, WHOLE};
+
+use crate::error::{At, Result};
+use crate::files::output::scratch_file;
+use crate::learn::target::Odds;
+
+/// The bytes that are shuffled at once. They hold some thousands of games.
+const WINDOW_BYTES: usize = 24 << 20;
+/// The most positions that are read together. A batch has many such chunks, from all over the file.
+const CHUNK: usize = 256;
+const HEADER_WORDS: usize = 11;
+const NO_OUTLOOK: i16 = i16::MIN;
+
+type Word = [u8; 2];
+
+/// How a position's game went on, for the side to move.
+#[derive(Clone, Copy)]
+pub struct Label {
+    pub outlook: Option<i16>,
+    pub half_points: u8,
+    pub ply: usize,
+}
+
+/// Positions in memory, end to end.
+#[derive(Default)]
+pub struct Encoded {
+    words: Vec<Word>,
+    places: Vec<Range<usize>>,
+}
+
+impl Encoded {
+    pub fn len(&self) -> usize {
+        self.places.len()
+    }
+
+    pub fn is_full(&self) -> bool {
+        size_of_val(&self.words[..]) >= WINDOW_BYTES
+    }
+
+    pub fn add(&mut self, inputs: &Inputs, label: Label) {
+        let (Inputs { once, several, scaling, linear, .. }, first) = (inputs, self.words.len());
+        // A rule of thumb has taken the network's place.
+        if scaling.scales == [0; 2] {
+            return;
+        }
+        let flags = [inputs.mirrored, inputs.is_arbitrary].concat();
+        let lead = (linear[0] * scaling.phase + linear[1] * (WHOLE - scaling.phase)) / WHOLE;
+        let header: [i32; HEADER_WORDS] = [
+            once.len() as i32,
+            several.len() as i32,
+            flags.iter().rev().fold(0, |bits, &flag| bits << 1 | i32::from(flag)),
+            scaling.phase,
+            scaling.scales[0],
+            scaling.scales[1],
+            scaling.offset,
+            lead,
+            label.outlook.unwrap_or(NO_OUTLOOK).into(),
+            label.half_points.into(),
+            label.ply as i32,
+        ];
+        self.words
+            .extend(header.map(|value| (value.clamp(i16::MIN.into(), i16::MAX.into()) as i16).to_le_bytes()));
+        self.words.extend(once.iter().map(|row| row.to_le_bytes()));
+        self.words.extend(several.iter().flat_map(|(row, times)| [row.to_le_bytes(), times.to_le_bytes()]));
+        self.places.push(first..self.words.len());
+    }
+
+    pub fn append(&mut self, other: Encoded) {
+        let shift = self.words.len();
+        self.places.extend(other.places.into_iter().map(|place| place.start + shift..place.end + shift));
+        self.words.extend(other.words);
+    }
+}
+
+/// Some positions in the scratch file.
+#[derive(Clone, Copy)]
+pub struct Chunk {
+    offset: u64,
+    bytes: u32,
+    pub positions: u32,
+}
+
+pub struct Scratch {
+    file: File,
+    folder: PathBuf,
+    pub bytes: u64,
+}
+
+impl Scratch {
+    pub fn new(folder: &Path) -> Result<Scratch> {
+        Ok(Scratch { file: scratch_file(folder)?, folder: folder.into(), bytes: 0 })
+    }
+
+    /// Moves `window` to the file in a random order. All writing comes before any reading.
+    pub fn write(
+        &mut self,
+        window: &mut Encoded,
+        rng: &mut ChaCha8Rng,
+        chunks: &mut Vec<Chunk>,
+    ) -> Result<()> {
+        window.places.shuffle(rng);
+        // A few positions still make enough chunks for several batches.
+        for places in window.places.chunks((window.len() / 64).clamp(1, CHUNK)) {
+            let words = Vec::from_iter(places.iter().map(|place| &window.words[place.clone()])).concat();
+            let bytes = words.as_flattened();
+            self.file
+                .write_all(bytes)
+                .at(|| format!("cannot keep the positions in {}", self.folder.display()))?;
+            chunks.push(Chunk {
+                offset: self.bytes,
+                bytes: bytes.len() as u32,
+                positions: places.len() as u32,
+            });
+            self.bytes += bytes.len() as u64;
+        }
+        window.words.clear();
+        window.places.clear();
+        Ok(())
+    }
+
+    /// A perspective that may be mirrored or not is so for half of the positions, and `pass` swaps the halves.
+    pub fn read(
+        &mut self,
+        chunks: &[Chunk],
+        decoder: &Decoder,
+        pass: usize,
+        batch: &mut Batch,
+    ) -> Result<()> {
+        let mut words = Vec::new();
+        batch.once.clear();
+        batch.several.clear();
+        batch.cases.clear();
+        for chunk in chunks {
+            words.resize(chunk.bytes as usize / size_of::<Word>(), Word::default());
+            (self.file.seek(SeekFrom::Start(chunk.offset)))
+                .and_then(|_| self.file.read_exact(words.as_flattened_mut()))
+                .at(|| format!("cannot read the positions back from {}", self.folder.display()))?;
+            let mut rest = &words[..];
+            for place in 0..chunk.positions as usize {
+                rest = decoder.decode(rest, (place + pass) % 2 == 1, batch);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// One position of a batch, for the side to move.
+pub struct Case {
+    pub once: Range<usize>,
+    pub several: Range<usize>,
+    /// The mover's output row in the first of its two buckets, and the second one's share.
+    pub output_row: usize,
+    pub share: f32,
+    /// How much the middlegame counts.
+    pub phase: f32,
+    pub linear: f32,
+    scales: [f32; 2],
+    offset: f32,
+    /// The chance of winning that it should learn, and how much it counts.
+    pub target: f32,
+    pub weight: f32,
+}
+
+impl Case {
+    /// The evaluation that a lead gives, and the slope of that.
+    #[inline(always)]
+    pub fn scaled(&self, lead: f32) -> (f32, f32) {
+        let scale = self.scales[usize::from(lead < 0.0)];
+        (scale * lead + self.offset, scale)
+    }
+}
+
+/// Each input is a row in the mover's perspective, and one in the other side's.
+#[derive(Default)]
+pub struct Batch {
+    pub once: Vec<[u16; 2]>,
+    pub several: Vec<([u16; 2], i16)>,
+    pub cases: Vec<Case>,
+}
+
+pub struct Decoder {
+    shape: Shape,
+    views: [[Vec<u16>; 2]; 2],
+    pub odds: Odds,
+    early: f32,
+}
+
+impl Decoder {
+    pub fn new(shape: Shape, odds: Odds) -> Decoder {
+        Decoder { shape, views: shape.views(), odds, early: super::knob("EARLY", 0.0) }
+    }
+
+    /// Adds the first position of `words` to `batch`, and returns the others.
+    fn decode<'w>(&self, words: &'w [Word], turns_over: bool, batch: &mut Batch) -> &'w [Word] {
+        let header: [i16; HEADER_WORDS] = std::array::from_fn(|index| i16::from_le_bytes(words[index]));
+        let [once, several, flags, phase, winning, losing, offset, linear, outlook, half_points, ply] =
+            header;
+        let (once, rest) = words[HEADER_WORDS..].split_at(once as usize);
+        let (several, rest) = rest.split_at(2 * several as usize);
+        let mirrored = (flags ^ if turns_over { flags >> 2 } else { 0 }) as usize;
+        let views = [&self.views[0][mirrored & 1], &self.views[1][mirrored >> 1 & 1]];
+        let rows = |word: Word| views.map(|view| view[usize::from(u16::from_le_bytes(word))]);
+
+        let first = (batch.once.len(), batch.several.len());
+        batch.once.extend(once.iter().map(|&word| rows(word)));
+        batch
+            .several
+            .extend(several.as_chunks().0.iter().map(|&[row, times]| (rows(row), i16::from_le_bytes(times))));
+        let (bucket, share) = self.shape.bucket(phase.into());
+        let fraction = |parts: i32| parts as f32 / WHOLE as f32;
+        batch.cases.push(Case {
+            once: first.0..batch.once.len(),
+            several: first.1..batch.several.len(),
+            output_row: self.shape.row(symchess_search::training::Input::Output(bucket)),
+            share: fraction(share),
+            phase: fraction(phase.into()),
+            linear: linear.into(),
+            scales: [fraction(winning.into()), fraction(losing.into())],
+            offset: offset.into(),
+            target: self
+                .odds
+                .target((outlook != NO_OUTLOOK).then_some(outlook), f32::from(half_points) / 2.0),
+            weight: 1.0 + self.early * (1.0 - f32::from(ply) / 40.0).max(0.0),
+        });
+        rest
+    }
+}
