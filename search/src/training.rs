@@ -9,7 +9,7 @@ use crate::eval::inputs::TermLists;
 use crate::eval::{Evaluator, Pair};
 pub use crate::eval::{MAX_TERMS, Scaling, WHOLE};
 pub use crate::nnue::{Block, Input, LANES, Layers, MAX_HIDDEN_SIZE, QA, QB, Shape};
-use crate::nnue::{Network, Perspectives, State, add_row, centipawns, for_each_piece};
+use crate::nnue::{Network, Perspectives, State, centipawns, for_each_piece};
 use crate::picker::is_noisy;
 use crate::see::See;
 
@@ -116,27 +116,39 @@ impl<'a> PlainEvaluator<'a> {
             return Evaluator { t, layout, board }.evaluate(&self.weights.pairs);
         };
         encoder.encode(board, inputs);
-        let (shape, mut outputs) = (&layers.shape, [0_i32; 2]);
-        let (bucket, share) = shape.bucket(inputs.scaling.phase);
-        for is_other in 0..2 {
+        let (bucket, share) = layers.shape.bucket(inputs.scaling.phase);
+        let mut outputs = [0_i32; 2];
+        for (is_other, index) in (0..2).flat_map(|is_other| (0..layers.width).map(move |index| (is_other, index))) {
             let view = &self.views[is_other][usize::from(inputs.mirrored[is_other])];
-            let mut sums = layers.row(shape.row(Input::Bias)).to_vec();
-            let row = |row: u16| layers.row(view[usize::from(row)].into());
-            inputs.once.iter().for_each(|&input| add_row(&mut sums, row(input), 1));
-            inputs.several.iter().for_each(|&(input, times)| add_row(&mut sums, row(input), times));
+            let block = |row: usize| &layers.blocks[row * layers.width + index];
+            let mut sums = *block(layers.shape.row(Input::Bias));
+            add_inputs(&mut sums, inputs, |row| block(view[usize::from(row)].into()));
             for (next, output) in outputs.iter_mut().enumerate() {
-                for (sums, weights) in
-                    sums.iter().zip(layers.row(shape.row(Input::Output(bucket + next)) + is_other))
-                {
-                    for (&sum, &weight) in sums.0.iter().zip(&weights.0) {
-                        let active = i32::from(sum.clamp(0, QA)).pow(2) / i32::from(QA);
-                        *output = output.wrapping_add(active * i32::from(weight));
-                    }
+                let weights = block(layers.shape.row(Input::Output(bucket + next)) + is_other);
+                for (&sum, &weight) in sums.0.iter().zip(&weights.0) {
+                    let active = i32::from(sum.clamp(0, QA)).pow(2) / i32::from(QA);
+                    *output = output.wrapping_add(active * i32::from(weight));
                 }
             }
         }
         board.turn().sign() * inputs.scaling.apply_with(inputs.linear, outputs.map(centipawns), share)
     }
+}
+
+fn add_inputs<'w>(sums: &mut Block<i16>, inputs: &Inputs, weights: impl Fn(u16) -> &'w Block<i16>) {
+    vectorised(
+        #[inline(always)]
+        || {
+            let mut total = *sums;
+            for &row in &inputs.once {
+                total.add(weights(row), 1);
+            }
+            for &(row, times) in &inputs.several {
+                total.add(weights(row), times);
+            }
+            *sums = total;
+        },
+    );
 }
 
 /// Plays at random, but takes what it can win and gives nothing away at once.

@@ -41,9 +41,12 @@ impl Block<i16> {
     /// Sums wrap, so that their order does not matter.
     #[inline(always)]
     pub fn add(&mut self, other: &Block<i16>, times: i16) {
-        for (sum, weight) in self.0.iter_mut().zip(&other.0) {
+        // With all loads before any store, the compiler uses vectors even if the two might overlap.
+        let mut sums = *self;
+        for (sum, weight) in sums.0.iter_mut().zip(&other.0) {
             *sum = sum.wrapping_add(weight.wrapping_mul(times));
         }
+        *self = sums;
     }
 }
 

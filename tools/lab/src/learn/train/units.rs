@@ -42,9 +42,7 @@ fn each_lane(value: impl Fn(usize) -> f32) -> Block<f32> {
 
 #[inline(always)]
 fn add(sum: &mut [f32; LANES], other: &[f32; LANES], times: f32) {
-    for (sum, other) in sum.iter_mut().zip(other) {
-        *sum += times * other;
-    }
+    *sum = each_lane(|lane| sum[lane] + times * other[lane]).0;
 }
 
 #[inline(always)]
@@ -148,7 +146,7 @@ impl Units {
         vectorised(
             #[inline(always)]
             || {
-                for ((case, sums), lead) in batch.cases.iter().zip(&mut self.sums).zip(&mut self.leads) {
+                for (case, sums) in batch.cases.iter().zip(&mut self.sums) {
                     let (mut ours, mut theirs) = (weights[0], weights[0]);
                     for rows in &batch.once[case.once.clone()] {
                         ours.add(&weights[usize::from(rows[0])], 1);
@@ -159,7 +157,10 @@ impl Units {
                         theirs.add(&weights[usize::from(rows[1])], times);
                     }
                     *sums = [ours, theirs];
-                    let (ours, theirs) = (clipped(&ours), clipped(&theirs));
+                }
+                // In a loop of its own, since the one above is otherwise compiled without vectors.
+                for ((case, sums), lead) in batch.cases.iter().zip(&self.sums).zip(&mut self.leads) {
+                    let (ours, theirs) = (clipped(&sums[0]), clipped(&sums[1]));
                     let (our_weights, their_weights) = (outputs(weights, case, 0), outputs(weights, case, 1));
                     *lead = OUTPUT_UNIT
                         * total(each_lane(|lane| {
