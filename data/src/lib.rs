@@ -2,7 +2,7 @@
 
 mod networks;
 
-pub use networks::NETWORKS;
+pub use networks::{GENERAL_NETWORK, NETWORKS};
 
 macro_rules! embed {
     ($folder:literal: $($name:literal),* $(,)?) => {

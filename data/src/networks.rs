@@ -9,3 +9,6 @@ macro_rules! networks {
 
 /// For each variant that has them, network files of one recipe from different seeds.
 pub const NETWORKS: &[(&str, &[&[u8]])] = networks!("russian", "modern", "chess");
+
+/// The network that is baked for every other variant.
+pub const GENERAL_NETWORK: &[u8] = include_bytes!("../networks/general.safetensors");

@@ -18,6 +18,7 @@ mod correction;
 mod engine;
 mod eval;
 mod forced;
+mod general;
 mod history;
 mod host;
 mod limits;
@@ -25,7 +26,6 @@ mod memory;
 mod nnue;
 mod ordering;
 mod parameters;
-
 mod path;
 mod picker;
 mod report;

@@ -1,17 +1,16 @@
 //! A network's inputs and weights, for the trainer in `symchess-lab`. These may change in any release.
 
+use symchess_core::Color;
 pub use symchess_core::board::vectorised;
-use symchess_core::board::{Board, General, PieceType};
-use symchess_core::{Color, Position};
+use symchess_core::board::{self, Board, PieceType};
 
 use crate::Weights;
 use crate::eval::inputs::TermLists;
 use crate::eval::{Evaluator, Pair};
 pub use crate::eval::{MAX_TERMS, Scaling, WHOLE};
-pub use crate::nnue::{Block, Input, LANES, Layers, MAX_HIDDEN_SIZE, QA, QB, Shape};
+pub use crate::general::{ANY, DIRECT_STEPS, General, Table};
+pub use crate::nnue::{Block, Input, LANES, Layers, MAX_HIDDEN_SIZE, MAX_STEPS, QA, QB, Shape};
 use crate::nnue::{Network, Perspectives, State, centipawns, for_each_piece};
-use crate::picker::is_noisy;
-use crate::see::See;
 
 /// One position, with the side to move first in each pair.
 #[derive(Default)]
@@ -45,7 +44,7 @@ impl<'a> Encoder<'a> {
         Some(Encoder { weights, pairs, perspectives, shape: layers.shape })
     }
 
-    pub fn encode(&self, board: &Board<General>, inputs: &mut Inputs) {
+    pub fn encode(&self, board: &Board<board::General>, inputs: &mut Inputs) {
         vectorised(
             #[inline(always)]
             || self.encode_board(board, inputs),
@@ -53,7 +52,7 @@ impl<'a> Encoder<'a> {
     }
 
     #[inline(always)]
-    fn encode_board(&self, board: &Board<General>, inputs: &mut Inputs) {
+    fn encode_board(&self, board: &Board<board::General>, inputs: &mut Inputs) {
         let (t, layout, shape) = (self.weights.variant().tables(), &*self.weights.layout, &self.shape);
         let (evaluator, us) = (Evaluator { t, layout, board }, board.turn());
         let Inputs { once, several, lists, .. } = inputs;
@@ -110,7 +109,7 @@ impl<'a> PlainEvaluator<'a> {
     }
 
     /// Centipawns for White. `inputs` is only room to work in.
-    pub fn evaluate(&self, board: &Board<General>, inputs: &mut Inputs) -> i32 {
+    pub fn evaluate(&self, board: &Board<board::General>, inputs: &mut Inputs) -> i32 {
         let Some((layers, encoder)) = &self.network else {
             let (t, layout) = (self.weights.variant().tables(), &self.weights.layout);
             return Evaluator { t, layout, board }.evaluate(&self.weights.pairs);
@@ -149,40 +148,4 @@ fn add_inputs<'w>(sums: &mut Block<i16>, inputs: &Inputs, weights: impl Fn(u16) 
             *sums = total;
         },
     );
-}
-
-/// Plays at random, but takes what it can win and gives nothing away at once.
-pub struct RandomPlayer(See);
-
-impl RandomPlayer {
-    const TRIES: usize = 4;
-
-    pub fn new(weights: &Weights) -> RandomPlayer {
-        RandomPlayer(weights.see())
-    }
-
-    /// Plays up to `plies` moves, and calls `visit` with each quiet position. `draw` gives a number below its argument.
-    pub fn walk(
-        &self,
-        mut position: Position,
-        plies: usize,
-        draw: &mut dyn FnMut(usize) -> usize,
-        visit: &mut dyn FnMut(&Position),
-    ) {
-        for _ in 0..plies {
-            let (moves, board) = (position.legal_moves(), position.board());
-            if moves.is_empty() {
-                return;
-            }
-            let gains = |mv, threshold| self.0.ge(position.variant().tables(), board, mv, threshold);
-            let winning = moves.iter().copied().find(|&mv| is_noisy(board, mv) && gains(mv, 50));
-            if winning.is_none() && !board.in_check() {
-                visit(&position);
-            }
-            let safe = || (0..Self::TRIES).map(|_| moves[draw(moves.len())]).find(|&mv| gains(mv, -50));
-            if winning.or_else(safe).is_none_or(|mv| position.play(mv).is_err()) {
-                return;
-            }
-        }
-    }
 }

@@ -13,7 +13,7 @@ use super::mating::MatingPower;
 const EMPTY: f64 = 0.7;
 
 /// The squares that `ranges` reach, on average over the board.
-fn mean_reach(size: Size, ranges: &BTreeMap<(i32, i32), u8>) -> f64 {
+pub fn mean_reach(size: Size, ranges: &BTreeMap<(i32, i32), u8>) -> f64 {
     let mut total = 0.0;
     for from in size.squares() {
         for (&step, &range) in ranges {
@@ -30,7 +30,7 @@ fn mean_reach(size: Size, ranges: &BTreeMap<(i32, i32), u8>) -> f64 {
 }
 
 /// The same for the quiet moves (`mode` 0) or captures (1) of a lame leaper or a hopper.
-fn mean_hindered_reach(size: Size, movement: &Movement, mode: usize) -> f64 {
+pub fn mean_hindered_reach(size: Size, movement: &Movement, mode: usize) -> f64 {
     let mut total = 0.0;
     for (gait, step, ranges) in movement.ways().into_iter().filter(|way| way.0 != Gait::Direct) {
         for from in size.squares() {

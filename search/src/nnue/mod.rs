@@ -30,6 +30,9 @@ pub const QA: i16 = 1024;
 /// The steps of an output weight in a centipawn.
 pub const QB: i32 = 16;
 
+/// The largest weight of an input and of an output that training or baking makes.
+pub const MAX_STEPS: [f32; 2] = [8000.0, 32_000.0];
+
 /// One number for each of `LANES` units.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(align(64))]

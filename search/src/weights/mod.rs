@@ -5,6 +5,7 @@ mod file;
 mod inherit;
 mod lender;
 mod network_file;
+pub(crate) mod tensors;
 
 use std::ops::Range;
 use std::sync::Arc;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use safetensors::tensor::{Dtype, SafeTensors, TensorView};
+use safetensors::tensor::TensorView;
 use serde::Deserialize;
 use symchess_core::Variant;
 use symchess_core::board::{PieceType, Rules};
@@ -11,11 +11,12 @@ use symchess_core::text::quote;
 
 use super::file::{FORMAT, full_name, misfit, movements};
 use super::lender::Lender;
+use super::tensors::{self, Tensor, Tensors};
 use super::{LARGEST_WEIGHT, Weights};
 use crate::eval::layout::{Layout, Term};
+use crate::general::General;
 use crate::nnue::{Block, CHECK_STAGES, Input, LANES, Layers, MAX_BUCKETS, MAX_HIDDEN_SIZE, Shape};
 
-/// The header has one key, since safetensors writes several in any order.
 const HEADER: &str = "symchess";
 const BIAS: &str = "hidden.bias";
 const OUTPUT: &str = "output.weight";
@@ -24,11 +25,6 @@ const OUTPUT: &str = "output.weight";
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct NetworkError(String);
-
-#[derive(Deserialize)]
-struct Versioned {
-    format: u32,
-}
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -103,16 +99,9 @@ fn hidden_tensors(rules: &Rules, layout: &Layout, shape: &Shape) -> Vec<Hidden> 
     tensors
 }
 
-fn read_header(variant: &Variant, text: Option<&String>) -> Result<Header, String> {
+fn read_header(variant: &Variant, text: Option<String>) -> Result<Header, String> {
     let text = text.ok_or(format!("it is no network of ours: its metadata has no key {}", quote(HEADER)))?;
-    let malformed = |error: toml::de::Error| format!("its header is malformed: {}", error.message());
-    let Versioned { format } = toml::from_str(text).map_err(malformed)?;
-    if !(1..=FORMAT).contains(&format) {
-        return Err(format!(
-            "it is of format {format}, and this version of symchess reads only formats 1 to {FORMAT}"
-        ));
-    }
-    let header: Header = toml::from_str(text).map_err(malformed)?;
+    let (format, header): (_, Header) = tensors::parse_header(&text, FORMAT)?;
     match misfit(variant, header.board, &movements(format, &header.pieces)) {
         Some(why) => Err(format!(
             "these weights are for {} and do not fit {}: {why}",
@@ -123,20 +112,7 @@ fn read_header(variant: &Variant, text: Option<&String>) -> Result<Header, Strin
     }
 }
 
-/// The tensors of a file, each crossed off as it is read.
-struct Tensors<'a>(BTreeMap<String, TensorView<'a>>);
-
 impl Tensors<'_> {
-    /// One that the file leaves out is empty.
-    fn take(&mut self, name: &str, axes: &[usize]) -> Result<Vec<i16>, String> {
-        let Some(tensor) = self.0.remove(name) else { return Ok(Vec::new()) };
-        if tensor.dtype() != Dtype::I16 || tensor.shape() != axes {
-            let (dtype, shape) = (tensor.dtype(), tensor.shape());
-            return Err(format!("the tensor {name} must be I16 of shape {axes:?}, not {dtype} of {shape:?}"));
-        }
-        Ok(tensor.data().as_chunks().0.iter().map(|&word| i16::from_le_bytes(word)).collect())
-    }
-
     fn hidden_size(&self) -> Result<usize, String> {
         match self.0.get(BIAS).map(TensorView::shape) {
             Some(&[units]) if (1..=MAX_HIDDEN_SIZE).contains(&units) && units % LANES == 0 => Ok(units),
@@ -209,12 +185,11 @@ impl Tensors<'_> {
 }
 
 fn read(variant: &Variant, bytes: &[u8]) -> Result<Weights, String> {
-    let broken = |error| format!("it is cut short, or is no safetensors file ({error})");
-    let (_, metadata) = SafeTensors::read_metadata(bytes).map_err(broken)?;
-    let header = read_header(variant, metadata.metadata().as_ref().and_then(|keys| keys.get(HEADER)))?;
-    let mut tensors =
-        Tensors(SafeTensors::deserialize(bytes).map_err(broken)?.tensors().into_iter().collect());
-
+    let header = tensors::header(bytes, HEADER)?;
+    if header.is_none() && General::is_in(bytes) {
+        return Ok(General::from_safetensors(bytes)?.bake(variant));
+    }
+    let (header, mut tensors) = (read_header(variant, header)?, Tensors::read(bytes)?);
     let (rules, layout) = (variant.rules(), Arc::new(Layout::new(variant)));
     let layers = tensors.layers(rules, &layout, header.mirror)?;
     let linear: Vec<_> =
@@ -228,7 +203,7 @@ fn read(variant: &Variant, bytes: &[u8]) -> Result<Weights, String> {
 }
 
 impl Weights {
-    /// Reads a network file. It must be for a variant with the same board and the same pieces.
+    /// Reads a network file. It must be general, or for a variant with the same board and the same pieces.
     pub fn from_safetensors(variant: &Variant, bytes: &[u8]) -> Result<Weights, NetworkError> {
         read(variant, bytes).map_err(NetworkError)
     }
@@ -236,10 +211,8 @@ impl Weights {
     /// The file that [`Weights::from_safetensors`] reads, if these weights have a network.
     pub fn to_safetensors(&self) -> Option<Vec<u8>> {
         let (layers, rules) = (self.layers()?, self.variant().rules());
-        let mut tensors: Vec<(String, Vec<usize>, Vec<u8>)> = Vec::new();
-        let mut add = |name, axes, values: &[i16]| {
-            tensors.push((name, axes, values.iter().flat_map(|value| value.to_le_bytes()).collect()));
-        };
+        let mut tensors = Vec::new();
+        let mut add = |name, axes, values: &[i16]| tensors.push(Tensor { name, axes, values: values.into() });
         for Hidden { name, axes, rows, .. } in hidden_tensors(rules, &self.layout, &layers.shape) {
             let units = rows.into_iter().flat_map(|row| layers.row(row)).flat_map(|block| block.0);
             add(name, [&axes[..], &[layers.width * LANES]].concat(), &units.collect::<Vec<_>>());
@@ -253,10 +226,6 @@ impl Weights {
             }
         }
         let header = format!("format = {FORMAT}\n{}mirror = {}\n", self.heading(), layers.mirror);
-        let views = tensors.iter().map(|(name, axes, bytes)| {
-            (name, TensorView::new(Dtype::I16, axes.clone(), bytes).expect("its axes are its own"))
-        });
-        let metadata = [(HEADER.to_owned(), header)].into_iter().collect();
-        Some(safetensors::serialize(views, Some(metadata)).expect("the header is small"))
+        Some(tensors::write(tensors, HEADER, header))
     }
 }

@@ -11,8 +11,10 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub enum ErrorKind {
     /// The settings are wrong in themselves.
     Settings,
-    /// A file or its games are damaged, or too few.
+    /// A file or its games are damaged, or do not fit.
     Data,
+    /// The games are too few to learn from.
+    TooLittleData,
     /// The output would harm what is there, or another process is writing it.
     Conflict,
     /// Another engine does not start, or does not play the variant.

@@ -169,7 +169,7 @@ class Train(Work, total=False):
     test_games: int
     nodes: int
     work_dir: File
-    teacher: File
+    general: bool
     units: int
     inputs: Literal["pieces", "terms"]
     result_weight: float

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use symchess_core::Variant;
 use symchess_search::Weights;
-use symchess_search::training::{Block, Input, Layers};
+use symchess_search::training::{Block, General, Input, Layers};
 
 use super::input::{cannot_read, read_settings};
 use super::paths::has_ending;
@@ -57,6 +57,11 @@ pub fn read(variant: &Variant, path: &Path) -> Result<Weights> {
         let text = read_settings(path).at(|| format!("{}{hint}", cannot_read(path)))?;
         Weights::from_toml(variant, &text).map_err(|error| error!(Data, "{shown}, {error}"))
     }
+}
+
+pub fn read_general(path: &Path) -> Result<General> {
+    let bytes = read_network(path).at(|| cannot_read(path))?;
+    General::from_safetensors(&bytes).map_err(|error| error!(Data, "{}: {error}", path.display()))
 }
 
 fn read_network(path: &Path) -> io::Result<Vec<u8>> {

@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::files::guard::Inputs;
 use crate::files::{TRAINING_SETTINGS, TUNING_SETTINGS};
 use crate::learn::fitted::Fit;
-use crate::learn::train::{Student, train};
+use crate::learn::train::{Student, Training};
 use crate::learn::tune::{check_plausible, material, piece_values, tune};
 use crate::settings::{Budget, FitOptions, TrainOptions};
 use crate::store::sources::Sources;
@@ -90,8 +90,8 @@ impl Learner<'_> {
         match self {
             Learner::Linear(options) => tune(&sources, best, prior, options, "a candidate", context),
             Learner::Network(options, _) => {
-                let students = vec![Student::new(prior, None, options)];
-                Ok(train(students, &[sources], options, seed, folder, context)?.swap_remove(0))
+                let training = Training { sources: &[sources], options, seed, folder, context };
+                Ok(training.each(vec![Student::new(prior, options)])?.swap_remove(0))
             }
         }
     }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use symchess_core::Variant;
 use symchess_search::Weights;
+use symchess_search::training::General;
 
 use super::cycle::Cycle;
 use super::learner::Learner;
@@ -16,7 +17,7 @@ use crate::files::side::{SideFiles, TRAIN};
 use crate::files::variant_spec::VariantSpec;
 use crate::files::weights::{self, NETWORK_ENDING};
 use crate::learn::fitted::{Fit, curve_csv, read_curve};
-use crate::learn::train::{Student, train};
+use crate::learn::train::{Student, Training};
 use crate::report::{fit_page, loop_page};
 use crate::seed::stage_seed;
 use crate::settings::flags::{ONLY_HELP, SEED_HELP};
@@ -49,9 +50,9 @@ pub struct Settings {
     /// Where to start: a network, or linear weights for a new one to add to, as a file or by name
     #[arg(long, default_value = "default", value_name = "FILE")]
     pub weights: String,
-    /// Learn to evaluate as these weights do, on the games' positions and others near them, in place of the games' scores
-    #[arg(long, conflicts_with = "variant", value_name = "FILE")]
-    pub teacher: Option<String>,
+    /// Train one general network on all the variants in the folders. It fits any variant. --weights must then be general too, or untuned to start afresh
+    #[arg(long, conflicts_with_all = ["variant", "inputs"])]
+    pub general: bool,
     #[arg(long, help = SEED_HELP, default_value_t = DEFAULT_SEED, value_name = "S")]
     pub seed: u64,
     /// Rounds of playing, training and testing
@@ -127,19 +128,24 @@ fn output_for(settings: &Settings, variant: &Variant) -> PathBuf {
 }
 
 fn train_stored(settings: &Settings, mut inputs: Inputs, context: &Context) -> Result<Trained> {
-    let variants = variants_in(&settings.folders, settings.only.as_deref())?;
+    let sources = Sources::of_each(&settings.folders, settings.only.as_deref())?;
+    let Settings { options, seed, .. } = settings;
+    let training = Training { sources: &sources, options, seed: *seed, folder: folder_of(&settings.out), context };
+    if settings.general {
+        return train_general(settings, &training, inputs);
+    }
+    let variants = Vec::from_iter(sources.iter().map(|sources| &sources.variant));
     let files = Vec::from_iter(variants.iter().map(|variant| output_for(settings, variant)));
     ensure!(
         (1..files.len()).all(|place| !files[..place].contains(&files[place])),
         Data,
         "the games are of mixed variants ({}); choose one with --only, or put {EACH_VARIANT} in the name of --out to \
          train a network for each",
-        Vec::from_iter(variants.iter().map(Variant::name)).join(", ")
+        Vec::from_iter(variants.iter().map(|variant| variant.name())).join(", ")
     );
-    let (mut students, mut sources) = (Vec::new(), Vec::new());
-    for variant in &variants {
-        let mut load = |choice: &String| inputs.weights(variant, &for_variant(choice, variant));
-        let (start, teacher) = (load(&settings.weights)?, settings.teacher.as_ref().map(load).transpose()?);
+    let mut students = Vec::new();
+    for variant in variants {
+        let start = inputs.weights(variant, &for_variant(&settings.weights, variant))?;
         if settings.weights != "untuned" && is_untuned(&start) {
             context.warn(format!(
                 "The network for {} starts from untuned weights. Fit some to the same games with `symchess tune`, \
@@ -147,20 +153,31 @@ fn train_stored(settings: &Settings, mut inputs: Inputs, context: &Context) -> R
                 variant.name()
             ));
         }
-        students.push(Student::new(&start, teacher, &settings.options));
-        sources.push(Sources::open(&settings.folders, variant)?);
+        students.push(Student::new(&start, options));
     }
     let sides =
         files.iter().map(|file| SideFiles::claim(&TRAIN, file, &inputs)).collect::<Result<Vec<_>>>()?;
-    let Settings { options, seed, .. } = settings;
-    let fits =
-        context.install(|| train(students, &sources, options, *seed, folder_of(&files[0]), context))?;
-    let saved = fits.into_iter().zip(&sides).map(|(fit, side)| save(fit, side, context));
+    let fits = context.install(|| Training { folder: folder_of(&files[0]), ..training }.each(students))?;
+    let saved = fits.into_iter().zip(&sides).map(|(fit, side)| save(&weights::to_bytes(&fit.weights), fit, side, context));
     let mut others = saved.collect::<Result<Vec<_>>>()?;
     Ok(Trained { others: others.split_off(1), ..others.remove(0) })
 }
 
-fn save(fit: Fit, side: &SideFiles, context: &Context) -> Result<Trained> {
+fn train_general(settings: &Settings, training: &Training, mut inputs: Inputs) -> Result<Trained> {
+    let start = match settings.weights.as_str() {
+        "default" => General::shipped().clone(),
+        "untuned" => General { recipe: "untuned".into(), width: 1, ..General::default() },
+        file => {
+            inputs.add(Path::new(file));
+            weights::read_general(Path::new(file))?
+        }
+    };
+    let side = SideFiles::claim(&TRAIN, &settings.out, &inputs)?;
+    let (general, fit) = training.context.install(|| training.general(&start))?;
+    save(&general.to_safetensors(), fit, &side, training.context)
+}
+
+fn save(network: &[u8], fit: Fit, side: &SideFiles, context: &Context) -> Result<Trained> {
     if fit.curve.iter().all(|losses| losses[1] >= fit.curve[0][1]) {
         context.warn(format!(
             "No pass lowered the validation loss, so the network for {} evaluates as its start did. If that was \
@@ -168,7 +185,7 @@ fn save(fit: Fit, side: &SideFiles, context: &Context) -> Result<Trained> {
             fit.weights.variant().name()
         ));
     }
-    side.out.write(weights::to_bytes(&fit.weights))?;
+    side.out.write(network)?;
     side.tables[0].write(curve_csv(&fit.curve)?)?;
     fit_page(&fit)?.write_beside(side)?;
     let trail = Trail::Fit { summary: fit.timed_summary(), curve: side.tables[0].path().into() };
@@ -197,7 +214,7 @@ fn play_and_train(
         if best.has_network() {
             best.clone()
         } else {
-            Student::new(best, None, &TrainOptions { inputs: None, ..options }).untrained()
+            Student::new(best, &TrainOptions { inputs: None, ..options }).untrained()
         }
     };
     let best = cycle.run_in(&lock, &start, &settings.weights, context, |best, verdicts| {

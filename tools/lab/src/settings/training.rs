@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use symchess_search::Weights;
 use symchess_search::training::{LANES, MAX_HIDDEN_SIZE};
 
 use super::limits::within;
@@ -71,21 +70,12 @@ impl TrainOptions {
     }
 
     /// Equal for equal care, so the games are rounded: samples of one set differ by a few.
-    pub(crate) fn recipe(
-        &self,
-        games: usize,
-        budgets: &BTreeSet<u64>,
-        start: &Weights,
-        teacher: Option<&Weights>,
-    ) -> String {
+    pub(crate) fn recipe(&self, games: usize, budgets: &BTreeSet<u64>, start: &str) -> String {
         let unit = 10_usize.pow(games.max(10).ilog10() - 1);
         let games = (games + unit / 2) / unit * unit;
         let nodes = Vec::from_iter(budgets.iter().map(u64::to_string)).join(" or ");
         let nodes = if nodes.is_empty() { nodes } else { format!(" at {nodes} nodes") };
-        if let Some(teacher) = teacher {
-            return format!("taught on about {games} games{}, by: {}", self.unusual(), teacher.recipe());
-        }
-        format!("trained on about {games} games{nodes}{}, from: {}", self.unusual(), start.recipe())
+        format!("trained on about {games} games{nodes}{}, from: {start}", self.unusual())
     }
 
     /// Nothing for the default options.

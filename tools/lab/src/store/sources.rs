@@ -18,12 +18,19 @@ pub struct Sources {
     pub variant: Variant,
 }
 
+fn open_all(folders: &[PathBuf]) -> Result<Vec<Run>> {
+    ensure!(!folders.is_empty(), Settings, "no run folder is given");
+    folders.iter().map(|folder| Run::open(folder)).collect()
+}
+
 /// Every variant with its own rules that `folders` hold, or just the one named `only`.
 pub fn variants_in(folders: &[PathBuf], only: Option<&str>) -> Result<Vec<Variant>> {
-    ensure!(!folders.is_empty(), Settings, "no run folder is given");
+    variants_of(&open_all(folders)?, only)
+}
+
+fn variants_of(runs: &[Run], only: Option<&str>) -> Result<Vec<Variant>> {
     let mut variants: Vec<Variant> = Vec::new();
-    for folder in folders {
-        let run = Run::open(folder)?;
+    for run in runs {
         variants.extend(run.arms.iter().map(|arm| with_ancestors(&arm.variant, &run.manifest)));
     }
     if let Some(name) = only {
@@ -64,10 +71,17 @@ pub fn refuse_mixture(variants: &[Variant]) -> Result<()> {
 
 impl Sources {
     pub fn open(folders: &[PathBuf], variant: &Variant) -> Result<Sources> {
-        Ok(Sources {
-            runs: folders.iter().map(|folder| Run::open(folder)).collect::<Result<_>>()?,
-            variant: variant.clone(),
-        })
+        Ok(Sources { runs: open_all(folders)?, variant: variant.clone() })
+    }
+
+    /// Those of each variant that `variants_in` gives.
+    pub fn of_each(folders: &[PathBuf], only: Option<&str>) -> Result<Vec<Sources>> {
+        let runs = open_all(folders)?;
+        let of = |variant: Variant| {
+            let has_it = |run: &&Run| run.arms.iter().any(|arm| arm.variant.same_rules(&variant));
+            Sources { runs: runs.iter().filter(has_it).cloned().collect(), variant }
+        };
+        Ok(variants_of(&runs, only)?.into_iter().map(of).collect())
     }
 
     /// The nodes a move that they were played with, where that is known.
@@ -85,10 +99,17 @@ impl Sources {
         context: &Context,
         mut visit: impl FnMut(u32, Record) -> Result<()>,
     ) -> Result<()> {
-        self.study_games(context, |_, _| (), |number, record, ()| visit(number, record))
+        let mut games = 0;
+        self.study_games(context, |_, _| (), |number, record, ()| {
+            games += 1;
+            visit(number, record)
+        })?;
+        let folders = Vec::from_iter(self.runs.iter().map(|run| run.folder.display().to_string())).join(", ");
+        ensure!(games > 0, TooLittleData, "there are no finished games of {} in {folders}", self.variant.name());
+        Ok(())
     }
 
-    /// As `for_each_game`, with what `study` made of the game and a hash of it, on any thread.
+    /// As `for_each_game`, with what `study` made of the game and a hash of it, on any thread. There may be none.
     pub fn study_games<T: Send>(
         &self,
         context: &Context,
@@ -117,10 +138,6 @@ impl Sources {
                     _ => Ok(()),
                 }
             })?;
-        }
-        if seen.is_empty() {
-            let folders: Vec<String> = self.runs.iter().map(|run| run.folder.display().to_string()).collect();
-            bail!(Data, "there are no finished games of {} in {}", self.variant.name(), folders.join(", "));
         }
         Ok(())
     }

@@ -15,6 +15,13 @@ pub struct Pace {
     pub damping: f32,
 }
 
+impl Pace {
+    #[inline(always)]
+    pub fn times(self, share: f32) -> Pace {
+        Pace { rate: self.rate * share, ..self }
+    }
+}
+
 /// `N` weights that take their steps together.
 #[derive(Clone, Copy)]
 pub struct Adam<const N: usize> {

@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
-use symchess_core::{Color, Position};
-use symchess_search::training::{Encoder, Inputs, PlainEvaluator, RandomPlayer};
+use symchess_core::Color;
+use symchess_search::training::{Encoder, Inputs, PlainEvaluator};
 
+use super::Training;
 use super::samples::{Chunk, Decoder, Encoded, Label, Scratch};
 use super::student::Student;
-use crate::context::Context;
-use crate::error::{Result, ensure};
-use crate::learn::target::{self, MAX_SCORE, Odds, SLOPE_POSITIONS, fit_slope, for_each_lesson};
+use crate::error::Result;
+use crate::learn::target::{self, Odds, SLOPE_POSITIONS, fit_slope, for_each_lesson};
 use crate::seed::seeded;
 use crate::settings::TrainOptions;
 use crate::store::record::Record;
@@ -20,7 +20,9 @@ use crate::store::sources::Sources;
 const VALIDATION_SHARE: f64 = 0.05;
 /// Past this many held-out positions, a tenth of that share is enough.
 const AMPLE_VALIDATION: usize = 100_000;
-const FEWEST_POSITIONS: usize = 100;
+pub const FEWEST_POSITIONS: usize = 100;
+/// A start that tells results less well than this must not make the network's scores huge.
+const LEAST_SLOPE: f32 = 1.0 / 500.0;
 /// One position in this many helps to turn centipawns into chances.
 const CALIBRATION_STRIDE: usize = 8;
 
@@ -64,13 +66,10 @@ struct Lessons {
 
 struct Reader<'a> {
     encoder: Encoder<'a>,
-    /// The teacher if there is one, or else the start. Its centipawns are kept, since the search's margins expect them.
-    judge: PlainEvaluator<'a>,
-    /// For going on from a game's positions, where there is a teacher to ask.
-    wanderer: Option<RandomPlayer>,
+    /// The start, if its centipawns are to be kept, as the search's margins expect.
+    judge: Option<PlainEvaluator<'a>>,
     options: &'a TrainOptions,
     seed: u64,
-    walk: usize,
 }
 
 impl Reader<'_> {
@@ -80,59 +79,42 @@ impl Reader<'_> {
         let (mut lessons, inputs) =
             (Lessons { draw, positions: Encoded::default(), points: Vec::new() }, &mut Inputs::default());
         let (result, mut count) = (target::result(record), rng.random_range(0..CALIBRATION_STRIDE));
-        let mut add = |position: &Position, outlook: Option<i16>, ply, inputs: &mut Inputs| {
-            let turn = position.turn();
-            let half_points = (2.0 * if turn == Color::White { result } else { 1.0 - result }) as u8;
-            self.encoder.encode(position.board(), inputs);
-            lessons.positions.add(
-                inputs,
-                Label { outlook: outlook.map(|score| turn.sign() as i16 * score), half_points, ply },
-            );
-        };
         for_each_lesson(record, self.options.horizon, |ply, outlook| {
+            let (board, turn) = (ply.position.board(), ply.position.turn());
             if count % CALIBRATION_STRIDE == 0 {
-                lessons.points.push((
-                    self.judge.evaluate(ply.position.board(), inputs) as f32,
-                    outlook,
-                    result,
-                ));
+                let eval = self.judge.as_ref().map_or(0, |judge| judge.evaluate(board, inputs));
+                lessons.points.push((eval as f32, outlook, result));
             }
             count += 1;
-            let Some(wanderer) = &self.wanderer else { return add(ply.position, outlook, ply.index, inputs) };
-            wanderer.walk(
-                ply.position.clone(),
-                self.walk,
-                &mut |choices| rng.random_range(0..choices),
-                &mut |position| {
-                    let score = self.judge.evaluate(position.board(), inputs);
-                    if score.unsigned_abs() <= MAX_SCORE.into() {
-                        add(position, Some(score as i16), ply.index, inputs);
-                    }
-                },
-            );
+            let half_points = (2.0 * if turn == Color::White { result } else { 1.0 - result }) as u8;
+            let outlook = outlook.map(|score| turn.sign() as i16 * score);
+            self.encoder.encode(board, inputs);
+            lessons.positions.add(inputs, Label { outlook, half_points });
         });
         Some(lessons)
     }
 }
 
 impl Dataset {
-    /// The seed decides which games are used, and which of those validate.
+    pub fn positions(&self) -> usize {
+        self.training.positions + self.validation.positions
+    }
+
+    /// The seed decides which games are used, and which of those validate. Without a `slope`, the network keeps
+    /// the centipawns of its start.
     pub fn load(
+        &Training { options, seed, context, .. }: &Training,
         sources: &Sources,
         student: &Student,
-        options: &TrainOptions,
-        seed: u64,
+        slope: Option<f32>,
         scratch: &mut Scratch,
-        context: &Context,
     ) -> Result<Dataset> {
         let untrained = student.untrained();
         let reader = Reader {
             encoder: Encoder::new(&untrained).expect("a student has a network"),
-            judge: PlainEvaluator::new(student.teacher.as_ref().unwrap_or(&student.start)),
-            wanderer: student.teacher.as_ref().map(RandomPlayer::new),
+            judge: slope.is_none().then(|| PlainEvaluator::new(&student.start)),
             options,
             seed,
-            walk: super::knob("WALK", 8.0) as usize,
         };
         let (mut training, mut validation, mut games) = (Split::default(), Split::default(), 0_usize);
         let (rng, mut points, mut stride) = (&mut seeded(seed, format_args!("shuffle")), Vec::new(), 1);
@@ -155,25 +137,15 @@ impl Dataset {
                 if validates { &mut validation } else { &mut training }.add(lessons.positions, scratch, rng)
             },
         )?;
-        ensure!(
-            training.positions >= FEWEST_POSITIONS,
-            Data,
-            "too little data: {games} games give {} quiet positions, and training and validation each need \
-             {FEWEST_POSITIONS}",
-            training.positions + validation.positions
-        );
         training.finish(scratch, rng)?;
         validation.finish(scratch, rng)?;
 
-        let slope = fit_slope(&Vec::from_iter(points.iter().map(|&(eval, _, result)| (eval, result))));
+        let by_eval = || Vec::from_iter(points.iter().map(|&(eval, _, result)| (eval, result)));
         let by_score = points.iter().filter_map(|&(_, outlook, result)| Some((f32::from(outlook?), result)));
-        let odds = match student.teacher {
-            Some(_) => Odds { slope, score_slope: slope, result_weight: 0.0 },
-            None => Odds {
-                slope,
-                score_slope: fit_slope(&Vec::from_iter(by_score)),
-                result_weight: options.result_weight as f32,
-            },
+        let odds = Odds {
+            slope: slope.unwrap_or_else(|| fit_slope(&by_eval()).max(LEAST_SLOPE)),
+            score_slope: fit_slope(&Vec::from_iter(by_score)),
+            result_weight: options.result_weight as f32,
         };
         let decoder = Decoder::new(student.prior.shape, odds);
         Ok(Dataset { training, validation, decoder, games, budgets: sources.budgets() })

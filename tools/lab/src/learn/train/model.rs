@@ -6,7 +6,7 @@ use symchess_search::training::Layers;
 
 use super::adam::Pace;
 use super::direct::Direct;
-use super::factors::Factors;
+use super::factors::Sharing;
 use super::samples::Batch;
 use super::student::Student;
 use super::units::Units;
@@ -14,30 +14,28 @@ use crate::learn::target::{cross_entropy, logistic};
 
 pub struct Model<'a> {
     students: &'a [Student],
-    pub factors: Factors,
+    pub sharing: Sharing,
     pub units: Vec<Units>,
-    /// For each student.
-    pub direct: Vec<Direct>,
+    pub direct: Direct,
 }
 
 impl<'a> Model<'a> {
     /// The students must be equally wide.
-    pub fn new(students: &'a [Student], rng: &mut ChaCha8Rng) -> Model<'a> {
-        let (factors, priors) = (Factors::new(students), || students.iter().map(|student| &student.prior));
-        let units =
-            (0..students[0].prior.width).map(|index| Units::new(index, &factors, priors(), rng)).collect();
-        Model { students, factors, units, direct: students.iter().map(Direct::new).collect() }
+    pub fn new(students: &'a [Student], sharing: Sharing, rng: &mut ChaCha8Rng) -> Model<'a> {
+        let priors = || students.iter().map(|student| &student.prior);
+        let units = (0..students[0].prior.width).map(|index| Units::new(index, &sharing.hidden, priors(), rng));
+        Model { students, units: units.collect(), direct: Direct::new(&sharing.direct), sharing }
     }
 
     /// The mover's evaluation of each position, and its slope by the lead.
     pub fn evaluate(&mut self, student: usize, batch: &Batch) -> Vec<(f32, f32)> {
-        let (prior, wiring) = (&self.students[student].prior, &self.factors.wirings[student]);
+        let (prior, wiring) = (&self.students[student].prior, &self.sharing.hidden.wirings[student]);
         let forward = |units: &mut Units| {
             units.bake(prior, wiring);
             units.forward(batch);
         };
-        let direct = &mut self.direct[student];
-        rayon::join(|| self.units.par_iter_mut().for_each(forward), || direct.forward(batch));
+        let (direct, terms) = (&mut self.direct, &self.sharing.direct.wirings[student]);
+        rayon::join(|| self.units.par_iter_mut().for_each(forward), || direct.forward(prior, terms, batch));
         let lead = |place: usize| {
             direct.leads[place] + self.units.iter().map(|units| units.leads[place]).sum::<f32>()
         };
@@ -49,7 +47,7 @@ impl<'a> Model<'a> {
         let (mut loss, share) = (0.0, slope / batch.cases.len() as f32);
         let pulls = batch.cases.iter().zip(self.evaluate(student, batch)).map(|(case, (eval, scale))| {
             loss += cross_entropy(slope * eval, case.target);
-            (logistic(slope * eval) - case.target) * case.weight * scale * share
+            (logistic(slope * eval) - case.target) * scale * share
         });
         let pulls = pulls.collect();
         (loss, pulls)
@@ -57,24 +55,25 @@ impl<'a> Model<'a> {
 
     /// `pulls` are from the last call of `loss`.
     pub fn step(&mut self, student: usize, batch: &Batch, pulls: &[f32], pace: Pace) {
-        let (factors, direct) = (&self.factors, &mut self.direct[student]);
+        let (Sharing { hidden, direct }, prior) = (&self.sharing, &self.students[student].prior);
         let step = |units: &mut Units| {
             units.backward(batch, pulls);
-            units.step(factors, &factors.wirings[student], pace);
+            units.step(hidden, &hidden.wirings[student], pace);
         };
-        rayon::join(
-            || self.units.par_iter_mut().for_each(step),
-            || direct.step(&direct.gradient(batch, pulls), pace),
-        );
+        let step_direct = || {
+            let gradient = self.direct.gradient(prior, &direct.wirings[student], batch, pulls);
+            self.direct.step(direct, &direct.wirings[student], &gradient, pace);
+        };
+        rayon::join(|| self.units.par_iter_mut().for_each(step), step_direct);
     }
 
     pub fn layers(&mut self, student: usize) -> Layers {
         let prior = &self.students[student].prior;
-        self.units.iter_mut().for_each(|units| units.bake(prior, &self.factors.wirings[student]));
+        self.units.iter_mut().for_each(|units| units.bake(prior, &self.sharing.hidden.wirings[student]));
         let row = |row| self.units.iter().map(move |units| units.weights[row]);
         Layers {
             blocks: (0..prior.shape.rows()).flat_map(row).collect(),
-            direct: self.direct[student].quantised(),
+            direct: self.direct.quantised(prior, &self.sharing.direct.wirings[student]),
             ..*prior
         }
     }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
-use symchess_search::training::{Inputs, Shape, WHOLE};
+use symchess_search::training::{Input, Inputs, Shape, WHOLE};
 
 use crate::error::{At, Result};
 use crate::files::output::scratch_file;
@@ -17,7 +17,7 @@ use crate::learn::target::Odds;
 const WINDOW_BYTES: usize = 24 << 20;
 /// The most positions that are read together. A batch has many such chunks, from all over the file.
 const CHUNK: usize = 256;
-const HEADER_WORDS: usize = 11;
+const HEADER_WORDS: usize = 10;
 const NO_OUTLOOK: i16 = i16::MIN;
 
 type Word = [u8; 2];
@@ -27,7 +27,6 @@ type Word = [u8; 2];
 pub struct Label {
     pub outlook: Option<i16>,
     pub half_points: u8,
-    pub ply: usize,
 }
 
 /// Positions in memory, end to end.
@@ -65,7 +64,6 @@ impl Encoded {
             lead,
             label.outlook.unwrap_or(NO_OUTLOOK).into(),
             label.half_points.into(),
-            label.ply as i32,
         ];
         self.words
             .extend(header.map(|value| (value.clamp(i16::MIN.into(), i16::MAX.into()) as i16).to_le_bytes()));
@@ -165,9 +163,8 @@ pub struct Case {
     pub linear: f32,
     scales: [f32; 2],
     offset: f32,
-    /// The chance of winning that it should learn, and how much it counts.
+    /// The chance of winning that it should learn.
     pub target: f32,
-    pub weight: f32,
 }
 
 impl Case {
@@ -191,18 +188,17 @@ pub struct Decoder {
     shape: Shape,
     views: [[Vec<u16>; 2]; 2],
     pub odds: Odds,
-    early: f32,
 }
 
 impl Decoder {
     pub fn new(shape: Shape, odds: Odds) -> Decoder {
-        Decoder { shape, views: shape.views(), odds, early: super::knob("EARLY", 0.0) }
+        Decoder { shape, views: shape.views(), odds }
     }
 
     /// Adds the first position of `words` to `batch`, and returns the others.
     fn decode<'w>(&self, words: &'w [Word], turns_over: bool, batch: &mut Batch) -> &'w [Word] {
         let header: [i16; HEADER_WORDS] = std::array::from_fn(|index| i16::from_le_bytes(words[index]));
-        let [once, several, flags, phase, winning, losing, offset, linear, outlook, half_points, ply] =
+        let [once, several, flags, phase, winning, losing, offset, linear, outlook, half_points] =
             header;
         let (once, rest) = words[HEADER_WORDS..].split_at(once as usize);
         let (several, rest) = rest.split_at(2 * several as usize);
@@ -220,7 +216,7 @@ impl Decoder {
         batch.cases.push(Case {
             once: first.0..batch.once.len(),
             several: first.1..batch.several.len(),
-            output_row: self.shape.row(symchess_search::training::Input::Output(bucket)),
+            output_row: self.shape.row(Input::Output(bucket)),
             share: fraction(share),
             phase: fraction(phase.into()),
             linear: linear.into(),
@@ -229,7 +225,6 @@ impl Decoder {
             target: self
                 .odds
                 .target((outlook != NO_OUTLOOK).then_some(outlook), f32::from(half_points) / 2.0),
-            weight: 1.0 + self.early * (1.0 - f32::from(ply) / 40.0).max(0.0),
         });
         rest
     }

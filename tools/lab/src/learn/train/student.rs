@@ -11,8 +11,6 @@ const BUCKETS_WITH_TERMS: usize = 2;
 
 pub struct Student {
     pub start: Weights,
-    /// The weights whose evaluation it learns, in place of the games' scores.
-    pub teacher: Option<Weights>,
     /// What the network adds to.
     linear: Weights,
     /// The network of `start`, if that has the inputs that are wanted, and otherwise one that adds nothing.
@@ -20,21 +18,14 @@ pub struct Student {
 }
 
 impl Student {
-    pub fn new(start: &Weights, teacher: Option<Weights>, options: &TrainOptions) -> Student {
+    pub fn new(start: &Weights, options: &TrainOptions) -> Student {
         let has_terms = match options.inputs {
             Some(inputs) => inputs == NetworkInputs::Terms,
             None => !start.layers().is_some_and(Layers::stands_alone),
         };
         let prior = start.layers().filter(|layers| layers.stands_alone() != has_terms).cloned();
         let prior = prior.unwrap_or_else(|| Layers {
-            shape: start.shape(
-                has_terms,
-                if has_terms {
-                    BUCKETS_WITH_TERMS
-                } else {
-                    super::knob("BUCKETS", BUCKETS_ALONE as f32) as usize
-                },
-            ),
+            shape: start.shape(has_terms, if has_terms { BUCKETS_WITH_TERMS } else { BUCKETS_ALONE }),
             width: 0,
             blocks: Vec::new(),
             direct: vec![[0; 2]; start.values().len()],
@@ -46,7 +37,7 @@ impl Student {
             Some(layers) if layers.stands_alone() => Weights::starting(start.variant()),
             _ => start.clone(),
         };
-        let mut student = Student { start: start.clone(), teacher, linear, prior };
+        let mut student = Student { start: start.clone(), linear, prior };
         student.widen(options.units as usize / LANES);
         student
     }

@@ -5,7 +5,7 @@
 
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
-use symchess_search::training::{Block, Input, LANES, Layers, QA, QB, vectorised};
+use symchess_search::training::{Block, Input, LANES, Layers, MAX_STEPS, QA, QB, vectorised};
 
 use super::adam::{Adam, Pace};
 use super::factors::{Factors, Wiring};
@@ -13,9 +13,7 @@ use super::samples::{Batch, Case};
 
 /// The centipawns that 1 stands for in an output or a direct weight, so that one rate suits all.
 pub const OUTPUT_UNIT: f32 = 256.0;
-const OUTPUT_STEPS: f32 = OUTPUT_UNIT * QB as f32;
-/// Every weight within this can be quantised.
-pub const MAX_WEIGHT: f32 = 7.9;
+pub const OUTPUT_STEPS: f32 = OUTPUT_UNIT * QB as f32;
 const ZERO: Block<f32> = Block([0.0; LANES]);
 
 pub struct Units {
@@ -25,6 +23,8 @@ pub struct Units {
     /// One student's rows.
     pub weights: Vec<Block<i16>>,
     pub gradient: Vec<Block<f32>>,
+    /// The same by factors. It is zero between steps.
+    slopes: Vec<Block<f32>>,
     /// For each position of the batch, both perspectives' sums.
     sums: Vec<[Block<i16>; 2]>,
     /// And what it adds to the mover's lead, in centipawns.
@@ -89,19 +89,18 @@ impl Units {
                 .all(|row| prior.row(row)[index] == Block::ZERO)
         });
         let mut values = vec![Adam::ZERO; factors.all.len()];
-        let init = super::knob("INIT", 0.02);
-        let bias = super::knob("BIAS", 0.4);
         for (adam, factor) in values.iter_mut().zip(&factors.all).filter(|_| is_idle) {
             let (middle, reach) = match factor.seed {
                 None => continue,
                 Some(Input::Output(_)) => (0.0, 0.05),
-                Some(Input::Bias) => (bias, 0.1),
-                Some(_) => (0.0, init),
+                Some(Input::Bias) => (0.4, 0.1),
+                Some(_) => (0.0, 0.02),
             };
             adam.values.fill_with(|| middle + reach * rng.random_range(-1.0..1.0));
         }
         Units {
             index,
+            slopes: vec![ZERO; values.len()],
             factors: values,
             weights: Vec::new(),
             gradient: Vec::new(),
@@ -125,11 +124,11 @@ impl Units {
             || {
                 for (row, (weights, factors)) in self.weights.iter_mut().zip(&wiring.of_rows).enumerate() {
                     let (mut sum, prior) = (ZERO, &prior.row(row)[self.index]);
-                    for &factor in factors {
-                        add(&mut sum.0, &self.factors[factor as usize].values, 1.0);
+                    for &(factor, times) in factors {
+                        add(&mut sum.0, &self.factors[factor as usize].values, times);
                     }
                     let steps = if row < first_output { QA.into() } else { OUTPUT_STEPS };
-                    let limit = MAX_WEIGHT * steps;
+                    let limit = MAX_STEPS[usize::from(row >= first_output)];
                     for lane in 0..LANES {
                         let weight = f32::from(prior.0[lane]) + steps * sum.0[lane];
                         weights.0[lane] = quantised(weight.clamp(-limit, limit));
@@ -212,13 +211,14 @@ impl Units {
         vectorised(
             #[inline(always)]
             || {
-                for (factor, rows) in &wiring.of_factors {
-                    let mut slopes = ZERO;
-                    for &row in rows {
-                        add(&mut slopes.0, &self.gradient[usize::from(row)].0, 1.0);
+                for (parts, gradient) in wiring.of_rows.iter().zip(&self.gradient) {
+                    for &(factor, times) in parts {
+                        add(&mut self.slopes[factor as usize].0, &gradient.0, times);
                     }
-                    self.factors[*factor]
-                        .step(&slopes.0, Pace { rate: pace.rate * factors.all[*factor].rate, ..pace });
+                }
+                for factor in wiring.used.iter().map(|&factor| factor as usize) {
+                    let slopes = std::mem::replace(&mut self.slopes[factor], ZERO);
+                    self.factors[factor].step(&slopes.0, pace.times(factors.all[factor].rate));
                 }
             },
         );
