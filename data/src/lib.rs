@@ -24,17 +24,6 @@ pub const VARIANTS: &[(&str, &str)] = embed!("variants":
     "gustav3", "omicron", "troitzky", "crazyhouse", "antichess", "minixiangqi",
 );
 
-macro_rules! replicates {
-    ($($name:literal),*) => { &[$(($name, replicates!($name: "1", "2", "3", "4"))),*] };
-    ($name:literal: $($seed:literal),*) => {
-        &[$(include_str!(concat!("../weights/replicates/", $name, "-", $seed, ".toml"))),*]
-    };
-}
-
-/// For each tuned variant, the weight files that comparisons spread their games over.
-pub const REPLICATES: &[(&str, &[&str])] =
-    replicates!("russian", "chess", "modern", "russian-minister", "plain9");
-
 /// The variant name and TOML text of each shipped weight file.
 pub const WEIGHTS: &[(&str, &str)] =
     embed!("weights": "russian", "chess", "modern", "russian-minister", "plain9");

@@ -5,6 +5,7 @@ use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result};
 use symchess_core::Variant;
+use symchess_lab::jobs::learning::{best_weights, weights_to_play};
 use symchess_lab::{ErrorKind, Inputs, with_tables};
 use symchess_search::Weights;
 
@@ -30,11 +31,17 @@ impl Equipment {
         if let Some(folder) = &tables {
             folder.read_dir().with_context(|| format!("cannot read {}", folder.display()))?;
         }
-        Ok(Equipment { own: inputs.weights(&variant, weights)?, tables, recent: Mutex::default() })
+        Ok(Equipment { own: weights_to_play(&variant, weights, &mut inputs, &terminal::context())?, tables, recent: Mutex::default() })
     }
 
     pub fn variant(&self) -> &Variant {
         self.own.variant()
+    }
+
+    /// Whether its weights are at hand already.
+    pub fn knows(&self, variant: &Variant) -> bool {
+        let recent = self.recent.lock().unwrap_or_else(PoisonError::into_inner);
+        recent.iter().any(|(weights, _)| weights.variant().same_rules(variant))
     }
 
     /// With the variant's tables, if the folder has any. `warn` hears of tables that cannot be used.
@@ -45,7 +52,7 @@ impl Equipment {
             let plain = if self.variant().same_rules(variant) {
                 self.own.clone()
             } else {
-                Weights::strongest(variant)
+                best_weights(variant, &terminal::context())
             };
             with_tables(plain.clone(), self.tables.as_deref()).map(|weights| (weights, None)).unwrap_or_else(
                 |error| {

@@ -15,7 +15,7 @@ pub use tables::Table;
 pub use traits::ANY;
 
 use crate::Weights;
-use crate::nnue::{Block, Input, LANES, Layers, MAX_STEPS};
+use crate::nnue::{Block, Input, LANES, Layers, MAX_STEPS, Shape};
 
 /// The steps of a stored direct weight in a centipawn.
 pub const DIRECT_STEPS: f32 = 8.0;
@@ -42,9 +42,9 @@ impl General {
         &SHIPPED
     }
 
-    /// What the inputs of a network with the terms of `weights` are made from.
-    pub fn tables(weights: &Weights) -> Vec<Table> {
-        tables::tables(weights.variant().rules(), &weights.layout)
+    /// What the inputs of a network of this `shape` for the variant of `weights` are made from.
+    pub fn tables(weights: &Weights, shape: &Shape) -> Vec<Table> {
+        tables::tables(weights.variant().rules(), &weights.layout, shape)
     }
 
     /// An ordinary network for `variant`. Only sums and products are used, so it is the same on every processor.
@@ -52,7 +52,7 @@ impl General {
         let (linear, width) = (Weights::untuned(variant), self.width);
         let shape = linear.shape(true, tables::BUCKETS);
         let (mut sums, mut direct) = (vec![[0.0; LANES]; shape.rows() * width], vec![[0.0; 2]; shape.terms]);
-        for table in General::tables(&linear) {
+        for table in General::tables(&linear, &shape) {
             for (name, amount) in &table.hidden {
                 let Some(copy) = self.hidden.get(&table.copy(name)) else { continue };
                 for &(input, entry) in &table.inputs {

@@ -5,7 +5,7 @@ use symchess_core::board::{PieceType, Rules};
 use super::traits::{self, ANY, Traits};
 use crate::eval::layout::{Layout, Shape, Term};
 use crate::eval::places::half_files;
-use crate::nnue::{CHECK_STAGES, Input};
+use crate::nnue::{self, CHECK_STAGES, Input};
 
 /// The sets of output weights.
 pub const BUCKETS: usize = 2;
@@ -105,16 +105,24 @@ fn of_squares(rules: &Rules, layout: &Layout, piece_type: PieceType) -> Table {
     }
 }
 
-pub fn tables(rules: &Rules, layout: &Layout) -> Vec<Table> {
+/// Those of a network of this `shape`.
+pub fn tables(rules: &Rules, layout: &Layout, shape: &nnue::Shape) -> Vec<Table> {
     let game = traits::of_game(rules, layout);
     let by_game = || [any(), game.clone()].concat();
     let mut tables = vec![
         Table::plain("bias", [Input::Bias].into_iter(), by_game()),
-        Table::plain("output", (0..BUCKETS).map(Input::Output), by_game()),
+        Table::plain("output", (0..shape.buckets).map(Input::Output), by_game()),
         Table::plain("castling", (0..4).map(Input::Castling), any()),
         Table::plain("checks", (0..CHECK_STAGES).map(Input::Checks), any()),
     ];
     tables.extend(rules.types().map(|piece_type| of_squares(rules, layout, piece_type)));
-    tables.extend(layout.terms.iter().map(|term| of_term(rules, layout, &game, term)));
+    if shape.terms == 0 {
+        let in_hand = |&(own, _): &(PieceType, usize)| {
+            let name = format!("{} in hand", role(own));
+            Table::plain(&name, [Input::Hand(own)].into_iter(), traits::of_piece(rules, layout, own, true))
+        };
+        tables.extend(layout.in_hand.iter().map(in_hand));
+    }
+    tables.extend(layout.terms.iter().filter(|_| shape.terms > 0).map(|term| of_term(rules, layout, &game, term)));
     tables
 }

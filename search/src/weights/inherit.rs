@@ -1,4 +1,4 @@
-//! Finding shipped weights for a variant, and adapting an ancestor's to it.
+//! Finding shipped linear weights for a variant, and adapting an ancestor's to it.
 
 use std::sync::{LazyLock, OnceLock};
 
@@ -14,60 +14,39 @@ use crate::eval::places::half_files;
 const LEAST_PRIZE: i32 = 400;
 
 /// A built-in variant's shipped weights. They are read once, since a sweep asks for each of its candidates.
-pub struct Owner {
+struct Owner {
     name: &'static str,
-    texts: &'static [&'static str],
+    text: &'static str,
     variant: OnceLock<Option<Variant>>,
-    sets: OnceLock<Option<Vec<Weights>>>,
+    weights: OnceLock<Option<Weights>>,
 }
 
-pub static TUNED: LazyLock<Vec<Owner>> = LazyLock::new(|| {
-    symchess_data::WEIGHTS.iter().map(|(name, text)| Owner::new(name, std::slice::from_ref(text))).collect()
+static OWNERS: LazyLock<Vec<Owner>> = LazyLock::new(|| {
+    let owner = |&(name, text)| Owner { name, text, variant: OnceLock::new(), weights: OnceLock::new() };
+    symchess_data::WEIGHTS.iter().map(owner).collect()
 });
-pub static REPLICATES: LazyLock<Vec<Owner>> =
-    LazyLock::new(|| symchess_data::REPLICATES.iter().map(|(name, texts)| Owner::new(name, texts)).collect());
 
 impl Owner {
-    fn new(name: &'static str, texts: &'static [&'static str]) -> Owner {
-        Owner { name, texts, variant: OnceLock::new(), sets: OnceLock::new() }
-    }
-
     fn variant(&self) -> Option<&Variant> {
         self.variant.get_or_init(|| Variant::builtin(self.name).ok()).as_ref()
     }
 
-    fn read(&self, variant: &Variant) -> Option<Vec<Weights>> {
-        self.texts.iter().map(|text| Weights::from_toml(variant, text).ok()).collect()
-    }
-
-    fn sets(&self) -> Option<&[Weights]> {
-        self.sets.get_or_init(|| self.read(self.variant()?)).as_deref()
+    fn weights(&self) -> Option<&Weights> {
+        self.weights.get_or_init(|| Weights::from_toml(self.variant()?, self.text).ok()).as_ref()
     }
 }
 
-/// Whether the networks of the built-in variant `name` go with `linear`, which are shipped weights.
-pub fn shares_networks(linear: &Weights, name: &str) -> bool {
-    // A variant that takes its parent's name gets the networks only if it has the parent's rules too.
-    let lender = linear.borrowed_from().filter(|&lender| lender != linear.variant.name());
-    TUNED.iter().find(|owner| owner.name == name).is_some_and(|owner| match lender {
-        Some(lender) => {
-            lender == name && owner.sets().is_some_and(|sets| sets[0].layout.len() == linear.layout.len())
-        }
-        None => owner.variant().is_some_and(|own| own.same_rules(&linear.variant)),
-    })
-}
-
-/// The weights of the variant itself among `owners`, or else those of its nearest ancestor.
-pub fn shipped(variant: &Variant, owners: &[Owner]) -> Option<Vec<Weights>> {
-    let nearest = variant.ancestors().iter().find_map(|&name| owners.iter().find(|owner| owner.name == name));
+/// The weights of the variant itself, or else those of its nearest ancestor.
+pub fn shipped(variant: &Variant) -> Option<Weights> {
+    let nearest = variant.ancestors().iter().find_map(|&name| OWNERS.iter().find(|owner| owner.name == name));
     // A file may restate a built-in variant without naming it as its parent.
     let is_own = |owner: &&Owner| owner.variant().is_some_and(|own| own.same_rules(variant));
-    if let Some(owner) = nearest.into_iter().chain(owners).find(is_own) {
-        return Some(owner.read(variant)?.into_iter().map(|own| Weights { lender: None, ..own }).collect());
+    if let Some(owner) = nearest.into_iter().chain(OWNERS.iter()).find(is_own) {
+        return Some(Weights { lender: None, ..Weights::from_toml(variant, owner.text).ok()? });
     }
     // Nothing that was learnt in a game of mates carries over to a race, or to a game without kings.
-    let parents = nearest.filter(|_| variant.rules().checks_allowed && variant.has_king())?.sets()?;
-    Some(parents.iter().map(|parent| adapt(parent, variant)).collect())
+    let parent = nearest.filter(|_| variant.rules().checks_allowed && variant.has_king())?.weights()?;
+    Some(adapt(parent, variant))
 }
 
 /// Stretches `parent`'s tables to the board. A new piece keeps its untuned tables, and a value by

@@ -5,6 +5,7 @@ mod file;
 mod inherit;
 mod lender;
 mod network_file;
+mod shipped;
 pub(crate) mod tensors;
 
 use std::ops::Range;
@@ -16,9 +17,10 @@ pub use network_file::NetworkError;
 use symchess_core::board::PieceType;
 use symchess_core::{Position, Variant};
 
-use crate::eval::layout::{Layout, Term};
+use crate::eval::layout::Layout;
 use crate::eval::trace::Trace;
 use crate::eval::{MAX_TERMS, Pair};
+use crate::general::General;
 use crate::nnue::{Layers, Network, Shape};
 use crate::see::See;
 use crate::tables::EndgameTables;
@@ -61,34 +63,28 @@ impl Weights {
     /// The best linear weights at hand: the variant's own shipped ones, or else its nearest ancestor's,
     /// or else [`Weights::untuned`].
     pub fn starting(variant: &Variant) -> Weights {
-        inherit::shipped(variant, &inherit::TUNED)
-            .and_then(|mut sets| sets.pop())
-            .unwrap_or_else(|| Weights::untuned(variant))
+        inherit::shipped(variant).unwrap_or_else(|| Weights::untuned(variant))
     }
 
-    /// Shipped sets that one recipe made from different games: the variant's own, or else its nearest
-    /// ancestor's, or else none. A finding that they all share is not the taste of one of them.
-    pub fn replicates(variant: &Variant) -> Vec<Weights> {
-        inherit::shipped(variant, &inherit::REPLICATES).unwrap_or_default()
-    }
-
-    /// The first of [`Weights::networks`], or else [`Weights::starting`].
+    /// The first of [`Weights::networks`], or else [`Weights::general`].
     pub fn strongest(variant: &Variant) -> Weights {
-        let linear = Weights::starting(variant);
-        linear.shipped_networks().next().unwrap_or_else(|| linear.clone())
+        shipped::networks(variant).next().unwrap_or_else(|| Weights::general(variant))
     }
 
-    /// Shipped networks that one recipe made from different seeds. They are those of the variant whose
-    /// linear weights this one starts with, if it has any and the two have the same inputs.
+    /// The shipped general network, baked for `variant`. It has learnt from hundreds of others.
+    pub fn general(variant: &Variant) -> Weights {
+        General::shipped().bake(variant)
+    }
+
+    /// The variant's shipped networks, which one recipe made from different seeds. A variant that only
+    /// rearranges the pieces behind another's pawns has that one's. Most variants have none.
     pub fn networks(variant: &Variant) -> Vec<Weights> {
-        Weights::starting(variant).shipped_networks().collect()
+        shipped::networks(variant).collect()
     }
 
-    fn shipped_networks(&self) -> impl Iterator<Item = Weights> {
-        let owner = symchess_data::NETWORKS.iter().find(|(name, _)| inherit::shares_networks(self, name));
-        let files = owner.map_or(&[][..], |own| own.1);
-        let networks = files.iter().flat_map(|bytes| Weights::from_safetensors(&self.variant, bytes));
-        networks.map(|network| Weights { lender: self.lender.clone(), ..network })
+    /// Whether [`Weights::networks`] has any.
+    pub fn has_shipped_networks(variant: &Variant) -> bool {
+        shipped::networks(variant).next().is_some()
     }
 
     /// Whether a network adds to the linear weights.
@@ -226,16 +222,6 @@ impl Weights {
 
     pub fn trace(&self, position: &Position) -> Trace {
         Trace::new(&self.layout, position)
-    }
-
-    /// A name for each entry of each table, which is the same in every variant that has it.
-    pub fn term_names(&self) -> Vec<String> {
-        let entries = |term: &Term| {
-            let name = file::full_name(self.variant.rules(), term);
-            let count = term.range.len();
-            (0..count).map(move |entry| format!("{name} {entry} of {count}"))
-        };
-        self.layout.terms.iter().flat_map(entries).collect()
     }
 
     /// The terms that count by the square of their sum.

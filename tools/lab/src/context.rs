@@ -1,7 +1,11 @@
 //! What a job gets from its caller besides its settings. None of it changes a result.
 
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use etcetera::BaseStrategy;
 
 use crate::error::{At, Result, ensure};
 
@@ -24,19 +28,21 @@ pub enum Event<'a> {
     Finished,
 }
 
-/// A job's threads, its way to report, and the flag that stops it. Clones share all three.
+/// A job's threads, its cache, its way to report, and the flag that stops it. Clones share them.
 #[derive(Clone)]
 pub struct Context {
     threads: usize,
+    cache: Option<PathBuf>,
     cancelled: Arc<AtomicBool>,
     listener: Arc<dyn Fn(Event) + Send + Sync>,
 }
 
-/// One thread for each core, and nobody listening.
+/// One thread for each core, no cache, and nobody listening.
 impl Default for Context {
     fn default() -> Context {
         Context {
             threads: std::thread::available_parallelism().map_or(1, Into::into),
+            cache: None,
             cancelled: Arc::default(),
             listener: Arc::new(|_| ()),
         }
@@ -47,6 +53,21 @@ impl Context {
     /// Works on this many threads.
     pub fn with_threads(self, threads: usize) -> Context {
         Context { threads: threads.max(1), ..self }
+    }
+
+    /// Keeps what the engine learns in this folder.
+    pub fn with_cache(self, folder: impl Into<PathBuf>) -> Context {
+        Context { cache: Some(folder.into()), ..self }
+    }
+
+    /// Keeps it in `chosen`, which a program takes from `SYMCHESS_CACHE`, or else in the user's cache folder.
+    pub fn with_users_cache(self, chosen: Option<OsString>) -> Context {
+        let usual = || Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("symchess"));
+        Context { cache: chosen.filter(|name| !name.is_empty()).map(Into::into).or_else(usual), ..self }
+    }
+
+    pub fn cache(&self) -> Option<&Path> {
+        self.cache.as_deref()
     }
 
     /// Tells `listener` of each event, from any of the job's threads.

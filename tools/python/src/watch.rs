@@ -33,7 +33,7 @@ impl Drop for Finish {
 }
 
 fn reporting(sender: Sender<Message>) -> Context {
-    Context::default().with_listener(move |event| {
+    Context::default().with_users_cache(std::env::var_os("SYMCHESS_CACHE")).with_listener(move |event| {
         let news = match event {
             Event::Note(text) => ("note", text.into(), 0, 0),
             Event::Warning(text) => ("warning", text.into(), 0, 0),

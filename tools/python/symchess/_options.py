@@ -24,6 +24,7 @@ class Balance(Work, total=False):
     nodes: int | Iterable[int]
     out: File
     weights: File | Iterable[File]
+    learning: int
     replicates: int
     engine: str
     options: Mapping[str, object] | Iterable[str]
@@ -53,6 +54,7 @@ class Balance(Work, total=False):
 
 class Selfplay(Work, total=False):
     weights: File
+    learning: int
     tables: File
     seed: int
     shard: str
@@ -121,6 +123,7 @@ class Sweep(Work, total=False):
     opening_margin: int
     shard: str
     weights: File
+    learning: int
     seed: int
     max_plies: int
     adjudicate: bool
@@ -188,6 +191,7 @@ class Values(Work, total=False):
     games: int
     nodes: int
     weights: File
+    learning: int
     work_dir: File
 
 

@@ -42,7 +42,7 @@ pub struct VariantArg {
 
 #[derive(clap::Args)]
 pub struct WeightsArg {
-    /// A weight file or a network, or default, network, linear, untuned or material
+    /// A weight file or a network, or default, network, general, linear, untuned or material
     #[arg(long, default_value = "default", value_name = "FILE")]
     pub weights: String,
 }

@@ -3,6 +3,7 @@
 mod analyse;
 mod args;
 mod bench;
+mod cache;
 mod endgame;
 mod learning;
 mod perft;
@@ -76,6 +77,13 @@ enum Command {
     Import(import::Settings),
     /// Turn run folders into tables and one HTML page
     Report(report::Settings),
+    /// Let the engine learn a variant now, for play and analysis
+    Learn(Job<symchess_lab::jobs::learning::Settings>),
+    /// List or clear what the engine has learnt
+    Cache {
+        #[command(subcommand)]
+        command: Option<cache::Command>,
+    },
     /// Fit the evaluation to games
     Tune(Job<tune::Settings>),
     /// Train a network on games
@@ -168,6 +176,8 @@ fn run(command: Option<Command>) -> Result<()> {
         Command::Merge(settings) => conclude(merge::run, &settings, terminal::context()),
         Command::Import(settings) => conclude(import::run, &settings, stoppable_context()),
         Command::Report(settings) => conclude(report::run, &settings, terminal::context()),
+        Command::Learn(job) => cache::learn(job),
+        Command::Cache { command } => cache::run(command),
         Command::Tune(args) => learning::tune(args),
         Command::Train(args) => learning::train(args),
         Command::Values(args) => learning::values(args),

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::ValueEnum;
 use symchess_api::{Opponent, diagram};
 use symchess_core::{Color, Game, GameResult, Status, pgn};
+use symchess_lab::jobs::learning::{describe, weights_to_play};
 use symchess_lab::{Inputs, Output, with_tables};
 use symchess_search::System;
 
@@ -63,16 +64,17 @@ struct Session {
 pub fn run(args: Args) -> Result<()> {
     let mut inputs = Inputs::default();
     let game = args.position.game(&mut inputs)?;
-    let weights = inputs.weights(game.position().variant(), &args.weights.weights)?;
+    let weights = weights_to_play(game.position().variant(), &args.weights.weights, &mut inputs, &crate::terminal::context())?;
     let weights = with_tables(weights, args.tables.tables.as_deref())?;
     let human = if matches!(args.color, Side::White) { Color::White } else { Color::Black };
     let clock_seed = || std::time::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_nanos() as u64);
     let kind = if weights.has_network() { "a network" } else { "linear weights" };
     say!(
-        "You play {human} in {}, at level {}, against {kind}.\n{HELP}",
+        "You play {human} in {}, at level {}, against {kind}.",
         weights.variant().name(),
         args.level
     );
+    say!("{}\n{HELP}", describe(&weights));
     let mut session = Session {
         game,
         engine: Opponent::new(Arc::new(System::default()), &weights, args.seed.unwrap_or_else(clock_seed))?,

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use symchess_api::{Environment, Exact, ExactMove, Probed};
 use symchess_core::{Color, Position, Variant};
 use symchess_lab::{Context, tables_of};
+use symchess_lab::jobs::learning::describe;
 use symchess_search::{Host, System, Weights};
 use tempfile::TempDir;
 
@@ -79,7 +80,12 @@ impl Environment for App {
     }
 
     fn weights(&self, variant: &Variant) -> Weights {
-        self.equipment.weights(variant, |cause| note!("warning: {cause}"))
+        let is_new = !self.equipment.knows(variant);
+        let weights = self.equipment.weights(variant, |cause| note!("warning: {cause}"));
+        if is_new {
+            note!("{}", describe(&weights));
+        }
+        weights
     }
 
     fn host(&self) -> Arc<dyn Host> {

@@ -23,7 +23,7 @@ pub fn conclude(reported: &Reported, context: &Context) -> anyhow::Result<()> {
 /// A context whose news goes to standard error. Its bar is drawn only on a terminal.
 pub fn context() -> Context {
     let current = Mutex::new(ProgressBar::hidden());
-    Context::default().with_listener(move |event| {
+    Context::default().with_users_cache(std::env::var_os("SYMCHESS_CACHE")).with_listener(move |event| {
         let Ok(mut bar) = current.lock() else { return };
         match event {
             Event::Note(text) => bar.suspend(|| note!("{text}")),

@@ -6,12 +6,13 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, bail};
 use symchess_core::Variant;
 use symchess_core::text::{quote, suggest};
+use symchess_lab::jobs::learning::{best_weights, describe, weights_to_play};
 use symchess_lab::{Inputs, check_hash_fits, tables_of, with_tables};
 use symchess_search::{Engine, Weights};
 
 use super::notes::{complain, warn};
 use super::variants::{self, Shelf};
-use crate::terminal::print::say;
+use crate::terminal::{self, print::say};
 
 /// Each number's name, default and range.
 const SPINS: [(&str, usize, usize, usize); 4] = [
@@ -44,9 +45,13 @@ pub enum Stale {
     EngineAndGame,
 }
 
+fn load(variant: &Variant, eval_file: &str) -> Result<Weights> {
+    Ok(weights_to_play(variant, eval_file, &mut Inputs::default(), &terminal::context())?)
+}
+
 impl Options {
     pub fn new(variant: &Variant, eval_file: &str, tables_path: Option<PathBuf>) -> Result<Options> {
-        let weights = with_tables(Inputs::default().weights(variant, eval_file)?, tables_path.as_deref())?;
+        let weights = with_tables(load(variant, eval_file)?, tables_path.as_deref())?;
         Ok(Options {
             spins: SPINS.map(|spin| spin.1),
             eval_file: eval_file.into(),
@@ -86,6 +91,7 @@ impl Options {
         let variant = &self.variant;
         let names = self.shelf.names(variant).join(" var ");
         say!("option name UCI_Variant type combo default {} var {names}", variant.name());
+        say!("info string {}", describe(&self.weights));
         variant.warnings().iter().for_each(|warning| warn(warning));
     }
 
@@ -99,9 +105,9 @@ impl Options {
     }
 
     fn weights_for(&self, variant: &Variant) -> Weights {
-        Inputs::default().weights(variant, &self.eval_file).unwrap_or_else(|error| {
+        load(variant, &self.eval_file).unwrap_or_else(|error| {
             complain(&format!("{error:#}; the default weights are used"));
-            Weights::strongest(variant)
+            best_weights(variant, &terminal::context())
         })
     }
 
@@ -110,6 +116,7 @@ impl Options {
             complain(&format!("{error:#}; no tables are used"));
             weights
         });
+        say!("info string {}", describe(&self.weights));
         if let Some(tables) = tables_of(&self.weights) {
             say!("info string {} endgame tables of up to {} pieces", tables.tables().len(), tables.pieces());
         }
@@ -139,7 +146,7 @@ impl Options {
             "evalfile" => {
                 // Kept even if it does not fit, as a client may set the variant next.
                 self.eval_file = if value.is_empty() { "default" } else { value }.into();
-                let weights = Inputs::default().weights(self.weights.variant(), &self.eval_file);
+                let weights = load(self.weights.variant(), &self.eval_file);
                 self.evaluate_by(
                     weights.map_err(|error| anyhow!("{error:#}; it is tried again if UCI_Variant is set"))?,
                 );

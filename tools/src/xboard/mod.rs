@@ -15,6 +15,7 @@ use std::thread;
 use anyhow::Result;
 use symchess_api::words::outcome;
 use symchess_core::{Color, Game, Move, Variant, xboard};
+use symchess_lab::jobs::learning::describe;
 use symchess_search::{Engine, Limits};
 use thinker::Thinker;
 use time::Timing;
@@ -193,6 +194,7 @@ impl Session {
             return Ok(engine);
         }
         let weights = self.equipment.weights(&self.variant, |cause| say!("# no tables are used: {cause}"));
+        say!("# {}", describe(&weights));
         Ok(Box::new(Engine::try_new(&weights, self.megabytes << 20, self.cores)?))
     }
 

@@ -39,7 +39,7 @@ impl Inputs {
         &self.variant_files
     }
 
-    /// The weights that `choice` names: a file, `default`, `network`, `linear`, `untuned` or `material`.
+    /// The weights that `choice` names: a file, `default`, `network`, `general`, `linear`, `untuned` or `material`.
     pub fn weights(&mut self, variant: &Variant, choice: &str) -> Result<Weights> {
         if !weights::is_named(choice) {
             self.add(Path::new(choice));

@@ -22,6 +22,8 @@ pub const MANIFEST: &str = "run.json";
 pub const GAMES: &str = "games.csv";
 /// The folder of a run's dataset.
 pub const POSITIONS: &str = "positions";
+/// The folder of the networks that played a run or a sweep.
+pub const NETWORKS: &str = "networks";
 /// The page of a run, and the ending of the page beside any other output.
 pub const PAGE: &str = "report.html";
 /// What a sweep was begun with, and the folder of its games.

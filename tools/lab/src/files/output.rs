@@ -6,6 +6,7 @@
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use super::guard::Inputs;
 use super::lock::{FileLock, LOCK};
@@ -174,14 +175,22 @@ pub fn open_to_append(path: &Path) -> Result<File> {
     OpenOptions::new().append(true).open(path).at(|| cannot_write(path))
 }
 
+/// Marks a file as used just now, if it can.
+pub fn touch(path: &Path) {
+    let _ = OpenOptions::new().write(true).open(path).and_then(|file| file.set_modified(SystemTime::now()));
+}
+
 /// Makes a file unless it is there. Several processes may try at once, and none sees a half of it.
-pub fn create_once(path: &Path, content: &str) -> Result<()> {
+pub fn create_once(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
+    if path.exists() {
+        return Ok(());
+    }
     let create = || -> io::Result<()> {
         let folder = folder_of(path);
         create_folder(folder)?;
         let mut draft =
             tempfile::Builder::new().prefix(DRAFT_PREFIX).make_in(folder, |path| File::create_new(path))?;
-        draft.write_all(content.as_bytes()).and_then(|()| draft.as_file().sync_data())?;
+        draft.write_all(content.as_ref()).and_then(|()| draft.as_file().sync_data())?;
         let made = draft.persist_noclobber(path).map(drop);
         made.or_else(|failure| if path.exists() { Ok(()) } else { Err(failure.error) })
     };

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::lock::LOCK;
 use super::paths::{folder_of, is_same_file};
 use super::{
-    GAMES, MANIFEST, POSITIONS, ROUNDS, SWEEP, TRAINING_SETTINGS, TUNING_SETTINGS, WORK_OWNER, WORK_START,
+    GAMES, MANIFEST, NETWORKS, POSITIONS, ROUNDS, SWEEP, TRAINING_SETTINGS, TUNING_SETTINGS, WORK_OWNER, WORK_START,
     tables,
 };
 
@@ -28,6 +28,10 @@ pub fn harmed_by(file: &Path) -> Option<String> {
         "the run"
     } else if folder.ends_with(POSITIONS) && holds(folder_of(&folder), MANIFEST) {
         "the dataset, whose readers take every file for positions,"
+    } else if folder_of(&folder).ends_with(NETWORKS)
+        && [MANIFEST, SWEEP, WORK_OWNER].iter().any(|name| holds(folder_of(folder_of(&folder)), name))
+    {
+        "the networks that played the games"
     } else if (file.exists() && is_one_of(&[SWEEP])) || (folder.ends_with(ROUNDS) && is_in_sweep()) {
         "the sweep's records"
     } else if (is_work(&folder)

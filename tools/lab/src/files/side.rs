@@ -57,7 +57,7 @@ pub static TRAIN: Kind = Kind {
 static KINDS: [&Kind; 3] = [&TUNE, &TRAIN, &VALUES];
 
 impl Kind {
-    fn has_begun(&self, folder: &Path) -> bool {
+    pub fn has_begun(&self, folder: &Path) -> bool {
         self.first_work.iter().any(|name| folder.join(name).exists())
     }
 

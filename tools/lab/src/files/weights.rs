@@ -10,7 +10,7 @@ use symchess_search::training::{Block, General, Input, Layers};
 
 use super::input::{cannot_read, read_settings};
 use super::paths::has_ending;
-use crate::error::{At, Result, ensure, error};
+use crate::error::{At, Result, error};
 use crate::seed::hash_text;
 
 pub const NETWORK_ENDING: &str = "safetensors";
@@ -19,27 +19,21 @@ const MAX_NETWORK_BYTES: u64 = 32 << 20;
 
 /// Whether `choice` names weights that need no file.
 pub fn is_named(choice: &str) -> bool {
-    ["default", "untuned", "material", "linear", "network"].contains(&choice)
+    ["default", "untuned", "material", "linear", "network", "general"].contains(&choice)
 }
 
-/// The weights that `choice` names: a file, `default`, `network`, `linear`, `untuned` or `material`.
+/// The weights that `choice` names: a file, `default`, `network`, `general`, `linear`, `untuned` or `material`.
 pub fn load(variant: &Variant, choice: &str) -> Result<Weights> {
     if !is_named(choice) {
         return read(variant, Path::new(choice));
     }
-    let weights = match choice {
+    Ok(match choice {
         "default" | "network" => Weights::strongest(variant),
+        "general" => Weights::general(variant),
         "linear" => Weights::starting(variant),
         "untuned" => Weights::untuned(variant),
         _ => Weights::material(variant),
-    };
-    ensure!(
-        choice != "network" || weights.has_network(),
-        Settings,
-        "no network is shipped for {}; `symchess train` makes one",
-        variant.name()
-    );
-    Ok(weights)
+    })
 }
 
 /// A network if the name ends as one does, and else linear weights.
@@ -64,7 +58,7 @@ pub fn read_general(path: &Path) -> Result<General> {
     General::from_safetensors(&bytes).map_err(|error| error!(Data, "{}: {error}", path.display()))
 }
 
-fn read_network(path: &Path) -> io::Result<Vec<u8>> {
+pub fn read_network(path: &Path) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     File::open(path)?.take(MAX_NETWORK_BYTES + 1).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > MAX_NETWORK_BYTES {

@@ -8,6 +8,7 @@ use symchess_core::Variant;
 use symchess_core::pgn::PgnGame;
 use symchess_search::{Analyst, Signals, Weights};
 
+use super::learning::{describe, weights_to_play};
 use crate::context::Context;
 use crate::error::{Result, bail, ensure};
 use crate::files::guard::Inputs;
@@ -144,7 +145,7 @@ impl<'a> Equipment<'a> {
     ) -> Result<Self> {
         let (mut known, tables) = (Vec::new(), settings.tables.as_deref());
         if settings.variant.is_some() {
-            known.push(with_tables(inputs.weights(variant, &settings.weights)?, tables)?);
+            known.push(with_tables(choose_weights(variant, settings, &mut inputs, context)?, tables)?);
         } else if !is_named(&settings.weights) && !Path::new(&settings.weights).is_file() {
             inputs.weights(variant, &settings.weights)?;
         }
@@ -160,7 +161,7 @@ impl<'a> Equipment<'a> {
         if let Some(known) = self.known.iter().find(|known| known.variant().same_rules(variant)) {
             return Ok(known.clone());
         }
-        let bare = self.inputs.weights(variant, &self.settings.weights)?;
+        let bare = choose_weights(variant, self.settings, &mut self.inputs, self.context)?;
         let weights = with_tables(bare.clone(), self.settings.tables.as_deref()).unwrap_or_else(|cause| {
             self.context
                 .warn(format!("the games of {} are analysed without tables: {cause}", variant.name()));
@@ -170,6 +171,12 @@ impl<'a> Equipment<'a> {
         self.known.push(weights.clone());
         Ok(weights)
     }
+}
+
+fn choose_weights(variant: &Variant, settings: &Settings, inputs: &mut Inputs, context: &Context) -> Result<Weights> {
+    let weights = weights_to_play(variant, &settings.weights, inputs, context)?;
+    context.note(describe(&weights));
+    Ok(weights)
 }
 
 fn annotate(

@@ -7,6 +7,7 @@ use crate::context::Context;
 use crate::error::Result;
 use crate::play::preparation;
 use crate::store::merge::merge;
+use crate::store::networks;
 
 #[derive(Clone, Debug, clap::Args)]
 #[non_exhaustive]
@@ -23,6 +24,7 @@ pub struct Settings {
 pub fn run(settings: &Settings, context: &Context) -> Result<Reported> {
     let Settings { folders: shards, out } = settings;
     let (run, lock) = merge(shards, out, context)?;
+    shards.iter().try_for_each(|shard| networks::copy(shard, out, run.manifest.variants.len()))?;
     // Every shard that had games to play has learnt the same repertoire.
     if let Some(learnt) = shards.iter().map(|shard| preparation::folder(shard)).find(|folder| folder.exists())
     {

@@ -9,6 +9,7 @@ pub mod explore;
 pub mod import;
 pub mod import_variants;
 mod learner;
+pub mod learning;
 pub mod matches;
 pub mod merge;
 pub mod perft;

@@ -3,21 +3,24 @@
 use std::path::PathBuf;
 
 use serde_json::json;
+use symchess_search::Weights;
 
+use super::learning::budget;
+use super::learning::run::{Learning, Request, UNKNOWN_KEYS, keep};
 use super::{Reported, conclude};
 use crate::context::Context;
 use crate::error::{Result, ensure};
 use crate::files::guard::Inputs;
-use crate::files::tables::with_tables;
+use crate::files::tables::{attach, with_tables};
 use crate::files::variant_spec::VariantSpec;
 use crate::play::opener::Opener;
 use crate::play::preparation;
 use crate::play::selfplay::{Players, RANDOM_PLIES, SelfPlay};
-use crate::settings::flags::{SEED_HELP, SHARD_HELP, TABLES_HELP, VARIANT_HELP, WEIGHTS_HELP};
+use crate::settings::flags::{LEARNING_HELP, SEED_HELP, SHARD_HELP, TABLES_HELP, VARIANT_HELP, WEIGHTS_HELP};
 use crate::settings::limits::{GAMES, NODES, within};
 use crate::settings::manifest::{Job, Manifest, VariantEntry};
 use crate::settings::{DEFAULT_SEED, DefaultOpenings, EndRules, OpeningFlags, PositionOptions, Shard};
-use crate::store::journal::Journal;
+use crate::store::journal::{Journal, check_continues};
 use crate::store::policy::MAX_MOVES_IN_A_GAME;
 
 // A skipped field either decides no game, or is stored in the form that the job resolves it to.
@@ -42,6 +45,9 @@ pub struct Settings {
     #[arg(long, help = WEIGHTS_HELP, default_value = "default", value_name = "FILE")]
     #[serde(skip)]
     pub weights: String,
+    #[arg(long, help = LEARNING_HELP, value_name = "PLIES")]
+    #[serde(skip)]
+    pub learning: Option<u64>,
     #[arg(long, help = TABLES_HELP, value_name = "DIR")]
     #[serde(skip)]
     pub tables: Option<PathBuf>,
@@ -64,6 +70,7 @@ impl Settings {
     fn validate(&self) -> Result<()> {
         within("games", self.games, GAMES)?;
         within("nodes", self.nodes, NODES)?;
+        budget::validate(self.learning, self.weights == "default")?;
         if let Some(moves) = self.positions.policy {
             within("policy", moves, 1..=32)?;
             ensure!(
@@ -82,8 +89,14 @@ pub fn run(settings: &Settings, context: &Context) -> Result<Reported> {
     let Settings { games, nodes, seed, shard, end, .. } = *settings;
     let (start, mut inputs) = (settings.openings.start(DefaultOpenings::Random)?, Inputs::default());
     let variant = inputs.variant(&settings.variant, context)?;
-    let weights =
-        [vec![with_tables(inputs.weights(&variant, &settings.weights)?, settings.tables.as_deref())?]];
+    let (learning, weights) = if settings.weights == "default" {
+        let (size, begun) = (nodes.saturating_mul(games.into()), Manifest::read(&settings.out).ok().map(|run| run.learning));
+        let learning = Request { asked: settings.learning, size, replicates: None, begun }.settle_for([&variant], context);
+        (learning, learning.provisional(&variant, Some(1)).swap_remove(0))
+    } else {
+        (Learning(None), inputs.weights(&variant, &settings.weights)?)
+    };
+    let mut weights = [vec![with_tables(weights, settings.tables.as_deref())?]];
     let openers = [Opener::new(&variant, &start, RANDOM_PLIES, seed, games, context)?];
     let opening = &openers[0].opening;
     let first_ply = settings.positions.min_ply.max(opening.random_plies);
@@ -94,9 +107,17 @@ pub fn run(settings: &Settings, context: &Context) -> Result<Reported> {
         end.max_plies
     );
     let job = Job::of(settings, json!({"command": "selfplay", "opening": opening}))?;
-    let variants = vec![VariantEntry::played_with(&weights[0], &settings.weights)];
-    let manifest = Manifest { shard, ..Manifest::new(job, variants, vec![nodes], games, seed) };
-    let mut journal = Journal::open(&settings.out, manifest, context)?;
+    let manifest = |weights: &[Weights]| {
+        let variants = vec![VariantEntry::played_with(weights, &settings.weights)];
+        Manifest { shard, learning: learning.0, ..Manifest::new(job.clone(), variants, vec![nodes], games, seed) }
+    };
+    if learning.has_games() {
+        check_continues(&settings.out, &manifest(&weights[0]), UNKNOWN_KEYS)?;
+        learning.finish(&mut weights[0], &settings.out, 0, context)?;
+        attach(&mut weights[0], settings.tables.as_deref())?;
+    }
+    let mut journal = Journal::open(&settings.out, manifest(&weights[0]), context)?;
+    keep(&journal, &weights)?;
     let selfplay = SelfPlay { label: "playing", players: Players::Builtin(&weights), opening, end };
     preparation::fill(&mut journal, &selfplay, &openers, context)?;
     let reported = context.install(|| conclude(journal.close(u32::MAX, context)?, context))?;

@@ -1,24 +1,32 @@
 //! Measuring what the pieces are worth.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use symchess_core::Variant;
+use symchess_search::Weights;
 
+use super::learning::budget;
+use super::learning::run::Request;
 use crate::context::Context;
 use crate::error::Result;
 use crate::files::cells::{cell, to_csv};
 use crate::files::guard::Inputs;
 use crate::files::side::{ODDS_COLUMNS, PHASE_COLUMNS, SideFiles, VALUES};
 use crate::files::variant_spec::VariantSpec;
+use crate::files::weights::to_bytes;
 use crate::learn::values::odds::Odds;
 pub use crate::learn::values::odds::OddsScore;
 use crate::learn::values::regression::Fits;
 use crate::learn::values::{Value, without_veterans};
 use crate::report::values_page;
 use crate::settings::DEFAULT_SEED;
-use crate::settings::flags::{ONLY_HELP, SEED_HELP, WEIGHTS_HELP};
+use crate::settings::flags::{LEARNING_HELP, ONLY_HELP, SEED_HELP, WEIGHTS_HELP};
 use crate::settings::limits::{NODES, within};
+use crate::store::networks;
 use crate::store::sources::{Sources, refuse_mixture, variants_in};
+
+/// About how many runs of `--games` the odds take, for the budget of the learning.
+const RUNS: u64 = 4;
 
 #[derive(Clone, Debug, clap::Args)]
 #[command(group = clap::ArgGroup::new("data").required(true).args(["folders", "variant"]))]
@@ -60,6 +68,8 @@ pub struct Settings {
     pub nodes: u64,
     #[arg(long, help_heading = "With --variant", conflicts_with = "folders", help = WEIGHTS_HELP, default_value = "default", value_name = "FILE")]
     pub weights: String,
+    #[arg(long, help_heading = "With --variant", conflicts_with = "folders", help = LEARNING_HELP, value_name = "PLIES")]
+    pub learning: Option<u64>,
     /// The folder for the games [default: the output's name, ending in .work]
     #[arg(long, help_heading = "With --variant", conflicts_with = "folders", value_name = "DIR")]
     pub work_dir: Option<PathBuf>,
@@ -85,14 +95,33 @@ pub fn run(settings: &Settings, context: &Context) -> Result<Measured> {
     })
 }
 
+/// Work that was begun keeps its network, and is refused by its runs if other settings are given.
+fn default_weights(settings: &Settings, variant: &Variant, folder: &Path, context: &Context) -> Result<Weights> {
+    if let (None, Ok(Some(mut kept))) = (settings.learning, networks::kept(folder, (0, variant), 1)) {
+        return Ok(kept.swap_remove(0));
+    }
+    let (is_begun, size) = (VALUES.has_begun(folder), settings.nodes.saturating_mul(RUNS * u64::from(settings.games)));
+    let request = Request { asked: settings.learning, size, replicates: None, begun: is_begun.then_some(None) };
+    let learning = request.settle_for([variant], context);
+    let weights = learning.first(variant, context)?;
+    if !is_begun {
+        networks::keep(folder, 0, [to_bytes(&weights)])?;
+    }
+    Ok(weights)
+}
+
 fn by_odds(settings: &Settings, variant: &VariantSpec, context: &Context) -> Result<Measured> {
     within("games", settings.games, 2..=1_000_000)?;
     within("nodes", settings.nodes, NODES)?;
     let mut inputs = Inputs::default();
     let variant = inputs.variant(variant, context)?;
-    let weights = inputs.weights(&variant, &settings.weights)?;
+    budget::validate(settings.learning, settings.weights == "default")?;
+    let mut weights = inputs.weights(&variant, &settings.weights)?;
     let side = SideFiles::claim(&VALUES, &settings.out, &inputs)?;
     let folder = &side.work_folder(settings.work_dir.as_deref())?;
+    if settings.weights == "default" {
+        weights = default_weights(settings, &variant, folder, context)?;
+    }
     let Settings { games, nodes, .. } = *settings;
     let (seed, resamples) = (settings.seed, settings.resamples as usize);
     let odds = Odds {

@@ -1,4 +1,6 @@
 //! What an evaluation is fitted to: quiet positions, and how their games went on.
+//!
+//! The functions are `libm`'s and not the system's, so that every machine learns the same network.
 
 use symchess_core::Color;
 
@@ -13,12 +15,12 @@ pub const SLOPE_POSITIONS: usize = 100_000;
 
 #[inline(always)]
 pub fn logistic(x: f32) -> f32 {
-    1.0 / (1.0 + (-x).exp())
+    1.0 / (1.0 + libm::expf(-x))
 }
 
 #[inline(always)]
 pub fn cross_entropy(log_odds: f32, target: f32) -> f64 {
-    f64::from(log_odds.max(0.0) - log_odds * target + (-log_odds.abs()).exp().ln_1p())
+    f64::from(log_odds.max(0.0) - log_odds * target + libm::log1pf(libm::expf(-log_odds.abs())))
 }
 
 /// The log odds a centipawn that best predict results from `(centipawns, result)` points.
@@ -63,10 +65,10 @@ fn outlooks(infos: &[SearchInfo], result: f64, horizon: u32) -> Vec<i16> {
     let mut chance = result;
     let backward = infos.iter().rev().map(|info| {
         if info.depth > 0 {
-            let own = 1.0 / (1.0 + (-f64::from(info.score) / DEFAULT_SCALE).exp());
+            let own = 1.0 / (1.0 + libm::exp(-f64::from(info.score) / DEFAULT_SCALE));
             chance += (own - chance) / f64::from(horizon);
         }
-        (DEFAULT_SCALE * (chance / (1.0 - chance)).ln())
+        (DEFAULT_SCALE * libm::log(chance / (1.0 - chance)))
             .round()
             .clamp(-f64::from(MAX_SCORE), MAX_SCORE.into()) as i16
     });

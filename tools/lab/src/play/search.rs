@@ -85,7 +85,7 @@ pub fn policy_after(
 }
 
 /// A hash of a short game. Nearly any change to the search or the evaluation changes it.
-fn behaviour(weights: &Weights) -> String {
+pub fn behaviour(weights: &Weights) -> String {
     let (mut engine, context) = (Engine::new(weights, hash_bytes(1000), 1), Context::default());
     let (mut game, mut seen) = (Game::new(weights.variant().start()), String::new());
     while game.status() == Status::Ongoing && game.moves().len() < 200 {

@@ -25,6 +25,9 @@ pub struct Manifest {
     pub shard: Shard,
     pub nodes: Vec<u64>,
     pub variants: Vec<VariantEntry>,
+    /// The plies that each variant with default weights has learnt from, unless shipped networks play.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub learning: Option<u64>,
     #[serde(flatten)]
     pub job: Job,
 }
@@ -188,7 +191,7 @@ impl VariantEntry {
 impl Manifest {
     pub fn new(job: Job, variants: Vec<VariantEntry>, nodes: Vec<u64>, games: u32, seed: u64) -> Manifest {
         let program = env!("CARGO_PKG_VERSION").into();
-        Manifest { format: FORMAT, program, seed, games, shard: Shard::WHOLE, nodes, variants, job }
+        Manifest { format: FORMAT, program, seed, games, shard: Shard::WHOLE, nodes, variants, learning: None, job }
     }
 
     /// The same run with at least `games`.

@@ -132,6 +132,10 @@ impl Journal {
         Ok(Journal { run, done, file, user_columns, refusal, synced: Instant::now(), lock })
     }
 
+    pub fn has_same_engine(&self) -> bool {
+        self.refusal.is_none()
+    }
+
     /// Fails if games are missing that this engine may not play.
     pub fn check_may_add(&self) -> Result<()> {
         if let Some(refusal) = &self.refusal {

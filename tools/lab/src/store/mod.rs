@@ -1,10 +1,12 @@
 //! Run folders. `run.json` says what is played, `games.csv` holds what has been, and every other
 //! file derives from those two.
 
+pub mod cache;
 pub mod compare;
 pub mod journal;
 mod manifest_file;
 pub mod merge;
+pub mod networks;
 mod order;
 pub mod policy;
 pub mod reader;

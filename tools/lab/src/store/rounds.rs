@@ -23,6 +23,8 @@ use crate::settings::Shard;
 pub const FORMAT: u64 = 1;
 /// The key of `sweep.json` that comes with the program, and not from the user.
 pub const ENGINE: &str = "engine";
+/// The key for the plies that the candidates learn from, unless shipped networks or the user's weights play.
+pub const LEARNING: &str = "learning";
 const HEADER: &str = "candidate game white_points plies branching depth clear_leads lost_leads won_by forced moves_to_win line identity";
 
 /// What the figures need of one game.
@@ -144,6 +146,12 @@ fn read_into(heats: &mut Heats, path: &Path) -> Result<()> {
 }
 
 impl Rounds {
+    /// That of the sweep in `folder`, if one was begun.
+    pub fn learning_in(folder: &Path) -> Option<Option<u64>> {
+        let saved: Value = serde_json::from_str(&read_settings(&folder.join(SWEEP)).ok()?).ok()?;
+        Some(saved[LEARNING].as_u64())
+    }
+
     pub fn open(folder: &Path, settings: &Value, shard: Shard) -> Result<Rounds> {
         let has_same_engine = claim(folder, settings)?;
         let _lock = Lock::take(&Rounds::home(folder, shard))?;

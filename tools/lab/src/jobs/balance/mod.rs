@@ -13,6 +13,7 @@ use symchess_core::Variant;
 use symchess_search::Weights;
 
 use super::learner::linear_start;
+use super::learning::run::{self as learning, Learning, Request, UNKNOWN_KEYS};
 use super::trial::Trial;
 use super::{Reported, conclude_with};
 use crate::analysis::doubling;
@@ -64,6 +65,9 @@ struct Plan {
     openers: Vec<Opener>,
     /// For each variant, its replicates. None at all where another engine plays.
     weights: Vec<Vec<Weights>>,
+    learning: Learning,
+    /// The variants that have default weights.
+    learners: Vec<usize>,
     engine: Option<OtherEngine>,
 }
 
@@ -74,20 +78,22 @@ struct OtherEngine {
     variants: Vec<Handover>,
 }
 
-/// What names each variant's weights. Tuning starts all of them from the same nothing.
-fn origins(settings: &Settings) -> Vec<&str> {
-    let usual = if settings.tune { "untuned" } else { "default" };
-    let origin =
-        |variant| settings.weights.get(variant).or(settings.weights.first()).map_or(usual, String::as_str);
-    (0..settings.variants.len()).map(origin).collect()
-}
-
 impl Plan {
     fn new(settings: Settings, variants: &[Variant], inputs: &mut Inputs, context: &Context) -> Result<Plan> {
         let start = settings.start()?;
         let opener = |variant| Opener::new(variant, &start, 0, settings.seed, settings.games, context);
         let openers = variants.iter().map(opener).collect::<Result<_>>()?;
-        let origins = origins(&settings);
+        let origins = settings.origins();
+        let stored = settings.out.as_deref().and_then(|out| Manifest::read(out).ok());
+        let is_learner = |&index: &usize| origins[index] == "default" && !settings.tune && settings.engine.is_none();
+        let learners = Vec::from_iter((0..variants.len()).filter(is_learner));
+        let request = Request {
+            asked: settings.learning,
+            size: settings.size(),
+            replicates: settings.replicates,
+            begun: stored.as_ref().filter(|_| !learners.is_empty()).map(|stored| stored.learning),
+        };
+        let learning = request.settle_for(learners.iter().map(|&index| &variants[index]), context);
         let mut weights: Vec<Vec<Weights>> = if settings.engine.is_some() {
             Vec::new()
         } else if settings.tune {
@@ -96,7 +102,11 @@ impl Plan {
                 variants.iter().zip(&origins).map(|(variant, origin)| linear_start(variant, origin, inputs));
             starts.map(|start| Ok(vec![start?; count])).collect::<Result<_>>()?
         } else {
-            replicates::load_all(variants, &origins, settings.replicates, inputs)?
+            let load = |(index, (variant, origin)): (usize, (&Variant, &&str))| {
+                let before = stored.as_ref().and_then(|stored| stored.variants.get(index));
+                replicates::load_to_continue(variant, origin, learning, settings.replicates, before, inputs)
+            };
+            variants.iter().zip(&origins).enumerate().map(load).collect::<Result<_>>()?
         };
         weights.iter_mut().try_for_each(|sets| attach(sets, settings.tables.as_deref()))?;
         let engine = settings
@@ -104,7 +114,7 @@ impl Plan {
             .as_deref()
             .map(|command| probe(command, &settings, variants, context))
             .transpose()?;
-        Ok(Plan { settings, variants: variants.into(), openers, weights, engine })
+        Ok(Plan { settings, variants: variants.into(), openers, weights, learning, learners, engine })
     }
 
     fn manifest(&self) -> Result<Manifest> {
@@ -120,21 +130,21 @@ impl Plan {
             Some(replicates) => VariantEntry::played_with(replicates, origin),
             None => VariantEntry::unplayed(variant),
         };
-        let variants = self.variants.iter().enumerate().zip(origins(&self.settings)).map(entry).collect();
-        Ok(Manifest { shard, ..Manifest::new(job, variants, self.settings.nodes.clone(), games, seed) })
-    }
-
-    /// What of its manifest is not known until it has tuned.
-    fn unknown_keys(&self) -> &'static [&'static str] {
-        if self.settings.tune { &["hash", "engine_behaviour"] } else { &[] }
+        let variants = self.variants.iter().enumerate().zip(self.settings.origins()).map(entry).collect();
+        Ok(Manifest { shard, learning: self.learning.0, ..Manifest::new(job, variants, self.settings.nodes.clone(), games, seed) })
     }
 
     fn run(mut self, folder: &Path, inputs: &Inputs, context: &Context) -> Result<Reported> {
         let starts = search_starts(&self.variants, context);
-        if let Some(budget) = self.settings.tuning() {
-            check_continues(folder, &self.manifest()?, self.unknown_keys())?;
-            let tuning = Tuning { run_folder: folder, budget, seed: self.settings.seed };
-            tuning.run(&mut self.weights, &origins(&self.settings), inputs, context)?;
+        if self.settings.tune || self.learning.has_games() {
+            check_continues(folder, &self.manifest()?, UNKNOWN_KEYS)?;
+            if let Some(budget) = self.settings.tuning() {
+                let tuning = Tuning { run_folder: folder, budget, seed: self.settings.seed };
+                tuning.run(&mut self.weights, &self.settings.origins(), inputs, context)?;
+            }
+            for &index in &self.learners {
+                self.learning.finish(&mut self.weights[index], folder, index, context)?;
+            }
             self.weights.iter_mut().try_for_each(|sets| attach(sets, self.settings.tables.as_deref()))?;
         }
         let manifest = self.manifest()?;
@@ -155,6 +165,7 @@ impl Plan {
     /// Also returns how many games it set out to play.
     fn play(&self, folder: &Path, manifest: Manifest, context: &Context) -> Result<(Run, Lock, u32)> {
         let mut journal = Journal::open(folder, manifest, context)?;
+        learning::keep(&journal, &self.weights)?;
         let missing = journal.missing();
         if !journal.done.is_empty() && self.settings.precision.is_none() {
             context.note(format!(

@@ -16,53 +16,34 @@ use crate::files::paths::has_ending;
 use crate::files::weights::{self, NETWORK_ENDING};
 use crate::jobs::cycle::Cycle;
 use crate::jobs::learner::Learner;
+use crate::jobs::learning::run::Learning;
 use crate::seed::replicate_seed;
 use crate::settings::limits::REPLICATES;
+use crate::settings::manifest::VariantEntry;
 use crate::settings::{Budget, FitOptions};
 use crate::store::journal::TUNING;
 
-/// As many as are shipped, so that a tuned variant is measured as precisely as a shipped one.
+/// The sets that `--tune` makes.
 pub const DEFAULT_TUNED: u32 = 4;
-
-/// Each variant's sets, by its origin. `default` means networks only if every variant then has them,
-/// since a network on one side alone would fake a difference.
-pub fn load_all(
-    variants: &[Variant],
-    origins: &[&str],
-    wanted: Option<u32>,
-    inputs: &mut Inputs,
-) -> Result<Vec<Vec<Weights>>> {
-    let mut load_all = |networks| {
-        let each = variants.iter().zip(origins);
-        each.map(|(variant, origin)| load(variant, origin, networks, wanted, inputs))
-            .collect::<Result<Vec<_>>>()
-    };
-    let strongest = load_all(true)?;
-    if strongest.iter().flatten().all(Weights::has_network) { Ok(strongest) } else { load_all(false) }
-}
 
 /// The sets that `origin` names: `wanted` of them, or all that there are.
 pub fn load(
     variant: &Variant,
     origin: &str,
-    prefers_networks: bool,
+    learning: Learning,
     wanted: Option<u32>,
     inputs: &mut Inputs,
 ) -> Result<Vec<Weights>> {
-    let linear = || {
-        let sets = if wanted == Some(1) { Vec::new() } else { Weights::replicates(variant) };
-        if sets.is_empty() { vec![Weights::starting(variant)] } else { sets }
-    };
     let mut sets = match origin {
-        "default" => (prefers_networks.then(|| Weights::networks(variant)))
-            .filter(|networks| networks.len() >= wanted.unwrap_or(1) as usize)
-            .unwrap_or_else(linear),
-        "linear" => linear(),
+        "default" => learning.provisional(variant, wanted),
         "network" => Weights::networks(variant),
         folder if !weights::is_named(folder) && Path::new(folder).is_dir() => {
             let files =
                 weight_files(Path::new(folder))?.into_iter().take(wanted.unwrap_or(u32::MAX) as usize);
-            files.map(|file| inputs.weights(variant, &file.to_string_lossy())).collect::<Result<_>>()?
+            let sets = files.map(|file| inputs.weights(variant, &file.to_string_lossy()));
+            let sets = sets.collect::<Result<Vec<_>>>()?;
+            ensure!(are_distinct(&sets), Data, "two of the weight files in {folder} hold the same weights");
+            sets
         }
         _ => Vec::new(),
     };
@@ -78,10 +59,32 @@ pub fn load(
         sets.len()
     );
     sets.truncate(wanted);
-    // Copies would agree, and so vouch for each other.
-    let distinct: HashSet<String> = sets.iter().map(weights::fingerprint).collect();
-    ensure!(distinct.len() == sets.len(), Data, "two of the weight files in {origin} hold the same weights");
     Ok(sets)
+}
+
+/// As `load`, for a run that may have been begun. Where it has more sets under the same name, another version
+/// shipped those. Then as many are given, so that the run differs in its engine and not in its settings.
+pub fn load_to_continue(
+    variant: &Variant,
+    origin: &str,
+    learning: Learning,
+    wanted: Option<u32>,
+    stored: Option<&VariantEntry>,
+    inputs: &mut Inputs,
+) -> Result<Vec<Weights>> {
+    let same_name = |stored: &&VariantEntry| stored.replicates().all(|set| set.origin == origin);
+    let count = stored.filter(same_name).map_or(0, |stored| stored.weights.len());
+    if !weights::is_named(origin) || count == 0 || wanted.is_some_and(|wanted| wanted as usize != count) {
+        return load(variant, origin, learning, wanted, inputs);
+    }
+    let mut sets = load(variant, origin, learning, None, inputs)?;
+    sets.resize(if wanted.is_some() { count } else { count.max(sets.len()) }, sets[0].clone());
+    Ok(sets)
+}
+
+/// Copies would agree, and so vouch for each other.
+pub fn are_distinct(sets: &[Weights]) -> bool {
+    sets.iter().map(weights::fingerprint).collect::<HashSet<_>>().len() == sets.len()
 }
 
 /// In the order of their names.

@@ -7,7 +7,8 @@ use symchess_core::text::{quote, suggest};
 use crate::analysis::metric::Metric;
 use crate::error::{Result, ensure};
 use crate::files::variant_spec::VariantSpec;
-use crate::settings::flags::{SEED_HELP, SHARD_HELP, TABLES_HELP, defaults};
+use crate::jobs::learning::budget;
+use crate::settings::flags::{LEARNING_HELP, SEED_HELP, SHARD_HELP, TABLES_HELP, defaults};
 use crate::settings::limits::{GAMES, NODES, REPLICATES, refuse_repeats, within};
 use crate::settings::{
     Budget, DEFAULT_SEED, DefaultOpenings, EndRules, OpeningFlags, Openings, Shard, StartSettings,
@@ -43,14 +44,17 @@ pub struct Settings {
     #[arg(long, value_name = "DIR")]
     #[serde(skip)]
     pub out: Option<PathBuf>,
-    /// A weight file or a network, a folder of them as replicates, or default, network, linear, untuned or material: one for all variants, or one for each in order
+    /// A weight file or a network, a folder of them as replicates, or default, network, general, linear, untuned or material: one for all variants, or one for each in order
     #[arg(long, value_name = "FILE")]
     #[serde(skip)]
     pub weights: Vec<String>,
-    /// Sets of weights to spread each arm's games over [default: all that it has, or 4 with --tune]
+    /// Sets of weights to spread each arm's games over [default: 3 networks, all the files of a folder, or 4 with --tune]
     #[arg(long, value_name = "K")]
     #[serde(skip)]
     pub replicates: Option<u32>,
+    #[arg(long, help = LEARNING_HELP, value_name = "PLIES")]
+    #[serde(skip)]
+    pub learning: Option<u64>,
     /// The command of another UCI engine, which then plays every arm
     #[arg(long, value_name = "CMD")]
     #[serde(skip)]
@@ -109,6 +113,20 @@ impl Settings {
         self.tune.then(|| Budget::new(self.tune_generations, self.tune_games, self.tune_nodes))
     }
 
+    /// What names each variant's weights. Tuning starts all of them from the same nothing.
+    pub(super) fn origins(&self) -> Vec<&str> {
+        let usual = if self.tune { "untuned" } else { "default" };
+        let origin = |variant| self.weights.get(variant).or(self.weights.first()).map_or(usual, String::as_str);
+        (0..self.variants.len()).map(origin).collect()
+    }
+
+    /// Each variant's games times their nodes.
+    pub(super) fn size(&self) -> u64 {
+        // That many games give about that margin.
+        let games = self.precision.map_or(self.games.into(), |margin| (1.0 / (margin * margin)) as u64);
+        self.nodes.iter().fold(0_u64, |size, nodes| size.saturating_add(nodes.saturating_mul(games)))
+    }
+
     pub(super) fn validate(&self) -> Result<()> {
         within("games", self.games, GAMES)?;
         self.precision.map_or(Ok(()), |margin| within("precision", margin, 0.0002..=0.5))?;
@@ -129,6 +147,8 @@ impl Settings {
             self.variants.len()
         );
         self.tuning().map_or(Ok(()), |budget| budget.validate("tune-"))?;
+        let learns = !self.tune && self.engine.is_none() && self.origins().contains(&"default");
+        budget::validate(self.learning, learns)?;
         self.validate_engine().and(self.validate_primary())?;
         self.shard.validate().and(self.end.validate())
     }

@@ -2,6 +2,7 @@
 
 use symchess_core::Color;
 
+use super::players::Players;
 use super::settings::Settings;
 use crate::analysis::metric::Metric;
 use crate::analysis::summary::ArmSummary;
@@ -18,6 +19,7 @@ use crate::store::rounds::Rounds;
 /// A `balance` run of the base and then the finalists.
 pub fn play(
     settings: &Settings,
+    players: &Players,
     references: &[String],
     games: u32,
     rounds: &Rounds,
@@ -30,7 +32,10 @@ pub fn play(
     let variants = references.iter().map(|reference| settings.variant.relative(reference)).collect();
     let mut last = balance::Settings { variants, ..Default::default() };
     (last.games, last.nodes) = (games, vec![settings.nodes]);
-    (last.weights, last.out) = (vec![settings.weights.clone()], Some(folder));
+    // A final that an earlier version began knows its weights as the default ones.
+    let is_unlearnt = settings.weights == "default" && players.learning.0.is_none();
+    let origin = if is_unlearnt { &settings.weights } else { &players.origin };
+    (last.weights, last.out) = (vec![origin.clone()], Some(folder));
     (last.seed, last.shard, last.end) = (settings.seed, settings.shard, settings.end);
     last.openings.opening_plies = Some(settings.openings.plies);
     last.openings.opening_margin = Some(settings.openings.margin);

@@ -4,9 +4,9 @@ use std::ops::RangeInclusive;
 use std::sync::Mutex;
 
 use rayon::prelude::*;
-use symchess_core::Variant;
-use symchess_search::{Engine, Limits, StartSearch, Weights};
+use symchess_search::{Engine, Limits, StartSearch};
 
+use super::players::Players;
 use super::settings::Settings;
 use super::space::{Candidate, identity, load};
 use crate::analysis::digest::Digester;
@@ -14,8 +14,6 @@ use crate::analysis::tally::heat;
 use crate::analysis::verdict::StartWin;
 use crate::context::Context;
 use crate::error::{Result, ensure, error};
-use crate::files::guard::Inputs;
-use crate::jobs::balance::replicates;
 use crate::play::opener::Opener;
 use crate::play::search::{engine_turn, hash_bytes};
 use crate::seed::stage_seed;
@@ -29,34 +27,12 @@ const RACE_STREAM: u32 = 1;
 const GAMES_IN_A_SHARE: usize = 16;
 
 pub struct Track<'a> {
-    settings: &'a Settings,
+    pub settings: &'a Settings,
     pub candidates: &'a [Candidate],
-    /// The base's replicates.
-    pub weights: Vec<Weights>,
-    has_networks: bool,
+    pub players: &'a Players,
 }
 
-impl<'a> Track<'a> {
-    /// As in `balance`, networks play only if every candidate has them.
-    pub fn new(base: &Variant, candidates: &'a [Candidate], settings: &'a Settings) -> Result<Track<'a>> {
-        let of_base =
-            |networks| replicates::load(base, &settings.weights, networks, None, &mut Inputs::default());
-        let mut track = Track { settings, candidates, weights: of_base(true)?, has_networks: true };
-        let has_network = |own: &Candidate| {
-            load(&own.reference, settings).is_ok_and(|variant| Weights::strongest(&variant).has_network())
-        };
-        if settings.weights == "default"
-            && !(track.weights[0].has_network() && candidates.par_iter().all(has_network))
-        {
-            (track.weights, track.has_networks) = (of_base(false)?, false);
-        }
-        Ok(track)
-    }
-
-    fn weights_of(&self, variant: &Variant) -> Result<Vec<Weights>> {
-        replicates::load(variant, &self.settings.weights, self.has_networks, None, &mut Inputs::default())
-    }
-
+impl Track<'_> {
     /// Each candidate has openings of its own, so that pooled candidates are independent.
     pub fn play(
         &self,
@@ -75,7 +51,7 @@ impl<'a> Track<'a> {
         );
         let seed = stage_seed(seed, RACE_STREAM).wrapping_add((index as u64) << 40);
         let (opener, weights) =
-            (Opener::new(&variant, &self.settings.start(), 0, seed, 0, context)?, self.weights_of(&variant)?);
+            (Opener::new(&variant, &self.settings.start(), 0, seed, 0, context)?, self.players.weights(&variant)?);
         let digester = Digester::new(&Arm { variant, nodes, replicates: 1, has_twins: false });
         for pair in numbers.chunk_by(|a, b| a.div_ceil(2) == b.div_ceil(2)) {
             let key = |number| Key { number, arm: 0 };

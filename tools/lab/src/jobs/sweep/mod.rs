@@ -2,6 +2,7 @@
 
 mod finals;
 mod heats;
+mod players;
 mod settings;
 mod space;
 mod starts;
@@ -10,6 +11,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use heats::Track;
+use players::Players;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 pub use settings::{Black, Constraint, Settings, Starts};
@@ -19,6 +21,7 @@ use symchess_core::board::Movement;
 use symchess_search::StartSearch;
 
 use super::balance;
+use super::learning::run::Learning;
 pub use crate::analysis::sweep::{Findings, Goal, Standing};
 use crate::analysis::sweep::{ranked, results_with_best_play};
 use crate::analysis::tally::Tally;
@@ -33,7 +36,7 @@ use crate::seed::hash_text;
 use crate::settings::Shard;
 use crate::settings::manifest::{WeightsEntry, stored};
 use crate::stats::race::Race;
-use crate::store::rounds::{ENGINE, FORMAT, Rounds};
+use crate::store::rounds::{ENGINE, FORMAT, LEARNING, Rounds};
 
 /// The invalid candidates that get a warning of their own.
 const NAMED_INVALID: usize = 5;
@@ -85,7 +88,7 @@ fn doubt(race: &Race) -> Option<String> {
 fn prepare(settings: &Settings, context: &Context) -> Result<(Variant, Space)> {
     settings.validate()?;
     let base = Inputs::default().variant(&settings.variant, context)?;
-    balance::replicates::load(&base, &settings.weights, false, None, &mut Inputs::default())?;
+    balance::replicates::load(&base, &settings.weights, Learning(None), None, &mut Inputs::default())?;
     let space = Space::new(&base, settings, context)?;
     Ok((base, space))
 }
@@ -118,7 +121,9 @@ pub fn plan(settings: &Settings, context: &Context) -> Result<Plan> {
         let brief = Settings { nodes: settings.nodes.min(TIMED.1), ..settings.clone() };
         let count = space.candidates.len();
         let timed = Vec::from_iter((0..TIMED.0).map(|step| space.candidates[step * count / TIMED.0].clone()));
-        let track = Track::new(&base, &timed, &brief)?;
+        let players = &Players::new(&base, &space.candidates, settings, None, context);
+        let track = Track { settings: &brief, candidates: &timed, players };
+        let learning = players.learning_time(&base, context).as_secs_f64();
         let started = Instant::now();
         StartSearch::of(&base);
         let searching = started.elapsed().as_secs_f64() * count as f64 / context.threads() as f64;
@@ -132,7 +137,7 @@ pub fn plan(settings: &Settings, context: &Context) -> Result<Plan> {
             games_needed,
             rounds: race.rounds,
             first_games: race.next_games().map_or(0, |games| *games.end()),
-            time: Duration::try_from_secs_f64(started.elapsed().as_secs_f64() * scale + searching)
+            time: Duration::try_from_secs_f64(started.elapsed().as_secs_f64() * scale + searching + learning)
                 .unwrap_or(Duration::MAX),
             invalid: space.invalid,
         })
@@ -149,9 +154,10 @@ fn betza_mark(reference: &str) -> &'static str {
     if reference.split('+').any(has_two_readings) { " format 2" } else { "" }
 }
 
-/// All that decides the games.
-fn recorded(settings: &Settings, track: &Track) -> Result<Value> {
-    let texts: String = track
+/// All that decides the games. What is yet to be learnt follows from the rest.
+fn recorded(settings: &Settings, base: &Variant, space: &Space, players: &Players) -> Result<Value> {
+    let weights = players.weights(base)?;
+    let texts: String = space
         .candidates
         .iter()
         .map(|own| format!("{} {}{}\n", own.reference, own.files, betza_mark(&own.reference)))
@@ -159,11 +165,12 @@ fn recorded(settings: &Settings, track: &Track) -> Result<Value> {
     let hash = hash_text((texts + &load_with_files(&settings.variant)?.1).as_bytes());
     let resolved = json!({
         "format": FORMAT,
-        "candidates": {"count": track.candidates.len(), "hash": hash},
+        "candidates": {"count": space.candidates.len(), "hash": hash},
         "goals": Vec::from_iter(settings.goals.iter().map(Goal::to_string)),
+        LEARNING: players.learning.0,
         ENGINE: {
-            "weights": Vec::from_iter(track.weights.iter().map(fingerprint)),
-            "behaviour": WeightsEntry::new(&track.weights[0], "").engine_behaviour,
+            "weights": Vec::from_iter(weights.iter().map(fingerprint)),
+            "behaviour": WeightsEntry::new(&weights[0], "").engine_behaviour,
         },
     });
     stored(settings, resolved)
@@ -208,8 +215,10 @@ pub fn run(settings: &Settings, out: &Path, context: &Context) -> Result<Swept> 
             ));
         }
         let mut race = line_up(settings, &space, settings.games.into(), context);
-        let track = Track::new(&base, &space.candidates, settings)?;
-        let rounds = Rounds::open(out, &recorded(settings, &track)?, settings.shard)?;
+        let mut players = Players::new(&base, &space.candidates, settings, Rounds::learning_in(out), context);
+        let rounds = Rounds::open(out, &recorded(settings, &base, &space, &players)?, settings.shard)?;
+        players.learn((&base, &space.candidates), settings, out, context)?;
+        let track = Track { settings, candidates: &space.candidates, players: &players };
         if settings.shard == Shard::WHOLE {
             write_skipped(&space, out)?;
         }
@@ -244,7 +253,7 @@ pub fn run(settings: &Settings, out: &Path, context: &Context) -> Result<Swept> 
             .chain(rivals.iter().map(|&index| space.candidates[index].reference.as_str()));
         let references: Vec<String> = references.map(Into::into).collect();
         let reported =
-            finals::play(settings, &references, race.final_games(references.len()), &rounds, context)?;
+            finals::play(settings, &players, &references, race.final_games(references.len()), &rounds, context)?;
         if settings.shard != Shard::WHOLE {
             return Ok(Swept::Share { round: None });
         }

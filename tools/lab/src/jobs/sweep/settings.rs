@@ -8,7 +8,8 @@ use symchess_core::text::quote;
 use crate::analysis::sweep::Goal;
 use crate::error::{Result, ensure};
 use crate::files::variant_spec::VariantSpec;
-use crate::settings::flags::{SEED_HELP, VARIANT_HELP, WEIGHTS_HELP, defaults};
+use crate::jobs::learning::budget;
+use crate::settings::flags::{LEARNING_HELP, SEED_HELP, VARIANT_HELP, WEIGHTS_HELP, defaults};
 use crate::settings::limits::{GAMES, NODES, refuse_repeats, within};
 use crate::settings::{DEFAULT_SEED, EndRules, Neutral, Openings, Shard, StartSettings};
 
@@ -129,6 +130,9 @@ pub struct Settings {
     pub shard: Shard,
     #[arg(long, help = WEIGHTS_HELP, default_value = "default", value_name = "FILE")]
     pub weights: String,
+    #[arg(long, help = LEARNING_HELP, value_name = "PLIES")]
+    #[serde(skip)]
+    pub learning: Option<u64>,
     #[arg(long, help = SEED_HELP, default_value_t = DEFAULT_SEED, value_name = "S")]
     pub seed: u64,
     #[command(flatten)]
@@ -149,6 +153,7 @@ impl Settings {
     pub(super) fn validate(&self) -> Result<()> {
         within("games", self.games, GAMES)?;
         within("nodes", self.nodes, NODES)?;
+        budget::validate(self.learning, self.weights == "default")?;
         within("finalists", self.finalists, 1..=50)?;
         refuse_repeats("goal", &Vec::from_iter(self.goals.iter().map(|goal| goal.metric.column())))?;
         let has_space = !self.vary.is_empty() || self.list.is_some() || self.starts.is_some();

@@ -19,6 +19,7 @@ use crate::files::input::{cannot_read, read_settings};
 use crate::files::variant_spec::VariantSpec;
 use crate::files::weights::is_named;
 use crate::jobs::balance::replicates;
+use crate::jobs::learning::run::Learning;
 use crate::seed::hash_text;
 use crate::settings::limits::refuse_repeats;
 
@@ -142,8 +143,8 @@ impl Draft {
 
     fn judge(&self, settings: &Settings) -> Result<Judged> {
         let (variant, files) = load_with_files(&settings.variant.relative(&self.reference))?;
-        if !is_named(&settings.weights) || settings.weights == "network" {
-            replicates::load(&variant, &settings.weights, false, None, &mut Inputs::default())?;
+        if !is_named(&settings.weights) {
+            replicates::load(&variant, &settings.weights, Learning(None), None, &mut Inputs::default())?;
         }
         let is_wanted = !settings.require.contains(&Constraint::PawnsDefended) || defends_its_pawns(&variant);
         ensure!(is_wanted, Settings, "--require pawns-defended rules it out");

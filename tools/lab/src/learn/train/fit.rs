@@ -137,7 +137,7 @@ impl Trainer<'_> {
         for number in 0..options.epochs as usize {
             let detail = format!("validation loss {:.5}", mean_curve(&curves)[number][1]);
             let training = self.pass(&shuffled(), number, &mut || {
-                let cooling = (1.0 + (PI * (step / steps as f64) as f32).cos()) / 2.0;
+                let cooling = (1.0 + libm::cosf(PI * (step / steps as f64) as f32)) / 2.0;
                 step += 1.0;
                 progress.step(&detail);
                 let share = cooling * (step as f32 / WARM_UP_STEPS.min(steps as f32 / 8.0)).min(1.0);

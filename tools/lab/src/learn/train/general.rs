@@ -51,7 +51,7 @@ impl Copies {
         for student in students {
             let shape = student.prior.shape;
             let (mut rows, mut terms) = (vec![Vec::new(); shape.rows()], vec![Vec::new(); shape.terms]);
-            for table in General::tables(&student.start) {
+            for table in General::tables(&student.start, &shape) {
                 for (name, amount) in &table.hidden {
                     let first = copies.hidden.first(&mut hidden, &table, name, 2);
                     for &(input, entry) in &table.inputs {

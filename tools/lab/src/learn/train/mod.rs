@@ -6,7 +6,6 @@ mod direct;
 mod factors;
 mod fit;
 mod general;
-mod kinship;
 mod model;
 mod samples;
 mod student;
@@ -36,7 +35,7 @@ use crate::store::sources::Sources;
 /// The log odds of a centipawn in a general network, which must mean the same in every variant.
 const GENERAL_SLOPE: f32 = 1.0 / 220.0;
 
-fn knob(name: &str, default: f32) -> f32 {
+pub fn knob(name: &str, default: f32) -> f32 {
     std::env::var(name).map_or(default, |text| text.parse().unwrap())
 }
 
@@ -98,7 +97,7 @@ impl Training<'_> {
         students.iter_mut().for_each(|student| student.widen(width));
         let mut best = vec![None; students.len()];
         let Passes { data, curves, seconds_a_pass } =
-            self.passes(&students, (kinship::sharing(&students), None), &mut |model| {
+            self.passes(&students, (Copies::new(&students).1.with_own_rows(&students), None), &mut |model| {
                 best = Vec::from_iter((0..students.len()).map(|student| Some(model.layers(student))));
             })?;
         let pass = best_pass(&mean_curve(&curves));

@@ -1,0 +1,29 @@
+//! Finding a variant's shipped networks.
+
+use std::sync::LazyLock;
+
+use symchess_core::board::PieceType;
+use symchess_core::{Color, Variant};
+
+use super::Weights;
+
+static OWNERS: LazyLock<Vec<(Variant, &[&[u8]])>> = LazyLock::new(|| {
+    let owners = symchess_data::NETWORKS.iter();
+    owners.filter_map(|&(name, files)| Some((Variant::builtin(name).ok()?, files))).collect()
+});
+
+/// Whether the two differ at most in the order of the pieces behind the pawns. The networks have learnt from such.
+fn is_rearranged(owner: &Variant, variant: &Variant) -> bool {
+    let outline = |variant: &Variant| {
+        let start = variant.start();
+        let sides = Color::BOTH.map(|color| start.board().side(color));
+        (sides, start.board().all_of(PieceType::PAWN), variant.rules().start_counts)
+    };
+    owner.same_rules_after_the_start(variant) && outline(owner) == outline(variant)
+}
+
+pub fn networks(variant: &Variant) -> impl Iterator<Item = Weights> {
+    let files = OWNERS.iter().find(|owner| is_rearranged(&owner.0, variant)).map_or(&[][..], |owner| owner.1);
+    let networks = files.iter().flat_map(|bytes| Weights::from_safetensors(variant, bytes));
+    networks.map(|network| Weights { lender: None, ..network })
+}

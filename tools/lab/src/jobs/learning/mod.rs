@@ -1,0 +1,91 @@
+//! Letting the engine learn a variant that has no shipped network, and the cache of what it has learnt.
+
+pub(super) mod budget;
+mod course;
+pub(super) mod run;
+
+use std::path::Path;
+
+pub(super) use course::Course;
+use symchess_core::Variant;
+use symchess_search::Weights;
+
+use crate::context::Context;
+use crate::error::{Result, ensure};
+use crate::files::guard::Inputs;
+use crate::files::variant_spec::VariantSpec;
+use crate::settings::flags::VARIANT_HELP;
+use crate::store::cache::Cache;
+pub use crate::store::cache::{Cached, MAX_CACHE_BYTES};
+
+/// The networks that one learning makes, unless more are asked for. As many are shipped.
+pub(super) const REPLICATES: u32 = 3;
+
+#[derive(Clone, Debug, clap::Args)]
+#[non_exhaustive]
+pub struct Settings {
+    #[arg(long, help = VARIANT_HELP, value_name = "V")]
+    pub variant: VariantSpec,
+    /// The plies of self-play to learn from
+    #[arg(long, default_value_t = budget::DEFAULT_PLIES, value_name = "PLIES")]
+    pub learning: u64,
+}
+
+/// Learns a variant into the context's cache, unless that has been done. Returns the best weights that there
+/// then are for it.
+pub fn run(settings: &Settings, context: &Context) -> Result<Weights> {
+    budget::validate(Some(settings.learning), true)?;
+    ensure!(context.cache().is_some(), Settings, "there is no cache folder to learn into");
+    let variant = Inputs::default().variant(&settings.variant, context)?;
+    if Weights::has_shipped_networks(&variant) {
+        context.note(format!("{} has a shipped network, which knows more than it would learn.", variant.name()));
+    } else if settings.learning > 0 {
+        learn(&variant, settings.learning, REPLICATES, context)?;
+    }
+    Ok(best_weights(&variant, context))
+}
+
+/// At least `count` replicates, and the same ones whatever the cache holds.
+fn learn(variant: &Variant, plies: u64, count: u32, context: &Context) -> Result<Vec<Weights>> {
+    let variants = std::slice::from_ref(variant);
+    let course = Course { variants, name: variant.name(), plies, replicates: count.max(REPLICATES) };
+    course.networks(context)?.iter().map(|network| course::read(variant, network)).collect()
+}
+
+/// The variant's shipped network, or else the one in the cache that has learnt the most, or else the general one.
+pub fn best_weights(variant: &Variant, context: &Context) -> Weights {
+    let cached = || {
+        let (cache, rules) = (Cache::new(context.cache()?), course::rules_hash(std::slice::from_ref(variant)));
+        let mut keys = Vec::from_iter(cache.keys().filter(|key| key.rules == rules));
+        if keys.is_empty() || Weights::has_shipped_networks(variant) {
+            return None;
+        }
+        let engine = course::engine_hash(variant);
+        keys.retain(|key| key.engine == engine);
+        keys.sort_by_key(|key| key.plies);
+        keys.iter().rev().find_map(|key| course::read(variant, cache.read(key)?.first()?).ok())
+    };
+    cached().unwrap_or_else(|| Weights::strongest(variant))
+}
+
+/// The weights that `choice` names, for a player or an analyst: `default` means [`best_weights`].
+pub fn weights_to_play(variant: &Variant, choice: &str, inputs: &mut Inputs, context: &Context) -> Result<Weights> {
+    if choice == "default" { Ok(best_weights(variant, context)) } else { inputs.weights(variant, choice) }
+}
+
+/// One line that says which weights these are.
+pub fn describe(weights: &Weights) -> String {
+    let kind = if weights.has_network() { "a network" } else { "linear weights" };
+    format!("The engine evaluates {} by {kind}: {}.", weights.variant().name(), weights.recipe())
+        .replace(char::is_control, " ")
+}
+
+/// What a cache holds, with the latest used first.
+pub fn list_cache(folder: &Path) -> Vec<Cached> {
+    Cache::new(folder).list()
+}
+
+/// Removes all that no process is learning just now, and returns what that was.
+pub fn clear_cache(folder: &Path) -> Result<Vec<Cached>> {
+    Cache::new(folder).trim(0)
+}
