@@ -67,8 +67,7 @@ class Lab:
             sys.exit(done.stderr)
 
     def balance(self, folder: str, flags: str) -> list[Row]:
-        weights = "" if "--weights" in flags else "--weights linear"
-        self.run(f"balance {flags} {weights} --out {folder}")
+        self.run(f"balance {flags} --out {folder}")
         return rows(folder, "summary.csv")
 
 
@@ -122,7 +121,7 @@ def null(lab: Lab, table: Table) -> Iterator[tuple[str, bool]]:
 def flipped(lab: Lab, table: Table) -> Iterator[tuple[str, bool]]:
     """Black moves first from a start that is its own colour-flipped image."""
     second = variant("black-first", "russian", f"{RUSSIAN_START} b KQkq - 0 1")
-    summary = lab.balance("flipped", f"--variant russian {second} --replicates 1 --games 16000 --nodes 100")
+    summary = lab.balance("flipped", f"--variant russian {second} --weights linear --games 16000 --nodes 100")
     white, black = (Estimate.of(row, "edge") for row in summary)
     table += [{"first": "White", **white.cells("edge")}, {"first": "Black", **black.cells("edge")}]
     yield "the edge changes sign", white.sign * black.sign == -1
@@ -151,7 +150,7 @@ def planted(lab: Lab, table: Table) -> Iterator[tuple[str, bool]]:
         table.append({"arm": f"trap, {kind}", **scores[kind].cells("score")})
     tree = rows("trap-prepared", "opening_tree.csv")
     chosen = [row["line"] for row in tree if row["plies"] == "1" and row["chosen"] == "true"]
-    yield f"the replicates prepare {', '.join(chosen)}", chosen == [WINNING_MOVE] * 4
+    yield f"the replicates prepare {', '.join(chosen)}", chosen == [WINNING_MOVE] * 3
     yield "neutral openings understate it", scores["neutral"].high < scores["prepared"].low
 
 

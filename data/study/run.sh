@@ -6,8 +6,8 @@
 # The parts: pilot ladder opinions cures veteran endings worth sweep alphazero
 #
 # Each part stands alone, once the pilot has sized it. SHRINK=50 tries the script with a fiftieth of the
-# games and three pieces, and leaves the results in runs/study-50/results. SYMCHESS names a binary to use in
-# place of building one. `opinions` needs Debian's fairy-stockfish.
+# games and three pieces, and leaves the results in runs/study-50/results. SYMCHESS names a binary of the release
+# ebae3ae, to use in place of building one. `opinions` needs Debian's fairy-stockfish.
 set -euo pipefail
 
 # The questions whose answers are verdicts, fixed before any game was played. All else is exploration.
@@ -57,8 +57,11 @@ shrink=${SHRINK:-1}
 PATH+=:/usr/games
 [[ " $* " != *" opinions "* ]] || hash fairy-stockfish || { echo "opinions needs fairy-stockfish" >&2 && exit 2; }
 
-[[ -n ${SYMCHESS:-} ]] || (cd "$root" && cargo build --release)
-symchess=$(realpath "${SYMCHESS:-$root/target/release/symchess}")
+# The tables are by this release's engine and weights.
+release=$root/target/ebae3ae
+[[ -e $release/Cargo.toml ]] || { mkdir -p "$release" && git -C "$root" archive ebae3ae | tar -xC "$release"; }
+[[ -n ${SYMCHESS:-} ]] || (cd "$release" && cargo build --release --target-dir target)
+symchess=$(realpath "${SYMCHESS:-$release/target/release/symchess}")
 work=$root/runs/study results=$here
 if [[ $shrink != 1 ]]; then
     work+=-$shrink results=$work/results
@@ -94,7 +97,7 @@ fit() {
     local replicate start out games=$((shrink > 15 ? 200 : 3000 / shrink))
     mkdir -p "weights/$1"
     for replicate in 1 2 3 4; do
-        start=$root/data/weights/replicates/$2-$replicate.toml out=weights/$1/$replicate.toml
+        start=$release/data/weights/replicates/$2-$replicate.toml out=weights/$1/$replicate.toml
         [[ ! -e $out ]] || continue
         echo "== $out" >&2
         "$symchess" selfplay --variant "$(variant "$1")" --weights "$start" --games $games --nodes 300 \

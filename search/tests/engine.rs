@@ -310,20 +310,6 @@ fn shipped_weights_share_a_recipe_and_pass_to_descendants() {
     assert!(['P', 'N', 'R', 'A', 'Q'].map(|letter| grand.piece_value(letter).unwrap()).is_sorted());
 }
 
-#[test]
-fn shipped_replicates_differ_but_share_a_recipe() {
-    let replicates = |reference: &str| Weights::replicates(&Variant::builtin(reference).unwrap());
-    for name in ["russian", "russian-minister", "modern", "plain9", "chess"] {
-        let sets = replicates(name);
-        assert_eq!(sets.len(), 4);
-        for (place, set) in sets.iter().enumerate() {
-            assert_eq!((set.recipe(), set.borrowed_from()), (replicates("chess")[0].recipe(), None));
-            assert!(sets[..place].iter().all(|earlier| earlier.values() != set.values()), "{name}");
-        }
-    }
-    assert_eq!(replicates("torpedo")[3].values(), replicates("chess")[3].values());
-}
-
 /// The results are those of the endgame tables.
 #[test]
 fn bare_endings_score_as_their_tables_say() {

@@ -223,9 +223,10 @@ fn shipped_networks_differ_but_share_a_recipe() {
         );
         assert!((0..3).all(|line| sets[line].layers() != sets[(line + 1) % 3].layers()), "{name}");
     }
-    assert_eq!(networks("russian+bishop.shift=none")[0].borrowed_from(), Some("russian"));
-    // These have linear weights of their own, or other pieces.
-    assert!(networks("plain9").is_empty() && networks("capablanca").is_empty());
-    // No network of chess has seen a goal or a count of checks.
-    assert!(networks("kingofthehill").is_empty() && networks("3check").is_empty());
+    // Only the order of the pieces behind the pawns may differ.
+    assert_eq!(networks("fischerandom")[0].layers(), networks("chess")[0].layers());
+    let without_a_knight = "chess+start=rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/R1BQKBNR";
+    for other in ["russian+bishop.shift=none", "plain9", "torpedo", "3check", without_a_knight] {
+        assert!(networks(other).is_empty(), "{other}");
+    }
 }

@@ -13,7 +13,7 @@ pub enum ErrorKind {
     Settings,
     /// A file or its games are damaged, or do not fit.
     Data,
-    /// The games are too few to learn from.
+    /// The games are too few, or too short, for what is asked.
     TooLittleData,
     /// The output would harm what is there, or another process is writing it.
     Conflict,

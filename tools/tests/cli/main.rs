@@ -7,6 +7,7 @@ mod endgame;
 mod evidence;
 mod favoured;
 mod import;
+mod learning;
 #[cfg(unix)]
 mod matches;
 mod networks;
@@ -31,7 +32,7 @@ mod xboard;
 
 use std::collections::HashMap;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -40,14 +41,18 @@ use assert_cmd::assert::OutputAssertExt;
 
 const BINARY: &str = env!("CARGO_BIN_EXE_symchess");
 
-/// A scratch folder that commands run in.
-struct Desk(tempfile::TempDir);
+/// A scratch folder that commands run in, and one for their cache.
+struct Desk(tempfile::TempDir, tempfile::TempDir);
 
 type Row = HashMap<String, String>;
 
 impl Desk {
     fn new() -> Desk {
-        Desk(tempfile::tempdir().unwrap())
+        Desk(tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap())
+    }
+
+    fn cache(&self) -> &Path {
+        self.1.path()
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -56,7 +61,7 @@ impl Desk {
 
     fn command(&self, line: &str) -> Command {
         let mut command = Command::new(BINARY);
-        command.args(shell_words::split(line).unwrap()).current_dir(self.0.path());
+        command.args(shell_words::split(line).unwrap()).current_dir(self.0.path()).env("SYMCHESS_CACHE", self.cache());
         command
     }
 

@@ -59,7 +59,7 @@ fn folders_give_a_network_that_goes_wherever_weights_do() {
 #[test]
 fn the_loop_tunes_first_and_continues_after_a_kill() {
     let desk = Desk::new();
-    let train = format!("train {SMALL} --games 60 --test-games 10 --epochs 1 --generations 2 --out");
+    let train = format!("train {SMALL} --games 60 --test-games 10 --epochs 1 --generations 2 --weights linear --out");
     desk.fails(0, &format!("{train} whole/n.safetensors"), "are not tuned for");
     assert_eq!(desk.rows("whole/n.train.work/linear/generations.csv").len(), 3);
 
@@ -78,43 +78,25 @@ fn the_loop_tunes_first_and_continues_after_a_kill() {
 }
 
 #[test]
-fn folders_start_from_the_weights_that_their_variant_borrows() {
+fn variants_learn_together_into_a_network_each_or_a_general_one() {
     let desk = Desk::new();
-    desk.write("child.toml", "parent = 'chess'\npawn.sideways = true");
-    for (variant, weights) in [("torpedo", "material"), ("child.toml", "linear")] {
-        desk.ok(&format!(
-            "selfplay --variant {variant} --weights {weights} --games 30 --nodes 30 --out {weights}.run"
-        ));
-        desk.ok(&format!("train {weights}.run --epochs 1 --out {weights}.safetensors"));
-        let said = desk.ok(&format!(
-            "balance --variant {variant} --weights {weights}.safetensors --games 2 --nodes 10 --out {weights}.test"
-        ));
-        assert!(said.contains("at 30 nodes") && said.contains("from: trained on"), "{said}");
+    for variant in ["gardner", "los-alamos"] {
+        desk.ok(&format!("selfplay --variant {variant} --weights untuned --games 120 --nodes 40 --out {variant}"));
     }
-}
-
-#[test]
-fn a_comparison_has_networks_on_all_sides_or_on_none() {
-    let desk = Desk::new();
-    let kinds = |folder: &str, flags: &str| {
-        let said = desk.ok(&format!("balance --games 4 --nodes 20 --max-plies 20 {flags} --out {folder}"));
-        let replicates = desk.column(&format!("{folder}/summary.csv"), "replicates");
-        (said.matches("(a network)").count(), said.matches("(linear)").count(), replicates.join(" "))
+    let train = "train gardner los-alamos --epochs 1 --learning-rate 0.01";
+    let gains = |name: &str| {
+        let curve = desk.rows(&format!("{name}.train.loss.csv"));
+        number(&curve[1], "validation_loss") < number(&curve[0], "validation_loss")
     };
-    assert_eq!(kinds("usual", ""), (2, 0, "3 3".into()));
-    assert_eq!(kinds("borrowed", "--variant chess --variant torpedo"), (2, 0, "3 3".into()));
-    assert_eq!(kinds("linear", "--weights linear"), (0, 2, "4 4".into()));
-    assert_eq!(kinds("lacking", "--variant russian --variant plain9"), (0, 2, "4 4".into()));
-    assert_eq!(kinds("many", "--replicates 4"), (0, 2, "4 4".into()));
-    assert_eq!(kinds("given", "--weights default --weights untuned"), (0, 2, "4 1".into()));
-    desk.fails(
-        0,
-        "balance --games 2 --nodes 20 --weights network --weights linear --out mixed",
-        "fake a difference",
-    );
-    desk.fails(
-        2,
-        "balance --variant plain9 --weights network --out none",
-        "no network is shipped for plain9",
-    );
+    desk.fails(1, &format!("{train} --out n.safetensors"), "mixed variants");
+    desk.ok(&format!("{train} --inputs pieces --weights material --out {{variant}}.safetensors"));
+    assert!(gains("gardner") && gains("los-alamos"));
+    let analyse = |variant: &str, name: &str| format!("analyse --variant {variant} --nodes 50 --weights {name}.safetensors");
+    desk.fails(0, &analyse("gardner", "gardner"), "pieces alone");
+    desk.fails(1, &analyse("gardner", "los-alamos"), "do not fit");
+
+    desk.ok(&format!("{train} --general --weights untuned --out all.safetensors"));
+    assert!(gains("all"));
+    desk.fails(0, &analyse("shako", "all"), "games of 2 variants");
+    desk.fails(1, &format!("{train} --general --weights gardner.safetensors --out more.safetensors"), "no general network");
 }

@@ -59,7 +59,7 @@ impl Opening {
             }
         }
         bail!(
-            Data,
+            TooLittleData,
             "{} random plies ended the game in each of {TRIES} tries from {}",
             self.random_plies,
             start.position().fen()

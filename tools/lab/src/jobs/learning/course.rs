@@ -101,8 +101,25 @@ impl Course<'_> {
         Ok(networks)
     }
 
+    /// It is the same whatever was gained, since equal recipes say that variants had equal care.
+    fn recipe(&self) -> String {
+        format!("learnt from {} plies, from: {}", self.plies, General::shipped().recipe)
+    }
+
     /// Continues whatever `work` holds.
     fn learn(&self, work: &Path, context: &Context) -> Result<Vec<Vec<u8>>> {
+        match self.play_and_train(work, context) {
+            // As where games do not end, or end at once.
+            Err(error) if error.kind() == ErrorKind::TooLittleData => {
+                context.note(format!("The games of {} are too short or too few to learn from, so the general network plays.", self.name));
+                let unchanged = General { recipe: self.recipe(), ..General::shipped().clone() };
+                Ok(vec![unchanged.to_safetensors(); self.replicates as usize])
+            }
+            learnt => learnt,
+        }
+    }
+
+    fn play_and_train(&self, work: &Path, context: &Context) -> Result<Vec<Vec<u8>>> {
         let seconds = self.time(context).as_secs().max(1);
         let time = if seconds < 100 { format!("{seconds} s") } else { format!("{} min", (seconds + 30) / 60) };
         context.note(format!("Learning {} from {} plies of self-play, which takes about {time}.", self.name, self.plies));
@@ -157,19 +174,12 @@ impl Course<'_> {
             ..TrainOptions::DEFAULT
         };
         let (training, start) = (Training { sources, options, seed, folder: work, context }, General::shipped());
-        // It is the same whatever was gained, since equal recipes say that variants had equal care.
-        let recipe = format!("learnt from {} plies, from: {}", self.plies, start.recipe);
-        let learnt = context.install(|| match variants {
+        context.install(|| match variants {
             [variant] => {
                 let fits = training.each(vec![Student::new(&Weights::general(variant), options)])?;
-                Ok(to_bytes(&fits[0].weights.with_recipe(&recipe)))
+                Ok(to_bytes(&fits[0].weights.with_recipe(&self.recipe())))
             }
-            _ => Ok(General { recipe: recipe.clone(), ..training.general(start)?.0 }.to_safetensors()),
-        });
-        match learnt {
-            // As where games do not end, or end at once.
-            Err(error) if error.kind() == ErrorKind::TooLittleData => Ok(General { recipe, ..start.clone() }.to_safetensors()),
-            learnt => learnt,
-        }
+            _ => Ok(General { recipe: self.recipe(), ..training.general(start)?.0 }.to_safetensors()),
+        })
     }
 }

@@ -123,7 +123,7 @@ impl Training<'_> {
         let (copies, sharing) = Copies::new(&students);
         let mut best = None;
         let Passes { data, curves, seconds_a_pass } =
-            self.passes(&students, (sharing, Some(GENERAL_SLOPE)), &mut |model| best = Some(copies.added_to(start, model)))?;
+            self.passes(&students, (sharing, Some(1.0 / knob("SCALE", 1.0 / GENERAL_SLOPE))), &mut |model| best = Some(copies.added_to(start, model)))?;
         let (games, curve) = (data.iter().map(|data| data.games).sum(), mean_curve(&curves));
         let recipe = format!("general, from {games} games of {} variants", data.len());
         let general = best.map_or_else(|| start.clone(), |best| General { recipe, ..best });

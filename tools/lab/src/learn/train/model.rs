@@ -44,10 +44,11 @@ impl<'a> Model<'a> {
 
     /// The summed loss, and the slope of its mean by each position's lead. `slope` is the log odds of a centipawn.
     pub fn loss(&mut self, student: usize, batch: &Batch, slope: f32) -> (f64, Vec<f32>) {
+        let clip = super::knob("CLIP", 1.0);
         let (mut loss, share) = (0.0, slope / batch.cases.len() as f32);
         let pulls = batch.cases.iter().zip(self.evaluate(student, batch)).map(|(case, (eval, scale))| {
             loss += cross_entropy(slope * eval, case.target);
-            (logistic(slope * eval) - case.target) * scale * share
+            (logistic(slope * eval) - case.target).clamp(-clip, clip) * scale * share
         });
         let pulls = pulls.collect();
         (loss, pulls)
