@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Plays symchess against one of Debian's engines, or its own first release. Running it again continues the match.
-# Usage: benches/match.sh [GAMES [TIME_CONTROL|NODES [VARIANT [fairy-stockfish|stockfish|release [WEIGHTS]]]]]
+# Plays symchess against one of Debian's engines, or its own last release. Running it again continues the match.
+# Usage: benches/match.sh [GAMES [TIME_CONTROL|NODES [VARIANT [fairy-stockfish|stockfish|stockfish-nnue|release [WEIGHTS]]]]]
 set -euo pipefail
 flags=()
 [[ -z ${5:-} ]] || flags=(--option "1:EvalFile=$(realpath "$5")")
@@ -10,13 +10,14 @@ if [[ $control == *+* ]]; then flags+=(--tc "$control"); else flags+=(--nodes "$
 case $peer in
     fairy-stockfish) flags+=(--engine "$peer" --option "2:Minimum Thinking Time=0") ;;
     stockfish) flags+=(--engine "$peer" --option "2:Use NNUE=false") ;;
+    stockfish-nnue) flags+=(--engine stockfish) ;;
     release)
-        old=target/9222bc8
-        [[ -e $old/Cargo.toml ]] || { mkdir -p $old && git archive 9222bc8 | tar -xC $old; }
+        old=target/ebae3ae
+        [[ -e $old/Cargo.toml ]] || { mkdir -p $old && git archive ebae3ae | tar -xC $old; }
         (cd $old && cargo build --release --target-dir target)
         flags+=(--engine "$old/target/release/symchess")
         ;;
-    *) echo "the peer must be fairy-stockfish, stockfish or release, not $peer" >&2 && exit 2 ;;
+    *) echo "the peer must be fairy-stockfish, stockfish, stockfish-nnue or release, not $peer" >&2 && exit 2 ;;
 esac
 cargo build --release
 PATH="$PATH:/usr/games" target/release/symchess match --variant "$variant" --engine target/release/symchess \

@@ -130,7 +130,7 @@ impl Analysis {
         let weights = self.weights();
         if weights.iter().any(|(_, ours)| ours.network != weights[0].1.network) {
             return Some(
-                "Only some of the variants were played by a network, which can fake a difference. --weights linear gives them equal care.",
+                "Only some of the variants were played by a network, which can fake a difference. With the default weights, one run gives them equal care.",
             );
         }
         let sizes: BTreeSet<_> =
@@ -148,7 +148,7 @@ impl Analysis {
             "The variants' weights did not have equal care, since some tuning kept no fit or had another budget. \
              That can bias the comparison. More --tune-games make a gain likelier."
         } else {
-            "The variants' weights did not have equal care, which can bias the comparison. --tune gives them that."
+            "The variants' weights did not have equal care, which can bias the comparison. With the default weights, one run gives them that."
         })
     }
 }

@@ -1,0 +1,124 @@
+"""Measures the engine in variants that have no shipped network. Running it again continues it.
+
+Usage: python3 benches/new_variants.py SYMCHESS MEASURE [PEER] [--games N] [--only NAME ...]
+
+general   With no learning, against the release PEER after its default `tune`, at 1,000 nodes a move.
+learnt    After the automatic learning, against the release PEER after its default `train`, at 1+0.01.
+verdict   White's score after the automatic learning, and after ten times as much.
+fairy     With no learning, against the Fairy-Stockfish PEER in every variant that both play, at 1+0.01.
+
+The first three are in the variants of benches/unseen, which the general network has not learnt from.
+"""
+
+import argparse
+import csv
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+
+ROOT = Path(__file__).resolve().parent.parent
+WORK = ROOT / "runs/new-variants"
+DEFAULT_PLIES = 1 << 20
+CLOCK = ["--tc", "1+0.01", "--option", "Hash=16"]
+
+
+def run(*words: object) -> str:
+    """Standard output. The cache is the benchmark's own, so that no earlier learning plays."""
+    environment = os.environ | {"SYMCHESS_CACHE": str(WORK / "cache")}
+    done = subprocess.run(list(map(str, words)), env=environment, capture_output=True, text=True, check=False)
+    if done.returncode != 0:
+        raise RuntimeError(done.stderr.strip())
+    return done.stdout
+
+
+def first_row(path: Path) -> dict[str, str]:
+    with path.open(newline="") as file:
+        return next(csv.DictReader(file))
+
+
+@dataclass
+class Bench:
+    symchess: str
+    peer: str
+    games: int | None
+
+    def match(self, variant: str, name: str, games: int, *flags: object) -> tuple[str, float]:
+        out = WORK / Path(variant).stem / name
+        engines = ["--engine", self.symchess, "--engine", self.peer, "--random-plies", 4]
+        run(self.symchess, "match", "--variant", variant, *engines, "--games", self.games or games, *flags, "--out", out)
+        row = first_row(out / "match.csv")
+        # A clean sweep has only a bound.
+        elo = float(row["elo"] or row["elo_low"] or row["elo_high"])
+        return f"{row['wins']}, {row['draws']}, {row['losses']} | {elo:+.0f}", elo
+
+    def taught(self, variant: str, command: str, ending: str) -> str:
+        """The option that gives the peer what its `command` makes."""
+        file = WORK / Path(variant).stem / f"peer.{ending}"
+        run(self.peer, command, "--variant", variant, "--out", file)
+        return f"2:EvalFile={file}"
+
+    def balance(self, variant: str, plies: int) -> tuple[Path, float]:
+        """The run's folder, and the seconds of its learning."""
+        started, out = time.monotonic(), WORK / Path(variant).stem / f"balance-{plies}"
+        run(self.symchess, "learn", "--variant", variant, "--learning", plies)
+        seconds = time.monotonic() - started
+        run(self.symchess, "balance", "--variant", variant, "--learning", plies, "--out", out)
+        return out, seconds
+
+    def general(self, variant: str) -> tuple[str, float]:
+        options = ["--option", "1:EvalFile=general", "--option", self.taught(variant, "tune", "toml")]
+        return self.match(variant, "general", 400, "--nodes", 1000, *options)
+
+    def learnt(self, variant: str) -> tuple[str, float]:
+        folder, seconds = self.balance(variant, DEFAULT_PLIES)
+        ours = f"1:EvalFile={folder}/networks/1/01.safetensors"
+        options = ["--option", ours, "--option", self.taught(variant, "train", "safetensors")]
+        cells, elo = self.match(variant, "learnt", 100, *CLOCK, *options)
+        return f"{cells} | learnt in {seconds:.0f} s", elo
+
+    def verdict(self, variant: str) -> tuple[str, float]:
+        folders = [self.balance(variant, times * DEFAULT_PLIES)[0] for times in (1, 10)]
+        rows = [first_row(folder / "summary.csv") for folder in folders]
+        usual, longer = ([100 * float(row[f"white_score{end}"]) for end in ("", "_low", "_high")] for row in rows)
+        cells = " | ".join("{:.1f} [{:.1f}, {:.1f}]".format(*score) for score in (usual, longer))
+        return f"{cells} | {'within' if usual[1] <= longer[0] <= usual[2] else 'outside'}", abs(usual[0] - longer[0])
+
+    def fairy(self, variant: str) -> tuple[str, float]:
+        return self.match(variant, "fairy", 40, *CLOCK, "--option", "1:EvalFile=network", "--option", "2:Use NNUE=false")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("symchess")
+    parser.add_argument("measure", choices=["general", "learnt", "verdict", "fairy"])
+    parser.add_argument("peer", nargs="?", default="")
+    parser.add_argument("--games", type=int)
+    parser.add_argument("--only", nargs="+")
+    args = parser.parse_args()
+    if not args.peer and args.measure != "verdict":
+        parser.error(f"{args.measure} needs a peer")
+    measure: Callable[[str], tuple[str, float]] = getattr(Bench(args.symchess, args.peer, args.games), args.measure)
+    if args.measure == "fairy":
+        variants = [path.stem for path in (ROOT / "data/variants").glob("*.toml")]
+    else:
+        variants = [str(path) for path in (ROOT / "benches/unseen").glob("*.toml")]
+    figures = []
+    for variant in sorted(variant for variant in variants if not args.only or Path(variant).stem in args.only):
+        try:
+            cells, figure = measure(variant)
+        except RuntimeError as refusal:
+            # The referee refuses a variant that the peer lacks or plays by other rules.
+            print(f"{Path(variant).stem} is left out: {refusal}", file=sys.stderr)
+            continue
+        figures.append(figure)
+        print(f"| `{Path(variant).stem}` | {cells} |", flush=True)
+    print(f"median of {len(figures)}: {median(figures):.1f}")
+
+
+if __name__ == "__main__":
+    main()
