@@ -14,6 +14,8 @@ const RESERVE: Duration = Duration::from_millis(300);
 pub struct Limits {
     /// Positions to visit. One thread visits exactly this many, unless there is nothing left to learn.
     pub nodes: Option<u64>,
+    /// Positions after which no further depth is begun.
+    pub soft_nodes: Option<u64>,
     /// Plies to search.
     pub depth: Option<u32>,
     /// Time for this move.

@@ -117,7 +117,9 @@ impl<'a> PlainEvaluator<'a> {
         encoder.encode(board, inputs);
         let (bucket, share) = layers.shape.bucket(inputs.scaling.phase);
         let mut outputs = [0_i32; 2];
-        for (is_other, index) in (0..2).flat_map(|is_other| (0..layers.width).map(move |index| (is_other, index))) {
+        for (is_other, index) in
+            (0..2).flat_map(|is_other| (0..layers.width).map(move |index| (is_other, index)))
+        {
             let view = &self.views[is_other][usize::from(inputs.mirrored[is_other])];
             let block = |row: usize| &layers.blocks[row * layers.width + index];
             let mut sums = *block(layers.shape.row(Input::Bias));

@@ -29,9 +29,14 @@ fn a_new_piece_with_more_moves_is_worth_more() {
 #[test]
 fn letters_do_not_matter() {
     let start = "start=rzbqkbzr/pppppppp/8/8/8/8/PPPPPPPP/RZBQKBZR";
-    let text = format!("parent = 'chess'\npieces = {{ N = 'none', Z = 'N' }}\npromotion.pieces = 'QRBZ'\n{}'", start.replace('=', " = '"));
-    let (renamed, chess) = (Variant::from_toml("renamed", &text).unwrap(), Variant::builtin("chess").unwrap());
-    let evaluate = |variant: &Variant, fen: &str| Weights::general(variant).evaluate(&variant.position(fen).unwrap());
+    let text = format!(
+        "parent = 'chess'\npieces = {{ N = 'none', Z = 'N' }}\npromotion.pieces = 'QRBZ'\n{}'",
+        start.replace('=', " = '")
+    );
+    let (renamed, chess) =
+        (Variant::from_toml("renamed", &text).unwrap(), Variant::builtin("chess").unwrap());
+    let evaluate =
+        |variant: &Variant, fen: &str| Weights::general(variant).evaluate(&variant.position(fen).unwrap());
     assert_eq!(
         evaluate(&renamed, "r1bq1rk1/pp3ppp/2z5/3p4/8/5Z2/PPP2PPP/2KR1B1R b"),
         evaluate(&chess, "r1bq1rk1/pp3ppp/2n5/3p4/8/5N2/PPP2PPP/2KR1B1R b")

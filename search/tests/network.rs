@@ -25,8 +25,13 @@ fn random_network_of(name: &str, width: usize, buckets: usize) -> Weights {
     }
     let (mirror, reach) = (rules.is_symmetrical(), if shape.terms > 0 { 3 } else { 0 });
     let direct = linear.values().iter().map(|_| [0, 1].map(|_| rng.random_range(-reach..=reach))).collect();
-    if shape.terms > 0 { linear.clone() } else { linear.piece_values() }
-        .with_layers(Layers { shape, width, blocks, direct, mirror })
+    if shape.terms > 0 { linear.clone() } else { linear.piece_values() }.with_layers(Layers {
+        shape,
+        width,
+        blocks,
+        direct,
+        mirror,
+    })
 }
 
 fn random_network(name: &str, width: usize) -> Weights {
@@ -60,7 +65,9 @@ fn the_searchs_evaluation_equals_the_plain_one() {
         ["russian", "chess", "modern", "grand", "self-capture", "russian+bishop.shift=once-per-side"];
     let others = ["russian+pieces.N=NlW", "symmetric", "fischerandom+checks.to_win=5", "legan"];
     let names = variants.into_iter().chain(others).chain(["crazyhouse", "antichess"]);
-    for ((name, width), buckets) in names.zip([1, 2, 5].into_iter().cycle()).flat_map(|case| [(case, 2), (case, 6)]) {
+    for ((name, width), buckets) in
+        names.zip([1, 2, 5].into_iter().cycle()).flat_map(|case| [(case, 2), (case, 6)])
+    {
         let weights = random_network_of(name, width, buckets);
         let (mut engine, linear) = (Engine::new(&weights, 1 << 16, 1), Weights::starting(weights.variant()));
         let (mut seen, mut changed) = (0, 0);

@@ -31,7 +31,11 @@ impl Equipment {
         if let Some(folder) = &tables {
             folder.read_dir().with_context(|| format!("cannot read {}", folder.display()))?;
         }
-        Ok(Equipment { own: weights_to_play(&variant, weights, &mut inputs, &terminal::context())?, tables, recent: Mutex::default() })
+        Ok(Equipment {
+            own: weights_to_play(&variant, weights, &mut inputs, &terminal::context())?,
+            tables,
+            recent: Mutex::default(),
+        })
     }
 
     pub fn variant(&self) -> &Variant {

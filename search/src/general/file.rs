@@ -30,7 +30,9 @@ impl General {
         let text = tensors::header(bytes, HEADER)?.ok_or("it is no general network")?;
         let (_, Header { recipe, units, .. }) = tensors::parse_header(&text, FORMAT)?;
         if !(LANES..=MAX_HIDDEN_SIZE).contains(&units) || units % LANES != 0 {
-            return Err(format!("a network has {LANES} to {MAX_HIDDEN_SIZE} units in steps of {LANES}, not {units}"));
+            return Err(format!(
+                "a network has {LANES} to {MAX_HIDDEN_SIZE} units in steps of {LANES}, not {units}"
+            ));
         }
         let (mut tensors, mut general) =
             (Tensors::read(bytes)?, General { recipe, width: units / LANES, ..General::default() });
@@ -39,10 +41,14 @@ impl General {
             match name.split_once('.') {
                 Some(("hidden", copy)) => {
                     let values = tensors.take(&name, &[entries, 2, units])?;
-                    general.hidden.insert(copy.into(), values.as_chunks().0.iter().copied().map(Block).collect());
+                    general
+                        .hidden
+                        .insert(copy.into(), values.as_chunks().0.iter().copied().map(Block).collect());
                 }
                 Some(("direct", copy)) => {
-                    general.direct.insert(copy.into(), tensors.take(&name, &[entries, 2])?.as_chunks().0.into());
+                    general
+                        .direct
+                        .insert(copy.into(), tensors.take(&name, &[entries, 2])?.as_chunks().0.into());
                 }
                 _ => return Err(format!("the tensor {} is no part of a general network", quote(&name))),
             }
@@ -63,6 +69,10 @@ impl General {
             values: pairs.concat(),
         });
         let recipe = toml::Value::from(self.recipe.as_str());
-        tensors::write(hidden.chain(direct), HEADER, format!("format = {FORMAT}\nrecipe = {recipe}\nunits = {units}\n"))
+        tensors::write(
+            hidden.chain(direct),
+            HEADER,
+            format!("format = {FORMAT}\nrecipe = {recipe}\nunits = {units}\n"),
+        )
     }
 }

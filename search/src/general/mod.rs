@@ -72,9 +72,10 @@ impl General {
             }
         }
         let first_output = shape.row(Input::Output(0)) * width;
-        let blocks = sums.into_iter().enumerate().map(|(place, sum)| {
-            Block(rounded(sum, MAX_STEPS[usize::from(place >= first_output)]))
-        });
+        let blocks = sums
+            .into_iter()
+            .enumerate()
+            .map(|(place, sum)| Block(rounded(sum, MAX_STEPS[usize::from(place >= first_output)])));
         let layers = Layers {
             shape,
             width,

@@ -123,6 +123,8 @@ pub fn tables(rules: &Rules, layout: &Layout, shape: &nnue::Shape) -> Vec<Table>
         };
         tables.extend(layout.in_hand.iter().map(in_hand));
     }
-    tables.extend(layout.terms.iter().filter(|_| shape.terms > 0).map(|term| of_term(rules, layout, &game, term)));
+    tables.extend(
+        layout.terms.iter().filter(|_| shape.terms > 0).map(|term| of_term(rules, layout, &game, term)),
+    );
     tables
 }

@@ -67,7 +67,10 @@ fn reach(rules: &Rules, movement: &Movement, wanted: impl Fn(i32, i32) -> bool) 
     let up_to = |limit: u8| {
         let each = [&movement.quiet, &movement.capture].map(|ranges| {
             let picked = ranges.iter().filter(|&(&(x, y), _)| wanted(x, y));
-            mean_reach(rules.size, &BTreeMap::from_iter(picked.map(|(&step, &range)| (step, range.min(limit)))))
+            mean_reach(
+                rules.size,
+                &BTreeMap::from_iter(picked.map(|(&step, &range)| (step, range.min(limit)))),
+            )
         });
         (each[0] + each[1]) / 2.0
     };

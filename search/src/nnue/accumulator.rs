@@ -129,7 +129,12 @@ impl Accumulators {
                     summed.tally = Tally::default();
                 }
                 sums.copy_from_slice(layers.row(layers.shape.row(Input::Bias)));
-                for_each_piece(rules, board, #[inline(always)] |piece| add_row(sums, summed.note(network, viewer, piece), 1));
+                for_each_piece(
+                    rules,
+                    board,
+                    #[inline(always)]
+                    |piece| add_row(sums, summed.note(network, viewer, piece), 1),
+                );
             }
             if held != state {
                 for (state, times) in [(held, -1), (state, 1)] {

@@ -164,6 +164,9 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
         {
             return true;
         }
+        if limits.soft_nodes.is_some_and(|nodes| self.nodes >= nodes) {
+            return true;
+        }
         let Some(usual) = limits.soft_time().filter(|_| !self.shared.signals.is_pondering()) else {
             return false;
         };

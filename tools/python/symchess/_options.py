@@ -68,7 +68,7 @@ class Selfplay(Work, total=False):
     book_order: Literal["random", "sequential"]
     book_plies: int
     random_plies: int
-    format: Literal["parquet", "csv"]
+    format: Literal["parquet", "csv", "none"]
     quiet: bool
     dedup: bool
     min_ply: int

@@ -7,8 +7,8 @@ use clap::value_parser;
 use serde_json::json;
 use symchess_api::thinking::BestLine;
 use symchess_api::words::{numbered, outcome};
-use symchess_lab::jobs::learning::{describe, weights_to_play};
 use symchess_lab::jobs::analyse::{self, Settings};
+use symchess_lab::jobs::learning::{describe, weights_to_play};
 use symchess_lab::{Inputs, with_tables};
 use symchess_search::{Analyst, Limits};
 
@@ -52,7 +52,12 @@ fn position(args: Args) -> Result<()> {
     let variant = settings.variant.map_or("russian".into(), |spec| spec.to_string());
     let game = PositionArgs { variant: VariantArg { variant }, fen: args.fen, moves: args.moves }
         .game(&mut inputs)?;
-    let weights = weights_to_play(game.position().variant(), &settings.weights, &mut inputs, &crate::terminal::context())?;
+    let weights = weights_to_play(
+        game.position().variant(),
+        &settings.weights,
+        &mut inputs,
+        &crate::terminal::context(),
+    )?;
     note!("{}", describe(&weights));
     let weights = with_tables(weights, settings.tables.as_deref())?;
     let mut limits = Limits::nodes(settings.nodes.unwrap_or(1_000_000));

@@ -5,8 +5,8 @@ use indicatif::{DecimalBytes, HumanDuration};
 use symchess_lab::jobs::learning::{self, Cached, MAX_CACHE_BYTES, clear_cache, describe, list_cache};
 
 use super::args::Job;
-use crate::terminal::print::{say, table};
 use crate::terminal;
+use crate::terminal::print::{say, table};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -27,7 +27,8 @@ fn size(entries: &[Cached]) -> DecimalBytes {
 
 pub fn run(command: Option<Command>) -> Result<()> {
     let context = terminal::context();
-    let folder = context.cache().context("there is no home folder; set SYMCHESS_CACHE to a folder for the cache")?;
+    let folder =
+        context.cache().context("there is no home folder; set SYMCHESS_CACHE to a folder for the cache")?;
     if let Some(Command::Clear) = command {
         say!("Removed {}.", size(&clear_cache(folder)?));
     }

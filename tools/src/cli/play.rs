@@ -64,16 +64,17 @@ struct Session {
 pub fn run(args: Args) -> Result<()> {
     let mut inputs = Inputs::default();
     let game = args.position.game(&mut inputs)?;
-    let weights = weights_to_play(game.position().variant(), &args.weights.weights, &mut inputs, &crate::terminal::context())?;
+    let weights = weights_to_play(
+        game.position().variant(),
+        &args.weights.weights,
+        &mut inputs,
+        &crate::terminal::context(),
+    )?;
     let weights = with_tables(weights, args.tables.tables.as_deref())?;
     let human = if matches!(args.color, Side::White) { Color::White } else { Color::Black };
     let clock_seed = || std::time::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_nanos() as u64);
     let kind = if weights.has_network() { "a network" } else { "linear weights" };
-    say!(
-        "You play {human} in {}, at level {}, against {kind}.",
-        weights.variant().name(),
-        args.level
-    );
+    say!("You play {human} in {}, at level {}, against {kind}.", weights.variant().name(), args.level);
     say!("{}\n{HELP}", describe(&weights));
     let mut session = Session {
         game,

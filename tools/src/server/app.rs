@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use symchess_api::{Environment, Exact, ExactMove, Probed};
 use symchess_core::{Color, Position, Variant};
-use symchess_lab::{Context, tables_of};
 use symchess_lab::jobs::learning::describe;
+use symchess_lab::{Context, tables_of};
 use symchess_search::{Host, System, Weights};
 use tempfile::TempDir;
 

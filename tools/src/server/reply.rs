@@ -146,8 +146,12 @@ impl Routes {
             let slot = tokio::time::timeout(WAIT_FOR_A_SLOT, free.acquire_owned()).await;
             let slot = slot.map_err(|_| Refusal(StatusCode::TOO_MANY_REQUESTS, refusal))?;
             let (lines, mut inbox) = mpsc::unbounded_channel();
-            let listener =
-                Listener { lines, signals: Arc::default(), context: crate::terminal::context(), news: PhantomData };
+            let listener = Listener {
+                lines,
+                signals: Arc::default(),
+                context: crate::terminal::context(),
+                news: PhantomData,
+            };
             let stopper = StopOnDrop(listener.signals.clone(), listener.context.clone());
             tokio::task::spawn_blocking(move || {
                 work(&app, request, &listener)

@@ -16,9 +16,13 @@ fn entries(desk: &Desk) -> Vec<std::path::PathBuf> {
 fn games_are_the_same_whatever_the_cache_held() {
     let desk = Desk::new();
     desk.write("mine.toml", "parent = 'gardner'");
-    let play = |out: &str, more: &str| desk.ok(&format!("balance --variant gardner {SMALL} {more} --out {out}"));
+    let play =
+        |out: &str, more: &str| desk.ok(&format!("balance --variant gardner {SMALL} {more} --out {out}"));
     let said = play("first", "--threads 1");
-    assert!(said.contains("Learning gardner from 4000 plies") && said.contains("learnt from 4000 plies"), "{said}");
+    assert!(
+        said.contains("Learning gardner from 4000 plies") && said.contains("learnt from 4000 plies"),
+        "{said}"
+    );
     assert_eq!(desk.column("first/summary.csv", "replicates"), ["3"]);
     assert!(!play("cached", "").contains(LEARNING));
     // It goes by the rules, and not by the name.
@@ -40,7 +44,11 @@ fn games_are_the_same_whatever_the_cache_held() {
     assert!(!desk.ok("balance --variant gardner --games 8 --nodes 30 --out first").contains(LEARNING));
     desk.ok("balance --variant gardner --games 8 --nodes 30 --weights first/networks/1 --out given");
     desk.assert_same(["first", "given"], &["games.csv"]);
-    desk.fails(1, "balance --variant gardner --games 8 --nodes 30 --learning 5000 --out first", "learning was 4000");
+    desk.fails(
+        1,
+        "balance --variant gardner --games 8 --nodes 30 --learning 5000 --out first",
+        "learning was 4000",
+    );
     desk.fails(2, "train first --out first/networks/1/01.safetensors", "would destroy");
 }
 
@@ -57,7 +65,8 @@ fn shards_share_one_learning_which_survives_a_kill() {
     assert!(desk.ok("cache list").contains("(unfinished)"));
 
     let shards = [1, 2].map(|shard| desk.spawn(&line(&format!("--shard {shard}/2 --out {shard}"))));
-    let said = shards.map(|shard| String::from_utf8(shard.wait_with_output().unwrap().stderr).unwrap()).concat();
+    let said =
+        shards.map(|shard| String::from_utf8(shard.wait_with_output().unwrap().stderr).unwrap()).concat();
     assert_eq!(said.matches(LEARNING).count(), 1, "{said}");
     desk.ok("merge 1 2 --out merged");
 
@@ -98,11 +107,21 @@ fn every_variant_of_a_comparison_gets_the_same_care() {
         let kinds = lines.map(|line| line.split([' ', ',']).nth(1).unwrap().to_owned());
         (Vec::from_iter(kinds).join(" "), desk.column(&format!("{out}/summary.csv"), "replicates").join(" "))
     };
-    assert_eq!(recipes("shipped", "--variant russian --variant fischerandom"), ("trained trained".into(), "3 3".into()));
-    assert_eq!(recipes("trial", "--variant chess --variant torpedo"), ("general general".into(), "1 1".into()));
+    assert_eq!(
+        recipes("shipped", "--variant russian --variant fischerandom"),
+        ("trained trained".into(), "3 3".into())
+    );
+    assert_eq!(
+        recipes("trial", "--variant chess --variant torpedo"),
+        ("general general".into(), "1 1".into())
+    );
     let learnt = recipes("learnt", "--variant chess --variant gardner --learning 1000 --replicates 2");
     assert_eq!(learnt, ("learnt learnt".into(), "2 2".into()));
-    desk.fails(0, "balance --games 2 --nodes 20 --weights network --weights linear --out mixed", "fake a difference");
+    desk.fails(
+        0,
+        "balance --games 2 --nodes 20 --weights network --weights linear --out mixed",
+        "fake a difference",
+    );
     desk.fails(2, "balance --weights linear --learning 2000", "for the default weights");
     desk.fails(2, "balance --learning 5", "must be 0, or from 1000");
 }
@@ -122,6 +141,13 @@ fn a_sweep_learns_once_for_all_its_candidates() {
 fn a_variant_whose_games_teach_nothing_is_still_played() {
     let desk = Desk::new();
     // No game lasts through the random plies that a learning's games open with.
-    desk.write("short.toml", "parent = 'gardner'\nstart = 'k4/5/5/5/4K'\ngoal.squares = 'c3'\nend.move_rule = 2");
-    desk.fails(0, &format!("balance --variant short.toml {SMALL} --opening-plies 1 --out run"), "The report is");
+    desk.write(
+        "short.toml",
+        "parent = 'gardner'\nstart = 'k4/5/5/5/4K'\ngoal.squares = 'c3'\nend.move_rule = 2",
+    );
+    desk.fails(
+        0,
+        &format!("balance --variant short.toml {SMALL} --opening-plies 1 --out run"),
+        "The report is",
+    );
 }

@@ -61,7 +61,10 @@ impl Desk {
 
     fn command(&self, line: &str) -> Command {
         let mut command = Command::new(BINARY);
-        command.args(shell_words::split(line).unwrap()).current_dir(self.0.path()).env("SYMCHESS_CACHE", self.cache());
+        command
+            .args(shell_words::split(line).unwrap())
+            .current_dir(self.0.path())
+            .env("SYMCHESS_CACHE", self.cache());
         command
     }
 

@@ -59,7 +59,8 @@ fn folders_give_a_network_that_goes_wherever_weights_do() {
 #[test]
 fn the_loop_tunes_first_and_continues_after_a_kill() {
     let desk = Desk::new();
-    let train = format!("train {SMALL} --games 60 --test-games 10 --epochs 1 --generations 2 --weights linear --out");
+    let train =
+        format!("train {SMALL} --games 60 --test-games 10 --epochs 1 --generations 2 --weights linear --out");
     desk.fails(0, &format!("{train} whole/n.safetensors"), "are not tuned for");
     assert_eq!(desk.rows("whole/n.train.work/linear/generations.csv").len(), 3);
 
@@ -81,7 +82,9 @@ fn the_loop_tunes_first_and_continues_after_a_kill() {
 fn variants_learn_together_into_a_network_each_or_a_general_one() {
     let desk = Desk::new();
     for variant in ["gardner", "los-alamos"] {
-        desk.ok(&format!("selfplay --variant {variant} --weights untuned --games 120 --nodes 40 --out {variant}"));
+        desk.ok(&format!(
+            "selfplay --variant {variant} --weights untuned --games 120 --nodes 40 --out {variant}"
+        ));
     }
     let train = "train gardner los-alamos --epochs 1 --learning-rate 0.01";
     let gains = |name: &str| {
@@ -91,12 +94,18 @@ fn variants_learn_together_into_a_network_each_or_a_general_one() {
     desk.fails(1, &format!("{train} --out n.safetensors"), "mixed variants");
     desk.ok(&format!("{train} --inputs pieces --weights material --out {{variant}}.safetensors"));
     assert!(gains("gardner") && gains("los-alamos"));
-    let analyse = |variant: &str, name: &str| format!("analyse --variant {variant} --nodes 50 --weights {name}.safetensors");
+    let analyse = |variant: &str, name: &str| {
+        format!("analyse --variant {variant} --nodes 50 --weights {name}.safetensors")
+    };
     desk.fails(0, &analyse("gardner", "gardner"), "pieces alone");
     desk.fails(1, &analyse("gardner", "los-alamos"), "do not fit");
 
     desk.ok(&format!("{train} --general --weights untuned --out all.safetensors"));
     assert!(gains("all"));
     desk.fails(0, &analyse("shako", "all"), "games of 2 variants");
-    desk.fails(1, &format!("{train} --general --weights gardner.safetensors --out more.safetensors"), "no general network");
+    desk.fails(
+        1,
+        &format!("{train} --general --weights gardner.safetensors --out more.safetensors"),
+        "no general network",
+    );
 }

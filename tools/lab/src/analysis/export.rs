@@ -7,6 +7,7 @@ use super::positions::{PositionWriter, Stamp};
 use crate::context::Context;
 use crate::error::Result;
 use crate::files::output::Replacement;
+use crate::settings::PositionFormat;
 use crate::settings::manifest::Job;
 use crate::store::record::{Record, Termination};
 use crate::store::{Key, Run};
@@ -21,7 +22,9 @@ pub struct Exports<'a> {
 impl<'a> Exports<'a> {
     pub fn new(run: &'a Run, context: &Context) -> Result<Exports<'a>> {
         let (mut writer, mut kept_positions) = (None, None);
-        if let Job::Selfplay { positions: Some(options), .. } = &run.manifest.job {
+        if let Job::Selfplay { positions: Some(options), .. } = &run.manifest.job
+            && options.format != PositionFormat::None
+        {
             let stamp = Stamp::of_games(run)?;
             kept_positions = stamp.positions_if_whole(&run.folder, context);
             writer = kept_positions

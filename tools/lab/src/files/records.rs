@@ -5,8 +5,8 @@ use std::path::Path;
 use super::lock::LOCK;
 use super::paths::{folder_of, is_same_file};
 use super::{
-    GAMES, MANIFEST, NETWORKS, POSITIONS, ROUNDS, SWEEP, TRAINING_SETTINGS, TUNING_SETTINGS, WORK_OWNER, WORK_START,
-    tables,
+    GAMES, MANIFEST, NETWORKS, POSITIONS, ROUNDS, SWEEP, TRAINING_SETTINGS, TUNING_SETTINGS, WORK_OWNER,
+    WORK_START, tables,
 };
 
 /// What writing to `file` would destroy, in words.

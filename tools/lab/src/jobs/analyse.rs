@@ -173,7 +173,12 @@ impl<'a> Equipment<'a> {
     }
 }
 
-fn choose_weights(variant: &Variant, settings: &Settings, inputs: &mut Inputs, context: &Context) -> Result<Weights> {
+fn choose_weights(
+    variant: &Variant,
+    settings: &Settings,
+    inputs: &mut Inputs,
+    context: &Context,
+) -> Result<Weights> {
     let weights = weights_to_play(variant, &settings.weights, inputs, context)?;
     context.note(describe(&weights));
     Ok(weights)

@@ -180,7 +180,7 @@ impl Cycle<'_> {
     ) -> Result<EndRules> {
         // What the weights are called changes as the loop is extended, and their hash says enough.
         let (weights, Budget { games, nodes, .. }) = (&unlabelled(weights), self.budget);
-        let all = RandomGames { weights, origin: "the best so far", games, nodes, seed };
+        let all = RandomGames { weights, origin: "the best so far", games, nodes, soft_nodes: false, seed };
         let sample = RandomGames { games: games.min(SAMPLE_GAMES), ..all };
         let end = match end_rules_of(&folder.join("games")) {
             Some(end) => end,

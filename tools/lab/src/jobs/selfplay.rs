@@ -38,6 +38,9 @@ pub struct Settings {
     #[arg(long, value_name = "N")]
     #[serde(skip)]
     pub nodes: u64,
+    /// Finish the depth in which --nodes is reached, which gives truer scores from few nodes
+    #[arg(long)]
+    pub soft_nodes: bool,
     /// The run folder
     #[arg(long, value_name = "DIR")]
     #[serde(skip)]
@@ -90,8 +93,10 @@ pub fn run(settings: &Settings, context: &Context) -> Result<Reported> {
     let (start, mut inputs) = (settings.openings.start(DefaultOpenings::Random)?, Inputs::default());
     let variant = inputs.variant(&settings.variant, context)?;
     let (learning, weights) = if settings.weights == "default" {
-        let (size, begun) = (nodes.saturating_mul(games.into()), Manifest::read(&settings.out).ok().map(|run| run.learning));
-        let learning = Request { asked: settings.learning, size, replicates: None, begun }.settle_for([&variant], context);
+        let (size, begun) =
+            (nodes.saturating_mul(games.into()), Manifest::read(&settings.out).ok().map(|run| run.learning));
+        let learning = Request { asked: settings.learning, size, replicates: None, begun }
+            .settle_for([&variant], context);
         (learning, learning.provisional(&variant, Some(1)).swap_remove(0))
     } else {
         (Learning(None), inputs.weights(&variant, &settings.weights)?)
@@ -109,7 +114,11 @@ pub fn run(settings: &Settings, context: &Context) -> Result<Reported> {
     let job = Job::of(settings, json!({"command": "selfplay", "opening": opening}))?;
     let manifest = |weights: &[Weights]| {
         let variants = vec![VariantEntry::played_with(weights, &settings.weights)];
-        Manifest { shard, learning: learning.0, ..Manifest::new(job.clone(), variants, vec![nodes], games, seed) }
+        Manifest {
+            shard,
+            learning: learning.0,
+            ..Manifest::new(job.clone(), variants, vec![nodes], games, seed)
+        }
     };
     if learning.has_games() {
         check_continues(&settings.out, &manifest(&weights[0]), UNKNOWN_KEYS)?;

@@ -130,7 +130,8 @@ fn output_for(settings: &Settings, variant: &Variant) -> PathBuf {
 fn train_stored(settings: &Settings, mut inputs: Inputs, context: &Context) -> Result<Trained> {
     let sources = Sources::of_each(&settings.folders, settings.only.as_deref())?;
     let Settings { options, seed, .. } = settings;
-    let training = Training { sources: &sources, options, seed: *seed, folder: folder_of(&settings.out), context };
+    let training =
+        Training { sources: &sources, options, seed: *seed, folder: folder_of(&settings.out), context };
     if settings.general {
         return train_general(settings, &training, inputs);
     }
@@ -158,7 +159,10 @@ fn train_stored(settings: &Settings, mut inputs: Inputs, context: &Context) -> R
     let sides =
         files.iter().map(|file| SideFiles::claim(&TRAIN, file, &inputs)).collect::<Result<Vec<_>>>()?;
     let fits = context.install(|| Training { folder: folder_of(&files[0]), ..training }.each(students))?;
-    let saved = fits.into_iter().zip(&sides).map(|(fit, side)| save(&weights::to_bytes(&fit.weights), fit, side, context));
+    let saved = fits
+        .into_iter()
+        .zip(&sides)
+        .map(|(fit, side)| save(&weights::to_bytes(&fit.weights), fit, side, context));
     let mut others = saved.collect::<Result<Vec<_>>>()?;
     Ok(Trained { others: others.split_off(1), ..others.remove(0) })
 }

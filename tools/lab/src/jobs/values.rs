@@ -96,12 +96,19 @@ pub fn run(settings: &Settings, context: &Context) -> Result<Measured> {
 }
 
 /// Work that was begun keeps its network, and is refused by its runs if other settings are given.
-fn default_weights(settings: &Settings, variant: &Variant, folder: &Path, context: &Context) -> Result<Weights> {
+fn default_weights(
+    settings: &Settings,
+    variant: &Variant,
+    folder: &Path,
+    context: &Context,
+) -> Result<Weights> {
     if let (None, Ok(Some(mut kept))) = (settings.learning, networks::kept(folder, (0, variant), 1)) {
         return Ok(kept.swap_remove(0));
     }
-    let (is_begun, size) = (VALUES.has_begun(folder), settings.nodes.saturating_mul(RUNS * u64::from(settings.games)));
-    let request = Request { asked: settings.learning, size, replicates: None, begun: is_begun.then_some(None) };
+    let (is_begun, size) =
+        (VALUES.has_begun(folder), settings.nodes.saturating_mul(RUNS * u64::from(settings.games)));
+    let request =
+        Request { asked: settings.learning, size, replicates: None, begun: is_begun.then_some(None) };
     let learning = request.settle_for([variant], context);
     let weights = learning.first(variant, context)?;
     if !is_begun {

@@ -62,13 +62,11 @@ impl Odds {
 /// For each ply, its score averaged with the later ones, which fade over about `horizon` plies.
 /// That sees further than one search does, and is far less noisy than the result.
 fn outlooks(infos: &[SearchInfo], result: f64, horizon: u32) -> Vec<i16> {
-    let (mut chance, mut later, mut drift) = (result, result, 0.0);
-    static CLIP: std::sync::LazyLock<f64> = std::sync::LazyLock::new(|| super::train::knob("TD", 1.0).into());
+    let mut chance = result;
     let backward = infos.iter().rev().map(|info| {
         if info.depth > 0 {
             let own = 1.0 / (1.0 + libm::exp(-f64::from(info.score) / DEFAULT_SCALE));
-            drift = (1.0 - 1.0 / f64::from(horizon)) * ((later - own).clamp(-*CLIP, *CLIP) + drift);
-            (chance, later) = ((own + drift).clamp(0.0, 1.0), own);
+            chance += (own - chance) / f64::from(horizon);
         }
         (DEFAULT_SCALE * libm::log(chance / (1.0 - chance)))
             .round()

@@ -28,6 +28,7 @@ pub struct RandomGames<'a> {
     pub origin: &'a str,
     pub games: u32,
     pub nodes: u64,
+    pub soft_nodes: bool,
     pub seed: u64,
 }
 
@@ -66,12 +67,25 @@ impl RandomGames<'_> {
     /// Plays them, or those that `folder` still lacks.
     pub fn play(&self, folder: &Path, end: EndRules, label: &str, context: &Context) -> Result<Run> {
         let (opening, weights) = (Opening::random(RANDOM_PLIES), [vec![self.weights.clone()]]);
-        let job = Job::Selfplay { opening: opening.clone(), end, positions: None, rest: Default::default() };
+        let job = Job::Selfplay {
+            opening: opening.clone(),
+            end,
+            positions: None,
+            soft_nodes: self.soft_nodes,
+            rest: Default::default(),
+        };
         let variants = vec![VariantEntry::played_with(&weights[0], self.origin)];
         let manifest = Manifest::new(job, variants, vec![self.nodes], self.games, self.seed);
         let mut journal = Journal::open(folder, manifest, context)?;
         let selfplay = SelfPlay { label, players: Players::Builtin(&weights), opening: &opening, end };
-        let opener = Opener::new(self.weights.variant(), &StartSettings::default(), RANDOM_PLIES, self.seed, self.games, context)?;
+        let opener = Opener::new(
+            self.weights.variant(),
+            &StartSettings::default(),
+            RANDOM_PLIES,
+            self.seed,
+            self.games,
+            context,
+        )?;
         selfplay.fill(&mut journal, context, |key, _| opener.open(key))?;
         let (run, _lock) = journal.close(u32::MAX, context)?;
         context.check().map(|()| run)

@@ -19,6 +19,8 @@ use crate::store::{Key, Run};
 
 /// What the games of a dataset open with, unless they have a book.
 pub const RANDOM_PLIES: u32 = 8;
+/// A search with soft nodes still stops at this many times those.
+const MAX_OVERSHOOT: u64 = 30;
 const PLAYER: &str = "symchess";
 /// Building an engine costs more than clearing one, but memory must not grow with the number of arms.
 const ENGINES_A_THREAD: usize = 8;
@@ -114,9 +116,14 @@ impl SelfPlay<'_> {
                         engine.new_game();
                         (count, engine, vec![Vec::new(); ongoing.game.moves().len()])
                     });
+                    let mut limits = Limits::nodes(nodes);
+                    if run.manifest.job.has_soft_nodes() {
+                        (limits.soft_nodes, limits.nodes) =
+                            (Some(nodes), Some(nodes.saturating_mul(MAX_OVERSHOOT)));
+                    }
                     let record =
                         self.end.play_out(ongoing, [PLAYER.into(), PLAYER.into()], context, |game| {
-                            let turn = engine_turn(engine, game, &Limits::nodes(nodes), context)?;
+                            let turn = engine_turn(engine, game, &limits, context)?;
                             if let (Turn::Plays(mv, info), Some((count, engine, all))) = (&turn, &mut policy)
                             {
                                 all.push(policy_after((*mv, *info), game, engine, (*count, nodes), context));

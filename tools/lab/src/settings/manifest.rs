@@ -57,6 +57,8 @@ pub enum Job {
         opening: Opening,
         end: EndRules,
         positions: Option<PositionOptions>,
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        soft_nodes: bool,
         #[serde(flatten)]
         rest: Map<String, Value>,
     },
@@ -150,6 +152,11 @@ impl Job {
         if let Job::Selfplay { positions, .. } = self { positions.as_ref() } else { None }
     }
 
+    /// Whether a search finishes the depth in which it reaches its nodes.
+    pub fn has_soft_nodes(&self) -> bool {
+        matches!(self, Job::Selfplay { soft_nodes: true, .. })
+    }
+
     /// How many of the best moves its games store for each position.
     pub fn policy(&self) -> Option<u32> {
         self.positions()?.policy
@@ -191,7 +198,17 @@ impl VariantEntry {
 impl Manifest {
     pub fn new(job: Job, variants: Vec<VariantEntry>, nodes: Vec<u64>, games: u32, seed: u64) -> Manifest {
         let program = env!("CARGO_PKG_VERSION").into();
-        Manifest { format: FORMAT, program, seed, games, shard: Shard::WHOLE, nodes, variants, learning: None, job }
+        Manifest {
+            format: FORMAT,
+            program,
+            seed,
+            games,
+            shard: Shard::WHOLE,
+            nodes,
+            variants,
+            learning: None,
+            job,
+        }
     }
 
     /// The same run with at least `games`.

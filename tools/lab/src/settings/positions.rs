@@ -8,6 +8,8 @@ pub enum PositionFormat {
     #[default]
     Parquet,
     Csv,
+    /// No position files, as for `train`, which reads the games
+    None,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, clap::Args)]

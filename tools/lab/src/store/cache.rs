@@ -83,7 +83,9 @@ fn network_file(entry: &Path, index: usize) -> PathBuf {
 }
 
 fn read_about(entry: &Path) -> Option<About> {
-    serde_json::from_slice(&fs::read(entry.join(ABOUT)).ok()?).ok().filter(|about: &About| about.format == FORMAT)
+    serde_json::from_slice(&fs::read(entry.join(ABOUT)).ok()?)
+        .ok()
+        .filter(|about: &About| about.format == FORMAT)
 }
 
 fn bytes_in(folder: &Path) -> u64 {
@@ -139,7 +141,9 @@ impl Cache {
         let mut waiting = Some(waiting);
         loop {
             match Claim::take(self.0.join(key.name())) {
-                Err(error) if error.kind() == ErrorKind::Conflict => waiting.take().into_iter().for_each(|tell| tell()),
+                Err(error) if error.kind() == ErrorKind::Conflict => {
+                    waiting.take().into_iter().for_each(|tell| tell())
+                }
                 claim => return claim,
             }
             context.check()?;

@@ -100,12 +100,21 @@ impl Sources {
         mut visit: impl FnMut(u32, Record) -> Result<()>,
     ) -> Result<()> {
         let mut games = 0;
-        self.study_games(context, |_, _| (), |number, record, ()| {
-            games += 1;
-            visit(number, record)
-        })?;
+        self.study_games(
+            context,
+            |_, _| (),
+            |number, record, ()| {
+                games += 1;
+                visit(number, record)
+            },
+        )?;
         let folders = Vec::from_iter(self.runs.iter().map(|run| run.folder.display().to_string())).join(", ");
-        ensure!(games > 0, TooLittleData, "there are no finished games of {} in {folders}", self.variant.name());
+        ensure!(
+            games > 0,
+            TooLittleData,
+            "there are no finished games of {} in {folders}",
+            self.variant.name()
+        );
         Ok(())
     }
 

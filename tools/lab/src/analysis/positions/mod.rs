@@ -114,7 +114,7 @@ impl<'a> PositionWriter<'a> {
         let path = self.path(self.files);
         let mut file = Replacement::new(&path)?;
         match self.options.format {
-            PositionFormat::Parquet => frame.write_parquet(&mut file.out),
+            PositionFormat::Parquet | PositionFormat::None => frame.write_parquet(&mut file.out),
             PositionFormat::Csv => frame.write_csv(&mut file.out),
         }
         .at(|| cannot_write(&path))?;

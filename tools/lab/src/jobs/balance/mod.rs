@@ -85,7 +85,8 @@ impl Plan {
         let openers = variants.iter().map(opener).collect::<Result<_>>()?;
         let origins = settings.origins();
         let stored = settings.out.as_deref().and_then(|out| Manifest::read(out).ok());
-        let is_learner = |&index: &usize| origins[index] == "default" && !settings.tune && settings.engine.is_none();
+        let is_learner =
+            |&index: &usize| origins[index] == "default" && !settings.tune && settings.engine.is_none();
         let learners = Vec::from_iter((0..variants.len()).filter(is_learner));
         let request = Request {
             asked: settings.learning,
@@ -131,7 +132,11 @@ impl Plan {
             None => VariantEntry::unplayed(variant),
         };
         let variants = self.variants.iter().enumerate().zip(self.settings.origins()).map(entry).collect();
-        Ok(Manifest { shard, learning: self.learning.0, ..Manifest::new(job, variants, self.settings.nodes.clone(), games, seed) })
+        Ok(Manifest {
+            shard,
+            learning: self.learning.0,
+            ..Manifest::new(job, variants, self.settings.nodes.clone(), games, seed)
+        })
     }
 
     fn run(mut self, folder: &Path, inputs: &Inputs, context: &Context) -> Result<Reported> {

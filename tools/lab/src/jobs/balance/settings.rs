@@ -116,7 +116,8 @@ impl Settings {
     /// What names each variant's weights. Tuning starts all of them from the same nothing.
     pub(super) fn origins(&self) -> Vec<&str> {
         let usual = if self.tune { "untuned" } else { "default" };
-        let origin = |variant| self.weights.get(variant).or(self.weights.first()).map_or(usual, String::as_str);
+        let origin =
+            |variant| self.weights.get(variant).or(self.weights.first()).map_or(usual, String::as_str);
         (0..self.variants.len()).map(origin).collect()
     }
 

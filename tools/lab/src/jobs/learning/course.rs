@@ -11,7 +11,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 use crate::context::Context;
 use crate::error::{At, ErrorKind, Result, error};
 use crate::files::weights::{fingerprint, to_bytes};
-use crate::learn::train::{Student, Training, knob};
+use crate::learn::train::{Student, Training};
 use crate::play::adjudication::{RandomGames, SAMPLE_GAMES};
 use crate::play::search::{behaviour, hash_bytes};
 use crate::settings::TrainOptions;
@@ -20,7 +20,7 @@ use crate::store::sources::Sources;
 
 /// Raise it with any change here or in the trainer that changes what is learnt, since the cache goes by it.
 const VERSION: u32 = 1;
-const NODES: u64 = 150;
+const NODES: u64 = 80;
 /// The eighths of the plies that each round plays. Each but the first is played by what the earlier ones taught.
 const ROUNDS: [u64; 3] = [1, 3, 4];
 /// Each replicate learns from this share of the games.
@@ -48,7 +48,8 @@ pub fn engine_hash(variant: &Variant) -> u64 {
 }
 
 pub fn read(variant: &Variant, network: &[u8]) -> Result<Weights> {
-    Weights::from_safetensors(variant, network).map_err(|cause| error!(Data, "a learnt network is damaged: {cause}"))
+    Weights::from_safetensors(variant, network)
+        .map_err(|cause| error!(Data, "a learnt network is damaged: {cause}"))
 }
 
 impl Course<'_> {
@@ -56,8 +57,10 @@ impl Course<'_> {
     pub fn time(&self, context: &Context) -> Duration {
         let mut engine = Engine::new(&Weights::general(&self.variants[0]), hash_bytes(NODES), 1);
         let (mut game, started) = (Game::new(self.variants[0].start()), Instant::now());
+        let mut limits = Limits::default();
+        limits.soft_nodes = Some(NODES);
         while game.status() == Status::Ongoing && game.moves().len() < 100 {
-            if engine.search(&game, &Limits::nodes(NODES)).best_move().is_none_or(|mv| game.play(mv).is_err()) {
+            if engine.search(&game, &limits).best_move().is_none_or(|mv| game.play(mv).is_err()) {
                 break;
             }
         }
@@ -70,15 +73,21 @@ impl Course<'_> {
         let (rules, engine) = (rules_hash(self.variants), engine_hash(&self.variants[0]));
         let key = Key { rules, engine, plies: self.plies, networks: self.replicates };
         let claim = |cache: &Cache| {
-            cache.claim(&key, context, || context.note(format!("Another process is learning {}, and this one waits for it.", self.name)))
+            cache.claim(&key, context, || {
+                context.note(format!("Another process is learning {}, and this one waits for it.", self.name))
+            })
         };
         if let Some(cache) = context.cache().map(Cache::new) {
             if let Some(networks) = cache.read(&key) {
                 return Ok(networks);
             }
             match claim(&cache) {
-                Ok(claim) => return cache.read(&key).map_or_else(|| self.learn_for(&cache, &claim, context), Ok),
-                Err(error) if error.kind() == ErrorKind::Io => context.warn(format!("{error}, so what is learnt is not cached")),
+                Ok(claim) => {
+                    return cache.read(&key).map_or_else(|| self.learn_for(&cache, &claim, context), Ok);
+                }
+                Err(error) if error.kind() == ErrorKind::Io => {
+                    context.warn(format!("{error}, so what is learnt is not cached"))
+                }
                 Err(error) => return Err(error),
             }
         }
@@ -111,7 +120,10 @@ impl Course<'_> {
         match self.play_and_train(work, context) {
             // As where games do not end, or end at once.
             Err(error) if error.kind() == ErrorKind::TooLittleData => {
-                context.note(format!("The games of {} are too short or too few to learn from, so the general network plays.", self.name));
+                context.note(format!(
+                    "The games of {} are too short or too few to learn from, so the general network plays.",
+                    self.name
+                ));
                 let unchanged = General { recipe: self.recipe(), ..General::shipped().clone() };
                 Ok(vec![unchanged.to_safetensors(); self.replicates as usize])
             }
@@ -121,8 +133,12 @@ impl Course<'_> {
 
     fn play_and_train(&self, work: &Path, context: &Context) -> Result<Vec<Vec<u8>>> {
         let seconds = self.time(context).as_secs().max(1);
-        let time = if seconds < 100 { format!("{seconds} s") } else { format!("{} min", (seconds + 30) / 60) };
-        context.note(format!("Learning {} from {} plies of self-play, which takes about {time}.", self.name, self.plies));
+        let time =
+            if seconds < 100 { format!("{seconds} s") } else { format!("{} min", (seconds + 30) / 60) };
+        context.note(format!(
+            "Learning {} from {} plies of self-play, which takes about {time}.",
+            self.name, self.plies
+        ));
         // Games are seeded by their variant's name.
         let variants = self.variants.iter().map(|variant| variant.with_switch("name=learning"));
         let variants = variants.collect::<Result<Vec<_>, _>>()?;
@@ -133,14 +149,27 @@ impl Course<'_> {
                 best = Some(self.train(&variants, &folders, (0, 1.0), work, context)?);
             }
             for (index, (variant, folders)) in variants.iter().zip(&mut folders).enumerate() {
-                let weights = &best.as_ref().map_or_else(|| Ok(Weights::general(variant)), |best| read(variant, best))?;
-                let part = if variants.len() > 1 { format!(", part {} of {}", index + 1, variants.len()) } else { String::new() };
+                let weights = &best
+                    .as_ref()
+                    .map_or_else(|| Ok(Weights::general(variant)), |best| read(variant, best))?;
+                let part = if variants.len() > 1 {
+                    format!(", part {} of {}", index + 1, variants.len())
+                } else {
+                    String::new()
+                };
                 let label = format!("learning {}, round {round} of {}{part}", self.name, ROUNDS.len());
                 let mut folder = |name: &str| {
                     folders.push(work.join(format!("{}-{name}", index + 1)));
                     folders[folders.len() - 1].clone()
                 };
-                let games = |games, seed| RandomGames { weights, origin: "the best so far", games, nodes: knob("NODES", NODES as f32) as u64, seed };
+                let games = |games, seed| RandomGames {
+                    weights,
+                    origin: "the best so far",
+                    games,
+                    nodes: NODES,
+                    soft_nodes: true,
+                    seed,
+                };
                 if round == 1 {
                     samples.push(games(SAMPLE_GAMES, 0).sample(&folder("sample"), &label, context)?);
                 }
@@ -165,15 +194,16 @@ impl Course<'_> {
         let sources = variants.iter().zip(folders).map(|(variant, folders)| Sources::open(folders, variant));
         let sources = &sources.collect::<Result<Vec<_>>>()?;
         let options = &TrainOptions {
-            horizon: knob("HORIZON", 3.0) as u32,
-            result_weight: knob("RESULT", 0.02).into(),
-            learning_rate: knob("RATE", 0.0015).into(),
-            weight_decay: knob("DECAY", 2.0).into(),
-            epochs: knob("EPOCHS", 2.0) as u32,
+            horizon: 3,
+            result_weight: 0.02,
+            learning_rate: 0.002,
+            weight_decay: 3.0,
+            epochs: 2,
             sample,
             ..TrainOptions::DEFAULT
         };
-        let (training, start) = (Training { sources, options, seed, folder: work, context }, General::shipped());
+        let (training, start) =
+            (Training { sources, options, seed, folder: work, context }, General::shipped());
         context.install(|| match variants {
             [variant] => {
                 let fits = training.each(vec![Student::new(&Weights::general(variant), options)])?;

@@ -38,7 +38,8 @@ pub fn run(settings: &Settings, context: &Context) -> Result<Weights> {
     ensure!(context.cache().is_some(), Settings, "there is no cache folder to learn into");
     let variant = Inputs::default().variant(&settings.variant, context)?;
     if Weights::has_shipped_networks(&variant) {
-        context.note(format!("{} has a shipped network, which knows more than it would learn.", variant.name()));
+        context
+            .note(format!("{} has a shipped network, which knows more than it would learn.", variant.name()));
     } else if settings.learning > 0 {
         learn(&variant, settings.learning, REPLICATES, context)?;
     }
@@ -55,7 +56,8 @@ fn learn(variant: &Variant, plies: u64, count: u32, context: &Context) -> Result
 /// The variant's shipped network, or else the one in the cache that has learnt the most, or else the general one.
 pub fn best_weights(variant: &Variant, context: &Context) -> Weights {
     let cached = || {
-        let (cache, rules) = (Cache::new(context.cache()?), course::rules_hash(std::slice::from_ref(variant)));
+        let (cache, rules) =
+            (Cache::new(context.cache()?), course::rules_hash(std::slice::from_ref(variant)));
         let mut keys = Vec::from_iter(cache.keys().filter(|key| key.rules == rules));
         if keys.is_empty() || Weights::has_shipped_networks(variant) {
             return None;
@@ -69,7 +71,12 @@ pub fn best_weights(variant: &Variant, context: &Context) -> Weights {
 }
 
 /// The weights that `choice` names, for a player or an analyst: `default` means [`best_weights`].
-pub fn weights_to_play(variant: &Variant, choice: &str, inputs: &mut Inputs, context: &Context) -> Result<Weights> {
+pub fn weights_to_play(
+    variant: &Variant,
+    choice: &str,
+    inputs: &mut Inputs,
+    context: &Context,
+) -> Result<Weights> {
     if choice == "default" { Ok(best_weights(variant, context)) } else { inputs.weights(variant, choice) }
 }
 

@@ -47,9 +47,18 @@ impl Request {
         Learning(self.asked.or(self.begun.unwrap_or((!all_shipped).then_some(usual))))
     }
 
-    pub fn settle_for<'v>(&self, variants: impl IntoIterator<Item = &'v Variant>, context: &Context) -> Learning {
+    pub fn settle_for<'v>(
+        &self,
+        variants: impl IntoIterator<Item = &'v Variant>,
+        context: &Context,
+    ) -> Learning {
         let wanted = self.replicates.unwrap_or(1);
-        self.settle(variants.into_iter().all(|variant| wanted <= REPLICATES && Weights::has_shipped_networks(variant)), context)
+        self.settle(
+            variants
+                .into_iter()
+                .all(|variant| wanted <= REPLICATES && Weights::has_shipped_networks(variant)),
+            context,
+        )
     }
 }
 
@@ -74,7 +83,13 @@ impl Learning {
     }
 
     /// Puts in the place of provisional `weights` those that the run in `folder` has kept, or else learns them.
-    pub fn finish(self, weights: &mut [Weights], folder: &Path, index: usize, context: &Context) -> Result<()> {
+    pub fn finish(
+        self,
+        weights: &mut [Weights],
+        folder: &Path,
+        index: usize,
+        context: &Context,
+    ) -> Result<()> {
         let Some(plies @ 1..) = self.0 else { return Ok(()) };
         let (variant, count) = (weights[0].variant().clone(), weights.len());
         let kept = networks::kept(folder, (index, &variant), count)?;
@@ -87,7 +102,9 @@ impl Learning {
 /// Keeps each variant's networks with the run, unless they are the user's own files.
 pub fn keep(journal: &Journal, weights: &[Vec<Weights>]) -> Result<()> {
     let Run { folder, manifest, .. } = &journal.run;
-    let is_ours = |&index: &usize| manifest.variants[index].replicates().all(|set| set.network && is_named(&set.origin));
+    let is_ours = |&index: &usize| {
+        manifest.variants[index].replicates().all(|set| set.network && is_named(&set.origin))
+    };
     let mut ours = (0..weights.len()).filter(|_| journal.has_same_engine()).filter(is_ours);
     ours.try_for_each(|index| networks::keep(folder, index, weights[index].iter().map(to_bytes)))
 }

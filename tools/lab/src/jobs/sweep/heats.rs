@@ -50,8 +50,10 @@ impl Track<'_> {
             candidate.reference
         );
         let seed = stage_seed(seed, RACE_STREAM).wrapping_add((index as u64) << 40);
-        let (opener, weights) =
-            (Opener::new(&variant, &self.settings.start(), 0, seed, 0, context)?, self.players.weights(&variant)?);
+        let (opener, weights) = (
+            Opener::new(&variant, &self.settings.start(), 0, seed, 0, context)?,
+            self.players.weights(&variant)?,
+        );
         let digester = Digester::new(&Arm { variant, nodes, replicates: 1, has_twins: false });
         for pair in numbers.chunk_by(|a, b| a.div_ceil(2) == b.div_ceil(2)) {
             let key = |number| Key { number, arm: 0 };

@@ -43,11 +43,16 @@ impl Players {
         }
         let is_shipped = |variant: &Variant| Weights::has_shipped_networks(variant);
         let all_shipped = is_shipped(base)
-            && candidates.par_iter().all(|own| load(&own.reference, settings).is_ok_and(|own| is_shipped(&own)));
+            && candidates
+                .par_iter()
+                .all(|own| load(&own.reference, settings).is_ok_and(|own| is_shipped(&own)));
         let size = u64::from(settings.games).saturating_mul(settings.nodes);
         let request = Request { asked: settings.learning, size, replicates: None, begun };
         let learning = request.settle(all_shipped, context);
-        Players { learning, origin: if all_shipped && learning.0.is_none() { "default" } else { "general" }.into() }
+        Players {
+            learning,
+            origin: if all_shipped && learning.0.is_none() { "default" } else { "general" }.into(),
+        }
     }
 
     pub fn weights(&self, variant: &Variant) -> Result<Vec<Weights>> {
@@ -55,9 +60,15 @@ impl Players {
     }
 
     /// The base, and a sample of the other candidates. What they learn together serves all.
-    fn learners(&self, base: &Variant, candidates: &[Candidate], settings: &Settings) -> Result<Vec<Variant>> {
+    fn learners(
+        &self,
+        base: &Variant,
+        candidates: &[Candidate],
+        settings: &Settings,
+    ) -> Result<Vec<Variant>> {
         let others = (self.learning.0.unwrap_or(0) / PLIES_EACH).clamp(2, MAX_LEARNERS) as usize - 1;
-        let rivals = Vec::from_iter(candidates.iter().filter(|own| own.identity != super::space::identity(base)));
+        let rivals =
+            Vec::from_iter(candidates.iter().filter(|own| own.identity != super::space::identity(base)));
         let sample = rivals.sample(&mut seeded(0, format_args!("learners")), others);
         let mut learners = vec![base.clone()];
         learners.extend(sample.map(|own| load(&own.reference, settings)).collect::<Result<Vec<_>>>()?);
@@ -65,7 +76,12 @@ impl Players {
     }
 
     fn course<'v>(&self, variants: &'v [Variant]) -> Course<'v> {
-        Course { variants, name: "the candidates", plies: self.learning.0.unwrap_or(0), replicates: REPLICATES }
+        Course {
+            variants,
+            name: "the candidates",
+            plies: self.learning.0.unwrap_or(0),
+            replicates: REPLICATES,
+        }
     }
 
     pub fn learning_time(&self, base: &Variant, context: &Context) -> Duration {

@@ -57,7 +57,7 @@ impl Factors {
             let mut rows = std::mem::take(&mut wiring.of_rows);
             if families[student] == student {
                 firsts[student] = self.all.len();
-                self.all.resize(self.all.len() + rows.len(), Factor { rate: super::knob("OWN", OWN_RATE), seed: None });
+                self.all.resize(self.all.len() + rows.len(), Factor { rate: OWN_RATE, seed: None });
             }
             for (own, parts) in (firsts[families[student]] as u32..).zip(&mut rows) {
                 parts.extend((!parts.is_empty()).then_some((own, 1.0)));
@@ -71,7 +71,8 @@ impl Sharing {
     /// With room for what no trait tells. Variants that differ only in their start are one family, and share that too.
     pub fn with_own_rows(mut self, students: &[Student]) -> Sharing {
         let are_kin = |one: &Student, other: &Student| {
-            one.prior.shape == other.prior.shape && one.start.variant().same_rules_after_the_start(other.start.variant())
+            one.prior.shape == other.prior.shape
+                && one.start.variant().same_rules_after_the_start(other.start.variant())
         };
         let family = |student| students.iter().position(|other| are_kin(student, other)).unwrap_or(0);
         let families = Vec::from_iter(students.iter().map(family));

@@ -35,7 +35,9 @@ fn batches(student: usize, chunks: &[Chunk], size: usize) -> Vec<Lesson> {
 }
 
 pub fn mean_curve(curves: &[Curve]) -> Curve {
-    let mean = |pass: usize, part: usize| curves.iter().map(|curve| curve[pass][part]).sum::<f64>() / curves.len() as f64;
+    let mean = |pass: usize, part: usize| {
+        curves.iter().map(|curve| curve[pass][part]).sum::<f64>() / curves.len() as f64
+    };
     (0..curves[0].len()).map(|pass| [mean(pass, 0), mean(pass, 1)]).collect()
 }
 
@@ -112,7 +114,6 @@ impl Trainer<'_> {
         let positions: usize = data.iter().map(|data| data.training.positions).sum();
         // A small set still gets enough steps in a pass to gain.
         let size = (positions / 2000).clamp(SMALL_BATCH, LARGE_BATCH).min(positions / data.len() / 16 + 1);
-        let size = super::knob("BATCH", size as f32) as usize;
         let mut shuffled = || {
             let mut lessons = Vec::new();
             for (student, data) in data.iter().enumerate() {
@@ -154,4 +155,3 @@ impl Trainer<'_> {
         Ok(curves)
     }
 }
-

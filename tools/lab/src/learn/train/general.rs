@@ -47,7 +47,8 @@ pub struct Copies {
 
 impl Copies {
     pub fn new(students: &[Student]) -> (Copies, Sharing) {
-        let (mut copies, mut hidden, mut direct) = (Copies::default(), Factors::default(), Factors::default());
+        let (mut copies, mut hidden, mut direct) =
+            (Copies::default(), Factors::default(), Factors::default());
         for student in students {
             let shape = student.prior.shape;
             let (mut rows, mut terms) = (vec![Vec::new(); shape.rows()], vec![Vec::new(); shape.terms]);

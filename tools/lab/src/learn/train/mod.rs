@@ -35,10 +35,6 @@ use crate::store::sources::Sources;
 /// The log odds of a centipawn in a general network, which must mean the same in every variant.
 const GENERAL_SLOPE: f32 = 1.0 / 220.0;
 
-pub fn knob(name: &str, default: f32) -> f32 {
-    std::env::var(name).map_or(default, |text| text.parse().unwrap())
-}
-
 /// A training on the current thread pool.
 pub struct Training<'a> {
     /// The games of each student.
@@ -79,15 +75,17 @@ impl Training<'_> {
         let (rng, started) = (&mut seeded(seed, format_args!("training")), Instant::now());
         let trainer = Trainer { model: Model::new(students, sharing, rng), data: &data, scratch, context };
         let curves = trainer.fit(options, rng, keep)?;
-        Ok(Passes { data, curves, seconds_a_pass: started.elapsed().as_secs_f64() / f64::from(options.epochs) })
+        Ok(Passes {
+            data,
+            curves,
+            seconds_a_pass: started.elapsed().as_secs_f64() / f64::from(options.epochs),
+        })
     }
 
     fn summary(&self, positions: usize, games: usize, curve: &Curve, best: usize) -> String {
         format!(
             "{positions} positions of {games} games; {} passes; validation loss {:.5} -> {:.5}",
-            self.options.epochs,
-            curve[0][1],
-            curve[best][1]
+            self.options.epochs, curve[0][1], curve[best][1]
         )
     }
 
@@ -96,10 +94,13 @@ impl Training<'_> {
         let width = students.iter().map(|student| student.prior.width).max().unwrap_or(0);
         students.iter_mut().for_each(|student| student.widen(width));
         let mut best = vec![None; students.len()];
-        let Passes { data, curves, seconds_a_pass } =
-            self.passes(&students, (Copies::new(&students).1.with_own_rows(&students), None), &mut |model| {
+        let Passes { data, curves, seconds_a_pass } = self.passes(
+            &students,
+            (Copies::new(&students).1.with_own_rows(&students), None),
+            &mut |model| {
                 best = Vec::from_iter((0..students.len()).map(|student| Some(model.layers(student))));
-            })?;
+            },
+        )?;
         let pass = best_pass(&mean_curve(&curves));
         let fits = students.iter().zip(data).zip(curves).zip(best).map(|(((student, data), curve), best)| {
             let summary = format!(
@@ -109,8 +110,8 @@ impl Training<'_> {
             );
             let recipe = self.options.recipe(data.games, &data.budgets, student.start.recipe());
             // Without a gain it is no more trained than its start.
-            let weights =
-                best.map_or_else(|| student.untrained(), |best| student.with_layers(best).with_recipe(&recipe));
+            let weights = best
+                .map_or_else(|| student.untrained(), |best| student.with_layers(best).with_recipe(&recipe));
             Fit { weights, curve, summary, seconds_a_pass }
         });
         Ok(fits.collect())
@@ -123,11 +124,14 @@ impl Training<'_> {
         let (copies, sharing) = Copies::new(&students);
         let mut best = None;
         let Passes { data, curves, seconds_a_pass } =
-            self.passes(&students, (sharing, Some(1.0 / knob("SCALE", 1.0 / GENERAL_SLOPE))), &mut |model| best = Some(copies.added_to(start, model)))?;
+            self.passes(&students, (sharing, Some(GENERAL_SLOPE)), &mut |model| {
+                best = Some(copies.added_to(start, model))
+            })?;
         let (games, curve) = (data.iter().map(|data| data.games).sum(), mean_curve(&curves));
         let recipe = format!("general, from {games} games of {} variants", data.len());
         let general = best.map_or_else(|| start.clone(), |best| General { recipe, ..best });
-        let summary = self.summary(data.iter().map(Dataset::positions).sum(), games, &curve, best_pass(&curve));
+        let summary =
+            self.summary(data.iter().map(Dataset::positions).sum(), games, &curve, best_pass(&curve));
         let weights = general.bake(&self.sources[0].variant);
         Ok((general, Fit { weights, curve, summary, seconds_a_pass }))
     }

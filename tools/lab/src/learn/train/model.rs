@@ -12,6 +12,9 @@ use super::student::Student;
 use super::units::Units;
 use crate::learn::target::{cross_entropy, logistic};
 
+/// A position that is further from its target pulls no harder. Such errors are mostly tactics, which no evaluation sees.
+pub const MAX_ERROR: f32 = 0.08;
+
 pub struct Model<'a> {
     students: &'a [Student],
     pub sharing: Sharing,
@@ -23,7 +26,8 @@ impl<'a> Model<'a> {
     /// The students must be equally wide.
     pub fn new(students: &'a [Student], sharing: Sharing, rng: &mut ChaCha8Rng) -> Model<'a> {
         let priors = || students.iter().map(|student| &student.prior);
-        let units = (0..students[0].prior.width).map(|index| Units::new(index, &sharing.hidden, priors(), rng));
+        let units =
+            (0..students[0].prior.width).map(|index| Units::new(index, &sharing.hidden, priors(), rng));
         Model { students, units: units.collect(), direct: Direct::new(&sharing.direct), sharing }
     }
 
@@ -44,11 +48,10 @@ impl<'a> Model<'a> {
 
     /// The summed loss, and the slope of its mean by each position's lead. `slope` is the log odds of a centipawn.
     pub fn loss(&mut self, student: usize, batch: &Batch, slope: f32) -> (f64, Vec<f32>) {
-        let clip = super::knob("CLIP", 1.0);
         let (mut loss, share) = (0.0, slope / batch.cases.len() as f32);
         let pulls = batch.cases.iter().zip(self.evaluate(student, batch)).map(|(case, (eval, scale))| {
             loss += cross_entropy(slope * eval, case.target);
-            (logistic(slope * eval) - case.target).clamp(-clip, clip) * scale * share
+            (logistic(slope * eval) - case.target).clamp(-MAX_ERROR, MAX_ERROR) * scale * share
         });
         let pulls = pulls.collect();
         (loss, pulls)

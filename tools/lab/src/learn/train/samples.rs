@@ -198,8 +198,7 @@ impl Decoder {
     /// Adds the first position of `words` to `batch`, and returns the others.
     fn decode<'w>(&self, words: &'w [Word], turns_over: bool, batch: &mut Batch) -> &'w [Word] {
         let header: [i16; HEADER_WORDS] = std::array::from_fn(|index| i16::from_le_bytes(words[index]));
-        let [once, several, flags, phase, winning, losing, offset, linear, outlook, half_points] =
-            header;
+        let [once, several, flags, phase, winning, losing, offset, linear, outlook, half_points] = header;
         let (once, rest) = words[HEADER_WORDS..].split_at(once as usize);
         let (several, rest) = rest.split_at(2 * several as usize);
         let mirrored = (flags ^ if turns_over { flags >> 2 } else { 0 }) as usize;

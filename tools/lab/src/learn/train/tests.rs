@@ -8,7 +8,7 @@ use symchess_search::training::{Encoder, Input, Inputs, LANES, QA};
 use super::adam::Pace;
 use super::samples::{Batch, Decoder, Encoded, Label};
 use super::*;
-use crate::learn::target::Odds;
+use crate::learn::target::{Odds, logistic};
 use crate::settings::NetworkInputs;
 
 const ODDS: Odds = Odds { slope: 1.0 / 400.0, score_slope: 1.0 / 300.0, result_weight: 0.5 };
@@ -66,7 +66,8 @@ fn batch_of(student: &Student, positions: &[Position]) -> Batch {
         Encoder::new(&untrained).unwrap().encode(position.board(), &mut inputs);
         encoded.add(&inputs, Label { outlook: Some(150), half_points: (ply % 3) as u8 });
     }
-    let (mut scratch, mut chunks, mut batch) = (Scratch::new(&std::env::temp_dir()).unwrap(), Vec::new(), Batch::default());
+    let (mut scratch, mut chunks, mut batch) =
+        (Scratch::new(&std::env::temp_dir()).unwrap(), Vec::new(), Batch::default());
     scratch.write(&mut encoded, &mut rng(), &mut chunks).unwrap();
     scratch.read(&chunks, &Decoder::new(student.prior.shape, ODDS), 0, &mut batch).unwrap();
     batch
@@ -77,7 +78,12 @@ fn the_gradient_agrees_with_finite_differences() {
     for inputs in [NetworkInputs::Pieces, NetworkInputs::Terms] {
         let students = [student("russian", inputs)];
         let some = Vec::from_iter(positions(students[0].start.variant(), 1).into_iter().step_by(7));
-        let (mut model, batch, shape) = (stirred(model(&students)), batch_of(&students[0], &some), students[0].prior.shape);
+        let (mut model, mut batch, shape) =
+            (stirred(model(&students)), batch_of(&students[0], &some), students[0].prior.shape);
+        // Near their targets, so that no error is clipped.
+        for (place, (eval, _)) in model.evaluate(0, &batch).into_iter().enumerate() {
+            batch.cases[place].target = logistic(ODDS.slope * eval) - 0.6 * model::MAX_ERROR;
+        }
         let pulls = model.loss(0, &batch, ODDS.slope).1;
         model.units[1].backward(&batch, &pulls);
         let mut gradient = vec![[0.0; LANES]; model.sharing.hidden.all.len()];
@@ -90,7 +96,8 @@ fn the_gradient_agrees_with_finite_differences() {
                 first_rows[factor as usize] = if times == 1.0 { row } else { usize::MAX };
             }
         }
-        let direct = model.direct.gradient(&students[0].prior, &model.sharing.direct.wirings[0], &batch, &pulls);
+        let direct =
+            model.direct.gradient(&students[0].prior, &model.sharing.direct.wirings[0], &batch, &pulls);
         let mut slope_by = |weight: &dyn for<'m> Fn(&'m mut Model) -> &'m mut f32| {
             // A whole number of steps, so that rounding hides none of it.
             let step = 4.0 / f32::from(QA);
@@ -103,9 +110,14 @@ fn the_gradient_agrees_with_finite_differences() {
             slope as f32
         };
         let (terms, outputs) = (shape.row(Input::Term(0)), shape.row(Input::Output(0)));
-        for kind in [0..1, 2..terms, terms..outputs, outputs..shape.rows()].into_iter().filter(|kind| !kind.is_empty()) {
+        for kind in [0..1, 2..terms, terms..outputs, outputs..shape.rows()]
+            .into_iter()
+            .filter(|kind| !kind.is_empty())
+        {
             let own = (0..gradient.len()).filter(|&factor| kind.contains(&first_rows[factor]));
-            let found = own.flat_map(|factor| gradient[factor].into_iter().enumerate().map(move |(lane, slope)| (factor, lane, slope)));
+            let found = own.flat_map(|factor| {
+                gradient[factor].into_iter().enumerate().map(move |(lane, slope)| (factor, lane, slope))
+            });
             let steep = Vec::from_iter(found.filter(|weight| weight.2.abs() > 0.002));
             assert!(steep.len() >= 10, "{kind:?}");
             for &(factor, lane, found) in steep.iter().step_by(steep.len() / 10) {
@@ -113,7 +125,8 @@ fn the_gradient_agrees_with_finite_differences() {
                 assert!((found / expected - 1.0).abs() < 0.1, "{found} against {expected} in {kind:?}");
             }
         }
-        let steep = Vec::from_iter(direct.into_iter().enumerate().filter(|(_, slopes)| slopes[0].abs() > 0.002));
+        let steep =
+            Vec::from_iter(direct.into_iter().enumerate().filter(|(_, slopes)| slopes[0].abs() > 0.002));
         assert_eq!(steep.len() >= 10, inputs == NetworkInputs::Terms);
         for (term, [found, _]) in steep.into_iter().take(10) {
             let expected = slope_by(&|model| &mut model.direct.factors[term].values[0]);
@@ -146,7 +159,8 @@ fn the_saved_network_evaluates_as_the_trained_one() {
 
 #[test]
 fn what_one_variant_learns_moves_the_others_by_their_kinship() {
-    let students = ["chess", "fischerandom", "torpedo", "russian"].map(|name| student(name, NetworkInputs::Pieces));
+    let students =
+        ["chess", "fischerandom", "torpedo", "russian"].map(|name| student(name, NetworkInputs::Pieces));
     let (mut model, start) = (model(&students), students[0].start.variant().start());
     let batch = batch_of(&students[0], std::slice::from_ref(&start));
     let evaluations = |model: &mut Model| {
@@ -161,7 +175,8 @@ fn what_one_variant_learns_moves_the_others_by_their_kinship() {
         model.loss(0, &batch, ODDS.slope);
         model.step(0, &batch, &[-1.0], Pace { rate: 0.001, decay: 0.0, damping: 1e-6 });
     }
-    let gains = Vec::from_iter(evaluations(&mut model).iter().zip(before).map(|(after, before)| after - before));
+    let gains =
+        Vec::from_iter(evaluations(&mut model).iter().zip(before).map(|(after, before)| after - before));
     assert!(gains[0] == gains[1] && gains[1] > gains[2] && gains[2] > gains[3] && gains[3] > 0, "{gains:?}");
 }
 
@@ -169,12 +184,14 @@ fn what_one_variant_learns_moves_the_others_by_their_kinship() {
 fn a_saved_general_network_is_baked_into_what_was_trained() {
     let start = General { width: 1, ..General::default() };
     let options = TrainOptions { units: 64, ..TrainOptions::DEFAULT };
-    let students = ["3check", "shako"].map(|name| Student::new(&start.bake(&Variant::builtin(name).unwrap()), &options));
+    let students =
+        ["3check", "shako"].map(|name| Student::new(&start.bake(&Variant::builtin(name).unwrap()), &options));
     let (copies, sharing) = Copies::new(&students);
     let mut model = stirred(Model::new(&students, sharing, &mut rng()));
     let saved = General::from_safetensors(&copies.added_to(&start, &model).to_safetensors()).unwrap();
     for (index, student) in students.iter().enumerate() {
-        let (trained, baked) = (student.with_layers(model.layers(index)), saved.bake(student.start.variant()));
+        let (trained, baked) =
+            (student.with_layers(model.layers(index)), saved.bake(student.start.variant()));
         let mut effect = 0;
         for position in positions(baked.variant(), 1) {
             assert!((trained.evaluate(&position) - baked.evaluate(&position)).abs() <= 8, "{position:?}");

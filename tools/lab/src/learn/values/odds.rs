@@ -170,7 +170,7 @@ impl Odds<'_> {
             return Ok(end);
         }
         let Odds { weights, origin, nodes, seed, .. } = *self;
-        let sample = RandomGames { weights, origin, games: SAMPLE_GAMES, nodes, seed };
+        let sample = RandomGames { weights, origin, games: SAMPLE_GAMES, nodes, soft_nodes: false, seed };
         let end =
             sample.choose_end_rules(&self.folder_of("sample"), weights.variant().name(), self.context)?;
         Ok(*self.end.get_or_init(|| end))
