@@ -24,8 +24,8 @@ class Balance(Work, total=False):
     nodes: int | Iterable[int]
     out: File
     weights: File | Iterable[File]
-    learning: int
     replicates: int
+    learning: int
     engine: str
     options: Mapping[str, object] | Iterable[str]
     primary: str | Iterable[str]
@@ -53,6 +53,7 @@ class Balance(Work, total=False):
 
 
 class Selfplay(Work, total=False):
+    soft_nodes: bool
     weights: File
     learning: int
     tables: File
@@ -166,13 +167,13 @@ class Train(Work, total=False):
     variant: Rules
     only: str
     weights: File
+    general: bool
     seed: int
     generations: int
     games: int
     test_games: int
     nodes: int
     work_dir: File
-    general: bool
     units: int
     inputs: Literal["pieces", "terms"]
     result_weight: float

@@ -12,7 +12,7 @@ const SCHOLAR: &str = "[Event \"Club\"]\n[White \"Réti\"]\n[Annotator \"A\"]\n[
 fn lines_are_in_san_with_whites_scores() {
     let desk = Desk::new();
     let call = "analyse --variant chess --moves 'f3 e5 g4' --nodes 3000 --lines 3";
-    let answer: Value = serde_json::from_str(&desk.ok(&format!("{call} --json"))).unwrap();
+    let answer: Value = serde_json::from_str(&desk.typed(&format!("{call} --json"), "")).unwrap();
     assert_eq!(answer["fen"], "rnbqkbnr/pppp1ppp/8/4p3/6P1/5P2/PPPPP2P/RNBQKBNR b KQkq - 0 2");
     let [best, second, _] = &answer["lines"].as_array().unwrap()[..] else { panic!("{answer}") };
     assert_eq!(
@@ -43,7 +43,7 @@ fn a_game_keeps_its_notes_and_gains_scores_marks_and_lines() {
         assert!(text.contains(kept), "{kept}\n{text}");
     }
     assert!(!text.contains("9.99") && text.matches("[Result").count() == 1, "{text}");
-    assert_eq!(desk.ok("analyse out.pgn --nodes 3000 --threads 1"), desk.read("out.pgn"));
+    assert_eq!(desk.typed("analyse out.pgn --nodes 3000 --threads 1", ""), desk.read("out.pgn"));
     let again = desk.ok("analyse out.pgn --nodes 50").replace('\n', " ");
     assert!(again.split("[%eval").all(|part| part.matches("was better").count() <= 1), "{again}");
     desk.fails(2, "analyse in.pgn --out ./in.pgn", "would destroy the input");
@@ -82,7 +82,7 @@ fn a_blunder_is_found_whatever_the_annotator_wrote() {
         desk.write("in.pgn", format!("1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6{notes} 4. Qxf7# 1-0"));
         desk.ok("analyse in.pgn --nodes 2000 --threads 1 --out out.pgn");
         // A second analysis takes back only what the first one added.
-        assert_eq!(desk.ok("analyse out.pgn --nodes 2000 --threads 1"), desk.read("out.pgn"));
+        assert_eq!(desk.typed("analyse out.pgn --nodes 2000 --threads 1", ""), desk.read("out.pgn"));
         desk.read("out.pgn").replace('\n', " ")
     };
     let praised = analysed("!?");

@@ -5,10 +5,21 @@ use crate::Desk;
 const SMALL: &str = "--games 2 --nodes 10 --max-plies 20";
 
 #[test]
+fn a_fit_starts_from_the_weights_of_an_ancestor() {
+    let desk = Desk::new();
+    desk.write("mine.toml", "parent = 'los-alamos'\npawn.sideways = true");
+    desk.ok("selfplay --variant mine.toml --games 60 --nodes 30 --format none --soft-nodes --out data");
+    assert!(!desk.path("data/positions").exists());
+    desk.ok("train data --weights linear --epochs 1 --out n.safetensors");
+    desk.fails(0, "analyse --variant mine.toml --nodes 9 --weights n.safetensors", "tuned");
+    assert!(!desk.ok("analyse --variant mine.toml --nodes 9 --weights n.safetensors").contains("untuned"));
+}
+
+#[test]
 fn a_tune_that_keeps_no_fit_is_not_tuned_and_weights_belong_to_their_rules() {
     let desk = Desk::new();
     desk.write("mine.toml", "format = 2\nparent = 'los-alamos'\npawn.sideways = true\n");
-    desk.ok("selfplay --variant mine.toml --games 150 --nodes 30 --out data");
+    desk.ok("selfplay --variant mine.toml --weights linear --games 150 --nodes 30 --out data");
     desk.ok("tune data --weights material --epochs 5 --out own.toml");
     let said = |variant: &str, weights: &str, out: &str| {
         desk.ok(&format!("balance --variant {variant} --weights {weights} {SMALL} --out {out}"))

@@ -76,7 +76,7 @@ fn a_shown_variant_is_a_file_and_check_agrees_with_loading() {
 fn balance_summarises_its_games() {
     let desk = Desk::new();
     let said = desk.ok("balance --variant russian+bishop.shift=none --variant chess --games 12 --nodes 150,300 --max-plies 150 --out run");
-    assert!(said.contains("borrowed from russian") && said.contains("equal care"), "{said}");
+    assert!(said.contains("Weights of chess: general") && !said.contains("equal care"), "{said}");
     let (games, summary) = (desk.rows("run/games.csv"), desk.rows("run/summary.csv"));
     assert_eq!((games.len(), summary.len()), (48, 4));
     for arm in &summary {
@@ -148,7 +148,8 @@ fn a_person_plays_undoes_and_saves() {
 #[test]
 fn bench_searches_the_same_tree_as_ever() {
     // A change that is not meant to alter the play must leave these counts alone.
-    for (flags, nodes) in [("", "39573"), ("--variant 3check --variant shako --variant capablanca", "43593")]
+    for (flags, nodes) in
+        [("", "39573"), ("--variant 3check --variant shako --variant capablanca --weights linear", "43593")]
     {
         assert_eq!(Desk::new().ok(&format!("bench --depth 7 {flags}")).split(' ').next(), Some(nodes));
     }

@@ -86,13 +86,15 @@ fn variants_learn_together_into_a_network_each_or_a_general_one() {
             "selfplay --variant {variant} --weights untuned --games 120 --nodes 40 --out {variant}"
         ));
     }
-    let train = "train gardner los-alamos --epochs 1 --learning-rate 0.01";
+    let train = "train gardner los-alamos --epochs 1";
     let gains = |name: &str| {
         let curve = desk.rows(&format!("{name}.train.loss.csv"));
         number(&curve[1], "validation_loss") < number(&curve[0], "validation_loss")
     };
     desk.fails(1, &format!("{train} --out n.safetensors"), "mixed variants");
-    desk.ok(&format!("{train} --inputs pieces --weights material --out {{variant}}.safetensors"));
+    desk.ok(&format!(
+        "{train} --learning-rate 0.01 --inputs pieces --weights material --out {{variant}}.safetensors"
+    ));
     assert!(gains("gardner") && gains("los-alamos"));
     let analyse = |variant: &str, name: &str| {
         format!("analyse --variant {variant} --nodes 50 --weights {name}.safetensors")

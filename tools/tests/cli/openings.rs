@@ -87,7 +87,8 @@ const RACE: &str = "parent = 'chess'\nstart = '8/8/8/8/8/7k/1P6/7K w - - 0 1'\nc
 fn prepared_openings_find_the_one_winning_move() {
     let desk = Desk::new();
     desk.write("race.toml", RACE);
-    let command = "balance --variant race.toml --games 40 --nodes 300 --opening-plies 0 --replicates 2";
+    let command =
+        "balance --variant race.toml --games 40 --nodes 300 --opening-plies 0 --replicates 2 --learning 1000";
     let said =
         desk.ok(&format!("{command} --openings prepared --prepared-plies 1 --prepared-games 96 --out run"));
     let tree = desk.rows("run/opening_tree.csv");
@@ -103,7 +104,7 @@ fn prepared_openings_find_the_one_winning_move() {
 #[test]
 fn a_prepared_run_is_the_same_whatever_the_threads_shards_or_kills() {
     let desk = Desk::new();
-    let command = "balance --variant los-alamos --variant russian --games 12 --nodes 20 --max-plies 60 \
+    let command = "balance --variant chess --variant russian --games 12 --nodes 20 --max-plies 60 \
                    --replicates 2 --openings prepared --prepared-games 70";
     let files = ["run.json", "games.csv", "summary.csv", "opening_tree.csv", "preparation/games.csv"];
     desk.ok(&format!("{command} --threads 1 --out whole"));

@@ -43,12 +43,15 @@ const WRITERS: [(&str, Writes); 19] = [
     ("report run --svg --out @", InFolder(&["report.html"])),
 ];
 
-/// `play` writes only when it is told to save, which has a test below.
-const READERS: [&str; 11] = [
+/// `play` writes only when it is told to save, which has a test below. `learn` and `cache` write only in the cache.
+const READERS: [&str; 14] = [
     "bench",
+    "cache clear",
+    "cache list",
     "completions",
     "endgame probe",
     "endgame verify",
+    "learn",
     "play",
     "serve",
     "uci",

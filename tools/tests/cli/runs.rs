@@ -7,7 +7,7 @@ use rand::{RngExt, SeedableRng};
 
 use crate::{BINARY, Desk, interrupt, number};
 
-const SELFPLAY: &str = "selfplay --variant los-alamos --nodes 200";
+const SELFPLAY: &str = "selfplay --variant los-alamos --weights linear --nodes 200";
 const FILES: [&str; 5] =
     ["run.json", "games.csv", "games.pgn", "summary.csv", "positions/part-00000.parquet"];
 

@@ -9,7 +9,7 @@ use nix::unistd::Pid;
 
 use crate::{BINARY, Desk, number};
 
-const SELFPLAY: &str = "selfplay --variant los-alamos --nodes 50";
+const SELFPLAY: &str = "selfplay --variant los-alamos --weights linear --nodes 50";
 const TUNE: &str = "tune --variant los-alamos --games 80 --test-games 20 --nodes 60 --epochs 3";
 
 #[test]

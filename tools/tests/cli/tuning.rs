@@ -29,7 +29,7 @@ fn the_loop_beats_bare_material_and_continues() {
 #[test]
 fn folders_give_weights_and_values() {
     let desk = Desk::new();
-    desk.ok(&format!("selfplay {SMALL} --games 600 --adjudicate --format csv --out run"));
+    desk.ok(&format!("selfplay {SMALL} --weights linear --games 600 --adjudicate --format csv --out run"));
     desk.ok("tune run --weights material --epochs 3 --out w.toml");
     let curve = desk.rows("w.loss.csv");
     assert!(number(&curve[3], "validation_loss") < number(&curve[0], "validation_loss"));

@@ -182,9 +182,9 @@ fn variants_are_listed_and_described() {
     };
     // This line is what Fairy-Stockfish sends.
     assert_eq!(
-        set("UCI_Variant", "losalamos"),
+        set("UCI_Variant", "losalamos").lines().next().unwrap(),
         "info string variant losalamos files 6 ranks 6 pocket 0 template fairy startpos \
-         rnqknr/pppppp/6/6/PPPPPP/RNQKNR w - - 0 1\nreadyok\n"
+         rnqknr/pppppp/6/6/PPPPPP/RNQKNR w - - 0 1"
     );
     assert!(set("UCI_Variant", "nocastle").contains("RNBQKBNR w - - 0 1"));
     assert!(

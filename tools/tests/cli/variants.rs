@@ -120,7 +120,7 @@ fn weights_and_networks_learn_the_new_terms() {
         "v.toml",
         "parent = 'los-alamos'\nchecks.to_win = 4\ngoal.squares = '*5'\npieces.N.first_move = 'fD'",
     );
-    desk.ok("selfplay --variant v.toml --games 300 --nodes 40 --format csv --out run");
+    desk.ok("selfplay --variant v.toml --weights linear --games 300 --nodes 40 --format csv --out run");
     desk.ok("tune run --weights material --out w.toml");
     let weights = desk.read("w.toml");
     for term in ["checks_left", "goal_distance", "unmoved"] {

@@ -82,6 +82,9 @@ pub struct VariantEntry {
     pub name: String,
     /// The resolved variant file.
     pub rules: String,
+    /// The nearest built-in variant that it descends from, whose linear weights a fit starts with.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ancestor: Option<String>,
     /// One for each replicate. There are none where our engine did not play.
     pub weights: Vec<WeightsEntry>,
 }
@@ -187,7 +190,9 @@ impl Job {
 
 impl VariantEntry {
     pub fn unplayed(variant: &Variant) -> VariantEntry {
-        VariantEntry { name: variant.name().into(), rules: variant.to_toml(), weights: Vec::new() }
+        let ancestor =
+            variant.ancestors().first().filter(|&&name| name != variant.name()).map(|&name| name.into());
+        VariantEntry { name: variant.name().into(), rules: variant.to_toml(), ancestor, weights: Vec::new() }
     }
 
     pub fn replicates(&self) -> impl Iterator<Item = &WeightsEntry> {

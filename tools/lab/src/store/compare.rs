@@ -8,7 +8,7 @@ use crate::files::weights::is_named;
 use crate::settings::manifest::Manifest;
 
 /// Keys that may differ between a run and its continuation. The last three only describe weights, whose hash counts.
-pub const MAY_CHANGE: &[&str] = &["program", "games", "origin", "recipe", "borrowed_from"];
+pub const MAY_CHANGE: &[&str] = &["program", "games", "ancestor", "origin", "recipe", "borrowed_from"];
 
 /// How two runs differ, in words.
 #[derive(Default)]

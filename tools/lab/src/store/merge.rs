@@ -37,8 +37,11 @@ fn check_belong_together(shards: &[Run]) -> Result<()> {
     for pair in shards.windows(2) {
         let (earlier, later, shard) =
             (pair[0].folder.display(), pair[1].folder.display(), pair[1].manifest.shard);
-        let differences =
-            Differences::between(&first.manifest, &pair[1].manifest, &["program", "origin", "index"])?;
+        let differences = Differences::between(
+            &first.manifest,
+            &pair[1].manifest,
+            &["program", "ancestor", "origin", "index"],
+        )?;
         let differences = differences.worth_naming();
         ensure!(
             differences.is_empty(),

@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use crate::context::Context;
 use crate::error::{Result, bail, ensure, error};
-use crate::settings::manifest::{Manifest, VariantEntry};
+use crate::settings::manifest::Manifest;
 use crate::store::record::Record;
 use crate::store::{Key, Run};
 
@@ -51,11 +51,16 @@ fn variants_of(runs: &[Run], only: Option<&str>) -> Result<Vec<Variant>> {
     Ok(distinct)
 }
 
-/// A run stores no parent, yet the weights that a fit starts from are found by it. Its name or its lender tells.
+/// A run's rules name no parent, yet the weights that a fit starts from are found by it. A run of an older
+/// format tells it only by its lender.
 fn with_ancestors(variant: &Variant, manifest: &Manifest) -> Variant {
-    let entries = manifest.variants.iter().filter(|entry| entry.name == variant.name());
-    let lender =
-        entries.flat_map(VariantEntry::replicates).find_map(|weights| weights.borrowed_from.as_ref());
+    let entry = manifest.variants.iter().find(|entry| entry.name == variant.name());
+    let lender = entry.and_then(|entry| {
+        entry
+            .ancestor
+            .as_ref()
+            .or_else(|| entry.replicates().find_map(|weights| weights.borrowed_from.as_ref()))
+    });
     let namesake = Variant::builtin(variant.name()).ok().filter(|named| named.same_rules(variant));
     let parent = namesake.or_else(|| Variant::builtin(lender?).ok());
     parent.and_then(|parent| variant.adopted_by(&parent).ok()).unwrap_or_else(|| variant.clone())
