@@ -12,7 +12,7 @@ static OWNERS: LazyLock<Vec<(Variant, &[&[u8]])>> = LazyLock::new(|| {
     owners.filter_map(|&(name, files)| Some((Variant::builtin(name).ok()?, files))).collect()
 });
 
-/// Whether the two differ at most in the order of the pieces behind the pawns. The networks have learnt from such.
+/// Whether the two differ at most in the order of the pieces behind the pawns.
 fn is_rearranged(owner: &Variant, variant: &Variant) -> bool {
     let outline = |variant: &Variant| {
         let start = variant.start();

@@ -1,0 +1,53 @@
+#!/usr/bin/env bash
+# Makes the general network. Running it again continues it.
+#
+# In each generation the network so far plays new random variants, and then learns from them.
+# SYMCHESS names a binary to use in place of building one.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+[[ -n ${SYMCHESS:-} ]] || cargo build --release
+symchess=${SYMCHESS:-target/release/symchess}
+work=runs/general
+folders=()
+
+# play VARIANT WEIGHTS GAMES NODES SEED
+play() {
+    local out
+    out=$work/games/$5-$(basename "$1" .toml)
+    "$symchess" selfplay --variant "$1" --weights "$2" --games "$3" --nodes "$4" --soft-nodes --seed "$5" \
+        --random-plies 6 --adjudicate --max-plies 400 --format none --out "$out" >/dev/null
+    folders+=("$out")
+}
+
+# train NUMBER START FLAG...
+train() {
+    [[ -e $work/$1.safetensors ]] || "$symchess" train "${folders[@]}" --general --weights "$2" --units 64 \
+        "${@:3}" --out "$work/$1.safetensors"
+}
+
+# generation NUMBER VARIANTS GAMES NODES [BUILT_IN...]
+generation() {
+    local variant
+    python3 data/random_variants.py "$symchess" "$work/variants" "$1" "$2"
+    for variant in "$work/variants/random-$1"-*.toml "${@:5}"; do
+        play "$variant" "$work/$(($1 - 1)).safetensors" "$3" "$4" "$1"
+    done
+}
+
+mapfile -t built_in < <(basename -s .toml data/variants/*.toml)
+afresh=(untuned --horizon 3 --result-weight 0.02 --weight-decay 0.7)
+
+# The shipped networks teach what all variants have in common.
+for variant in russian modern chess fischerandom; do
+    play "$variant" network 16000 130 0
+done
+train 0 "${afresh[@]}"
+generation 1 100 250 100 "${built_in[@]}"
+train 1 "${afresh[@]}"
+generation 2 150 160 100
+train 2 "${afresh[@]}"
+# The last goes on from there, with only the games that are new to it.
+folders=()
+generation 3 250 130 150 "${built_in[@]}"
+train 3 "$work/2.safetensors" --horizon 5 --result-weight 0.04 --learning-rate 0.0015 --weight-decay 1 --epochs 2
+cp "$work/3.safetensors" data/networks/general.safetensors
