@@ -50,7 +50,18 @@ class Bench:
     def match(self, variant: str, name: str, games: int, *flags: object) -> tuple[str, float]:
         out = WORK / Path(variant).stem / name
         engines = ["--engine", self.symchess, "--engine", self.peer, "--random-plies", 4]
-        run(self.symchess, "match", "--variant", variant, *engines, "--games", self.games or games, *flags, "--out", out)
+        run(
+            self.symchess,
+            "match",
+            "--variant",
+            variant,
+            *engines,
+            "--games",
+            self.games or games,
+            *flags,
+            "--out",
+            out,
+        )
         row = first_row(out / "match.csv")
         # A clean sweep has only a bound.
         elo = float(row["elo"] or row["elo_low"] or row["elo_high"])
@@ -84,12 +95,18 @@ class Bench:
     def verdict(self, variant: str) -> tuple[str, float]:
         folders = [self.balance(variant, times * DEFAULT_PLIES)[0] for times in (1, 10)]
         rows = [first_row(folder / "summary.csv") for folder in folders]
-        usual, longer = ([100 * float(row[f"white_score{end}"]) for end in ("", "_low", "_high")] for row in rows)
+        usual, longer = (
+            [100 * float(row[f"white_score{end}"]) for end in ("", "_low", "_high")] for row in rows
+        )
         cells = " | ".join("{:.1f} [{:.1f}, {:.1f}]".format(*score) for score in (usual, longer))
-        return f"{cells} | {'within' if usual[1] <= longer[0] <= usual[2] else 'outside'}", abs(usual[0] - longer[0])
+        return f"{cells} | {'within' if usual[1] <= longer[0] <= usual[2] else 'outside'}", abs(
+            usual[0] - longer[0]
+        )
 
     def fairy(self, variant: str) -> tuple[str, float]:
-        return self.match(variant, "fairy", 40, *CLOCK, "--option", "1:EvalFile=network", "--option", "2:Use NNUE=false")
+        return self.match(
+            variant, "fairy", 40, *CLOCK, "--option", "1:EvalFile=network", "--option", "2:Use NNUE=false"
+        )
 
 
 def main() -> None:
@@ -102,13 +119,17 @@ def main() -> None:
     args = parser.parse_args()
     if not args.peer and args.measure != "verdict":
         parser.error(f"{args.measure} needs a peer")
-    measure: Callable[[str], tuple[str, float]] = getattr(Bench(args.symchess, args.peer, args.games), args.measure)
+    measure: Callable[[str], tuple[str, float]] = getattr(
+        Bench(args.symchess, args.peer, args.games), args.measure
+    )
     if args.measure == "fairy":
         variants = [path.stem for path in (ROOT / "data/variants").glob("*.toml")]
     else:
         variants = [str(path) for path in (ROOT / "benches/unseen").glob("*.toml")]
     figures = []
-    for variant in sorted(variant for variant in variants if not args.only or Path(variant).stem in args.only):
+    for variant in sorted(
+        variant for variant in variants if not args.only or Path(variant).stem in args.only
+    ):
         try:
             cells, figure = measure(variant)
         except RuntimeError as refusal:

@@ -18,7 +18,18 @@ from statistics import correlation
 
 def score(symchess: str, first_rank: str, nodes: str, weights: str) -> float:
     fen = f"{first_rank.lower()}/pppppppp/8/8/8/8/PPPPPPPP/{first_rank} w KQkq - 0 1"
-    flags = ["--variant", "fischerandom", "--fen", fen, "--nodes", nodes, "--weights", weights, "--lines", "1"]
+    flags = [
+        "--variant",
+        "fischerandom",
+        "--fen",
+        fen,
+        "--nodes",
+        nodes,
+        "--weights",
+        weights,
+        "--lines",
+        "1",
+    ]
     said = subprocess.run([symchess, "analyse", *flags, "--json"], capture_output=True, check=True).stdout
     return float(json.loads(said)["lines"][0]["score"])
 

@@ -61,7 +61,9 @@ def evaluate(tensors: Tensors, mirror: bool, board: chess.Board) -> int:
                 hidden += tensors["terms.P_material"][0, int(piece.color != side)]
         for color in chess.COLORS:
             rights = (board.has_kingside_castling_rights(color), board.has_queenside_castling_rights(color))
-            hidden += np.array(rights, dtype=np.int64) @ tensors["castling"][int(color != side), int(mirrored)]
+            hidden += (
+                np.array(rights, dtype=np.int64) @ tensors["castling"][int(color != side), int(mirrored)]
+            )
         output += int(np.clip(hidden, 0, 1024) ** 2 // 1024 @ tensors["output.weight"][0, view])
 
     def lead(piece: chess.PieceType) -> int:

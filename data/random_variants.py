@@ -44,7 +44,11 @@ def first_rank(rng: random.Random, files: int, letters: str) -> str:
 
 
 def rules(rng: random.Random, files: int, ranks: int) -> list[str]:
-    centre = [f"{chr(97 + file)}{rank + 1}" for file in {files // 2, (files - 1) // 2} for rank in {ranks // 2, (ranks - 1) // 2}]
+    centre = [
+        f"{chr(97 + file)}{rank + 1}"
+        for file in {files // 2, (files - 1) // 2}
+        for rank in {ranks // 2, (ranks - 1) // 2}
+    ]
     pawns = [
         ([], 30),
         (["pawn.sideways = true"], 2),
@@ -72,7 +76,11 @@ def rules(rng: random.Random, files: int, ranks: int) -> list[str]:
         (["self_capture = true"], 1),
         (["promotion.lost_only = true"], 2),
     ]
-    return [line for kind in (pawns, endings, others) for line in rng.choices([k[0] for k in kind], [k[1] for k in kind])[0]]
+    return [
+        line
+        for kind in (pawns, endings, others)
+        for line in rng.choices([k[0] for k in kind], [k[1] for k in kind])[0]
+    ]
 
 
 def variant(rng: random.Random) -> str:
@@ -90,7 +98,10 @@ def variant(rng: random.Random) -> str:
     prizes = letters if rng.random() < 0.8 else [rng.choice(letters)]
     lines = ["format = 2", f"board = {{ files = {files}, ranks = {ranks} }}", f'start = "{start}"']
     lines += [f'pieces.{letter} = "{piece(rng)}"' for letter in letters]
-    lines += [f'promotion.pieces = "{"".join(prizes)}"', f"promotion.zone = {rng.choice([1, 3]) if gap else 1}"]
+    lines += [
+        f'promotion.pieces = "{"".join(prizes)}"',
+        f"promotion.zone = {rng.choice([1, 3]) if gap else 1}",
+    ]
     double_step = [2 + len(gap)] if len(middle) >= 3 and rng.random() < 0.8 else []
     lines += [f"pawn.double_step_ranks = {double_step}"]
     if files >= 8 and white[0] == white[-1] == black[0] and rng.random() < 0.7:
@@ -105,7 +116,12 @@ def main() -> None:
         rng, path = random.Random(f"{seed} {number}"), folder / f"random-{seed}-{number}.toml"
         while True:
             path.write_text(variant(rng))
-            if subprocess.run([symchess, "show", "--variant", path], capture_output=True, check=False).returncode == 0:
+            if (
+                subprocess.run(
+                    [symchess, "show", "--variant", path], capture_output=True, check=False
+                ).returncode
+                == 0
+            ):
                 break
 
 

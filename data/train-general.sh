@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Makes the general network. Running it again continues it.
 #
-# In each generation the network so far plays new random variants, and then learns from them.
+# In each generation the network so far plays new random variants, and a new one then learns from all the games.
 # SYMCHESS names a binary to use in place of building one.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -19,10 +19,10 @@ play() {
     folders+=("$out")
 }
 
-# train NUMBER START FLAG...
+# train NUMBER
 train() {
-    [[ -e $work/$1.safetensors ]] || "$symchess" train "${folders[@]}" --general --weights "$2" --units 64 \
-        "${@:3}" --out "$work/$1.safetensors"
+    [[ -e $work/$1.safetensors ]] || "$symchess" train "${folders[@]}" --general --weights untuned --units 64 \
+        --horizon 3 --result-weight 0.02 --weight-decay 0.7 --out "$work/$1.safetensors"
 }
 
 # generation NUMBER VARIANTS GAMES NODES [BUILT_IN...]
@@ -35,19 +35,14 @@ generation() {
 }
 
 mapfile -t built_in < <(basename -s .toml data/variants/*.toml)
-afresh=(untuned --horizon 3 --result-weight 0.02 --weight-decay 0.7)
 
 # The shipped networks teach what all variants have in common.
 for variant in russian modern chess fischerandom; do
     play "$variant" network 16000 130 0
 done
-train 0 "${afresh[@]}"
+train 0
 generation 1 100 250 100 "${built_in[@]}"
-train 1 "${afresh[@]}"
+train 1
 generation 2 150 160 100
-train 2 "${afresh[@]}"
-# The last goes on from there, with only the games that are new to it.
-folders=()
-generation 3 250 130 150 "${built_in[@]}"
-train 3 "$work/2.safetensors" --horizon 5 --result-weight 0.04 --learning-rate 0.0015 --weight-decay 1 --epochs 2
-cp "$work/3.safetensors" data/networks/general.safetensors
+train 2
+cp "$work/2.safetensors" data/networks/general.safetensors

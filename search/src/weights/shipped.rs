@@ -7,7 +7,9 @@ use symchess_core::{Color, Variant};
 
 use super::Weights;
 
-static OWNERS: LazyLock<Vec<(Variant, &[&[u8]])>> = LazyLock::new(|| {
+type Files = &'static [&'static [u8]];
+
+static OWNERS: LazyLock<Vec<(Variant, Files)>> = LazyLock::new(|| {
     let owners = symchess_data::NETWORKS.iter();
     owners.filter_map(|&(name, files)| Some((Variant::builtin(name).ok()?, files))).collect()
 });

@@ -35,7 +35,7 @@ fn games_are_spread_over_replicates_and_intervals_cover_their_spread() {
 #[test]
 fn one_replicate_says_whose_interval_it_is() {
     let desk = Desk::new();
-    let said = desk.ok(&format!("balance --variant chess --nodes 30 --max-plies 60 --games 8 --out three"));
+    let said = desk.ok("balance --variant chess --nodes 30 --max-plies 60 --games 8 --out three");
     assert!(desk.column("three/summary.csv", "replicates") == ["3"] && !said.contains("this engine alone"));
     desk.fails(0, &format!("{SMALL} --games 8 --replicates 1 --out one"), "this engine alone");
     assert!(desk.read("one/report.html").contains("this engine alone"));

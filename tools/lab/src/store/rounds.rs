@@ -87,7 +87,7 @@ fn claim(folder: &Path, wanted: &Value) -> Result<bool> {
             "{shown} holds other files and is not a sweep; choose a new or empty folder"
         );
         // Shards that start together each write the same.
-        create_once(&path, &format!("{wanted:#}\n"))?;
+        create_once(&path, format!("{wanted:#}\n"))?;
     }
     let text = read_settings(&path).at(|| cannot_read(&path))?;
     let saved: Value = serde_json::from_str(&text)
