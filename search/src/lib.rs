@@ -18,7 +18,6 @@ mod correction;
 mod engine;
 mod eval;
 mod forced;
-mod general;
 mod history;
 mod host;
 mod limits;

@@ -2,29 +2,31 @@
 
 mod defaults;
 mod file;
+pub mod general;
 mod inherit;
 mod lender;
 mod network_file;
+pub mod plain;
 mod shipped;
-pub(crate) mod tensors;
+mod tensors;
 
 use std::ops::Range;
 use std::sync::Arc;
 
 pub use file::WeightsError;
+use general::General;
 use lender::Lender;
 pub use network_file::NetworkError;
+use plain::{Inputs, PlainEvaluator};
 use symchess_core::board::PieceType;
 use symchess_core::{Position, Variant};
 
 use crate::eval::layout::Layout;
 use crate::eval::trace::Trace;
 use crate::eval::{MAX_TERMS, Pair};
-use crate::general::General;
 use crate::nnue::{Layers, Network, Shape};
 use crate::see::See;
 use crate::tables::EndgameTables;
-use crate::training::{Inputs, PlainEvaluator};
 
 /// No weight may be further from zero than this many centipawns.
 const LARGEST_WEIGHT: i32 = 10_000;

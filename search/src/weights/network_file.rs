@@ -10,11 +10,11 @@ use symchess_core::board::{PieceType, Rules};
 use symchess_core::text::quote;
 
 use super::file::{FORMAT, full_name, misfit, movements};
+use super::general::General;
 use super::lender::Lender;
 use super::tensors::{self, Tensor, Tensors};
 use super::{LARGEST_WEIGHT, Weights};
 use crate::eval::layout::{Layout, Term};
-use crate::general::General;
 use crate::nnue::{Block, CHECK_STAGES, Input, LANES, Layers, MAX_BUCKETS, MAX_HIDDEN_SIZE, Shape};
 
 const HEADER: &str = "symchess";

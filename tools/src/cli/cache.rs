@@ -35,7 +35,7 @@ pub fn run(command: Option<Command>) -> Result<()> {
     let entries = list_cache(folder);
     let rows = entries.iter().map(|entry| {
         vec![
-            entry.variant.clone().unwrap_or("(unfinished)".into()),
+            entry.variant.clone().unwrap_or("(unfinished or damaged)".into()),
             entry.plies.to_string(),
             DecimalBytes(entry.bytes).to_string(),
             format!("{} ago", HumanDuration(entry.last_used.elapsed().unwrap_or_default())),

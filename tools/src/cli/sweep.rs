@@ -54,6 +54,9 @@ fn print_plan(plan: &Plan) {
     if plan.rounds > 0 {
         say!("games of each in the first round: {}", plan.first_games);
     }
+    if plan.learning > 0 {
+        say!("plies of learning first: {}", plan.learning);
+    }
     say!("time: about {}", HumanDuration(plan.time));
 }
 

@@ -24,7 +24,8 @@ fn a_forced_win_is_the_verdict_whatever_the_games_say() {
     let desk = Desk::new();
     let odds =
         "chess+checks.to_win=1+start=rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/1NB1KBNR w Kkq - 0 1+name=odds";
-    let said = desk.ok(&format!("balance --variant '{odds}' --games 20 --nodes 30,60 --out run"));
+    let said =
+        desk.ok(&format!("balance --variant '{odds}' --weights linear --games 20 --nodes 30,60 --out run"));
     assert_opens_with(&desk, &said, "run", "In odds, White wins by force in 5 moves: 1. Nc3 ");
     assert!(number(&desk.rows("run/summary.csv")[1], "white_score") < 0.5);
     assert_eq!(verdicts(&desk, "run"), ["white,true,5"]);

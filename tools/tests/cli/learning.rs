@@ -31,6 +31,7 @@ fn games_are_the_same_whatever_the_cache_held() {
     // A network that is changed on disk is learnt again.
     let network = entries(&desk)[0].join("2.safetensors");
     fs::copy(network.with_file_name("1.safetensors"), &network).unwrap();
+    assert!(desk.ok("cache").contains("damaged"));
     assert!(play("mended", "").contains(LEARNING));
     for other in ["cached", "mended"] {
         desk.assert_same(["first", other], &["games.csv", "run.json", "networks/1/03.safetensors"]);
@@ -62,7 +63,7 @@ fn shards_share_one_learning_which_survives_a_kill() {
         std::thread::sleep(std::time::Duration::from_millis(5));
     }
     killed.kill().and_then(|()| killed.wait()).unwrap();
-    assert!(desk.ok("cache list").contains("(unfinished)"));
+    assert!(desk.ok("cache list").contains("(unfinished"));
 
     let shards = [1, 2].map(|shard| desk.spawn(&line(&format!("--shard {shard}/2 --out {shard}"))));
     let said =
@@ -74,6 +75,8 @@ fn shards_share_one_learning_which_survives_a_kill() {
     desk.write("file", "");
     let alone = desk.command(&line("--out alone")).env("SYMCHESS_CACHE", desk.path("file")).output().unwrap();
     assert!(String::from_utf8(alone.stderr).unwrap().contains("is not cached"));
+    let refused = desk.command("learn --variant gardner").env("SYMCHESS_CACHE", desk.path("file")).output();
+    assert_eq!(refused.unwrap().status.code(), Some(1));
     desk.assert_same(["merged", "alone"], &["games.csv", "networks/1/01.safetensors"]);
 }
 

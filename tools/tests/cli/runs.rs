@@ -7,7 +7,7 @@ use rand::{RngExt, SeedableRng};
 
 use crate::{BINARY, Desk, interrupt, number};
 
-const SELFPLAY: &str = "selfplay --variant los-alamos --weights linear --nodes 200";
+const SELFPLAY: &str = "selfplay --variant los-alamos --nodes 200";
 const FILES: [&str; 5] =
     ["run.json", "games.csv", "games.pgn", "summary.csv", "positions/part-00000.parquet"];
 
@@ -57,7 +57,7 @@ fn kills_at_random_moments_lose_nothing() {
 #[test]
 fn ctrl_c_gives_a_summary_and_a_folder_has_one_writer() {
     let desk = Desk::new();
-    let command = format!("{SELFPLAY} --games 10000000 --out run");
+    let command = format!("{SELFPLAY} --learning 0 --games 10000000 --out run");
     let child = desk.spawn(&command);
     desk.wait_for_games("run", 3);
     desk.fails(1, &command, "another process is writing");
@@ -71,7 +71,7 @@ fn ctrl_c_gives_a_summary_and_a_folder_has_one_writer() {
 #[test]
 fn a_failed_write_loses_nothing() {
     let desk = Desk::new();
-    let command = format!("{SELFPLAY} --games 60");
+    let command = format!("{SELFPLAY} --weights linear --games 60");
     // A limit on file size fails a write halfway, as a full disk does.
     let limited = format!("trap '' XFSZ; ulimit -f 20; exec '{BINARY}' {command} --out full");
     let output =

@@ -161,7 +161,7 @@ pub struct Findings {
     pub(crate) finalists: Vec<Variant>,
     pub(crate) effects: Vec<Effect>,
     /// Whether networks played the final, or else linear weights.
-    pub(crate) by_networks: bool,
+    pub(crate) evaluation: String,
     /// About the figures of the final.
     pub warnings: Vec<String>,
 }
@@ -173,8 +173,8 @@ impl Findings {
     }
 
     /// The kind of evaluation that played the final, in words.
-    pub fn evaluation(&self) -> &'static str {
-        if self.by_networks { "networks" } else { "linear weights" }
+    pub fn evaluation(&self) -> &str {
+        &self.evaluation
     }
 
     /// The finding in words.

@@ -104,9 +104,10 @@ impl ArmSummary {
     fn equal_replicates(&self) -> Option<String> {
         let is_balance = matches!(self.manifest.job, Job::Balance { .. });
         (is_balance && BTreeSet::from_iter(&self.weights).len() < self.weights.len()).then(|| {
+            let (work, flag) = if self.manifest.learning.is_some() { ("learning", "--learning") } else { ("tuning", "--tune-games") };
             format!(
-                "some replicates of {} have the same weights, since tuning kept no generation, so its intervals do not \
-                 cover the choice of weights; give more --tune-games",
+                "some replicates of {} have the same weights, since {work} gained nothing, so its intervals do not \
+                 cover the choice of weights; give more {flag}",
                 self.title()
             )
         })

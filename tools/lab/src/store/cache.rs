@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::context::Context;
 use crate::error::{At, ErrorKind, Result};
 use crate::files::lock::{FileLock, Lock};
-use crate::files::output::{touch, write_file};
+use crate::files::output::{scratch_file, touch, write_file};
 use crate::files::paths::create_folder;
 use crate::files::weights::{NETWORK_ENDING, read_network};
 use crate::seed::hash_text;
@@ -62,7 +62,7 @@ struct About {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Cached {
-    /// None while it is unfinished.
+    /// None if it is unfinished or damaged.
     pub variant: Option<String>,
     pub plies: u64,
     pub bytes: u64,
@@ -88,6 +88,13 @@ fn read_about(entry: &Path) -> Option<About> {
         .filter(|about: &About| about.format == FORMAT)
 }
 
+fn read_entry(entry: &Path) -> Option<Vec<Vec<u8>>> {
+    let read = |(index, hash): (usize, &String)| {
+        read_network(&network_file(entry, index)).ok().filter(|bytes| hash_text(bytes) == *hash)
+    };
+    read_about(entry)?.hashes.iter().enumerate().map(read).collect()
+}
+
 fn bytes_in(folder: &Path) -> u64 {
     let size = |entry: fs::DirEntry| {
         entry.metadata().map_or(0, |own| if own.is_dir() { bytes_in(&entry.path()) } else { own.len() })
@@ -106,7 +113,7 @@ impl Cache {
     }
 
     /// The latest used come first.
-    pub fn list(&self) -> Vec<Cached> {
+    fn list(&self) -> Vec<Cached> {
         let describe = |key: Key| {
             let folder = self.0.join(key.name());
             let stamped = fs::metadata(folder.join(ABOUT)).or_else(|_| fs::metadata(&folder));
@@ -123,21 +130,28 @@ impl Cache {
         entries
     }
 
+    /// As `list`, but it reads every file to find the damaged entries.
+    pub fn checked_list(&self) -> Vec<Cached> {
+        let check = |entry: Cached| Cached { variant: read_entry(&entry.folder).and(entry.variant), ..entry };
+        self.list().into_iter().map(check).collect()
+    }
+
     /// The files of an entry, if it is whole.
     pub fn read(&self, key: &Key) -> Option<Vec<Vec<u8>>> {
         let folder = self.0.join(key.name());
-        let about = read_about(&folder).filter(|about| about.hashes.len() == key.networks as usize)?;
-        let read = |(index, hash): (usize, &String)| {
-            read_network(&network_file(&folder, index)).ok().filter(|bytes| hash_text(bytes) == *hash)
-        };
-        let networks = about.hashes.iter().enumerate().map(read).collect::<Option<_>>()?;
+        let networks = read_entry(&folder).filter(|networks| networks.len() == key.networks as usize)?;
         touch(&folder.join(ABOUT));
         Some(networks)
     }
 
+    pub fn check_writable(&self) -> Result<()> {
+        create_folder(&self.0).at(|| format!("cannot make the cache folder {}", self.0.display()))?;
+        scratch_file(&self.0).map(drop)
+    }
+
     /// Waits while another process has the entry, and calls `waiting` when it begins to.
     pub fn claim(&self, key: &Key, context: &Context, waiting: impl FnOnce()) -> Result<Claim> {
-        create_folder(&self.0).at(|| format!("cannot make the cache folder {}", self.0.display()))?;
+        self.check_writable()?;
         let mut waiting = Some(waiting);
         loop {
             match Claim::take(self.0.join(key.name())) {

@@ -31,7 +31,15 @@ pub fn keep(run: &Path, variant: usize, networks: impl IntoIterator<Item = Vec<u
 /// The first `count`, if all of them are there.
 pub fn kept(run: &Path, (index, variant): (usize, &Variant), count: usize) -> Result<Option<Vec<Weights>>> {
     let files = Vec::from_iter((0..count).map(|replicate| file(run, index, replicate)));
-    let read = || files.iter().map(|file| weights::read(variant, file)).collect();
+    let read = || {
+        files
+            .iter()
+            .map(|file| {
+                weights::read(variant, file)
+                    .map_err(|error| error.advise("without that file, it is learnt again"))
+            })
+            .collect()
+    };
     files.iter().all(|file| file.exists()).then(read).transpose()
 }
 

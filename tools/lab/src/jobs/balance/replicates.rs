@@ -54,7 +54,7 @@ pub fn load(
     ensure!(
         wanted <= sets.len(),
         Settings,
-        "--replicates is {wanted}, but the {origin} weights of {} come to {}; --tune makes any number of linear ones",
+        "--replicates is {wanted}, but the {origin} weights of {} come to {}; the default weights with --learning make any number",
         variant.name(),
         sets.len()
     );

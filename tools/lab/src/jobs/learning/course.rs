@@ -25,6 +25,7 @@ const NODES: u64 = 80;
 const ROUNDS: [u64; 3] = [1, 3, 4];
 /// Each replicate learns from this share of the games.
 const REPLICATE_SAMPLE: f64 = 0.8;
+const LONG_SECONDS: u64 = 30;
 /// What the whole takes, as a multiple of the games' time.
 const OVERHEAD: f64 = 1.5;
 
@@ -33,7 +34,7 @@ pub struct Course<'a> {
     /// One gives networks for itself. Several share the plies, and give general networks.
     pub variants: &'a [Variant],
     /// What to call them.
-    pub name: &'a str,
+    pub name: String,
     pub plies: u64,
     pub replicates: u32,
 }
@@ -104,7 +105,7 @@ impl Course<'_> {
             }
             learnt => learnt,
         }?;
-        if let Err(error) = claim.finish(self.name, &networks).and_then(|()| cache.trim(MAX_CACHE_BYTES)) {
+        if let Err(error) = claim.finish(&self.name, &networks).and_then(|()| cache.trim(MAX_CACHE_BYTES)) {
             context.warn(format!("the cache was not brought up to date: {error}"));
         }
         Ok(networks)
@@ -112,7 +113,7 @@ impl Course<'_> {
 
     /// It is the same whatever was gained, since equal recipes say that variants had equal care.
     fn recipe(&self) -> String {
-        format!("learnt from {} plies, from: {}", self.plies, General::shipped().recipe)
+        format!("learnt from {} plies of self-play, starting from the general network", self.plies)
     }
 
     /// Continues whatever `work` holds.
@@ -146,6 +147,10 @@ impl Course<'_> {
         let mut best: Option<Vec<u8>> = None;
         for (round, eighths) in (1..).zip(ROUNDS) {
             if round > 1 {
+                // A log has no progress bars.
+                if seconds >= LONG_SECONDS {
+                    context.note(format!("Round {} of {} is played.", round - 1, ROUNDS.len()));
+                }
                 best = Some(self.train(&variants, &folders, (0, 1.0), work, context)?);
             }
             for (index, (variant, folders)) in variants.iter().zip(&mut folders).enumerate() {

@@ -11,7 +11,7 @@ use symchess_core::Variant;
 use symchess_search::Weights;
 
 use crate::context::Context;
-use crate::error::{Result, ensure};
+use crate::error::{Result, error};
 use crate::files::guard::Inputs;
 use crate::files::variant_spec::VariantSpec;
 use crate::settings::flags::VARIANT_HELP;
@@ -35,7 +35,8 @@ pub struct Settings {
 /// then are for it.
 pub fn run(settings: &Settings, context: &Context) -> Result<Weights> {
     budget::validate(Some(settings.learning), true)?;
-    ensure!(context.cache().is_some(), Settings, "there is no cache folder to learn into");
+    let folder = context.cache().ok_or_else(|| error!(Settings, "there is no cache folder to learn into"))?;
+    Cache::new(folder).check_writable()?;
     let variant = Inputs::default().variant(&settings.variant, context)?;
     if Weights::has_shipped_networks(&variant) {
         context
@@ -49,7 +50,7 @@ pub fn run(settings: &Settings, context: &Context) -> Result<Weights> {
 /// At least `count` replicates, and the same ones whatever the cache holds.
 fn learn(variant: &Variant, plies: u64, count: u32, context: &Context) -> Result<Vec<Weights>> {
     let variants = std::slice::from_ref(variant);
-    let course = Course { variants, name: variant.name(), plies, replicates: count.max(REPLICATES) };
+    let course = Course { variants, name: variant.name().into(), plies, replicates: count.max(REPLICATES) };
     course.networks(context)?.iter().map(|network| course::read(variant, network)).collect()
 }
 
@@ -89,7 +90,7 @@ pub fn describe(weights: &Weights) -> String {
 
 /// What a cache holds, with the latest used first.
 pub fn list_cache(folder: &Path) -> Vec<Cached> {
-    Cache::new(folder).list()
+    Cache::new(folder).checked_list()
 }
 
 /// Removes all that no process is learning just now, and returns what that was.

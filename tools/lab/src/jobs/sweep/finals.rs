@@ -93,7 +93,9 @@ pub fn judge(settings: &Settings, references: Vec<String>, reported: &Reported) 
         standings: layers.iter().flatten().map(standing).collect(),
         finalists: layers.iter().flatten().map(|&place| arms[place].arm.variant.clone()).collect(),
         effects: Vec::new(),
-        by_networks: reported.analysis.weights().iter().any(|(_, weights)| weights.network),
+        evaluation: reported.analysis.weights().first().map_or(String::new(), |(_, weights)| {
+            format!("{} ({})", if weights.network { "networks" } else { "linear weights" }, weights.recipe)
+        }),
         warnings: reported.analysis.warnings(),
         goals,
     }

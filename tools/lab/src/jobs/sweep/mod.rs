@@ -60,6 +60,8 @@ pub struct Plan {
     pub rounds: u32,
     /// The games of each candidate in the first round.
     pub first_games: u32,
+    /// The plies that the candidates first learn from.
+    pub learning: u64,
     /// By a few games on this machine, with the context's threads.
     pub time: Duration,
 }
@@ -135,6 +137,7 @@ pub fn plan(settings: &Settings, context: &Context) -> Result<Plan> {
             candidates: count,
             repeats: space.repeats.len(),
             games_needed,
+            learning: players.learning.0.unwrap_or(0),
             rounds: race.rounds,
             first_games: race.next_games().map_or(0, |games| *games.end()),
             time: Duration::try_from_secs_f64(started.elapsed().as_secs_f64() * scale + searching + learning)
@@ -287,9 +290,9 @@ pub fn run(settings: &Settings, out: &Path, context: &Context) -> Result<Swept> 
         findings.effects = space.effects(&first_results.map_or_else(of_final, of_race));
         findings.warnings.extend(doubt);
         findings.write_tables(out, settings.nodes)?;
-        let (page, Settings { games, nodes, seed, weights, .. }) = (out.join(PAGE), settings);
+        let (page, Settings { games, nodes, seed, .. }) = (out.join(PAGE), settings);
         let origin = format!(
-            "Played within {games} games at {nodes} nodes a move, by {} ({weights}), with seed {seed}.",
+            "Played within {games} games at {nodes} nodes a move, by {}, with seed {seed}.",
             findings.evaluation()
         );
         sweep_page(&findings, origin)?.write(&page)?;

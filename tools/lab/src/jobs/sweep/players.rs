@@ -76,12 +76,8 @@ impl Players {
     }
 
     fn course<'v>(&self, variants: &'v [Variant]) -> Course<'v> {
-        Course {
-            variants,
-            name: "the candidates",
-            plies: self.learning.0.unwrap_or(0),
-            replicates: REPLICATES,
-        }
+        let name = format!("{} and its candidates", variants[0].name());
+        Course { variants, name, plies: self.learning.0.unwrap_or(0), replicates: REPLICATES }
     }
 
     pub fn learning_time(&self, base: &Variant, context: &Context) -> Duration {

@@ -128,7 +128,12 @@ impl Training<'_> {
                 best = Some(copies.added_to(start, model))
             })?;
         let (games, curve) = (data.iter().map(|data| data.games).sum(), mean_curve(&curves));
-        let recipe = format!("general, from {games} games of {} variants", data.len());
+        let earlier = if start.hidden.is_empty() {
+            String::new()
+        } else {
+            format!(", starting from: {}", start.recipe)
+        };
+        let recipe = format!("general, from {games} games of {} variants{earlier}", data.len());
         let general = best.map_or_else(|| start.clone(), |best| General { recipe, ..best });
         let summary =
             self.summary(data.iter().map(Dataset::positions).sum(), games, &curve, best_pass(&curve));

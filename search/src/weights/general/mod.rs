@@ -14,7 +14,7 @@ use symchess_core::Variant;
 pub use tables::Table;
 pub use traits::ANY;
 
-use crate::Weights;
+use super::Weights;
 use crate::nnue::{Block, Input, LANES, Layers, MAX_STEPS, Shape};
 
 /// The steps of a stored direct weight in a centipawn.
