@@ -118,7 +118,7 @@ def test_ctrl_c_leaves_a_run_that_continues() -> None:
         if done == 3:
             os.kill(os.getpid(), signal.SIGINT)
 
-    settings = SMALL | {"games": 60, "policy": 2}
+    settings = SMALL | {"games": 60, "policy": 2, "learning": 0}
     with pytest.raises(KeyboardInterrupt):
         symchess.selfplay(**settings | {"games": 10**6}, out="long", progress=interrupt)
     assert 3 <= symchess.Run("long").summary["games"][0] < 10**6

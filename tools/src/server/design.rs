@@ -84,6 +84,8 @@ pub fn balance(app: &App, request: BalanceRequest, listener: &Listener<BalanceNe
     let (mut settings, out) = (balance::Settings::default(), folder.join("run"));
     settings.variants = vec![parent.into(), folder.join(FILE).to_string_lossy().as_ref().into()];
     (settings.games, settings.nodes, settings.out) = (request.games, vec![request.nodes], Some(out.clone()));
+    // A first look must not wait for minutes.
+    settings.learning = Some(0);
     let page = listener.clone();
     let context = listener
         .context
