@@ -179,16 +179,6 @@ impl<'a, G: Geometry> Survey<'a, G> {
     }
 
     #[inline(always)]
-    fn attacks(&self, piece_type: PieceType, square: Square, obstacles: G::Bitboard) -> G::Bitboard {
-        let (t, us) = (self.t, self.board.turn());
-        match piece_type {
-            PieceType::PAWN => t.pawn_attack_set(us, G::Bitboard::of(square)),
-            PieceType::KING => t.king_attacks(us, square, obstacles),
-            _ => t.piece_attacks(us, piece_type, square, obstacles),
-        }
-    }
-
-    #[inline(always)]
     fn mobility(&self, attacks: G::Bitboard) -> usize {
         (attacks & !(self.theirs.by_pawns | self.board.side(self.board.turn()))).count() as usize
     }
@@ -210,7 +200,8 @@ impl<'a, G: Geometry> Survey<'a, G> {
         let is_drop = G::GENERAL && mv.is(MoveKind::Drop);
         let here = if is_drop { G::Bitboard::EMPTY } else { G::Bitboard::of(from) };
         let obstacles = board.obstacles() & !here;
-        let attacks = if is_drop { G::Bitboard::EMPTY } else { self.attacks(piece_type, from, obstacles) };
+        let attacks =
+            if is_drop { G::Bitboard::EMPTY } else { self.t.attacks(us, piece_type, from, obstacles) };
         let (by_cheaper, mobility) = (self.theirs.by_cheaper(layout, piece_type), self.mobility(attacks));
         let (danger, guard) = self.safety(here, by_cheaper, self.ours.all);
         let mut dearer = G::Bitboard::EMPTY;
@@ -245,7 +236,7 @@ impl<'a, G: Geometry> Survey<'a, G> {
         let (there, place) = (G::Bitboard::of(to), self.layout.places.by_edges(us, to));
         let (danger, guard) = self.safety(there, piece.by_cheaper, piece.guarded);
         let safe = bit((danger == 0) | ((guard > 0) & ((danger > 2) | is_pawn)));
-        let attacks = self.attacks(piece.piece_type, to, piece.obstacles);
+        let attacks = self.t.attacks(us, piece.piece_type, to, piece.obstacles);
         let (new, lost) = (attacks & !piece.attacks, piece.attacks & !attacks);
         let hits = |set: G::Bitboard| bit((new & set).any());
         let is_on = |index: usize| bit((self.footings[index] & there).any());

@@ -3,7 +3,7 @@
 use symchess_search::training::{ENTRIES, FEATURES, PRIOR_STEPS, Prior, vectorised};
 
 use crate::adam::{Adam, Pace};
-use crate::factors::{Factors, Wiring};
+use crate::factors::{Factors, Wiring, add};
 
 /// In log odds, so that no sum of weights overflows a move's score.
 const MAX_WEIGHT: f32 = 8.0;
@@ -25,11 +25,6 @@ pub struct Chooser {
     gradient: Vec<[f32; ENTRIES]>,
     /// The same by factors. It is zero between steps.
     slopes: Vec<[f32; ENTRIES]>,
-}
-
-#[inline(always)]
-fn add(sum: &mut [f32; ENTRIES], other: &[f32; ENTRIES], times: f32) {
-    sum.iter_mut().zip(other).for_each(|(sum, other)| *sum += times * other);
 }
 
 /// For `x` up to 0, by products alone, which every processor rounds alike.
@@ -100,20 +95,7 @@ impl Chooser {
 
     /// Moves each factor of one student against the gradient of the last call of `judge`.
     pub fn step(&mut self, factors: &Factors, wiring: &Wiring, pace: Pace) {
-        vectorised(
-            #[inline(always)]
-            || {
-                for (parts, gradient) in wiring.of_rows.iter().zip(&self.gradient) {
-                    for &(factor, times) in parts {
-                        add(&mut self.slopes[factor as usize], gradient, times);
-                    }
-                }
-                for factor in wiring.used.iter().map(|&factor| factor as usize) {
-                    self.factors[factor].step(&self.slopes[factor], pace.times(factors.all[factor].rate));
-                    self.slopes[factor].fill(0.0);
-                }
-            },
-        );
+        factors.step(wiring, self.gradient.iter(), &mut self.slopes, &mut self.factors, pace);
     }
 }
 

@@ -4,7 +4,7 @@ use symchess_search::training::{Input, Layers};
 
 use crate::adam::{Adam, Pace};
 use crate::batch::Batch;
-use crate::factors::{Factors, Wiring};
+use crate::factors::{Factors, Wiring, add};
 use crate::units::OUTPUT_UNIT;
 
 /// In centipawns.
@@ -18,11 +18,6 @@ pub struct Direct {
     pub leads: Vec<f32>,
 }
 
-#[inline(always)]
-fn add(sum: &mut [f32; 2], other: [f32; 2], times: f32) {
-    *sum = [sum[0] + times * other[0], sum[1] + times * other[1]];
-}
-
 impl Direct {
     pub fn new(factors: &Factors) -> Direct {
         Direct { factors: vec![Adam::ZERO; factors.all.len()], leads: Vec::new() }
@@ -33,7 +28,7 @@ impl Direct {
         wiring.of_rows.iter().map(|parts| {
             let mut sum = [0.0; 2];
             for &(factor, times) in parts {
-                add(&mut sum, self.factors[factor as usize].values, times * OUTPUT_UNIT);
+                add(&mut sum, &self.factors[factor as usize].values, times * OUTPUT_UNIT);
             }
             sum
         })
@@ -54,10 +49,10 @@ impl Direct {
         let leads = batch.cases.iter().map(|case| {
             let mut halves = [0.0; 2];
             for rows in &batch.once[case.once.clone()] {
-                add(&mut halves, weights[usize::from(rows[0])], 1.0);
+                add(&mut halves, &weights[usize::from(rows[0])], 1.0);
             }
             for &(rows, times) in &batch.several[case.several.clone()] {
-                add(&mut halves, weights[usize::from(rows[0])], times.into());
+                add(&mut halves, &weights[usize::from(rows[0])], times.into());
             }
             case.phase * halves[0] + (1.0 - case.phase) * halves[1]
         });
@@ -70,17 +65,17 @@ impl Direct {
         for (case, pull) in batch.cases.iter().zip(pulls).filter(|_| !prior.stands_alone()) {
             let pulls = [case.phase, 1.0 - case.phase].map(|share| share * pull * OUTPUT_UNIT);
             for rows in &batch.once[case.once.clone()] {
-                add(&mut by_rows[usize::from(rows[0])], pulls, 1.0);
+                add(&mut by_rows[usize::from(rows[0])], &pulls, 1.0);
             }
             for &(rows, times) in &batch.several[case.several.clone()] {
-                add(&mut by_rows[usize::from(rows[0])], pulls, times.into());
+                add(&mut by_rows[usize::from(rows[0])], &pulls, times.into());
             }
         }
         let mut gradient = vec![[0.0; 2]; self.factors.len()];
         let by_terms = by_rows[prior.shape.row(Input::Term(0))..].as_chunks().0;
         for (parts, &[own, enemy]) in wiring.of_rows.iter().zip(by_terms) {
             for &(factor, times) in parts {
-                add(&mut gradient[factor as usize], [own[0] - enemy[0], own[1] - enemy[1]], times);
+                add(&mut gradient[factor as usize], &[own[0] - enemy[0], own[1] - enemy[1]], times);
             }
         }
         gradient

@@ -9,7 +9,7 @@ use symchess_search::training::{Block, Input, LANES, Layers, MAX_STEPS, QA, QB, 
 
 use crate::adam::{Adam, Pace};
 use crate::batch::{Batch, Case};
-use crate::factors::{Factors, Wiring};
+use crate::factors::{Factors, Wiring, add};
 
 /// The centipawns that 1 stands for in an output or a direct weight, so that one rate suits all.
 pub const OUTPUT_UNIT: f32 = 256.0;
@@ -24,7 +24,7 @@ pub struct Units {
     pub weights: Vec<Block<i16>>,
     pub gradient: Vec<Block<f32>>,
     /// The same by factors. It is zero between steps.
-    slopes: Vec<Block<f32>>,
+    slopes: Vec<[f32; LANES]>,
     /// For each position of the batch, both perspectives' sums.
     sums: Vec<[Block<i16>; 2]>,
     /// And what it adds to the mover's lead, in centipawns.
@@ -38,11 +38,6 @@ fn each_lane(value: impl Fn(usize) -> f32) -> Block<f32> {
         block.0[lane] = value(lane);
     }
     block
-}
-
-#[inline(always)]
-fn add(sum: &mut [f32; LANES], other: &[f32; LANES], times: f32) {
-    *sum = each_lane(|lane| sum[lane] + times * other[lane]).0;
 }
 
 #[inline(always)]
@@ -100,7 +95,7 @@ impl Units {
         }
         Units {
             index,
-            slopes: vec![ZERO; values.len()],
+            slopes: vec![[0.0; LANES]; values.len()],
             factors: values,
             weights: Vec::new(),
             gradient: Vec::new(),
@@ -208,19 +203,12 @@ impl Units {
 
     /// Moves each factor of one student along the gradient of its rows.
     pub fn step(&mut self, factors: &Factors, wiring: &Wiring, pace: Pace) {
-        vectorised(
-            #[inline(always)]
-            || {
-                for (parts, gradient) in wiring.of_rows.iter().zip(&self.gradient) {
-                    for &(factor, times) in parts {
-                        add(&mut self.slopes[factor as usize].0, &gradient.0, times);
-                    }
-                }
-                for factor in wiring.used.iter().map(|&factor| factor as usize) {
-                    let slopes = std::mem::replace(&mut self.slopes[factor], ZERO);
-                    self.factors[factor].step(&slopes.0, pace.times(factors.all[factor].rate));
-                }
-            },
+        factors.step(
+            wiring,
+            self.gradient.iter().map(|row| &row.0),
+            &mut self.slopes,
+            &mut self.factors,
+            pace,
         );
     }
 }

@@ -32,7 +32,7 @@ pub struct TrainOptions {
     /// Over about how many plies the search's scores are averaged; 1 takes each position's own
     #[arg(long, default_value_t = TrainOptions::DEFAULT.horizon, value_name = "N")]
     pub horizon: u32,
-    /// Adam's largest step
+    /// Adam's largest step. A shipped network takes a tenth of it, because it has already learnt from many games
     #[arg(long, default_value_t = TrainOptions::DEFAULT.learning_rate, value_name = "X")]
     pub learning_rate: f64,
     /// How strongly each pass draws weights back to where they started

@@ -38,11 +38,11 @@ pub fn load(
         "default" => learning.provisional(variant, wanted),
         "network" => Weights::networks(variant),
         folder if !weights::is_named(folder) && Path::new(folder).is_dir() => {
-            let files =
-                weight_files(Path::new(folder))?.into_iter().take(wanted.unwrap_or(u32::MAX) as usize);
+            let files = weight_files(Path::new(folder))?.into_iter();
             let sets = files.map(|file| inputs.weights(variant, &file.to_string_lossy()));
-            let sets = sets.collect::<Result<Vec<_>>>()?;
-            ensure!(are_distinct(&sets), Data, "two of the weight files in {folder} hold the same weights");
+            let (mut sets, mut seen) = (sets.collect::<Result<Vec<_>>>()?, HashSet::new());
+            // A copy is no further sample of the engine.
+            sets.retain(|set| seen.insert(weights::fingerprint(set)));
             sets
         }
         _ => Vec::new(),

@@ -127,7 +127,7 @@ impl Trainer<'_> {
         let steps_in_a_pass = shuffled().len();
         let steps = u64::from(options.epochs) * steps_in_a_pass as u64;
         let full = Pace {
-            rate: options.learning_rate as f32,
+            rate: options.learning_rate as f32 * self.model.rate(),
             // So more games weaken it, as they would a prior.
             decay: (options.weight_decay as f32 / steps_in_a_pass as f32).min(MAX_DECAY),
             damping: DAMPING * (SMALL_BATCH as f32 / size.max(SMALL_BATCH) as f32).sqrt(),

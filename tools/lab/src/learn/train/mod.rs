@@ -160,6 +160,8 @@ impl Training<'_> {
             (best.is_some() || priors.has_gained(), best.unwrap_or(start.clone()));
         if has_gained {
             general.recipe = recipe;
+        }
+        if priors.has_gained() {
             priors.add_to(&mut general);
         }
         let summary =

@@ -28,6 +28,11 @@ impl<'a> Model<'a> {
         Model { students, units: units.collect(), direct: Direct::new(&sharing.direct), sharing }
     }
 
+    /// The share of the learning rate. Students share weights, so the one with the most to learn decides.
+    pub fn rate(&self) -> f32 {
+        self.students.iter().map(Student::rate).fold(0.0, f32::max)
+    }
+
     /// The mover's evaluation of each position, and its slope by the lead.
     pub fn evaluate(&mut self, student: usize, batch: &Batch) -> Vec<(f32, f32)> {
         let (prior, wiring) = (&self.students[student].prior, &self.sharing.hidden.wirings[student]);

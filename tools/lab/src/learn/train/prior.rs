@@ -131,7 +131,7 @@ impl Priors {
 
     /// Adds what was learnt to the general network that the students started from.
     pub fn add_to(&self, general: &mut General) {
-        for (name, &factor) in self.names.iter().filter(|_| self.has_gained()) {
+        for (name, &factor) in &self.names {
             let row = general.prior.entry(name.clone()).or_insert([0; ENTRIES]);
             super::general::add(row, &self.chooser.factors[factor as usize].values, PRIOR_STEPS);
         }

@@ -8,6 +8,8 @@ use crate::settings::{NetworkInputs, TrainOptions};
 /// A network without terms has no other way to tell the stages of a game apart.
 const BUCKETS_ALONE: usize = 5;
 const BUCKETS_WITH_TERMS: usize = 2;
+/// A shipped network has learnt from so many games that full steps on a few more only add noise.
+const SHIPPED_RATE: f32 = 0.1;
 
 pub struct Student {
     pub start: Weights,
@@ -49,6 +51,12 @@ impl Student {
         let row = |row| self.prior.row(row).iter().copied().chain(std::iter::repeat(Block::ZERO)).take(width);
         let blocks = (0..self.prior.shape.rows()).flat_map(row).collect();
         (self.prior.blocks, self.prior.width) = (blocks, width);
+    }
+
+    /// Its share of the learning rate.
+    pub fn rate(&self) -> f32 {
+        let shipped = Weights::networks(self.start.variant());
+        if shipped.iter().any(|network| network.layers() == Some(&self.prior)) { SHIPPED_RATE } else { 1.0 }
     }
 
     /// The start as a network, which is what is kept if training gains nothing.

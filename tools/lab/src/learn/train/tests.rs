@@ -158,6 +158,16 @@ fn the_saved_network_evaluates_as_the_trained_one() {
 }
 
 #[test]
+fn only_a_shipped_network_that_keeps_its_form_takes_small_steps() {
+    let chess = Variant::builtin("chess").unwrap();
+    let rate =
+        |start: &Weights, units| Student::new(start, &TrainOptions { units, ..TrainOptions::DEFAULT }).rate();
+    let shipped = &Weights::networks(&chess)[1];
+    assert!(rate(shipped, 32) < 0.5);
+    assert_eq!([rate(shipped, 64), rate(&Weights::general(&chess), 32)], [1.0; 2]);
+}
+
+#[test]
 fn what_one_variant_learns_moves_the_others_by_their_kinship() {
     let students =
         ["chess", "fischerandom", "torpedo", "russian"].map(|name| student(name, NetworkInputs::Pieces));
