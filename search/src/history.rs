@@ -93,6 +93,12 @@ impl History {
         }
     }
 
+    /// Lets the butterfly history forget a quarter, since what it has learnt is about earlier positions.
+    #[inline(always)]
+    pub fn fade(&mut self) {
+        self.butterfly.iter_mut().for_each(|value| *value -= *value / 4);
+    }
+
     #[inline(always)]
     fn first_piece_to(&self, turn: Color, piece_type: PieceType) -> PieceTo {
         1 + (piece_type.index() * 2 + turn.index()) * self.area

@@ -139,9 +139,6 @@ impl<G: Geometry> MoveScorer<'_, G> {
         earlier: [PieceTo; 2],
         stack: &mut MoveStack,
     ) {
-        if let Some(prior) = self.prior.filter(|_| !board.in_check()) {
-            return self.push_by_prior(prior, board, threats, earlier, stack);
-        }
         let (t, them) = (self.tables, !board.turn());
         let mut sink = QuietSink {
             scorer: self,
@@ -158,8 +155,9 @@ impl<G: Geometry> MoveScorer<'_, G> {
         board.generate(t, GenType::Quiet, G::Bitboard::FULL, &mut sink);
     }
 
+    /// As `push_quiet`, with the move prior in place of the rules of thumb.
     #[inline(always)]
-    fn push_by_prior(
+    pub fn push_by_prior(
         &self,
         prior: &Prior,
         board: &Board<G>,

@@ -52,7 +52,7 @@ macro_rules! parameters {
 // The search must stay sound for any values within the ranges.
 parameters! {
     aspiration_min_depth = 4 in 2..=10,
-    aspiration_width = 38 in 4..=100,
+    aspiration_width = 17 in 4..=100,
 
     reverse_futility_max_depth = 8 in 0..=16,
     reverse_futility_base = 13 in -50..=150,
@@ -60,9 +60,9 @@ parameters! {
 
     razoring_max_depth = 3 in 0..=8,
     razoring_base = 157 in 0..=600,
-    razoring_slope = 192 in 50..=500,
+    razoring_slope = 150 in 50..=500,
 
-    null_move_min_depth = 3 in 1..=8,
+    null_move_min_depth = 2 in 1..=8,
     /// For a side with one piece, which is often in zugzwang.
     null_move_lone_piece_max_depth = 5 in 0..=12,
     null_move_reduction = 4 in 2..=7,
@@ -83,21 +83,21 @@ parameters! {
     /// These end the quiet moves before they are generated.
     quiet_futility_max_depth = 8 in 0..=16,
     quiet_futility_base = 16 in -50..=250,
-    quiet_futility_slope = 75 in 30..=250,
+    quiet_futility_slope = 105 in 30..=250,
 
     /// These judge one move, by the depth that it would be reduced to.
     futility_max_depth = 7 in 0..=16,
     futility_quiet_base = 80 in 0..=400,
     futility_noisy_base = 231 in 0..=600,
-    futility_slope = 57 in 30..=250,
+    futility_slope = 68 in 30..=250,
     /// Plies for each 65,536 of history.
     futility_history = 11 in 0..=32,
 
     history_pruning_max_depth = 4 in 0..=10,
-    history_pruning_slope = 3856 in 500..=10_000,
+    history_pruning_slope = 3000 in 500..=10_000,
 
     see_pruning_max_depth = 9 in 0..=16,
-    see_pruning_noisy_slope = 160 in 20..=250,
+    see_pruning_noisy_slope = 130 in 20..=250,
     /// Centipawns for each 1,024 of history.
     see_pruning_noisy_history = 6 in 0..=32,
     see_pruning_quiet_base = 5 in 0..=150,
@@ -105,12 +105,14 @@ parameters! {
     see_pruning_quiet_slope = 26 in 5..=80,
 
     /// Late move reductions are summed in 1,024ths of a ply.
-    lmr_base = 725 in 0..=2000,
+    lmr_base = 1000 in 0..=2000,
     /// Times the logarithms of the depth and of the move's number.
-    lmr_scale = 555 in 200..=900,
+    lmr_scale = 510 in 200..=900,
     lmr_less_pv = 610 in 0..=2000,
     lmr_less_was_pv = 581 in 0..=2000,
     lmr_less_check = 835 in 0..=2000,
+    /// For a move that leaves the other side only captures.
+    lmr_less_forcing = 1500 in 0..=3000,
     lmr_less_noisy = 794 in 0..=2000,
     lmr_more_cut_node = 961 in 0..=2000,
     lmr_more_noisy_tt_move = 633 in 0..=2000,
@@ -119,7 +121,7 @@ parameters! {
     lmr_more_cutoffs = 1042 in 0..=2000,
     lmr_many_cutoffs = 3 in 0..=10,
     /// For each 1,000 of history.
-    lmr_less_history = 93 in 0..=400,
+    lmr_less_history = 145 in 0..=400,
     /// A reduced move that beats alpha by this is searched again a ply deeper.
     lmr_deeper_base = 61 in 0..=200,
     lmr_deeper_slope = 2 in 0..=10,
@@ -130,6 +132,8 @@ parameters! {
     hindsight_reduction_margin = 27 in 0..=300,
 
     check_extension_max_depth = 3 in 0..=8,
+    /// The same for a move that leaves the other side just one capture.
+    forcing_extension_max_depth = 5 in 0..=10,
 
     singular_min_depth = 6 in 4..=12,
     /// How much shallower the table's entry may be.
@@ -137,9 +141,13 @@ parameters! {
     /// In 16ths of a centipawn.
     singular_slope = 28 in 8..=96,
     singular_double_margin = 25 in 10..=150,
+    /// Below `singular_min_depth`, how far the evaluation must be under alpha for the table's move to be extended.
+    singular_shallow_margin = 25 in 0..=200,
 
     /// What a capture might bring besides the piece taken.
     delta_margin = 170 in 0..=500,
+    /// The captures that quiescence tries, besides recaptures and promotions.
+    quiescence_moves = 2 in 1..=16,
     /// What the evaluation might be after losing a piece, besides that loss.
     lazy_eval_margin = 70 in 0..=300,
     /// The 128ths of the piece that count.
@@ -147,14 +155,22 @@ parameters! {
 
     /// History for each step of the move prior's weights.
     prior_weight = 12 in 0..=40,
+    /// After this many nodes the history knows enough to order the moves of a shallow search alone, which is faster.
+    prior_everywhere_nodes = 1500 in 0..=20_000,
+    prior_min_depth = 3 in 0..=8,
 
     history_bonus_slope = 390 in 120..=600,
     history_bonus_offset = 34 in 0..=300,
     history_bonus_max = 1798 in 500..=5000,
+    /// The 16ths of the bonus for a move that was expected to be refuted, and was not.
+    history_surprise_share = 17 in 0..=32,
     /// History for each centipawn by which a quiet move changed the evaluation.
-    eval_history_scale = 9 in 0..=24,
+    eval_history_scale = 13 in 0..=24,
     eval_history_offset = 20 in 0..=80,
     eval_history_max = 738 in 100..=2000,
+
+    /// The 16ths of the correction history that count.
+    correction_share = 24 in 0..=48,
 }
 
 impl Parameters {

@@ -43,6 +43,8 @@ pub struct MovePicker<B> {
     pub skip_quiet: bool,
     /// Once set, no capture that loses material comes.
     pub skip_losing: bool,
+    /// Whether the move prior helps to order the quiet moves.
+    pub uses_prior: bool,
     /// Where a move comes with one wall at a time.
     pub walls: WallTries<B>,
 }
@@ -60,6 +62,7 @@ impl<B: Bitboard> MovePicker<B> {
             threats: B::EMPTY,
             skip_quiet: false,
             skip_losing: false,
+            uses_prior: true,
             walls: WallTries::new(),
         }
     }
@@ -130,7 +133,10 @@ impl<B: Bitboard> MovePicker<B> {
                 }
                 Stage::GenerateQuiet => {
                     let first = stack.len();
-                    scorer.push_quiet(board, self.threats, self.earlier, stack);
+                    match scorer.prior.filter(|_| self.uses_prior && !board.in_check()) {
+                        Some(prior) => scorer.push_by_prior(prior, board, self.threats, self.earlier, stack),
+                        None => scorer.push_quiet(board, self.threats, self.earlier, stack),
+                    }
                     (self.waiting, self.stage) = (first..stack.len(), Stage::Quiet);
                     continue;
                 }

@@ -109,9 +109,7 @@ impl Style {
             forces_captures: rules.must_capture,
             last_move_wins: last_move_wins(rules),
             only_captures: !moves && rules.drops.is_none(),
-            is_volatile: rules.captures.explodes
-                || rules.must_capture
-                || rules.drops.is_some_and(|drops| drops.captured),
+            is_volatile: rules.captures.explodes || rules.drops.is_some_and(|drops| drops.captured),
             kings_fall: rules.king_is_mortal() && only_kings_count && !may_forbid_a_capture,
             arrivals_win: is_plain_race(rules),
             blocks_replies: rules.walls.rule == Walling::Duck || (rules.walls.rule.is_chosen() && captures),

@@ -9,7 +9,7 @@ use crate::score::WON;
 use crate::style::Style;
 
 /// How many forced captures quiescence tries, by the plies that it has gone on for.
-const FORCED_WIDTHS: [usize; 7] = [8, 4, 3, 2, 2, 2, 1];
+const FORCED_WIDTHS: [usize; 7] = [4, 2, 2, 2, 2, 2, 1];
 
 impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
     #[inline(always)]
@@ -26,13 +26,19 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
             || (style.last_move_wins && self.tables.rules.has_walls()))
     }
 
+    /// Whether the side to move has only captures, although the game has other moves.
+    #[inline(always)]
+    pub(super) fn must_capture(&self, board: &Board<G>) -> bool {
+        let style = self.style();
+        style.forces_captures && !style.only_captures && board.must_capture(self.tables)
+    }
+
     /// Whether the side to move must capture, wait, clear the enemy's goal or answer a bikjang, so that its
     /// evaluation is no bound on its score.
     #[inline(always)]
     pub(super) fn is_forced(&self, board: &Board<G>) -> bool {
-        let style = self.style();
         let (t, them) = (self.tables, !board.turn());
-        (style.forces_captures && !style.only_captures && board.must_capture(t))
+        self.must_capture(board)
             || board.is_bikjang(t)
             || board.is_waiting()
             || (G::GENERAL && t.rules.end.goal_survives && (board.runners(t, them) & self.goal(them)).any())

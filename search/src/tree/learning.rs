@@ -10,7 +10,19 @@ use crate::picker::is_noisy;
 use crate::score::WON;
 use crate::tt::{Bound, Entry};
 
+/// A history that has learnt from fewer nodes has too little to forget.
+const NODES_BETWEEN_FADES: u64 = 4000;
+
 impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
+    /// After a search.
+    pub(super) fn fade_history(&mut self) {
+        self.data.unfaded_nodes += self.nodes;
+        if self.data.unfaded_nodes >= NODES_BETWEEN_FADES {
+            self.data.unfaded_nodes = 0;
+            self.data.history.fade();
+        }
+    }
+
     #[inline(always)]
     fn history_bonus(&self, depth: i32) -> i32 {
         let p = &self.parameters;
@@ -77,7 +89,8 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
         let last = *self.before(ply, 1);
         // The last move was expected to be refuted, and was not.
         if bound == Bound::Upper && node.window.expect_cut && last.from_to != 0 {
-            let (earlier, bonus) = (self.earlier(ply - 1), self.history_bonus(depth) / 2);
+            let (earlier, share) = (self.earlier(ply - 1), self.parameters.history_surprise_share);
+            let bonus = self.history_bonus(depth) * share / 16;
             self.data.history.reward_quiet(last.from_to, last.piece_to, earlier, bonus);
         }
         if !board.in_check()

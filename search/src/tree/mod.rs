@@ -59,6 +59,8 @@ pub struct Shared<'a> {
 /// What one thread keeps from move to move.
 pub struct ThreadData {
     history: History,
+    /// The nodes that were searched since the history last faded.
+    unfaded_nodes: u64,
     correction: CorrectionHistory,
     scratch: Scratch,
     stack: MoveStack,
@@ -70,6 +72,7 @@ impl ThreadData {
     pub fn new(weights: &Weights) -> Result<ThreadData, TryReserveError> {
         Ok(ThreadData {
             history: History::new(weights.variant().rules())?,
+            unfaded_nodes: 0,
             correction: CorrectionHistory::new()?,
             scratch: Scratch::new(weights)?,
             stack: MoveStack::default(),
@@ -79,6 +82,7 @@ impl ThreadData {
 
     pub fn clear(&mut self) {
         self.history.clear();
+        self.unfaded_nodes = 0;
         self.correction.clear();
     }
 }
@@ -321,8 +325,10 @@ impl<'a, G: Geometry, C: Cpu> Worker<'a, G, C> {
         }
         let span = 2 * i32::from(self.tables.rules.clock_limit);
         let faded = raw - raw * i32::from(board.clock()).min(span / 2) / span;
-        (faded + self.data.correction.of(board, self.before(ply, 1).piece_to))
-            .clamp(-LARGEST_EVAL, LARGEST_EVAL)
+        let correction = self.data.correction.of(board, self.before(ply, 1).piece_to);
+        // A forced capture changes the score for reasons that the tables cannot see.
+        let share = self.parameters.correction_share >> u32::from(self.style().forces_captures);
+        (faded + correction * share / 16).clamp(-LARGEST_EVAL, LARGEST_EVAL)
     }
 
     /// The score of a position that has no legal move.

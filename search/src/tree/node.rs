@@ -9,7 +9,7 @@ use super::{NO_EVAL, Worker};
 use crate::history::from_to;
 use crate::picker::{MovePicker, TriedMoves, is_noisy};
 use crate::score::{INFINITE, MATE, MAX_PLY, WON};
-use crate::tt::Entry;
+use crate::tt::{Bound, Entry};
 
 #[derive(Clone, Copy)]
 pub struct Window {
@@ -108,8 +108,9 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
             return entry.score;
         }
 
+        let is_forced = self.is_forced(board);
         let (raw_eval, eval) = match entry {
-            _ if board.in_check() => (NO_EVAL, NO_EVAL),
+            _ if board.in_check() || (is_forced && self.style().forces_captures) => (NO_EVAL, NO_EVAL),
             _ if singular => (NO_EVAL, self.frame(ply).eval),
             _ => {
                 let raw = self.known_or_raw_eval(board, entry, ply);
@@ -121,12 +122,16 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
         self.frame(ply + 2).cutoffs = 0;
         if entry.is_none() && !singular {
             self.learn_from_eval(eval, ply);
+            // Most nodes are pruned before they store a result, and the next iteration comes back to them.
+            if raw_eval != NO_EVAL {
+                let (mv, bound) = (Move::NONE, Bound::None);
+                self.store(board, ply, Entry { mv, score: 0, eval: raw_eval, depth: 0, bound, was_pv: PV });
+            }
         }
         let plies_back = if self.before(ply, 2).eval == NO_EVAL { 4 } else { 2 };
         let improving = eval > self.before(ply, plies_back).eval;
         let was_pv = PV || entry.is_some_and(|entry| entry.was_pv);
         let depth = depth + if singular { 0 } else { self.hindsight_adjustment(eval, depth, ply) };
-        let is_forced = self.is_forced(board);
         let mut node =
             Node { board, window, depth, ply, entry, raw_eval, eval, improving, was_pv, is_forced };
 
@@ -154,6 +159,8 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
         let Node { board, depth, ply, .. } = node;
         let (excluded, tt_move) = (self.frame(ply).excluded, node.entry.map_or(Move::NONE, |entry| entry.mv));
         let mut picker = MovePicker::new(tt_move, self.frame(ply).killer, self.earlier(ply));
+        let p = &self.parameters;
+        picker.uses_prior = depth >= p.prior_min_depth || self.nodes < p.prior_everywhere_nodes as u64;
         let (mut best, mut best_move, mut move_count) = (-INFINITE, Move::NONE, 0);
         let mut tried = TriedMoves::NONE;
         let blocks_replies = self.style().blocks_replies;
@@ -196,9 +203,10 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
             }
             let mut child = *board;
             self.make_move(&mut child, mv, from_to, ply);
-            let is_safe_check = quiet && child.in_check() && !picker.threats.has(mv.to());
-            let extension =
-                if extension == 0 && is_safe_check { self.check_extension(&node) } else { extension };
+            let extension = match extension {
+                0 if quiet => self.forcing_extension(&node, &child, !picker.threats.has(mv.to())),
+                _ => extension,
+            };
             let late = depth >= 2
                 && move_count > 1 + usize::from(PV)
                 && picker.is_late()

@@ -201,7 +201,11 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
                 picker.skip_quiet |= !self.has_quiet_wins();
                 return true;
             }
-            if !checks && depth <= p.history_pruning_max_depth && history < -p.history_pruning_slope * depth {
+            let may_force = checks || self.style().forces_captures;
+            if !may_force
+                && depth <= p.history_pruning_max_depth
+                && history < -p.history_pruning_slope * depth
+            {
                 return true;
             }
             if !picker.threats.has(mv.to()) {
@@ -237,6 +241,7 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
         let less = when(PV, p.lmr_less_pv)
             + when(node.was_pv, p.lmr_less_was_pv)
             + when(child.in_check() || self.fatal_capture(child, !child.turn()).is_some(), p.lmr_less_check)
+            + when(quiet && self.must_capture(child), p.lmr_less_forcing)
             + when(!quiet, p.lmr_less_noisy)
             + history * p.lmr_less_history / 1000;
         let noisy_tt_move = quiet && node.entry.is_some_and(|entry| is_noisy(node.board, entry.mv));
@@ -260,13 +265,34 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
             - i32::from(last.reduction >= 1 && depth >= 2 && movers_loss > p.hindsight_reduction_margin)
     }
 
-    /// Check extension: near the horizon, a quiet check from a safe square gets the ply that its reply uses up.
-    /// Against a bare king every check is safe, and most only drive it around.
+    /// Near the horizon, a quiet move that forces the reply gets the ply that this uses up: a check from a safe
+    /// square, or the offer of a piece that must be taken.
     #[inline(always)]
-    pub(super) fn check_extension(&self, &Node { board, depth, ply, .. }: &Node<G>) -> i32 {
-        let is_near_horizon = depth <= self.parameters.check_extension_max_depth;
+    pub(super) fn forcing_extension(&self, node: &Node<G>, child: &Board<G>, is_safe: bool) -> i32 {
+        let (&Node { board, depth, ply, .. }, p) = (node, &self.parameters);
+        // Against a bare king every check is safe, and most only drive it around.
+        let checks = child.in_check()
+            && is_safe
+            && depth <= p.check_extension_max_depth
+            && (ply as i32) < 2 * self.root_depth
+            && board.side(!board.turn()).several();
+        let offers = depth <= p.forcing_extension_max_depth
+            && (ply as i32) < 3 * self.root_depth
+            && self.must_capture(child)
+            && self.count_moves(child) == 1;
+        i32::from(checks || offers)
+    }
+
+    /// Where a test would cost too much, a table move counts as singular if it failed high from a bad position.
+    #[inline(always)]
+    fn shallow_singular_extension(&self, &Node { depth, ply, window, eval, entry, .. }: &Node<G>) -> i32 {
         i32::from(
-            is_near_horizon && (ply as i32) < 2 * self.root_depth && board.side(!board.turn()).several(),
+            depth < self.parameters.singular_min_depth
+                && window.expect_cut
+                && eval != NO_EVAL
+                && eval <= window.alpha - self.parameters.singular_shallow_margin
+                && (ply as i32) < 2 * self.root_depth
+                && entry.is_some_and(|entry| entry.bound == Bound::Lower),
         )
     }
 
@@ -282,7 +308,7 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
                 && matches!(entry.bound, Bound::Lower | Bound::Exact)
                 && entry.score.abs() < MATING_ATTACK
         }) else {
-            return Continue(0);
+            return Continue(self.shallow_singular_extension(node));
         };
         let target = entry.score - self.parameters.singular_slope * depth / 16;
         self.frame(ply).excluded = entry.mv;

@@ -38,6 +38,13 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
             .then(|| p.lazy_eval_margin - last.eval - last.gain * p.lazy_eval_loss_share / 128)
     }
 
+    /// Whether a capture that comes late in the order can be left out.
+    #[inline(always)]
+    fn is_side_issue(&self, board: &Board<G>, mv: Move, ply: usize) -> bool {
+        let recaptures = self.data.history.target(self.before(ply, 1).piece_to) == Some(mv.to());
+        self.captures_pay() && !recaptures && mv.promotion().is_none() && !self.is_urgent(board, mv)
+    }
+
     #[inline(always)]
     fn quiesce_node(&mut self, board: &Board<G>, mut alpha: i32, beta: i32, ply: usize) -> i32 {
         self.data.pv[ply].clear();
@@ -102,6 +109,12 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
                 stand_pat + self.parameters.delta_margin + self.shared.see.gain(self.tables, board, mv);
             if !in_check && at_best <= alpha && self.captures_pay() && !self.is_urgent(board, mv) {
                 result.score = result.score.max(at_best);
+                continue;
+            }
+            if !in_check
+                && tried > self.parameters.quiescence_moves as usize
+                && self.is_side_issue(board, mv, ply)
+            {
                 continue;
             }
             if !self.count_node() {

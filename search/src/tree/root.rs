@@ -64,6 +64,7 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
             }
         }
         self.report_nodes();
+        self.fade_history();
         let mut report = self.report(&moves[..wanted], completed, eval);
         // Lines of a depth that was broken off cannot be ranked against those that it did not reach.
         if let Some(lines) = last_full_lines.filter(|_| wanted > 1) {
@@ -219,7 +220,7 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
         let effort_elsewhere = 1.0 - moves[0].nodes as f64 / self.nodes.max(1) as f64;
         let falling = f64::from((previous_score.unwrap_or(score) - score).clamp(-15, 50)) / 100.0;
         let doubt =
-            (0.55 + 1.4 * effort_elsewhere) * (1.3 - 0.07 * f64::from(stability.min(6))) * (1.0 + falling);
+            (0.48 + 0.92 * effort_elsewhere) * (1.3 - 0.07 * f64::from(stability.min(6))) * (1.0 + falling);
         self.shared.started.elapsed().as_secs_f64() >= usual.as_secs_f64() * doubt
     }
 
