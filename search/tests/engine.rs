@@ -180,12 +180,13 @@ const FOR_PARAMETERS: [&str; 4] = [
 
 /// The nodes and lines at each depth, of a search deep enough to use every technique.
 fn search_with_parameters(
+    variant: &str,
     fen: &str,
     settings: impl IntoIterator<Item = (&'static str, i32)>,
 ) -> Vec<(u64, Vec<Line>)> {
-    let chess = Variant::builtin("chess").unwrap();
+    let variant = Variant::builtin(variant).unwrap();
     let (game, mut engine) =
-        (Game::new(chess.position(fen).unwrap()), Engine::new(&Weights::strongest(&chess), 1 << 20, 1));
+        (Game::new(variant.position(fen).unwrap()), Engine::new(&Weights::strongest(&variant), 1 << 20, 1));
     for (name, value) in settings {
         engine.set_parameter(name, value).unwrap();
     }
@@ -197,14 +198,18 @@ fn search_with_parameters(
 
 #[test]
 fn every_parameter_changes_the_search() {
-    let usual = FOR_PARAMETERS.map(|fen| search_with_parameters(fen, []));
+    let forced = ("antichess", "rnbqkbnr/pppppppp/8/8/8/4P3/PPPP1PPP/RNBQKBNR b - - 0 1");
+    let cases = Vec::from_iter(FOR_PARAMETERS.map(|fen| ("chess", fen)).into_iter().chain([forced]));
+    let usual = Vec::from_iter(cases.iter().map(|(variant, fen)| search_with_parameters(variant, fen, [])));
     let defaults = Parameter::ALL.iter().map(|p| (p.name, p.default));
-    assert_eq!(search_with_parameters(FOR_PARAMETERS[0], defaults), usual[0]);
+    assert_eq!(search_with_parameters("chess", FOR_PARAMETERS[0], defaults), usual[0]);
     for p in Parameter::ALL {
-        let changes = |(fen, usual): (&&str, _)| {
-            [p.min, p.max].iter().any(|&value| &search_with_parameters(fen, [(p.name, value)]) != usual)
+        let changes = |(&(variant, fen), usual): (&(&str, &str), _)| {
+            [p.min, p.max]
+                .iter()
+                .any(|&value| &search_with_parameters(variant, fen, [(p.name, value)]) != usual)
         };
-        assert!(FOR_PARAMETERS.iter().zip(&usual).any(changes), "{}", p.name);
+        assert!(cases.iter().zip(&usual).any(changes), "{}", p.name);
     }
 }
 
@@ -213,7 +218,7 @@ fn any_mix_of_extreme_parameters_still_sees_a_level_position() {
     let rng = &mut ChaCha8Rng::seed_from_u64(4);
     for fen in FOR_PARAMETERS[..2].repeat(12) {
         let extremes = Parameter::ALL.iter().map(|p| (p.name, if rng.random() { p.min } else { p.max }));
-        let (_, lines) = search_with_parameters(fen, extremes).pop().unwrap();
+        let (_, lines) = search_with_parameters("chess", fen, extremes).pop().unwrap();
         assert!(lines[0].score.centipawns().abs() < 150, "{lines:?}");
     }
 }

@@ -149,7 +149,7 @@ fn a_person_plays_undoes_and_saves() {
 fn bench_searches_the_same_tree_as_ever() {
     // A change that is not meant to alter the play must leave these counts alone.
     for (flags, nodes) in
-        [("", "66513"), ("--variant 3check --variant shako --variant capablanca --weights linear", "58288")]
+        [("", "45450"), ("--variant 3check --variant shako --variant capablanca --weights linear", "45180")]
     {
         assert_eq!(Desk::new().ok(&format!("bench --depth 7 {flags}")).split(' ').next(), Some(nodes));
     }

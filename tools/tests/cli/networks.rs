@@ -79,6 +79,22 @@ fn the_loop_tunes_first_and_continues_after_a_kill() {
 }
 
 #[test]
+fn a_move_prior_that_gains_is_kept_where_the_evaluation_gains_nothing() {
+    let desk = Desk::new();
+    desk.ok("selfplay --variant los-alamos --learning 0 --games 600 --nodes 30 --format none --out games");
+    // Steps as large as these only harm the evaluation.
+    let said = desk.ok("train games --epochs 1 --learning-rate 0.1 --weight-decay 0 --out n.safetensors");
+    assert!(said.contains("No pass lowered") && said.contains("loss of the move prior"), "{said}");
+    let bench = |weights: &str| {
+        desk.ok(&format!("bench --variant los-alamos --depth 6 --weights {weights}"))
+            .split(' ')
+            .next()
+            .map(String::from)
+    };
+    assert_ne!(bench("n.safetensors"), bench("general"));
+}
+
+#[test]
 fn a_game_of_captures_alone_has_positions_to_learn_from() {
     let desk = Desk::new();
     desk.ok("selfplay --variant clobber --weights untuned --games 300 --nodes 20 --format none --out games");

@@ -27,9 +27,9 @@ fn games_are_spread_over_replicates_and_intervals_cover_their_spread() {
     assert!(reach_of("branching_factor_chance_high") < reach / 2.0);
     assert!(desk.page("run/report.html").contains("replicate 2"));
 
-    desk.fails(2, &format!("{SMALL} --weights sets --replicates 3"), "come to 2");
+    // A copy is no third replicate.
     desk.write("sets/copy.toml", desk.read("sets/greedy.toml"));
-    desk.fails(1, &format!("{SMALL} --weights sets"), "the same weights");
+    desk.fails(2, &format!("{SMALL} --weights sets --replicates 3"), "come to 2");
 }
 
 #[test]
