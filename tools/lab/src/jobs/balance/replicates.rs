@@ -38,12 +38,12 @@ pub fn load(
         "default" => learning.provisional(variant, wanted),
         "network" => Weights::networks(variant),
         folder if !weights::is_named(folder) && Path::new(folder).is_dir() => {
-            let files = weight_files(Path::new(folder))?.into_iter();
-            let sets = files.map(|file| inputs.weights(variant, &file.to_string_lossy()));
-            let (mut sets, mut seen) = (sets.collect::<Result<Vec<_>>>()?, HashSet::new());
+            let (files, mut seen) = (weight_files(Path::new(folder))?, HashSet::new());
+            let sets = files.iter().map(|file| inputs.weights(variant, &file.to_string_lossy()));
             // A copy is no further sample of the engine.
-            sets.retain(|set| seen.insert(weights::fingerprint(set)));
-            sets
+            let distinct =
+                sets.filter(|set| set.as_ref().map_or(true, |set| seen.insert(weights::fingerprint(set))));
+            distinct.take(wanted.unwrap_or(u32::MAX) as usize).collect::<Result<_>>()?
         }
         _ => Vec::new(),
     };
