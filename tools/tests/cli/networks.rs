@@ -95,6 +95,28 @@ fn a_move_prior_that_gains_is_kept_where_the_evaluation_gains_nothing() {
 }
 
 #[test]
+fn training_again_and_again_keeps_the_worth_of_a_pawn() {
+    let desk = Desk::new();
+    let pawn_ahead = |weights: &str| -> f64 {
+        let fen = "rnqknr/pp1ppp/6/6/PPPPPP/RNQKNR";
+        let line =
+            desk.ok(&format!("analyse --variant los-alamos --fen {fen} --nodes 2000 --weights {weights}"));
+        line.split_whitespace().find_map(|word| word.strip_prefix('+')?.parse().ok()).unwrap()
+    };
+    let mut weights = "general".to_owned();
+    for round in 1..=5 {
+        desk.ok(&format!(
+            "selfplay --variant los-alamos --weights {weights} --games 500 --nodes 30 --seed {round} --adjudicate \
+             --format none --out {round}"
+        ));
+        desk.ok(&format!("train {round} --weights {weights} --out {round}.safetensors"));
+        weights = format!("{round}.safetensors");
+    }
+    let growth = pawn_ahead(&weights) / pawn_ahead("general");
+    assert!((0.6..1.4).contains(&growth), "{growth}");
+}
+
+#[test]
 fn a_game_of_captures_alone_has_positions_to_learn_from() {
     let desk = Desk::new();
     desk.ok("selfplay --variant clobber --weights untuned --games 300 --nodes 20 --format none --out games");

@@ -9,6 +9,7 @@ use symchess_search::Weights;
 use symchess_search::training::{Encoder, Inputs, PlainEvaluator, Prior, choice};
 
 use super::Training;
+use super::model::steady_slope;
 use super::samples::{Chunk, Decoder, Encoded, Label, Scratch};
 use super::student::Student;
 use crate::error::Result;
@@ -22,8 +23,6 @@ const VALIDATION_SHARE: f64 = 0.05;
 /// Past this many held-out positions, a tenth of that share is enough.
 const AMPLE_VALIDATION: usize = 100_000;
 pub const FEWEST_POSITIONS: usize = 100;
-/// A start that tells results less well than this must not make the network's scores huge.
-const LEAST_SLOPE: f32 = 1.0 / 500.0;
 /// One position in this many helps to turn centipawns into chances.
 const CALIBRATION_STRIDE: usize = 8;
 /// The move prior learns from one position in this many, since it has few weights and its positions are large.
@@ -173,13 +172,14 @@ impl Dataset {
             split.finish(scratch, rng)?;
         }
 
-        let by_eval = || Vec::from_iter(points.iter().map(|&(eval, _, result)| (eval, result)));
         let by_score = points.iter().filter_map(|&(_, outlook, result)| Some((f32::from(outlook?), result)));
-        let odds = Odds {
-            slope: slope.unwrap_or_else(|| fit_slope(&by_eval()).max(LEAST_SLOPE)),
+        let mut odds = Odds {
+            slope: 0.0,
             score_slope: fit_slope(&Vec::from_iter(by_score)),
             result_weight: options.result_weight as f32,
         };
+        let targets = points.iter().map(|&(eval, outlook, result)| (eval, odds.target(outlook, result)));
+        odds.slope = slope.unwrap_or_else(|| steady_slope(&Vec::from_iter(targets)));
         let decoder = Decoder::new(student.prior.shape, odds);
         Ok(Dataset {
             training,

@@ -11,6 +11,25 @@ use crate::learn::target::{cross_entropy, logistic};
 
 /// A position that is further from its target pulls no harder. Such errors are mostly tactics, which no evaluation sees.
 pub const MAX_ERROR: f32 = 0.08;
+/// A start that tells results less well than this must not make the network's scores huge.
+const LEAST_SLOPE: f32 = 1.0 / 500.0;
+const GREATEST_SLOPE: f32 = 1.0 / 40.0;
+
+fn capped_error(log_odds: f32, target: f32) -> f32 {
+    (logistic(log_odds) - target).clamp(-MAX_ERROR, MAX_ERROR)
+}
+
+/// The log odds of a centipawn at which training on `(centipawns, target)` points keeps their scale. The slope that
+/// best predicts results is lower, and would make each training inflate the scores of the last.
+pub fn steady_slope(points: &[(f32, f32)]) -> f32 {
+    let (mut low, mut high) = (LEAST_SLOPE, GREATEST_SLOPE);
+    for _ in 0..20 {
+        let slope = (low + high) / 2.0;
+        let pulls = points.iter().map(|&(eval, target)| f64::from(capped_error(slope * eval, target) * eval));
+        (low, high) = if pulls.sum::<f64>() < 0.0 { (slope, high) } else { (low, slope) };
+    }
+    low
+}
 
 pub struct Model<'a> {
     students: &'a [Student],
@@ -53,7 +72,7 @@ impl<'a> Model<'a> {
         let (mut loss, share) = (0.0, slope / batch.cases.len() as f32);
         let pulls = batch.cases.iter().zip(self.evaluate(student, batch)).map(|(case, (eval, scale))| {
             loss += cross_entropy(slope * eval, case.target);
-            (logistic(slope * eval) - case.target).clamp(-MAX_ERROR, MAX_ERROR) * scale * share
+            capped_error(slope * eval, case.target) * scale * share
         });
         let pulls = pulls.collect();
         (loss, pulls)
