@@ -12,19 +12,21 @@ use crate::context::Context;
 use crate::error::{At, ErrorKind, Result, error};
 use crate::files::weights::{fingerprint, to_bytes};
 use crate::learn::train::{Student, Training};
-use crate::play::adjudication::{RandomGames, SAMPLE_GAMES};
+use crate::play::adjudication::{RandomGames, SAMPLE_GAMES, Sample};
 use crate::play::search::{behaviour, hash_bytes};
 use crate::settings::TrainOptions;
 use crate::store::cache::{Cache, Claim, Key, MAX_CACHE_BYTES};
 use crate::store::sources::Sources;
 
 /// Raise it with any change here or in the trainer that changes what is learnt, since the cache goes by it.
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 const NODES: u64 = 80;
 /// The eighths of the plies that each round plays. Each but the first is played by what the earlier ones taught.
 const ROUNDS: [u64; 3] = [1, 3, 4];
 /// Each replicate learns from this share of the games.
 const REPLICATE_SAMPLE: f64 = 0.8;
+/// A position's target looks about this share of a game ahead, since a slow game shows its worth late.
+const HORIZONS_IN_A_GAME: u64 = 20;
 const LONG_SECONDS: u64 = 30;
 /// What the whole takes, as a multiple of the games' time.
 const OVERHEAD: f64 = 1.5;
@@ -151,7 +153,7 @@ impl Course<'_> {
                 if seconds >= LONG_SECONDS {
                     context.note(format!("Round {} of {} is played.", round - 1, ROUNDS.len()));
                 }
-                best = Some(self.train(&variants, &folders, (0, 1.0), work, context)?);
+                best = Some(self.train(&variants, &folders, &samples, (0, 1.0), work, context)?);
             }
             for (index, (variant, folders)) in variants.iter().zip(&mut folders).enumerate() {
                 let weights = &best
@@ -183,7 +185,8 @@ impl Course<'_> {
                 games(count, round).play(&folder(&round.to_string()), samples[index].end, &label, context)?;
             }
         }
-        let replicate = |seed| self.train(&variants, &folders, (seed, REPLICATE_SAMPLE), work, context);
+        let replicate =
+            |seed| self.train(&variants, &folders, &samples, (seed, REPLICATE_SAMPLE), work, context);
         (1..=self.replicates.into()).map(replicate).collect()
     }
 
@@ -192,14 +195,16 @@ impl Course<'_> {
         &self,
         variants: &[Variant],
         folders: &[Vec<PathBuf>],
+        samples: &[Sample],
         (seed, sample): (u64, f64),
         work: &Path,
         context: &Context,
     ) -> Result<Vec<u8>> {
         let sources = variants.iter().zip(folders).map(|(variant, folders)| Sources::open(folders, variant));
         let sources = &sources.collect::<Result<Vec<_>>>()?;
+        let mean_plies = samples.iter().map(|sample| sample.mean_plies).sum::<u64>() / samples.len() as u64;
         let options = &TrainOptions {
-            horizon: 3,
+            horizon: (mean_plies / HORIZONS_IN_A_GAME).clamp(3, 12) as u32,
             result_weight: 0.02,
             learning_rate: 0.002,
             weight_decay: 3.0,
