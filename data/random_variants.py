@@ -11,6 +11,7 @@ from pathlib import Path
 LEAPS = ["W", "F", "D", "A", "N", "N", "W", "F", "C", "Z", "H", "G"]
 SLIDES = ["R", "B", "R", "B", "R2", "B2", "R3", "B3", "R4", "B4"]
 RARE = ["NN", "DD", "AA", "nN", "nA", "nD", "mRcpR", "mBcpB", "gQ", "gR", "pB"]
+SHORT = ["W", "F", "D", "A", "N", "K", "WD", "WA", "FD", "F fW", "W fF", "R2", "B2", "R3", "nN", "fsW"]
 COMMON = ["N", "B", "R", "Q", "N", "B", "R", "BN", "RN", "K", "KN"]
 BOARDS = [(8, 8)] * 6 + [(9, 9), (10, 8), (10, 10)] * 2
 BOARDS += [(5, 6), (6, 6), (6, 6), (7, 7), (7, 7), (6, 8), (9, 8), (8, 9), (12, 8), (11, 10), (8, 6), (5, 5)]
@@ -26,7 +27,9 @@ def part(rng: random.Random) -> str:
     return rng.choice(["m", "c", "f", "f", "b"] + (["v", "s"] if straight else [])) + move
 
 
-def piece(rng: random.Random) -> str:
+def piece(rng: random.Random, is_slow: bool) -> str:
+    if is_slow and rng.random() < 0.85:
+        return rng.choice(SHORT)
     if rng.random() < 0.4:
         return rng.choice(COMMON)
     return " ".join(part(rng) for _ in range(rng.choices([1, 2, 3], [2, 5, 2])[0]))
@@ -117,7 +120,9 @@ def variant(rng: random.Random) -> str:
     letters = sorted(set(white + black) - {"K"})
     prizes = letters if rng.random() < 0.8 else [rng.choice(letters)]
     lines = ["format = 2", f"board = {{ files = {files}, ranks = {ranks} }}", f'start = "{start}"']
-    lines += [f'pieces.{letter}.moves = "{piece(rng)}"' for letter in letters]
+    # Games of short moves, like the old forms of chess, are won by other means than games of long ones.
+    is_slow = rng.random() < 0.2
+    lines += [f'pieces.{letter}.moves = "{piece(rng, is_slow)}"' for letter in letters]
     lines += [
         f'promotion.pieces = "{"".join(prizes)}"',
         f"promotion.zone = {rng.choice([1, 3]) if gap else 1}",

@@ -22,7 +22,7 @@ play() {
 # train NUMBER
 train() {
     [[ -e $work/$1.safetensors ]] || "$symchess" train "${folders[@]}" --general --weights untuned --units 64 \
-        --horizon 3 --result-weight 0.02 --weight-decay 0.7 --out "$work/$1.safetensors"
+        --horizon 6 --result-weight 0.02 --weight-decay 0.7 --out "$work/$1.safetensors"
 }
 
 # generation NUMBER VARIANTS GAMES NODES [BUILT_IN...]
@@ -34,7 +34,8 @@ generation() {
     done
 }
 
-mapfile -t built_in < <(basename -s .toml data/variants/*.toml)
+# Weak games favour the fox, though the hounds win, so they would teach the wrong thing.
+mapfile -t built_in < <(basename -s .toml data/variants/*.toml | grep -vx fox-and-hounds)
 
 # The shipped networks teach what all variants have in common.
 for variant in russian modern chess fischerandom; do
@@ -45,4 +46,6 @@ generation 1 100 250 100 "${built_in[@]}"
 train 1
 generation 2 150 160 100
 train 2
-cp "$work/2.safetensors" data/networks/general.safetensors
+generation 3 140 250 80 "${built_in[@]}"
+train 3
+cp "$work/3.safetensors" data/networks/general.safetensors
