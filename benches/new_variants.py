@@ -1,6 +1,6 @@
 """Measures the engine in variants that have no shipped network. Running it again continues it.
 
-Usage: python3 benches/new_variants.py SYMCHESS MEASURE [PEER] [--games N] [--only NAME ...]
+Usage: python3 benches/new_variants.py SYMCHESS MEASURE [PEER] [--games N] [--only NAME ...] [--every N]
 
 general   With no learning, against the release PEER after its default `tune`, at 1,000 nodes a move.
 learnt    After the automatic learning, against the release PEER after its default `train`, at 1+0.01.
@@ -116,6 +116,9 @@ def main() -> None:
     parser.add_argument("peer", nargs="?", default="")
     parser.add_argument("--games", type=int)
     parser.add_argument("--only", nargs="+")
+    parser.add_argument(
+        "--every", type=int, default=1, help="take every Nth variant, in the order of their names"
+    )
     args = parser.parse_args()
     if not args.peer and args.measure != "verdict":
         parser.error(f"{args.measure} needs a peer")
@@ -126,10 +129,9 @@ def main() -> None:
         variants = [path.stem for path in (ROOT / "data/variants").glob("*.toml")]
     else:
         variants = [str(path) for path in (ROOT / "benches/unseen").glob("*.toml")]
+    chosen = sorted(variant for variant in variants if not args.only or Path(variant).stem in args.only)
     figures = []
-    for variant in sorted(
-        variant for variant in variants if not args.only or Path(variant).stem in args.only
-    ):
+    for variant in chosen[:: args.every]:
         try:
             cells, figure = measure(variant)
         except RuntimeError as refusal:

@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result};
 use symchess_core::Variant;
-use symchess_lab::jobs::learning::{best_weights, weights_to_play};
+use symchess_lab::jobs::learning::{best_weights, describe, weights_to_play};
 use symchess_lab::{ErrorKind, Inputs, with_tables};
 use symchess_search::Weights;
 
@@ -36,6 +36,11 @@ impl Equipment {
             tables,
             recent: Mutex::default(),
         })
+    }
+
+    /// One line on the weights of the variant that the command named.
+    pub fn describe(&self) -> String {
+        describe(&self.own)
     }
 
     pub fn variant(&self) -> &Variant {

@@ -81,7 +81,7 @@ impl Environment for App {
     }
 
     fn weights(&self, variant: &Variant) -> Weights {
-        let is_new = !self.equipment.knows(variant);
+        let is_new = !self.equipment.knows(variant) && !self.variant().same_rules(variant);
         let weights = self.equipment.weights(variant, |cause| note!("warning: {cause}"));
         if is_new {
             note!("{}", describe(&weights));

@@ -24,7 +24,7 @@ use symchess_api::{betza, position, records, routes, sheet, thinking, variant};
 use symchess_lab::jobs::explore;
 
 use crate::equipment::{Equipment, SEARCH_STACK_BYTES};
-use crate::terminal::{self, print::say};
+use crate::terminal::{self, print::note, print::say};
 
 const DEFAULT_PORT: u16 = 8099;
 /// Threads for quick answers and for all the slots.
@@ -83,6 +83,7 @@ pub fn serve(equipment: Equipment, folders: &[PathBuf], port: Option<u16>) -> Re
     let listener = listener.with_context(|| format!("cannot listen on port {}", port.unwrap_or(0)))?;
     listener.set_nonblocking(true)?;
     let address = listener.local_addr()?;
+    note!("{}", equipment.describe());
     let app = Arc::new(App::new(equipment, found));
 
     let context = terminal::context();

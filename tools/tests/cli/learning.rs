@@ -51,6 +51,16 @@ fn games_are_the_same_whatever_the_cache_held() {
         "learning was 4800",
     );
     desk.fails(2, "train first --out first/networks/1/01.safetensors", "would destroy");
+
+    let kept = desk.path("first/networks/1/02.safetensors");
+    let mut bytes = fs::read(&kept).unwrap();
+    let lowest_of_the_last = bytes.len() - 2;
+    bytes[lowest_of_the_last] ^= 1;
+    fs::write(&kept, bytes).unwrap();
+    let longer = "balance --variant gardner --games 10 --nodes 30 --out first";
+    desk.fails(1, longer, "02.safetensors is not the network that played");
+    fs::remove_file(kept).unwrap();
+    desk.ok(longer);
 }
 
 #[test]
@@ -136,6 +146,13 @@ fn a_sweep_learns_once_for_all_its_candidates() {
     let said = desk.ok(&format!("{sweep} --out race"));
     assert_eq!(said.matches(LEARNING).count(), 1, "{said}");
     assert!(desk.read("race/final/run.json").contains("learnt from 4000 plies"));
+    // Only a candidate that took part in the learning is analysed with it.
+    let analyse = |knight: &str| {
+        format!("analyse --variant los-alamos+end.checkmate=loss+pieces.N={knight} --nodes 50")
+    };
+    let has_learnt =
+        ["N", "NW", "NF", "ND"].map(|knight| desk.ok(&analyse(knight)).contains("learnt from 4000"));
+    assert!(has_learnt[0] && has_learnt[1] != has_learnt[2] && !has_learnt[3], "{has_learnt:?}");
     desk.ok("cache clear");
     assert!(!desk.ok(&format!("{sweep} --out race")).contains(LEARNING));
 }

@@ -49,11 +49,20 @@ impl Key {
     }
 }
 
+/// One of the variants of a learning, by the hashes that it would have in a [`Key`] of its own.
+#[derive(Serialize, Deserialize)]
+pub struct Learner {
+    pub rules: u128,
+    pub engine: u64,
+}
+
 #[derive(Serialize, Deserialize)]
 struct About {
     format: u32,
     /// What it was called when it was learnt.
     variant: String,
+    #[serde(default)]
+    learners: Vec<Learner>,
     /// Of each network's file.
     hashes: Vec<String>,
 }
@@ -107,7 +116,12 @@ impl Cache {
         Cache(folder.join(ENTRIES))
     }
 
-    pub fn keys(&self) -> impl Iterator<Item = Key> + use<> {
+    /// Each whole entry, with the variants that shared its plies.
+    pub fn learners(&self) -> impl Iterator<Item = (Key, Vec<Learner>)> {
+        self.keys().filter_map(|key| read_about(&self.0.join(key.name())).map(|about| (key, about.learners)))
+    }
+
+    fn keys(&self) -> impl Iterator<Item = Key> + use<> {
         let entries = fs::read_dir(&self.0).into_iter().flatten().flatten();
         entries.filter_map(|entry| Key::parse(entry.file_name().to_str()?))
     }
@@ -199,13 +213,13 @@ impl Claim {
     }
 
     /// Makes the entry whole, and drops its work.
-    pub fn finish(&self, variant: &str, networks: &[Vec<u8>]) -> Result<()> {
+    pub fn finish(&self, variant: &str, learners: Vec<Learner>, networks: &[Vec<u8>]) -> Result<()> {
         let _lock = Lock::take(&self.folder)?;
         for (index, network) in networks.iter().enumerate() {
             write_file(&network_file(&self.folder, index), network)?;
         }
         let hashes = networks.iter().map(|network| hash_text(network)).collect();
-        let about = About { format: FORMAT, variant: variant.into(), hashes };
+        let about = About { format: FORMAT, variant: variant.into(), learners, hashes };
         write_file(&self.folder.join(ABOUT), serde_json::to_string_pretty(&about)? + "\n")?;
         let _ = fs::remove_dir_all(self.work_folder());
         Ok(())

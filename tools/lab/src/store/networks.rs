@@ -18,7 +18,7 @@ pub fn folder(run: &Path, variant: usize) -> PathBuf {
 }
 
 /// Two digits, so that the files' names have the replicates' order.
-fn file(run: &Path, variant: usize, replicate: usize) -> PathBuf {
+pub fn file(run: &Path, variant: usize, replicate: usize) -> PathBuf {
     folder(run, variant).join(format!("{:02}.{NETWORK_ENDING}", replicate + 1))
 }
 

@@ -15,7 +15,7 @@ use crate::learn::train::{Student, Training};
 use crate::play::adjudication::{RandomGames, SAMPLE_GAMES, Sample};
 use crate::play::search::{behaviour, hash_bytes};
 use crate::settings::TrainOptions;
-use crate::store::cache::{Cache, Claim, Key, MAX_CACHE_BYTES};
+use crate::store::cache::{Cache, Claim, Key, Learner, MAX_CACHE_BYTES};
 use crate::store::sources::Sources;
 
 /// Raise it with any change here or in the trainer that changes what is learnt, since the cache goes by it.
@@ -67,8 +67,9 @@ impl Course<'_> {
                 break;
             }
         }
-        let plies = OVERHEAD * self.plies as f64 / context.threads() as f64;
-        started.elapsed().mul_f64(plies / game.moves().len().max(1) as f64)
+        let games = OVERHEAD * self.plies as f64 / game.moves().len().max(1) as f64;
+        let samples = f64::from(SAMPLE_GAMES) * self.variants.len() as f64;
+        started.elapsed().mul_f64((games + samples) / context.threads() as f64)
     }
 
     /// The file of each replicate: from the cache if it has them, and else learnt and put there.
@@ -107,7 +108,12 @@ impl Course<'_> {
             }
             learnt => learnt,
         }?;
-        if let Err(error) = claim.finish(&self.name, &networks).and_then(|()| cache.trim(MAX_CACHE_BYTES)) {
+        let learner =
+            |own| Learner { rules: rules_hash(std::slice::from_ref(own)), engine: engine_hash(own) };
+        let learners = self.variants.iter().map(learner).collect();
+        if let Err(error) =
+            claim.finish(&self.name, learners, &networks).and_then(|()| cache.trim(MAX_CACHE_BYTES))
+        {
             context.warn(format!("the cache was not brought up to date: {error}"));
         }
         Ok(networks)
@@ -138,8 +144,10 @@ impl Course<'_> {
         let seconds = self.time(context).as_secs().max(1);
         let time =
             if seconds < 100 { format!("{seconds} s") } else { format!("{} min", (seconds + 30) / 60) };
+        let resumed =
+            if work.join("1-sample").exists() { " in all, and continues where it was stopped" } else { "" };
         context.note(format!(
-            "Learning {} from {} plies of self-play, which takes about {time}.",
+            "Learning {} from {} plies of self-play, which takes about {time}{resumed}.",
             self.name, self.plies
         ));
         // Games are seeded by their variant's name.
@@ -149,10 +157,6 @@ impl Course<'_> {
         let mut best: Option<Vec<u8>> = None;
         for (round, eighths) in (1..).zip(ROUNDS) {
             if round > 1 {
-                // A log has no progress bars.
-                if seconds >= LONG_SECONDS {
-                    context.note(format!("Round {} of {} is played.", round - 1, ROUNDS.len()));
-                }
                 best = Some(self.train(&variants, &folders, &samples, (0, 1.0), work, context)?);
             }
             for (index, (variant, folders)) in variants.iter().zip(&mut folders).enumerate() {
@@ -183,6 +187,10 @@ impl Course<'_> {
                 let plies = self.plies * eighths / 8 / variants.len() as u64;
                 let count = (plies / samples[index].mean_plies.max(10) + 1) as u32;
                 games(count, round).play(&folder(&round.to_string()), samples[index].end, &label, context)?;
+            }
+            // A log has no progress bars.
+            if seconds >= LONG_SECONDS {
+                context.note(format!("Round {round} of {} is played.", ROUNDS.len()));
             }
         }
         let replicate =

@@ -29,7 +29,7 @@ const MAX_LEARNERS: u64 = 32;
 pub struct Settings {
     #[arg(long, help = VARIANT_HELP, value_name = "V")]
     pub variant: VariantSpec,
-    /// The plies of self-play to learn from
+    /// The plies of self-play to learn from, which are 1,000 to a billion
     #[arg(long, default_value_t = DEFAULT_PLIES, value_name = "PLIES")]
     pub learning: u64,
 }
@@ -62,19 +62,20 @@ pub(super) fn learners(plies: u64) -> usize {
     (plies / PLIES_EACH).clamp(2, MAX_LEARNERS) as usize
 }
 
-/// The variant's shipped network, or else the one in the cache that has learnt the most, or else the general one.
+/// The variant's shipped network, or else the one in the cache that has learnt the most of it, or else the general one.
 pub fn best_weights(variant: &Variant, context: &Context) -> Weights {
     let cached = || {
         let (cache, rules) =
             (Cache::new(context.cache()?), course::rules_hash(std::slice::from_ref(variant)));
-        let mut keys = Vec::from_iter(cache.keys().filter(|key| key.rules == rules));
-        if keys.is_empty() || Weights::has_shipped_networks(variant) {
+        let mut entries = Vec::from_iter(cache.learners());
+        entries.retain(|(_, learners)| learners.iter().any(|own| own.rules == rules));
+        if entries.is_empty() || Weights::has_shipped_networks(variant) {
             return None;
         }
         let engine = course::engine_hash(variant);
-        keys.retain(|key| key.engine == engine);
-        keys.sort_by_key(|key| key.plies);
-        keys.iter().rev().find_map(|key| course::read(variant, cache.read(key)?.first()?).ok())
+        entries.retain(|(_, learners)| learners.iter().any(|own| (own.rules, own.engine) == (rules, engine)));
+        entries.sort_by_key(|(key, learners)| (key.plies / learners.len() as u64, key.plies, key.rules));
+        entries.iter().rev().find_map(|(key, _)| course::read(variant, cache.read(key)?.first()?).ok())
     };
     cached().unwrap_or_else(|| Weights::strongest(variant))
 }

@@ -8,8 +8,9 @@ use symchess_search::Weights;
 use super::{REPLICATES, course, learn};
 use crate::context::Context;
 use crate::error::Result;
-use crate::files::weights::{is_named, to_bytes};
+use crate::files::weights::{fingerprint, is_named, to_bytes};
 use crate::settings::effort::FEWEST_PLIES;
+use crate::settings::manifest::Manifest;
 use crate::store::journal::Journal;
 use crate::store::{Run, networks};
 
@@ -75,6 +76,7 @@ impl Learning {
             if let Some(kept) =
                 folder.map_or(Ok(None), |folder| networks::kept(folder, (place, variant), count))?
             {
+                folder.into_iter().for_each(|folder| warn_of_changes(folder, place, &kept, context));
                 weights[place] = kept;
                 continue;
             }
@@ -89,6 +91,20 @@ impl Learning {
                 files.take(count).map(|file| course::read(variant, file)).collect::<Result<_>>()?;
         }
         Ok(())
+    }
+}
+
+/// A file that is damaged may still be read, and would then pass for the work of another engine.
+fn warn_of_changes(folder: &Path, place: usize, kept: &[Weights], context: &Context) {
+    let Ok(manifest) = Manifest::read(folder) else { return };
+    let played = manifest.variants.get(place).into_iter().flat_map(|variant| variant.replicates());
+    for (replicate, (played, kept)) in played.zip(kept).enumerate() {
+        if played.hash != fingerprint(kept) {
+            context.warn(format!(
+                "{} is not the network that played this run. If you move it away, it is learnt again.",
+                networks::file(folder, place, replicate).display()
+            ));
+        }
     }
 }
 
