@@ -6,6 +6,7 @@ general   With no learning, against the release PEER after its default `tune`, a
 learnt    After the automatic learning, against the release PEER after its default `train`, at 1+0.01.
 verdict   White's score after the automatic learning, and after ten times as much.
 fairy     With no learning, against the Fairy-Stockfish PEER in every variant that both play, at 1+0.01.
+untuned   With no learning, against the untuned weights in every built-in variant, at 200 nodes a move.
 
 The first three are in the variants of benches/unseen, which the general network has not learnt from.
 """
@@ -18,6 +19,7 @@ import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from math import log10
 from pathlib import Path
 from statistics import median
 
@@ -63,9 +65,10 @@ class Bench:
             out,
         )
         row = first_row(out / "match.csv")
-        # A clean sweep has only a bound.
-        elo = float(row["elo"] or row["elo_low"] or row["elo_high"])
-        return f"{row['wins']}, {row['draws']}, {row['losses']} | {elo:+.0f}", elo
+        wins, draws, losses = (int(row[count]) for count in ("wins", "draws", "losses"))
+        # A clean sweep has no finite Elo, so it counts as if half a point had been dropped.
+        elo = 400 * log10(max(wins + draws / 2, 0.5) / max(losses + draws / 2, 0.5))
+        return f"{wins}, {draws}, {losses} | {elo:+.0f}", elo
 
     def taught(self, variant: str, command: str, ending: str) -> str:
         """The option that gives the peer what its `command` makes."""
@@ -108,11 +111,15 @@ class Bench:
             variant, "fairy", 40, *CLOCK, "--option", "1:EvalFile=network", "--option", "2:Use NNUE=false"
         )
 
+    def untuned(self, variant: str) -> tuple[str, float]:
+        options = ["--option", "1:EvalFile=general", "--option", "2:EvalFile=untuned"]
+        return self.match(variant, "untuned", 60, "--nodes", 200, "--max-plies", 400, *options)
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("symchess")
-    parser.add_argument("measure", choices=["general", "learnt", "verdict", "fairy"])
+    parser.add_argument("measure", choices=["general", "learnt", "verdict", "fairy", "untuned"])
     parser.add_argument("peer", nargs="?", default="")
     parser.add_argument("--games", type=int)
     parser.add_argument("--only", nargs="+")
@@ -120,12 +127,12 @@ def main() -> None:
         "--every", type=int, default=1, help="take every Nth variant, in the order of their names"
     )
     args = parser.parse_args()
-    if not args.peer and args.measure != "verdict":
+    if not args.peer and args.measure not in ("verdict", "untuned"):
         parser.error(f"{args.measure} needs a peer")
     measure: Callable[[str], tuple[str, float]] = getattr(
-        Bench(args.symchess, args.peer, args.games), args.measure
+        Bench(args.symchess, args.peer or args.symchess, args.games), args.measure
     )
-    if args.measure == "fairy":
+    if args.measure in ("fairy", "untuned"):
         variants = [path.stem for path in (ROOT / "data/variants").glob("*.toml")]
     else:
         variants = [str(path) for path in (ROOT / "benches/unseen").glob("*.toml")]

@@ -22,7 +22,7 @@ play() {
 # train NUMBER
 train() {
     [[ -e $work/$1.safetensors ]] || "$symchess" train "${folders[@]}" --general --weights untuned --units 64 \
-        --horizon 6 --result-weight 0.02 --weight-decay 0.7 --out "$work/$1.safetensors"
+        --horizon 10 --result-weight 0.08 --weight-decay 0.7 --out "$work/$1.safetensors"
 }
 
 # generation NUMBER VARIANTS GAMES NODES [BUILT_IN...]
@@ -48,4 +48,13 @@ generation 2 150 160 100
 train 2
 generation 3 140 250 80 "${built_in[@]}"
 train 3
-cp "$work/3.safetensors" data/networks/general.safetensors
+# These are the least like chess, and need more games than the others.
+for variant in "${built_in[@]}"; do
+    case $variant in
+    *shogi | *house | *xiangqi | janggi* | makruk | shatranj | sittuyin | antichess | losers)
+        play "$variant" "$work/3.safetensors" 2000 150 4
+        ;;
+    esac
+done
+train 4
+cp "$work/4.safetensors" data/networks/general.safetensors

@@ -26,6 +26,17 @@ fn a_new_piece_with_more_moves_is_worth_more() {
     assert!(values.is_sorted() && values[0] > 0, "{values:?}");
 }
 
+/// Weak games of these are mostly drawn, which must not make the network careless of material.
+#[test]
+fn a_rook_is_worth_three_pawns_of_chess_in_a_slow_game() {
+    for name in ["makruk", "shatranj", "janggicasual", "xiangqi"] {
+        let variant = Variant::builtin(name).unwrap();
+        let without_rook = variant.position(&variant.start().fen().replacen("rn", "1n", 1)).unwrap();
+        let lead = Weights::general(&variant).evaluate(&without_rook);
+        assert!(lead > 300, "{name}: {lead}");
+    }
+}
+
 #[test]
 fn letters_do_not_matter() {
     let start = "start=rzbqkbzr/pppppppp/8/8/8/8/PPPPPPPP/RZBQKBZR";

@@ -30,6 +30,20 @@ fn each_rule_has_its_own_tactics() {
 }
 
 #[test]
+fn a_piece_in_hand_is_worth_more_where_it_could_check() {
+    let crazyhouse = Variant::builtin("crazyhouse").unwrap();
+    let worth_of_a_knight = |black: &str| {
+        let [with, without] = ["N", ""].map(|hand| {
+            let fen = format!("{black}/8/8/8/8/PPPPPPPP/RNBQKBNR[{hand}] w");
+            Weights::untuned(&crazyhouse).evaluate(&crazyhouse.position(&fen).unwrap())
+        });
+        with - without
+    };
+    // In the first position a rook guards f7, and in the second N@f7 mates.
+    assert!(worth_of_a_knight("rnbq1rbk/pppp2pp") + 20 < worth_of_a_knight("rnbq2rk/pppp2pp"));
+}
+
+#[test]
 fn the_duck_is_put_where_it_saves_the_king() {
     // The king cannot leave the first rank, so the duck must bar the rook.
     let fen = "r5k1/8/8/8/8/8/5PPP/r5K1 w";

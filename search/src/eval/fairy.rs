@@ -60,20 +60,6 @@ impl<G: Geometry> Evaluator<'_, G> {
         }
     }
 
-    /// Adds the terms of the pieces in hand, and returns the nominal value of all but the pawns.
-    #[inline(always)]
-    pub(super) fn hand(&self, us: Color, sink: &mut impl Sink) -> i32 {
-        let Evaluator { layout, board, .. } = *self;
-        let mut material = 0;
-        for &(piece_type, term) in &layout.in_hand {
-            let count = i32::from(board.in_hand(us, piece_type));
-            sink.add(us, term, count);
-            material +=
-                if piece_type == PieceType::PAWN { 0 } else { count * layout.nominal[piece_type.index()] };
-        }
-        material
-    }
-
     /// The king's steps to its goal around its own pieces and what is `guarded`, from 1 to `DISTANCES`.
     #[inline(always)]
     fn goal_path(&self, us: Color, guarded: G::Bitboard) -> usize {

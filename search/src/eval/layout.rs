@@ -7,7 +7,7 @@ use symchess_core::{Color, Square, Variant};
 
 pub use super::fairy_layout::DISTANCES;
 use super::fairy_layout::FairyTerms;
-use super::general_layout::GeneralTerms;
+use super::general_layout::{FEW, GeneralTerms};
 use super::mating::{MatingPower, Refuges};
 use super::places::{NEAR_FILES, NEAR_RANKS, Places, half_files};
 use super::worth::nominal_value;
@@ -120,6 +120,16 @@ pub struct NonPawn {
     pub nominal: i32,
 }
 
+/// The first index of each table about what a piece in hand could do to the enemy king.
+pub struct DropDanger {
+    pub piece_type: PieceType,
+    /// For holding one, and for holding more.
+    pub held: usize,
+    /// By its best check: none, one where it can be taken, a safe one, or a guarded one beside the king.
+    /// A second row is for the side to move.
+    pub checks: usize,
+}
+
 pub struct Layout {
     pub terms: Vec<Term>,
     pub pieces: ByType<PieceTerms>,
@@ -139,6 +149,7 @@ pub struct Layout {
     pub best_promotion: TypeSet,
     /// Each piece type that can be in a hand, and its term.
     pub in_hand: Vec<(PieceType, usize)>,
+    pub drop_dangers: Vec<DropDanger>,
     pub places: Places,
 }
 
@@ -257,6 +268,14 @@ impl Layout {
             FairyTerms::new(rules, |name, width, rows| builder.add(name, None, Shape::Fixed(width), rows));
         let hand_term = |own| (own, builder.add("in_hand", Some(own), Shape::Fixed(1), 1));
         let in_hand = rules.types().filter(|&own| rules.can_be_held(own)).map(hand_term).collect();
+        let drop_danger = |piece_type| DropDanger {
+            piece_type,
+            held: builder.add("danger_held", Some(piece_type), Shape::Fixed(2), 1),
+            checks: builder.add("danger_drops", Some(piece_type), Shape::Fixed(FEW), 2),
+        };
+        let drops_attack = rules.drops.is_some_and(|drops| drops.as_move && drops.captured);
+        let attackers = rules.types().filter(|&own| drops_attack && rules.can_be_held(own));
+        let drop_dangers = attackers.map(drop_danger).collect();
         let general =
             GeneralTerms::new(rules, |name, width, rows| builder.add(name, None, Shape::Fixed(width), rows));
         let start = variant.start();
@@ -303,6 +322,7 @@ impl Layout {
             refuges: Refuges::new(rules),
             best_promotion: best_promotion.into_iter().copied().collect(),
             in_hand,
+            drop_dangers,
             places: Places::new(size),
         }
     }

@@ -10,6 +10,7 @@ mod fairy;
 pub mod fairy_layout;
 mod general;
 pub mod general_layout;
+mod hands;
 pub mod inputs;
 pub mod layout;
 mod mating;

@@ -85,6 +85,9 @@ impl<G: Geometry> Evaluator<'_, G> {
 
         let lines = t.sightlines(king, self.lasting_obstacles());
         sink.king_danger(us, shared.danger_exposure + step(lines[0] | lines[1], 2, EXPOSURE_STEPS), 1);
+        if t.has_drops() {
+            self.drop_attack(us, [ours, theirs], ring, &lines, sink);
+        }
         let landings = (lines[0] | lines[1] | lines[2]) & ours.all & !board.side(us);
         if !landings.any() && !t.has_unusual_attackers() {
             return;

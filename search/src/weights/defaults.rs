@@ -56,13 +56,19 @@ pub fn rules_of_thumb(rules: &Rules, layout: &Layout) -> Vec<[i32; 2]> {
 fn piece_weight(rules: &Rules, piece_type: PieceType, value: i32, term: &str, entry: i32) -> [i32; 2] {
     let slides_on_files =
         rules.piece(piece_type).movement.capture.get(&(0, 1)).is_some_and(|&range| range > 1);
+    let pieces_return = rules.drops.is_some_and(|drops| drops.captured);
+    // Where chess pieces are dropped, the board stays full, so a long reach is worth less.
+    let on_a_full_board =
+        (pieces_return && !rules.has_promoted_sides()).then_some(1300 * value / (1000 + value));
     match term {
+        "in_hand" if let Some(value) = on_a_full_board => [3 * value / 4 + 40; 2],
         // A captured piece in hand can go anywhere. One that starts there has yet to be developed.
-        "in_hand" if rules.drops.is_some_and(|drops| drops.captured) => [value + 40; 2],
+        "in_hand" if pieces_return => [value + 40; 2],
         "in_hand" => [value - 30, value],
         "material" if piece_type == PieceType::PAWN => [85, 115],
         // Any piece can take any other with it.
         "material" if rules.captures.explodes => [50 + value / 2, 80 + value / 2],
+        "material" if let Some(value) = on_a_full_board => [value; 2],
         "material" => [value, value + value / 10],
         // In a race, the kings do not hide, and the sides may run the same way.
         "square" if !rules.checks_allowed && rules.end.has_goal() => [0, 0],
@@ -82,6 +88,11 @@ fn piece_weight(rules: &Rules, piece_type: PieceType, value: i32, term: &str, en
         "footing" if value < 450 && entry >= 9 => [15, 10],
         "danger_attacks" => [value / 40 - 8 + 15 * entry.min(1) + 10 * entry, value / 40 + 8 * entry],
         "danger_checks" => [[15, 70, 100][entry as usize]; 2],
+        "danger_held" => [(10 + value.min(1000) / 25) * (2 + entry) / 2; 2],
+        "danger_drops" => {
+            let (check, row) = ([0, 25, 70, 130][entry as usize % FEW], entry / FEW as i32);
+            [check * (400 + value.min(800)) / 800 * (2 + row) / 2; 2]
+        }
         "threatened" => {
             let danger = if piece_type == PieceType::PAWN { [0, 2, 2, 10] } else { [35, 25, 4, 15] };
             [-danger[entry as usize % 4] * (1 + entry / 4); 2]

@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 
 use symchess_core::Gait;
-use symchess_core::board::{BareKing, Counting, Movement, Outcome, PieceType, Rules, Walling};
+use symchess_core::board::{BareKing, Counting, Movement, Outcome, Passing, PieceType, Rules, Walling};
 
 use crate::eval::layout::Layout;
 use crate::eval::worth::{mean_hindered_reach, mean_reach};
@@ -64,6 +64,10 @@ pub fn of_game(rules: &Rules, layout: &Layout) -> Traits {
         ("must capture", flag(rules.must_capture)),
         ("drops", flag(rules.drops.is_some_and(|drops| drops.captured))),
         ("pieces start in hand", flag(rules.drops.is_some_and(|drops| !drops.captured))),
+        ("must drop", flag(rules.drops.is_some_and(|drops| drops.compulsory))),
+        ("promoted sides", flag(rules.has_promoted_sides())),
+        ("palace", flag(rules.vital_king().is_some_and(|king| rules.piece(king).region.is_some()))),
+        ("passing", flag(rules.passing != Passing::Never)),
         ("gating", flag(rules.has_gating())),
         ("explosions", flag(rules.captures.explodes)),
         ("stones", flag(rules.captures.petrifying.any())),

@@ -19,7 +19,7 @@ use crate::store::cache::{Cache, Claim, Key, Learner, MAX_CACHE_BYTES};
 use crate::store::sources::Sources;
 
 /// Raise it with any change here or in the trainer that changes what is learnt, since the cache goes by it.
-const VERSION: u32 = 3;
+const VERSION: u32 = 4;
 const NODES: u64 = 80;
 /// The eighths of the plies that each round plays. Each but the first is played by what the earlier ones taught.
 const ROUNDS: [u64; 3] = [1, 3, 4];

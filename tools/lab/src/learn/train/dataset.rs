@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
-use symchess_core::Color;
+use symchess_core::{Color, Variant};
 use symchess_search::Weights;
-use symchess_search::training::{Encoder, Inputs, PlainEvaluator, Prior, choice};
+use symchess_search::training::{Encoder, Inputs, PlainEvaluator, Prior, Style, choice};
 
 use super::Training;
 use super::model::steady_slope;
@@ -30,6 +30,32 @@ const CHOICE_STRIDE: usize = 3;
 /// Past this score, or this many plies without progress, a search's choice says little about the move.
 const MAX_CHOICE_SCORE: u16 = 700;
 const MAX_CHOICE_CLOCK: u16 = 30;
+
+/// The usual log odds of a centipawn in a general network.
+const GENERAL_SLOPE: f32 = 1.0 / 220.0;
+/// How much better a network tells results than the untuned weights do.
+const SHARPER: f32 = 1.2;
+
+/// How large a network's centipawns are to be.
+#[derive(Clone, Copy)]
+pub enum Scale {
+    OfStart,
+    /// Alike in all variants, so that they can share weights.
+    General,
+}
+
+impl Scale {
+    /// The log odds of a centipawn, given the `steady` ones of the judge.
+    fn slope(self, variant: &Variant, steady: f32) -> f32 {
+        let style = Style::of(variant.rules());
+        match self {
+            Scale::OfStart => steady,
+            Scale::General if style.sheds_material || style.last_move_wins => GENERAL_SLOPE,
+            // In a slow game a lead wins less often. At the usual slope, a rook would shrink to two pawns.
+            Scale::General => GENERAL_SLOPE.min(SHARPER * steady),
+        }
+    }
+}
 
 /// The positions that are trained on, or those that are held out.
 #[derive(Default)]
@@ -77,8 +103,8 @@ struct Reader<'a> {
     encoder: Encoder<'a>,
     /// The start, if a move prior fits its rules.
     chooser: Option<&'a Weights>,
-    /// The start, if its centipawns are to be kept, as the search's margins expect.
-    judge: Option<PlainEvaluator<'a>>,
+    /// What sets the size of a centipawn, which the search's margins depend on.
+    judge: PlainEvaluator<'a>,
     options: &'a TrainOptions,
     seed: u64,
 }
@@ -94,7 +120,7 @@ impl Reader<'_> {
         for_each_lesson(record, self.options.horizon, |ply, outlook| {
             let (board, turn) = (ply.position.board(), ply.position.turn());
             if count % CALIBRATION_STRIDE == 0 {
-                let eval = self.judge.as_ref().map_or(0, |judge| judge.evaluate(board, inputs));
+                let eval = self.judge.evaluate(board, inputs);
                 lessons.points.push((eval as f32, outlook, result));
             }
             if count % CHOICE_STRIDE == 0
@@ -124,20 +150,23 @@ impl Dataset {
         self.training.positions + self.validation.positions
     }
 
-    /// The seed decides which games are used, and which of those validate. Without a `slope`, the network keeps
-    /// the centipawns of its start.
+    /// The seed decides which games are used, and which of those validate.
     pub fn load(
         &Training { options, seed, context, .. }: &Training,
         sources: &Sources,
         student: &Student,
-        slope: Option<f32>,
+        scale: Scale,
         scratch: &mut Scratch,
     ) -> Result<Dataset> {
         let untrained = student.untrained();
+        let judge = match scale {
+            Scale::OfStart => student.start.clone(),
+            Scale::General => Weights::untuned(untrained.variant()),
+        };
         let reader = Reader {
             encoder: Encoder::new(&untrained).expect("a student has a network"),
             chooser: Prior::fits(untrained.variant().rules()).then_some(&untrained),
-            judge: slope.is_none().then(|| PlainEvaluator::new(&student.start)),
+            judge: PlainEvaluator::new(&judge),
             options,
             seed,
         };
@@ -179,7 +208,7 @@ impl Dataset {
             result_weight: options.result_weight as f32,
         };
         let targets = points.iter().map(|&(eval, outlook, result)| (eval, odds.target(outlook, result)));
-        odds.slope = slope.unwrap_or_else(|| steady_slope(&Vec::from_iter(targets)));
+        odds.slope = scale.slope(judge.variant(), steady_slope(&Vec::from_iter(targets)));
         let decoder = Decoder::new(student.prior.shape, odds);
         Ok(Dataset {
             training,

@@ -14,7 +14,7 @@ mod tests;
 use std::path::Path;
 use std::time::Instant;
 
-use dataset::{Dataset, FEWEST_POSITIONS};
+use dataset::{Dataset, FEWEST_POSITIONS, Scale};
 use factors::Sharing;
 use fit::{Curve, Trainer, best_pass, mean_curve};
 use general::Copies;
@@ -30,9 +30,6 @@ use crate::error::{Result, ensure};
 use crate::seed::seeded;
 use crate::settings::TrainOptions;
 use crate::store::sources::Sources;
-
-/// The log odds of a centipawn in a general network, which must mean the same in every variant.
-const GENERAL_SLOPE: f32 = 1.0 / 220.0;
 
 /// A training on the current thread pool.
 pub struct Training<'a> {
@@ -56,13 +53,13 @@ impl Training<'_> {
     fn passes(
         &self,
         students: &[Student],
-        (sharing, slope): (Sharing, Option<f32>),
+        (sharing, scale): (Sharing, Scale),
         scope: Scope,
         keep: &mut dyn FnMut(&mut Model),
     ) -> Result<Passes> {
         let Training { sources, options, seed, folder, context } = *self;
         let mut scratch = Scratch::new(folder)?;
-        let load = |(sources, student)| Dataset::load(self, sources, student, slope, &mut scratch);
+        let load = |(sources, student)| Dataset::load(self, sources, student, scale, &mut scratch);
         let data = sources.iter().zip(students).map(load).collect::<Result<Vec<_>>>()?;
         ensure!(
             data.iter().any(|data| data.training.positions >= FEWEST_POSITIONS),
@@ -100,7 +97,7 @@ impl Training<'_> {
         let mut best: Vec<Option<Layers>> = vec![None; students.len()];
         let Passes { data, curves, mut priors, seconds_a_pass } = self.passes(
             &students,
-            (Copies::new(&students).1.with_own_rows(&students), None),
+            (Copies::new(&students).1.with_own_rows(&students), Scale::OfStart),
             Scope::Each,
             &mut |model| {
                 best = Vec::from_iter((0..students.len()).map(|student| Some(model.layers(student))));
@@ -146,7 +143,7 @@ impl Training<'_> {
         let mut best = None;
         let scope = if keeps_known { Scope::NewTo(start) } else { Scope::General };
         let Passes { data, curves, priors, seconds_a_pass } =
-            self.passes(&students, (sharing, Some(GENERAL_SLOPE)), scope, &mut |model| {
+            self.passes(&students, (sharing, Scale::General), scope, &mut |model| {
                 best = Some(copies.added_to(start, model))
             })?;
         let (games, curve) = (data.iter().map(|data| data.games).sum(), mean_curve(&curves));

@@ -12,7 +12,7 @@ use crate::learn::target::{cross_entropy, logistic};
 /// A position that is further from its target pulls no harder. Such errors are mostly tactics, which no evaluation sees.
 pub const MAX_ERROR: f32 = 0.08;
 /// A start that tells results less well than this must not make the network's scores huge.
-const LEAST_SLOPE: f32 = 1.0 / 500.0;
+const LEAST_SLOPE: f32 = 1.0 / 800.0;
 const GREATEST_SLOPE: f32 = 1.0 / 40.0;
 
 fn capped_error(log_odds: f32, target: f32) -> f32 {
