@@ -39,7 +39,7 @@ fn a_piece_in_hand_is_worth_more_where_it_could_check() {
         });
         with - without
     };
-    // In the first position a rook guards f7, and in the second N@f7 mates.
+    // In the first position f7 is guarded, and in the second N@f7 mates.
     assert!(worth_of_a_knight("rnbq1rbk/pppp2pp") + 20 < worth_of_a_knight("rnbq2rk/pppp2pp"));
 }
 

@@ -38,13 +38,15 @@ fn games_are_the_same_whatever_the_cache_held() {
     }
 
     // The run has its own networks, and keeps its budget as it grows.
+    play("one", "--replicates 1");
     assert!(desk.ok("cache").contains("gardner"));
     fs::write(desk.cache().join("networks/notes.txt"), "mine").unwrap();
     assert!(!desk.ok("cache clear").contains("gardner"));
     assert!(entries(&desk).is_empty() && desk.cache().join("networks/notes.txt").exists());
-    assert!(!desk.ok("balance --variant gardner --games 8 --nodes 30 --out first").contains(LEARNING));
-    desk.ok("balance --variant gardner --games 8 --nodes 30 --weights first/networks/1 --out given");
-    desk.assert_same(["first", "given"], &["games.csv"]);
+    let extended = "balance --variant gardner --games 8 --nodes 30 --replicates 1";
+    assert!(!desk.ok(&format!("{extended} --out one")).contains(LEARNING));
+    desk.ok(&format!("{extended} --weights one/networks/1 --out given"));
+    desk.assert_same(["one", "given"], &["games.csv"]);
     desk.fails(
         1,
         "balance --variant gardner --games 8 --nodes 30 --learning 5000 --out first",

@@ -7,7 +7,7 @@ const SMALL: &str = "--variant los-alamos --nodes 60";
 #[test]
 fn folders_give_a_network_that_goes_wherever_weights_do() {
     let desk = Desk::new();
-    desk.ok(&format!("selfplay {SMALL} --games 200 --adjudicate --format csv --out run"));
+    desk.ok(&format!("selfplay {SMALL} --games 600 --adjudicate --format csv --out run"));
     let train = "train run --weights material --epochs 2 --learning-rate 0.01";
     desk.ok(&format!("{train} --threads 1 --out a/n.safetensors"));
     desk.command(&format!("{train} --out b/n.safetensors"))
@@ -95,10 +95,10 @@ fn a_move_prior_that_gains_is_kept_where_the_evaluation_gains_nothing() {
 }
 
 #[test]
-fn training_again_and_again_keeps_the_worth_of_a_pawn() {
+fn training_again_and_again_keeps_the_worth_of_a_knight() {
     let desk = Desk::new();
-    let pawn_ahead = |weights: &str| -> f64 {
-        let fen = "rnqknr/pp1ppp/6/6/PPPPPP/RNQKNR";
+    let knight_ahead = |weights: &str| -> f64 {
+        let fen = "r1qknr/pppppp/6/6/PPPPPP/RNQKNR";
         let line =
             desk.ok(&format!("analyse --variant los-alamos --fen {fen} --nodes 2000 --weights {weights}"));
         line.split_whitespace().find_map(|word| word.strip_prefix('+')?.parse().ok()).unwrap()
@@ -112,7 +112,7 @@ fn training_again_and_again_keeps_the_worth_of_a_pawn() {
         desk.ok(&format!("train {round} --weights {weights} --out {round}.safetensors"));
         weights = format!("{round}.safetensors");
     }
-    let growth = pawn_ahead(&weights) / pawn_ahead("general");
+    let growth = knight_ahead(&weights) / knight_ahead("general");
     assert!((0.6..1.4).contains(&growth), "{growth}");
 }
 

@@ -68,7 +68,7 @@ fn a_known_trap_becomes_a_puzzle_and_a_hanging_queen_does_not() {
 #[test]
 fn one_command_plays_a_variant_and_publishes_what_it_finds() {
     let desk = Desk::new();
-    desk.write("mine.toml", "parent = 'gardner'\ndescription = 'A \"small\" game'\nboard.files = 4\nstart = 'rnbk/pppp/4/PPPP/RNBK'");
+    desk.write("mine.toml", "parent = 'gardner'\ndescription = 'A \"small\" game'\nboard = { files = 4, ranks = 6 }\nstart = 'rnbk/pppp/4/4/PPPP/RNBK'");
     let said =
         desk.ok("publish --variant mine.toml --effort quick --learning 0 --theory-nodes 30000 --out site");
     let all =
@@ -86,7 +86,9 @@ fn one_command_plays_a_variant_and_publishes_what_it_finds() {
 
     // The files are enough to go on with the game elsewhere.
     let file = Variant::from_toml("file", &desk.read("site/variant.toml")).unwrap();
-    assert!(file.same_rules(&Variant::builtin("gardner+board.files=4+start=rnbk/pppp/4/PPPP/RNBK").unwrap()));
+    assert!(file.same_rules(
+        &Variant::builtin("gardner+board.files=4+board.ranks=6+start=rnbk/pppp/4/4/PPPP/RNBK").unwrap()
+    ));
     assert_eq!(file.description(), "A \"small\" game");
     desk.ok(
         "analyse site/games.pgn --variant site/variant.toml --weights site/network.safetensors --nodes 5",
