@@ -47,6 +47,9 @@ fn games_are_the_same_whatever_the_cache_held() {
     assert!(!desk.ok(&format!("{extended} --out one")).contains(LEARNING));
     desk.ok(&format!("{extended} --weights one/networks/1 --out given"));
     desk.assert_same(["one", "given"], &["games.csv"]);
+    assert!(!desk.ok("balance --variant gardner --games 8 --nodes 30 --out first").contains(LEARNING));
+    desk.ok("balance --variant gardner --games 8 --nodes 30 --learning 4800 --out whole");
+    desk.assert_same(["first", "whole"], &["games.csv"]);
     desk.fails(
         1,
         "balance --variant gardner --games 8 --nodes 30 --learning 5000 --out first",
