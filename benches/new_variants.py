@@ -1,10 +1,10 @@
 """Measures the engine in variants that have no shipped network. Running it again continues it.
 
-Usage: python3 benches/new_variants.py SYMCHESS MEASURE [PEER] [--games N] [--only NAME ...] [--every N]
+Usage: python3 benches/new_variants.py SYMCHESS MEASURE [PEER] [OPTIONS]
 
 general   With no learning, against the release PEER after its default `tune`, at 1,000 nodes a move.
 learnt    After the automatic learning, against the release PEER after its default `train`, at 1+0.01.
-verdict   White's score after the automatic learning, and after ten times as much.
+verdict   White's score after the automatic learning, and after ten times as much or the plies of --against.
 fairy     With no learning, against the Fairy-Stockfish PEER in every variant that both play, at 1+0.01.
 untuned   With no learning, against the untuned weights in every built-in variant, at 200 nodes a move.
 
@@ -48,6 +48,7 @@ class Bench:
     symchess: str
     peer: str
     games: int | None
+    against: int
 
     def match(self, variant: str, name: str, games: int, *flags: object) -> tuple[str, float]:
         out = WORK / Path(variant).stem / name
@@ -96,15 +97,14 @@ class Bench:
         return f"{cells} | learnt in {seconds:.0f} s", elo
 
     def verdict(self, variant: str) -> tuple[str, float]:
-        folders = [self.balance(variant, times * DEFAULT_PLIES)[0] for times in (1, 10)]
-        rows = [first_row(folder / "verdict.csv") for folder in folders]
-        usual, longer = (
+        (folder, seconds), (other_folder, _) = (self.balance(variant, n) for n in (DEFAULT_PLIES, self.against))
+        rows = [first_row(own / "verdict.csv") for own in (folder, other_folder)]
+        usual, other = (
             [100 * float(row[f"white_score{end}"]) for end in ("", "_low", "_high")] for row in rows
         )
-        cells = " | ".join("{:.1f} [{:.1f}, {:.1f}]".format(*score) for score in (usual, longer))
-        return f"{cells} | {'within' if usual[1] <= longer[0] <= usual[2] else 'outside'}", abs(
-            usual[0] - longer[0]
-        )
+        cells = " | ".join("{:.1f} [{:.1f}, {:.1f}]".format(*score) for score in (usual, other))
+        place = "within" if usual[1] <= other[0] <= usual[2] else "outside"
+        return f"{seconds:.0f} s | {cells} | {place}", abs(usual[0] - other[0])
 
     def fairy(self, variant: str) -> tuple[str, float]:
         return self.match(
@@ -122,7 +122,8 @@ def main() -> None:
     parser.add_argument("measure", choices=["general", "learnt", "verdict", "fairy", "untuned"])
     parser.add_argument("peer", nargs="?", default="")
     parser.add_argument("--games", type=int)
-    parser.add_argument("--only", nargs="+")
+    parser.add_argument("--only", nargs="+", metavar="NAME")
+    parser.add_argument("--against", type=int, default=10 * DEFAULT_PLIES, metavar="PLIES")
     parser.add_argument(
         "--every", type=int, default=1, help="take every Nth variant, in the order of their names"
     )
@@ -130,7 +131,7 @@ def main() -> None:
     if not args.peer and args.measure not in ("verdict", "untuned"):
         parser.error(f"{args.measure} needs a peer")
     measure: Callable[[str], tuple[str, float]] = getattr(
-        Bench(args.symchess, args.peer or args.symchess, args.games), args.measure
+        Bench(args.symchess, args.peer or args.symchess, args.games, args.against), args.measure
     )
     if args.measure in ("fairy", "untuned"):
         variants = [path.stem for path in (ROOT / "data/variants").glob("*.toml")]
