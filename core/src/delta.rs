@@ -3,6 +3,7 @@
 use crate::board::{Change, Place};
 use crate::moves::Move;
 use crate::position::{Piece, Position};
+use crate::with_board;
 
 /// The pieces that a move removes and adds. A piece that moves is in both lists.
 ///
@@ -38,10 +39,14 @@ impl Delta {
 impl Position {
     /// What `mv` changes. A move that is not legal here changes nothing.
     pub fn delta(&self, mv: Move) -> Delta {
-        let (mut board, mut changes) = (*self.board(), Vec::new());
-        if self.is_legal(mv) {
-            board.play_noting(self.tables(), mv, &mut changes);
-        }
+        let mut changes = Vec::new();
+        let after = with_board!(self, |board, t| {
+            let mut board = *board;
+            if self.is_legal(mv) {
+                board.play_noting(t, mv, &mut changes);
+            }
+            Position::of_board(self.variant(), board)
+        });
         let mut lasting: Vec<Change> = Vec::new();
         for change in changes {
             let opposite = Change { is_added: !change.is_added, ..change };
@@ -57,6 +62,6 @@ impl Position {
             };
             lasting.iter().filter(|change| change.is_added == is_added).filter_map(entry).collect()
         };
-        Delta { removed: list(self, false), added: list(&Position::of_board(self.variant(), board), true) }
+        Delta { removed: list(self, false), added: list(&after, true) }
     }
 }

@@ -87,7 +87,7 @@ fn is_opcode(variant: &Variant, word: &str, after: &str) -> bool {
     let has_both = variant.has_castling() && pawn.en_passant && !pawn.double_step_ranks.is_empty();
     let rules = variant.rules();
     let is_file = |c| {
-        rules.unmoved.homes().any(|home| fen::unmoved_letter(home.0) == c)
+        rules.unmoved.homes().any(|home| fen::unmoved_letter(rules, home) == c)
             || (rules.chess960 && variant.parse_square(&format!("{c}1")).is_some())
     };
     let is_rights = word.chars().all(|c| c.is_ascii_uppercase() || "-kq".contains(c) || is_file(c));

@@ -108,8 +108,7 @@ impl Game {
 
     /// Makes a legal move. It may follow a draw by rule, as in games where draws must be claimed.
     pub fn play(&mut self, mv: Move) -> Result<(), MoveError> {
-        let (visit, before) =
-            (self.position.board().visit(), self.earlier.as_ref().map(|_| self.position.clone()));
+        let (visit, before) = (self.position.visit(), self.earlier.as_ref().map(|_| self.position.clone()));
         self.position.play(mv)?;
         if let Some(earlier) = &mut self.earlier {
             earlier.extend(before);
@@ -139,7 +138,7 @@ impl Game {
 
     /// How often the last position has occurred, counting this time.
     pub fn occurrences(&self) -> usize {
-        1 + self.visits.iter().filter(|visit| visit.repeats(self.position.board().visit())).count()
+        1 + self.visits.iter().filter(|visit| visit.repeats(self.position.visit())).count()
     }
 
     /// Calls `visit` with each move and the position before it, and returns the last position.

@@ -3,7 +3,9 @@
 
 use crate::betza::Movement;
 use crate::board::{BareKing, Bitboard, Counting, Parts, Passing, PieceType, Walling};
-use crate::{Color, Gait, GameResult, PawnRules, Piece, PieceInfo, Position, Square, Status, Variant};
+use crate::{
+    Color, Gait, GameResult, PawnRules, Piece, PieceInfo, Position, Square, Status, Variant, with_board,
+};
 
 /// One direction in which a piece goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -271,86 +273,91 @@ impl Variant {
 impl Position {
     /// Each piece of `color` and its square, from a1 along each rank.
     pub fn men(&self, color: Color) -> impl Iterator<Item = (Square, Piece)> {
-        self.board().side(color).squares().filter_map(|square| Some((square, self.piece_at(square)?)))
+        with_board!(self, |board| board.side(color).widen())
+            .squares()
+            .filter_map(|square| Some((square, self.piece_at(square)?)))
     }
 
     /// The squares of the duck, or of the walls that have come during the game. Holes are not among them.
     pub fn walls(&self) -> impl Iterator<Item = Square> + use<> {
-        self.board().walls().squares()
+        with_board!(self, |board| board.walls().widen()).squares()
     }
 
     /// Whether a square is one of [`Position::walls`].
     pub fn is_wall(&self, square: Square) -> bool {
-        self.board().walls().has(square)
+        with_board!(self, |board| board.walls().has(square))
     }
 
     /// The royal pieces of the side to move that are in check.
     pub fn checked_pieces(&self) -> impl Iterator<Item = Square> + use<> {
-        self.board().checked_royals(self.tables()).squares()
+        with_board!(self, |board, t| board.checked_royals(t).widen()).squares()
     }
 
     /// How many pieces with this capital letter `color` has.
     pub fn count(&self, color: Color, letter: char) -> u32 {
         let piece_type = self.variant().rules().type_of(letter);
-        piece_type.map_or(0, |piece_type| self.board().count_with_shifters(self.tables(), color, piece_type))
+        piece_type.map_or(0, |piece_type| {
+            with_board!(self, |board, t| board.count_with_shifters(t, color, piece_type))
+        })
     }
 
     /// How many pieces `color` has besides its king and pawns.
     pub fn officer_count(&self, color: Color) -> u32 {
-        self.board().non_pawns(color).count()
+        with_board!(self, |board| board.non_pawns(color).count())
     }
 
     /// How many more times the bishops of `color` can shift.
     pub fn shifts_left(&self, color: Color) -> u32 {
         self.variant().rules().shift.map_or(0, |shift| {
-            let unspent = (self.board().side(color) & self.board().shifters(&shift)).count();
+            let unspent = with_board!(self, |board| (board.side(color) & board.shifters(&shift)).count());
             if shift.shared || shift.bound.is_some() { unspent.min(1) } else { unspent }
         })
     }
 
     /// The pieces of `color` that attack a square, pinned or not.
     pub fn attackers(&self, color: Color, square: Square) -> impl Iterator<Item = Square> + use<> {
-        self.board().attackers(self.tables(), color, square, self.board().obstacles()).squares()
+        with_board!(self, |board, t| board.attackers(t, color, square, board.obstacles()).widen()).squares()
     }
 
     /// Whether `color` keeps its right to castle toward the last file, and toward the first.
     pub fn castling_rights(&self, color: Color) -> [bool; 2] {
-        [0, 1].map(|wing| self.board().castling >> (2 * color.index() + wing) & 1 == 1)
+        [0, 1].map(|wing| with_board!(self, |board| board.castling) >> (2 * color.index() + wing) & 1 == 1)
     }
 
     /// Where a pawn can capture en passant, if that is legal now.
     pub fn en_passant(&self) -> Option<Square> {
-        self.board().en_passant
+        with_board!(self, |board| board.en_passant)
     }
 
     /// Whether the side to move can only pass, because the other has more moves in its turn.
     pub fn is_waiting(&self) -> bool {
-        self.board().is_waiting()
+        with_board!(self, |board| board.is_waiting())
     }
 
     /// Whether a side may still castle, swap or make a first-move leap.
     pub fn has_rights(&self) -> bool {
-        self.board().has_rights()
+        with_board!(self, |board| board.has_rights())
     }
 
     /// Whether the plies since the last capture or pawn move are enough for a draw.
     pub fn has_reached_move_rule(&self) -> bool {
-        self.board().clock() >= self.variant().rules().clock_limit
+        self.halfmove_clock() >= self.variant().rules().clock_limit
     }
 
     /// The plies that count toward the move rule.
     pub fn halfmove_clock(&self) -> u16 {
-        self.board().clock()
+        with_board!(self, |board| board.clock())
     }
 
     /// How many more checks win for `color`, where they are counted.
     pub fn checks_left(&self, color: Color) -> Option<u32> {
         let needed = self.variant().rules().end.checks_to_win;
-        (needed > 0).then(|| u32::from(needed - self.board().state().checks[color.index()]))
+        (needed > 0)
+            .then(|| u32::from(needed - with_board!(self, |board| board.state()).checks[color.index()]))
     }
 
     /// In how many plies a counting rule ends the game, while its count runs.
     pub fn count_left(&self) -> Option<u32> {
-        self.board().count_left().map(u32::from)
+        with_board!(self, |board| board.count_left().map(u32::from))
     }
 }

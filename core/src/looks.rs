@@ -1,6 +1,6 @@
 //! How a variant's board and pieces are usually drawn.
 
-use crate::board::{Bitboard, PieceType};
+use crate::board::{Bitboard, PieceType, U256};
 use crate::inspect::{Direction, directions};
 use crate::rules::PieceRules;
 use crate::{Color, Square, Variant};
@@ -68,7 +68,7 @@ impl Variant {
     /// The ends of the diagonals of each palace, which is a king's region of three squares by three.
     pub fn palace_lines(&self) -> Vec<[Square; 2]> {
         let size = self.rules().size;
-        let diagonals = |palace: u128| {
+        let diagonals = |palace: U256| {
             let at = |step| size.step(palace.first(), step).filter(|&square| palace.has(square));
             let is_whole = palace.count() == 9 && (0..9).all(|n| at((n % 3, n / 3)).is_some());
             is_whole.then(|| Some([[at((0, 0))?, at((2, 2))?], [at((2, 0))?, at((0, 2))?]]))?

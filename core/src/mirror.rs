@@ -2,9 +2,10 @@
 
 use crate::moves::Move;
 use crate::position::Position;
-use crate::rules::Tier;
+use crate::rules::{CastleSquares, Tier};
 use crate::square::{Color, Square};
 use crate::variant::Variant;
+use crate::with_board;
 
 impl Variant {
     /// A text that two variants share if they are one game, or mirror images of one. It is for
@@ -21,9 +22,10 @@ impl Variant {
         // The start's own text has the squares that these keys lead to.
         let placing = ["start", "castling.kingside", "castling.queenside", "castling.king_steps"];
         let (start, promotions) = (self.start(), self.promotion_pieces());
+        let is_general = self.rules().tier() == Tier::General;
         let appears = |letter| {
             promotions.contains(&letter)
-                || self.tables().tier == Tier::General
+                || is_general
                 || Color::BOTH.iter().any(|&side| start.count(side, letter) > 0)
         };
         let counts = |key: &str| match key.strip_prefix("pieces.") {
@@ -51,13 +53,17 @@ impl Variant {
 }
 
 impl Position {
+    /// The squares of a castling right that is still held.
+    fn held_castle(&self, right: usize) -> Option<CastleSquares> {
+        with_board!(self, |board, t| board.castle(t, right).filter(|_| board.castling >> right & 1 == 1))
+    }
+
     /// The same for its mirror image, if the rules let that be the same game.
     fn text_of_either_image(&self) -> String {
-        let (variant, board, fen) = (self.variant(), self.board(), self.fen());
+        let (variant, fen) = (self.variant(), self.fen());
         let text = |image: &dyn Fn(Square) -> Square| {
             let pieces: Vec<_> = variant.squares().map(|square| self.piece_at(image(square))).collect();
-            let rights = (0..4).filter(|right| board.castling >> right & 1 == 1);
-            let castles = rights.filter_map(|right| board.castle(self.tables(), right));
+            let castles = (0..4).filter_map(|right| self.held_castle(right));
             let mut castles: Vec<_> =
                 castles.map(|c| [c.king_from, c.king_to, c.rook_from].map(image)).collect();
             castles.sort();
@@ -67,7 +73,7 @@ impl Position {
             format!(
                 "{pieces:?}{hands:?}{castles:?}{}{:?}{counts:?}{duck}",
                 self.turn(),
-                board.en_passant.map(image)
+                self.en_passant().map(image)
             )
         };
         let mirrored =
@@ -86,24 +92,19 @@ impl Position {
     /// # Ok::<(), symchess_core::VariantError>(())
     /// ```
     pub fn is_own_mirror_image(&self) -> bool {
-        let (variant, board) = (self.variant(), self.board());
+        let variant = self.variant();
         let rules = variant.rules();
         let castles_alike = Color::BOTH.into_iter().all(|color| {
-            let wing = |wing: usize| {
-                let right = 2 * color.index() + wing;
-                board
-                    .castle(self.tables(), right)
-                    .filter(|_| board.castling >> right & 1 == 1)
-                    .map(|c| [c.king_to, c.rook_from])
-            };
+            let wing =
+                |wing: usize| self.held_castle(2 * color.index() + wing).map(|c| [c.king_to, c.rook_from]);
             wing(0) == wing(1).map(|squares| squares.map(|square| variant.mirror_square(square)))
         });
         rules.is_symmetrical()
             && castles_alike
             && !rules.shuffle
             && self.walls().all(|wall| self.is_wall(variant.mirror_square(wall)))
-            && (board.en_passant.is_none() || !rules.has_other_pawns)
-            && board.en_passant.is_none_or(|passed| passed == variant.mirror_square(passed))
+            && (self.en_passant().is_none() || !rules.has_other_pawns)
+            && self.en_passant().is_none_or(|passed| passed == variant.mirror_square(passed))
             && variant
                 .squares()
                 .all(|square| self.piece_at(square) == self.piece_at(variant.mirror_square(square)))

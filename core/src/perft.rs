@@ -102,7 +102,7 @@ impl GeometryTask for Count<'_> {
 
     fn run<G: Geometry, C: Cpu>(self, cpu: C, tables: &Tables<G>) -> u64 {
         let Count { position, depth, table, stop } = self;
-        Walk { cpu, tables, table, stop, moves: Vec::new() }.count(&position.board().convert(tables), depth)
+        Walk { cpu, tables, table, stop, moves: Vec::new() }.count(&position.board_for(tables), depth)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Playing moves that are known to be legal, for programs that have listed them already and play millions.
 
 use crate::board::{Past, Visit};
-use crate::{GameResult, Move, Position};
+use crate::{GameResult, Move, Position, with_board};
 
 #[doc(hidden)]
 impl Position {
@@ -13,12 +13,13 @@ impl Position {
     }
 
     pub fn visit(&self) -> Visit {
-        self.board().visit()
+        with_board!(self, |board| board.visit())
     }
 
     /// The result of a game that has come here by `visits`.
     pub fn result_after(&self, visits: &[Visit], has_moves: bool) -> GameResult {
-        let ending = self.board().ending(self.tables(), Past { visits, searched: 0 }, |_| !has_moves);
+        let ending =
+            with_board!(self, |board, t| board.ending(t, Past { visits, searched: 0 }, |_| !has_moves));
         ending.map_or(GameResult::Unknown, |ending| ending.winner.map_or(GameResult::Draw, GameResult::Win))
     }
 }

@@ -3,13 +3,14 @@
 use std::fmt;
 
 use crate::bitboard::Bitboard;
-use crate::board::{Board, Ending, GenType, General, Past, Status, Tables, Visit};
+use crate::board::{AnyBoard, Board, Ending, General, Geometry, Past, Status, Tables, Visit};
 use crate::fen::{self, FenError};
 use crate::move_error::{MoveError, MoveFault};
 use crate::moves::{Move, MoveKind};
 use crate::piece::PieceType;
 use crate::square::{Color, Square};
 use crate::variant::Variant;
+use crate::{with_board, with_tables};
 
 /// A validated position of one variant.
 ///
@@ -27,7 +28,7 @@ use crate::variant::Variant;
 #[derive(Clone)]
 pub struct Position {
     variant: Variant,
-    board: Board<General>,
+    board: AnyBoard,
 }
 
 /// A piece on the board or in hand.
@@ -83,36 +84,61 @@ pub struct MoveFacts {
 impl Variant {
     /// The start position.
     pub fn start(&self) -> Position {
-        Position::of_board(self, *self.start_board())
+        Position::of_board(self, self.start_board().clone())
     }
 
     /// The position that a FEN describes. Missing fields at its end take their usual values.
     /// An SFEN is read too: in the shogi games by its four fields, and in any game after the word `sfen`.
     pub fn position(&self, fen: &str) -> Result<Position, FenError> {
-        Ok(Position::of_board(self, fen::read(self.tables(), fen)?))
+        with_tables!(self.any_tables(), |t| Ok(Position::of_board(self, fen::read(t, fen)?)))
+    }
+}
+
+#[doc(hidden)]
+impl Position {
+    /// `board` must be in the geometry of the variant's tables.
+    #[inline(always)]
+    pub fn of_board(variant: &Variant, board: impl Into<AnyBoard>) -> Position {
+        Position { variant: variant.clone(), board: board.into() }
+    }
+
+    pub fn without_rights(&self) -> Position {
+        with_board!(self, |board, t| Position::of_board(&self.variant, board.without_rights(t)))
+    }
+
+    #[inline(always)]
+    pub fn any_board(&self) -> &AnyBoard {
+        &self.board
+    }
+
+    /// # Panics
+    /// If the board is large.
+    #[inline(always)]
+    pub fn general_board(&self) -> &Board<General> {
+        match &self.board {
+            AnyBoard::General(board) => board,
+            AnyBoard::Large(_) => panic!("the board is large"),
+        }
+    }
+
+    /// The board for the `tables` that [`Variant::run`] has chosen.
+    pub fn board_for<G: Geometry>(&self, tables: &Tables<G>) -> Board<G> {
+        if !G::LARGE {
+            self.general_board().convert(tables)
+        } else if let AnyBoard::Large(board) = &self.board {
+            board.convert(tables)
+        } else {
+            panic!("the board is not large")
+        }
+    }
+
+    /// Whether an explosion has left `color` without one of its royal types.
+    pub fn is_blown_up(&self, color: Color) -> bool {
+        with_board!(self, |board, t| board.is_blown_up(t, color))
     }
 }
 
 impl Position {
-    #[doc(hidden)]
-    pub fn of_board(variant: &Variant, board: Board<General>) -> Position {
-        Position { variant: variant.clone(), board }
-    }
-
-    #[doc(hidden)]
-    pub fn without_rights(&self) -> Position {
-        Position::of_board(&self.variant, self.board.without_rights(self.tables()))
-    }
-
-    pub(crate) fn tables(&self) -> &Tables<General> {
-        self.variant.tables()
-    }
-
-    #[doc(hidden)]
-    pub fn board(&self) -> &Board<General> {
-        &self.board
-    }
-
     /// The rules that it is played under.
     pub fn variant(&self) -> &Variant {
         &self.variant
@@ -120,27 +146,27 @@ impl Position {
 
     /// The side to move.
     pub fn turn(&self) -> Color {
-        self.board.turn()
+        with_board!(self, |board| board.turn())
     }
 
     /// The move number, from 1.
     pub fn move_number(&self) -> u32 {
-        self.board.ply / 2 + 1
+        with_board!(self, |board| board.ply / 2 + 1)
     }
 
     /// Whether the side to move is in check.
     pub fn in_check(&self) -> bool {
-        self.board.in_check()
+        with_board!(self, |board| board.in_check())
     }
 
     /// A hash that is equal for positions that count as repetitions of each other.
     pub fn key(&self) -> u64 {
-        self.board.repetition_hash()
+        with_board!(self, |board| board.repetition_hash())
     }
 
     /// The position as a FEN of six fields, or seven where checks are counted.
     pub fn fen(&self) -> String {
-        fen::write(self.tables(), &self.board)
+        with_board!(self, |board, t| fen::write(t, board))
     }
 
     /// The position as shogi programs write it. That has no place for castling, en passant or any count.
@@ -152,17 +178,19 @@ impl Position {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn sfen(&self) -> String {
-        fen::sfen::write(self.tables(), &self.board)
+        with_board!(self, |board, t| fen::sfen::write(t, board))
     }
 
     /// The piece on a square.
     pub fn piece_at(&self, square: Square) -> Option<Piece> {
-        let (piece_type, color, t) = (self.board.type_at(square), self.board.color_at(square), self.tables());
-        (piece_type != PieceType::NONE).then(|| Piece {
-            is_unmoved: self.board.unmoved_pieces(t, color).has(square),
-            is_veteran: piece_type == PieceType::PAWN && t.pawn_zones[color.index()].veteran.has(square),
-            is_promoted: self.board.promoted().has(square),
-            ..self.piece(color, piece_type)
+        with_board!(self, |board, t| {
+            let (piece_type, color) = (board.type_at(square), board.color_at(square));
+            (piece_type != PieceType::NONE).then(|| Piece {
+                is_unmoved: board.unmoved_pieces(t, color).has(square),
+                is_veteran: piece_type == PieceType::PAWN && t.pawn_zones[color.index()].veteran.has(square),
+                is_promoted: board.promoted().has(square),
+                ..self.piece(color, piece_type)
+            })
         })
     }
 
@@ -182,12 +210,17 @@ impl Position {
 
     /// Each piece that `color` has in hand, as often as it is there.
     pub fn hand(&self, color: Color) -> impl Iterator<Item = Piece> {
-        self.board.held(color).map(move |piece_type| self.piece(color, piece_type))
+        self.held(color).map(move |piece_type| self.piece(color, piece_type))
+    }
+
+    fn held(&self, color: Color) -> impl Iterator<Item = PieceType> {
+        with_board!(self, |board| Vec::from_iter(board.held(color))).into_iter()
     }
 
     /// The capital letters of what a pawn of `color` could promote to now.
     pub fn promotion_choices(&self, color: Color) -> Vec<char> {
-        let (rules, choices) = (self.variant.rules(), self.board.promotion_choices(self.tables(), color));
+        let (rules, choices) =
+            (self.variant.rules(), with_board!(self, |board, t| board.promotion_choices(t, color)));
         let open = rules.promotion.pieces.iter().filter(|&&choice| choices.has(choice));
         open.map(|&piece_type| rules.letter(piece_type)).collect()
     }
@@ -195,21 +228,12 @@ impl Position {
     /// Every legal move. A goal, a last check, a bared king or an extinction empties
     /// the list, but a draw by rule does not.
     pub fn legal_moves(&self) -> Vec<Move> {
-        let mut moves = Vec::with_capacity(64);
-        self.board.generate(self.tables(), GenType::All, u128::FULL, &mut moves);
-        moves
-    }
-
-    /// The legal moves from `origins`, without their walls or gated pieces.
-    pub(crate) fn moves_from(&self, origins: u128) -> Vec<Move> {
-        let mut moves = Vec::with_capacity(64);
-        self.board.generate_special(self.tables(), GenType::All, origins, false, &mut moves);
-        moves
+        with_board!(self, |board, t| board.list_moves(t))
     }
 
     /// The length of [`Position::legal_moves`], without listing them.
     pub fn legal_move_count(&self) -> u32 {
-        self.board.move_count(self.tables())
+        with_board!(self, |board, t| board.move_count(t))
     }
 
     /// How the game stands, as far as one position can tell: [`Game`](crate::Game) adds repetition.
@@ -219,7 +243,8 @@ impl Position {
 
     /// `visits` are the positions before this one.
     pub(crate) fn ending(&self, visits: &[Visit]) -> Option<Ending> {
-        self.board.ending(self.tables(), Past { visits, searched: 0 }, |_| self.legal_move_count() == 0)
+        with_board!(self, |board, t| board
+            .ending(t, Past { visits, searched: 0 }, |_| self.legal_move_count() == 0))
     }
 
     /// Whether `color` has the material to win by some series of legal moves, however badly the
@@ -237,7 +262,7 @@ impl Position {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn can_win(&self, color: Color) -> bool {
-        self.board.can_win(self.tables(), color)
+        with_board!(self, |board, t| board.can_win(t, color))
     }
 
     /// Makes a move, unless it is not legal here.
@@ -249,15 +274,15 @@ impl Position {
         Ok(())
     }
 
-    // The generator is inlined wherever it is called, so the rest of core calls it through these few.
-    #[inline(never)]
     pub(crate) fn is_legal(&self, mv: Move) -> bool {
-        self.board.is_legal(self.tables(), mv)
+        with_board!(self, |board, t| board.has_move(t, mv))
     }
 
-    #[inline(never)]
     pub(crate) fn play_legal(&mut self, mv: Move) {
-        self.board.play(self.variant.tables(), mv);
+        match &mut self.board {
+            AnyBoard::General(board) => board.make_move(self.variant.general_tables(), mv),
+            AnyBoard::Large(board) => board.make_move(self.variant.large_tables(), mv),
+        }
     }
 
     /// A move in coordinates, as UCI writes it: `e2e4`, `e8e9r`, `N@f3`, or with a wall `e2e4,e4d5`.
@@ -290,7 +315,7 @@ impl Position {
 
     fn gated(&self, mv: Move) -> Option<(char, Square)> {
         let piece = self.variant.rules().piece_types.get(mv.gated()?.0.index())?;
-        Some((piece.letter, Board::gate(self.tables(), mv)?))
+        Some((piece.letter, with_tables!(self.variant.any_tables(), |t| Board::gate(t, mv))?))
     }
 
     /// A move's squares and the capital letter of its promotion, which is what UCI writes of it. A drop
@@ -308,18 +333,20 @@ impl Position {
     /// What a move of this position does, or `None` if no piece stands where it starts.
     pub fn facts(&self, mv: Move) -> Option<MoveFacts> {
         let (rules, sign) = (self.variant.rules(), self.turn().sign());
-        let (size, from, t) = (rules.size, mv.from(), self.tables());
-        let to = self.board.castle_of(t, mv).map_or(mv.to(), |castle| castle.king_to);
+        let (size, from) = (rules.size, mv.from());
+        let to =
+            with_board!(self, |board, t| board.castle_of(t, mv)).map_or(mv.to(), |castle| castle.king_to);
         let mover = match mv.dropped() {
             Some(dropped) => {
                 let is_source =
                     |&held: &PieceType| held == dropped || rules.piece(held).promoted == Some(dropped);
-                self.board.held(self.turn()).find(is_source).map(|_| self.piece(self.turn(), dropped))?
+                self.held(self.turn()).find(is_source).map(|_| self.piece(self.turn(), dropped))?
             }
             None => self.piece_at(from)?,
         };
         let (en_passant, drop) = (mv.is(MoveKind::EnPassant), mv.is(MoveKind::Drop));
-        let taken = if en_passant { self.board.en_passant_victim(t, to) } else { to };
+        let taken =
+            if en_passant { with_board!(self, |board, t| board.en_passant_victim(t, to)) } else { to };
         Some(MoveFacts {
             mover,
             captured: self.piece_at(taken).filter(|_| !mv.moves_two() && from != to),
@@ -329,7 +356,9 @@ impl Position {
             shift: mv.is(MoveKind::Shift),
             swap: mv.is(MoveKind::Swap) && !mv.is_pass(),
             pass: mv.is_pass(),
-            first_move: mover.is_unmoved && mv.base().is_plain() && self.board.first_leaps(t, from).has(to),
+            first_move: mover.is_unmoved
+                && mv.base().is_plain()
+                && with_board!(self, |board, t| board.first_leaps(t, from).has(to)),
             en_passant,
             drop,
             gated: self.gated(mv),

@@ -1,12 +1,13 @@
-//! Start positions with the back rank shuffled, as in Chess960.
+//! Start positions with some pieces shuffled, as in Chess960.
 
 use crate::bitboard::Bitboard;
-use crate::board::{Board, Status, scramble};
+use crate::board::{Board, Geometry, Status, Tables, scramble};
 use crate::fen;
 use crate::piece::Placed;
 use crate::position::Position;
 use crate::square::Color;
 use crate::variant::Variant;
+use crate::with_board;
 
 /// Most shuffles fit within a few tries.
 const MAX_SHUFFLES: u64 = 10_000;
@@ -19,7 +20,7 @@ impl Variant {
 
     /// The start position of the game that `seed` stands for. Without `shuffle`, that is [`Variant::start`].
     ///
-    /// Each order of the pieces on the king's rank is as likely as any other, if it keeps the
+    /// Each order of the pieces on the king's rank, or on `shuffle_squares`, is as likely as any other, if it keeps the
     /// castling rights and as many bishops on each colour.
     ///
     /// ```
@@ -29,17 +30,15 @@ impl Variant {
     /// ```
     pub fn shuffled_start(&self, seed: u64) -> Position {
         let tries = if self.is_shuffled() { MAX_SHUFFLES } else { 0 };
-        (0..tries)
-            .find_map(|n| self.try_shuffle(scramble(scramble(seed) ^ n)))
-            .unwrap_or_else(|| self.start())
+        let start = self.start();
+        let shuffle = |n| with_board!(start, |old, t| self.try_shuffle(old, t, scramble(scramble(seed) ^ n)));
+        (0..tries).find_map(shuffle).unwrap_or(start)
     }
 
-    fn try_shuffle(&self, mut state: u64) -> Option<Position> {
-        let (t, start) = (self.tables(), self.start());
-        let old = start.board();
+    fn try_shuffle<G: Geometry>(&self, old: &Board<G>, t: &Tables<G>, mut state: u64) -> Option<Position> {
         let mut pieces: Vec<Placed> =
             old.occupied().squares().map(|at| (at, old.color_at(at), old.type_at(at))).collect();
-        let ranks = Color::BOTH.map(|color| t.rules.back_rank(&pieces, color));
+        let ranks = Color::BOTH.map(|color| t.rules.shuffled_squares(&pieces, color));
         let mut order: Vec<usize> = (0..ranks[0].len()).collect();
         for last in (1..order.len()).rev() {
             state = scramble(state);
@@ -51,7 +50,7 @@ impl Variant {
             };
             pieces.iter().filter(is_one).count()
         };
-        let (wanted, mut board) = (dark_bishops(&pieces), Board::empty());
+        let (wanted, mut board) = (dark_bishops(&pieces), Board::<G>::empty());
         for (square, color, piece_type) in &mut pieces {
             let rank = &ranks[color.index()];
             *square = rank.iter().position(|at| at == square).map_or(*square, |place| rank[order[place]]);
@@ -59,8 +58,12 @@ impl Variant {
         }
         board.copy_hands(old);
         old.walls().squares().for_each(|duck| board.toggle_wall(duck));
-        let rights: String =
+        let mut rights: String =
             (0..4).filter(|right| old.castling >> right & 1 == 1).map(fen::right_letter).collect();
+        let is_unmoved = |color| old.unmoved_pieces(t, color).any();
+        rights += &t
+            .rules
+            .unmoved_letters(&Vec::from_iter(pieces.iter().copied().filter(|piece| is_unmoved(piece.1))));
         let (turn, rights) = (['w', 'b'][old.turn().index()], if rights.is_empty() { "-" } else { &rights });
         let position = self.position(&format!("{} {turn} {rights}", fen::placement(t, &board))).ok()?;
         (dark_bishops(&pieces) == wanted && !position.in_check() && position.status() == Status::Ongoing)

@@ -52,11 +52,14 @@ impl fmt::Display for Color {
 pub struct Square(pub(crate) u8);
 
 impl Square {
+    /// A table with this many entries needs no bounds check.
+    #[doc(hidden)]
+    pub const COUNT: usize = 256;
+
     /// The square's number, from 0 for a1.
     #[inline(always)]
     pub const fn index(self) -> usize {
-        // The mask lets tables of 128 entries go without a bounds check.
-        (self.0 & 127) as usize
+        self.0 as usize
     }
 
     #[inline(always)]
@@ -80,12 +83,21 @@ pub struct Size {
 }
 
 impl Size {
+    pub const LARGEST: Size = Size { files: 16, ranks: 16 };
+    /// Up to this size, a square's number has seven bits, and four ranks are fewer squares than a word has.
+    pub const LARGEST_SMALL: Size = Size { files: 12, ranks: 10 };
+
+    /// Whether it needs the large geometry.
+    pub const fn is_large(self) -> bool {
+        self.files > Size::LARGEST_SMALL.files || self.ranks > Size::LARGEST_SMALL.ranks
+    }
+
     pub const fn area(self) -> usize {
         self.files as usize * self.ranks as usize
     }
 
     pub fn squares(self) -> impl Iterator<Item = Square> {
-        (0..self.area() as u8).map(Square)
+        (0..self.area()).map(Square::numbered)
     }
 
     pub fn square(self, file: i32, rank: i32) -> Option<Square> {
@@ -113,6 +125,12 @@ impl Size {
         }
     }
 
+    /// The square of the first file on the back rank of `color`.
+    #[inline(always)]
+    pub fn back_corner(self, color: Color) -> Square {
+        Square::numbered(color.index() * (self.area() - usize::from(self.files)))
+    }
+
     pub fn step(self, square: Square, (right, up): (i32, i32)) -> Option<Square> {
         self.square(self.file(square) + right, self.rank(square) + up)
     }
@@ -131,10 +149,11 @@ impl Size {
     }
 
     pub fn push_rank(self, square: Square, text: &mut String) {
-        match self.rank(square) as u8 {
-            9 => text.push_str("10"),
-            rank => text.push(char::from(b'1' + rank)),
+        let rank = self.rank(square) + 1;
+        if rank >= 10 {
+            text.push(char::from(b'0' + (rank / 10) as u8));
         }
+        text.push(char::from(b'0' + (rank % 10) as u8));
     }
 
     pub fn push_name(self, square: Square, text: &mut String) {
@@ -151,7 +170,7 @@ impl Size {
     pub fn parse(self, name: &str) -> Option<Square> {
         let (file, rank) = match *name.as_bytes() {
             [file, rank @ b'1'..=b'9'] => (file, rank - b'1'),
-            [file, b'1', b'0'] => (file, 9),
+            [file, b'1', units @ b'0'..=b'9'] => (file, 9 + (units - b'0')),
             _ => return None,
         };
         self.square(i32::from(file.to_ascii_lowercase()) - i32::from(b'a'), i32::from(rank))

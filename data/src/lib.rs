@@ -37,7 +37,7 @@ pub const VARIANTS: &[(&str, &str)] = embed!("variants":
     "xiangqi", "manchu", "janggi", "janggitraditional", "janggimodern", "janggicasual",
     "sittuyin", "makpong", "shatar",
     "wildebeest", "marseillais", "progressive", "cwda-clobberers", "cwda-nutters", "cwda-rookies",
-    "cwda-clobberers-nutters", "cwda-clobberers-rookies", "cwda-nutters-rookies",
+    "cwda-clobberers-nutters", "cwda-clobberers-rookies", "cwda-nutters-rookies", "omega", "metamachy",
 );
 
 /// The variant name and TOML text of each shipped weight file.

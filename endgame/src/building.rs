@@ -38,7 +38,7 @@ impl Tablebase {
             *count /= index.orders();
         }
         if let Some((plies, entry)) = longest {
-            let board = index.board(self.variant().tables(), Color::White, &index.position(entry).1);
+            let board = index.board(self.variant().general_tables(), Color::White, &index.position(entry).1);
             summary.longest_mate = Value::Win(plies).moves();
             summary.longest_fen = board.map(|board| Position::of_board(self.variant(), board).fen());
         }

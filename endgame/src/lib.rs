@@ -67,7 +67,7 @@ macro_rules! with_tables {
             symchess_core::board::Tuned::Eight($t) => $body,
             symchess_core::board::Tuned::Nine($t) => $body,
             _ => {
-                let $t = $variant.tables();
+                let $t = $variant.general_tables();
                 $body
             }
         }

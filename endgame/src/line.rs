@@ -43,7 +43,8 @@ impl Tablebase {
     }
 
     fn choices(&self, position: &Position) -> Result<Vec<Choice>, Error> {
-        let (t, board, size) = (self.variant().tables(), position.board(), self.variant().rules().size);
+        let (t, board, size) =
+            (self.variant().general_tables(), position.general_board(), self.variant().rules().size);
         let choice = |mv| {
             let mut child = *board;
             child.play(t, mv);
@@ -80,7 +81,7 @@ impl Tablebase {
         game.play(first).map_err(illegal)?;
         let value = self.probe(game.position())?.before();
         let is_sure =
-            game.position().board().clock() == 0 || self.probe(game.position())?.is_in_time(game.position());
+            game.position().halfmove_clock() == 0 || self.probe(game.position())?.is_in_time(game.position());
         while value != Value::Draw && game.status() == Status::Ongoing {
             if (race.is_out_of_time)() {
                 return Ok(Line {
@@ -95,8 +96,8 @@ impl Tablebase {
             let (is_winner, is_late) = (best.1 > Value::Draw, !best.1.is_in_time(game.position()));
             let mut rivals = choices.iter().filter(|choice| is_late && (choice.1 > Value::Draw) == is_winner);
             let proven = rivals.clone().find(|choice| {
-                let mut child = *game.position().without_rights().board();
-                child.play(self.variant().tables(), choice.0);
+                let mut child = *game.position().without_rights().general_board();
+                child.play(self.variant().general_tables(), choice.0);
                 race.is_won(&child) == Some(is_winner)
             });
             let reset = rivals.find(|choice| hurries && is_winner && choice.2);
@@ -116,8 +117,8 @@ impl Tablebase {
         // The race takes a fresh count as won, so the first move is tried here.
         for (mv, _) in self.moves(position)?.into_iter().filter(|choice| !is_winner || choice.1 > Value::Draw)
         {
-            let mut child = *position.without_rights().board();
-            child.play(self.variant().tables(), mv);
+            let mut child = *position.without_rights().general_board();
+            child.play(self.variant().general_tables(), mv);
             match race.is_won(&child) {
                 Some(is_won) if is_won != is_winner => {}
                 found => return Ok(found),

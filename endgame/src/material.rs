@@ -10,6 +10,7 @@ use symchess_core::{Color, Position, Variant};
 
 use crate::Error;
 
+use crate::scope::check_size;
 use crate::symmetry::Symmetry;
 
 /// Four bits for the number of each side's pieces of each type. The variants served have at most 12.
@@ -84,6 +85,7 @@ impl Material {
 
     /// Reads a name such as `KB~NvK`, in any letter case and with a side's pieces in any order.
     pub fn parse(variant: &Variant, text: &str) -> Result<Material, Error> {
+        check_size(variant)?;
         let fail = |cause: String| Error::Unsupported(format!("the material {} {cause}", quote(text)));
         let (rules, name) = (variant.rules(), text.trim().to_uppercase());
         let (white, black) = if rules.has_king {
@@ -127,8 +129,9 @@ impl Material {
 
     /// The pieces of a position.
     pub fn of(position: &Position) -> Result<Material, Error> {
-        check_count(position.board().occupied().count() as usize)?;
-        let (board, has_kings) = (position.board(), position.variant().rules().has_king);
+        check_size(position.variant())?;
+        check_count(position.general_board().occupied().count() as usize)?;
+        let (board, has_kings) = (position.general_board(), position.variant().rules().has_king);
         let has_lost = |&color: &Color| !board.side(color).any() || (has_kings && !board.has_king(color));
         match Color::BOTH.into_iter().find(has_lost) {
             Some(color) => Err(Error::Unsupported(format!(
@@ -147,6 +150,7 @@ impl Material {
 
     /// Every material of this many pieces, with the kings. The first is among the largest.
     pub fn all(variant: &Variant, pieces: usize) -> Result<impl Iterator<Item = Material>, Error> {
+        check_size(variant)?;
         check_count(pieces)?;
         let slots: Vec<_> =
             types_of(variant.rules()).flat_map(|piece_type| [(0, piece_type), (1, piece_type)]).collect();

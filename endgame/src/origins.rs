@@ -8,7 +8,7 @@ pub struct Origins<B> {
     piece_type: PieceType,
     /// Whether it moves just as it attacks, and alike in both directions.
     is_reversible: bool,
-    on_empty_board: [B; 128],
+    on_empty_board: [B; Square::COUNT],
 }
 
 /// The steps of a pawn on `from` that capture nothing, each with its range.
@@ -25,7 +25,7 @@ fn pawn_steps<G: Geometry>(t: &Tables<G>, color: Color, from: Square) -> Vec<((i
 impl<B: Bitboard> Origins<B> {
     pub fn new<G: Geometry<Bitboard = B>>(t: &Tables<G>, color: Color, piece_type: PieceType) -> Origins<B> {
         let movement = &t.rules.piece(piece_type).movement;
-        let mut on_empty_board = [B::EMPTY; 128];
+        let mut on_empty_board = [B::EMPTY; Square::COUNT];
         for from in t.size().squares() {
             let hops = |gait| !matches!(gait, Gait::Direct | Gait::Lame);
             let own = movement

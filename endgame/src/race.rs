@@ -25,11 +25,11 @@ impl<'a> Race<'a> {
 
     /// Whether the side that the tables give the win keeps it. `None` if that would take too long to tell.
     pub fn is_won(&mut self, board: &Board<General>) -> Option<bool> {
-        self.solve(board, self.tables.value(self.tables.variant().tables(), board)?, 0)
+        self.solve(board, self.tables.value(self.tables.variant().general_tables(), board)?, 0)
     }
 
     fn solve(&mut self, board: &Board<General>, value: Value, depth: u16) -> Option<bool> {
-        let t = self.tables.variant().tables();
+        let t = self.tables.variant().general_tables();
         let (clock, limit) = (board.clock(), t.rules.clock_limit);
         let (won_below, drawn_from) = self.known.get(&board.hash()).copied().unwrap_or((1, limit));
         if value == Value::Draw {

@@ -1,6 +1,6 @@
 //! Which variants tables can serve, and which may share them.
 
-use symchess_core::board::{Counting, Passing, PieceType, TypeSet, Verdicts, Walling};
+use symchess_core::board::{Bitboard, Counting, Passing, PieceType, Size, TypeSet, U256, Verdicts, Walling};
 use symchess_core::{Color, Gait, Variant};
 
 use crate::Error;
@@ -20,7 +20,18 @@ const IGNORED_KEYS: [&str; 9] = [
     "end.repetitions",
 ];
 
+pub fn check_size(variant: &Variant) -> Result<(), Error> {
+    let (name, Size { files, ranks }) = (variant.name(), Size::LARGEST_SMALL);
+    match variant.rules().size.is_large() {
+        true => Err(Error::Unsupported(format!(
+            "tables cannot serve {name}: its board has more than {files} files or {ranks} ranks"
+        ))),
+        false => Ok(()),
+    }
+}
+
 pub fn check_served(variant: &Variant) -> Result<(), Error> {
+    check_size(variant)?;
     let (rules, name) = (variant.rules(), variant.name());
     let kings = if rules.has_king { TypeSet::of(PieceType::KING) } else { TypeSet::EMPTY };
     let refusals = [
@@ -36,7 +47,10 @@ pub fn check_served(variant: &Variant) -> Result<(), Error> {
         (rules.confined().any() || !rules.kings_may_face, "it has regions or facing kings"),
         (rules.has_promoted_sides() || rules.promotion.in_place, "its pieces turn over, or promote in place"),
         (rules.piece_types.iter().any(|piece| piece.has_local_moves()), "its pieces have local moves"),
-        (rules.piece_types.iter().any(|piece| piece.dead_squares != [0; 2]), "it forbids dead pieces"),
+        (
+            rules.piece_types.iter().any(|piece| piece.dead_squares != [U256::EMPTY; 2]),
+            "it forbids dead pieces",
+        ),
         (rules.piece_types.iter().any(|piece| piece.shuns_own_kind), "its hoppers shun their own kind"),
         (rules.passing != Passing::Never, "it has passes"),
         (rules.turns.are_long(), "its turns have several moves"),

@@ -1,13 +1,13 @@
 //! The reflections of the board under which a variant's rules stay the same.
 
-use symchess_core::board::{Bitboard, PieceType, Size};
+use symchess_core::board::{Bitboard, PieceType, Size, U256};
 use symchess_core::{Color, Square, Variant};
 
 /// Exchanges left and right, top and bottom, and then files and ranks, by one bit for each.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Symmetry(u8);
 
-pub type SquareMap = [Square; 128];
+pub type SquareMap = [Square; Square::COUNT];
 
 impl Symmetry {
     const MIRROR: Symmetry = Symmetry(1);
@@ -30,8 +30,8 @@ impl Symmetry {
         std::array::from_fn(|index| self.square(size, Square::numbered(index % size.area())))
     }
 
-    fn region(self, size: Size, region: u128) -> u128 {
-        u128::from_squares(region.squares().map(|square| self.square(size, square)))
+    fn region(self, size: Size, region: U256) -> U256 {
+        U256::from_squares(region.squares().map(|square| self.square(size, square)))
     }
 
     /// Those that hold for a table of these piece types and all that it leads to. The identity is first.
@@ -54,7 +54,7 @@ impl Symmetry {
 
     /// The one under which the colours can change places, if the rules treat them alike.
     pub fn of_colours(variant: &Variant) -> Option<Symmetry> {
-        let (rules, zones) = (variant.rules(), &variant.tables().pawn_zones);
+        let (rules, zones) = (variant.rules(), Color::BOTH.map(|color| variant.pawn_zones(color)));
         let (promotion, goals) = (&rules.promotion, rules.end.goals);
         let alike = rules.pawn_promotions(Color::White) == rules.pawn_promotions(Color::Black)
             && (!promotion.lost_only || rules.start_counts[0] == rules.start_counts[1])

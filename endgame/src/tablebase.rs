@@ -106,7 +106,7 @@ impl Tablebase {
         if !position.variant().same_rules(&self.variant) {
             self.check_rules(position.variant())?;
         }
-        let value = self.value(self.variant.tables(), position.without_rights().board());
+        let value = self.value(self.variant.general_tables(), position.without_rights().general_board());
         value.ok_or_else(|| {
             Material::of(position).map_or_else(|error| error, |pieces| Error::Missing(pieces.to_string()))
         })
@@ -120,7 +120,7 @@ impl Tablebase {
             let is_long = |&entry: &usize| tables.stored(held, entry).and_then(Value::plies) > Some(plies);
             let boards = (0..held.index.len()).filter(is_long).filter_map(|entry| {
                 let (turn, squares) = held.index.position(entry);
-                held.index.board(tables.variant.tables(), turn, &squares)
+                held.index.board(tables.variant.general_tables(), turn, &squares)
             });
             Ok(boards.map(|board| Position::of_board(&tables.variant, board)).collect())
         })

@@ -22,7 +22,7 @@ impl Value {
 
     /// Whether the end comes before the move rule does in `position`, even if nothing resets the clock.
     pub fn is_in_time(self, position: &Position) -> bool {
-        self.ends_by(position.board().clock(), position.variant().rules().clock_limit)
+        self.ends_by(position.halfmove_clock(), position.variant().rules().clock_limit)
     }
 
     #[doc(hidden)]

@@ -30,7 +30,8 @@ impl Tablebase {
                 let values = [self.stored(held, entry), self.best_of_moves(t, &board, &mut moves)];
                 if values[0] != values[1] || values[0].is_none() {
                     let fen =
-                        Position::of_board(self.variant(), board.convert(self.variant().tables())).fen();
+                        Position::of_board(self.variant(), board.convert(self.variant().general_tables()))
+                            .fen();
                     let [stored, due] =
                         values.map(|value| value.as_ref().map_or("nothing".into(), Value::to_string));
                     return Err(Error::Damaged(format!(

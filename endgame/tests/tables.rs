@@ -221,6 +221,9 @@ fn no_cut_or_changed_file_is_believed_nor_one_for_other_rules() {
         matches!(add("gardner+end.stalemate=win"), Err(Error::Foreign(why)) if why.contains("end.stalemate"))
     );
     assert!(matches!(Tablebase::new(&Variant::builtin("makruk").unwrap()), Err(Error::Unsupported(_))));
+    let omega = Variant::builtin("omega").unwrap();
+    let refusals = [Tablebase::new(&omega).err(), Material::parse(&omega, "KQvK").err(), Material::of(&omega.start()).err()];
+    assert!(refusals.into_iter().all(|error| error.unwrap().to_string().contains("omega: its board has more")));
 }
 
 #[test]

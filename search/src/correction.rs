@@ -17,7 +17,8 @@ pub struct CorrectionHistory(Box<[[[i16; 2]; SLOTS]; 4]>);
 #[inline(always)]
 fn slots<G: Geometry>(board: &Board<G>, last: PieceTo) -> [usize; 4] {
     let of_pieces = |color| {
-        let pieces = (board.side(color) & !board.all_of(PieceType::PAWN)).widen();
+        let [low, high] = (board.side(color) & !board.all_of(PieceType::PAWN)).widen().halves();
+        let pieces = low ^ high.wrapping_mul(0x94d0_49bb_1331_11eb);
         let folded = pieces as u64 ^ ((pieces >> 64) as u64).wrapping_mul(0xbf58_476d_1ce4_e5b9);
         (folded ^ folded >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15)
     };

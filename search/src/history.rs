@@ -9,7 +9,11 @@ use crate::memory::{HugeSlice, filled};
 
 pub const LIMIT: i32 = 16_384;
 /// A row with a place for any square needs no bounds check.
-const ROW: usize = 128;
+const ROW: usize = Square::COUNT;
+/// How far apart the rows of the butterfly history begin on a small board. They overlap where no square is.
+const SMALL_STRIDE: usize = 128;
+/// On a large board, earlier moves share this many rows of the continuation history, or it would take hundreds of megabytes.
+const LARGE_CONTINUATIONS: usize = 2048;
 
 /// A piece and its destination, numbered densely. 0 stands for no move.
 pub type PieceTo = usize;
@@ -55,19 +59,30 @@ pub fn apply_gravity(value: &mut i16, bonus: i32) {
 }
 
 #[inline(always)]
-fn first_from_to(turn: Color, from: Square, attacked: bool) -> FromTo {
-    ((turn.index() * 2 + usize::from(attacked)) * ROW + from.index()) * 2 * ROW
+fn stride<B: Bitboard>() -> usize {
+    B::SQUARES.max(SMALL_STRIDE)
+}
+
+#[inline(always)]
+fn first_from_to<B: Bitboard>(turn: Color, from: Square, attacked: bool) -> FromTo {
+    ((turn.index() * 2 + usize::from(attacked)) * stride::<B>() + from.index()) * 2 * stride::<B>()
+}
+
+/// The row of the continuation history for the moves that follow `piece_to`.
+#[inline(always)]
+pub fn continuation_row<G: Geometry>(piece_to: PieceTo) -> usize {
+    if G::LARGE { piece_to % LARGE_CONTINUATIONS } else { piece_to }
 }
 
 /// `threats` is what the enemy attacks.
 #[inline(always)]
-pub fn from_to(turn: Color, mv: Move, threats: impl Bitboard) -> FromTo {
-    first_from_to(turn, mv.from(), threats.has(mv.from()))
-        + usize::from(threats.has(mv.to())) * ROW
+pub fn from_to<B: Bitboard>(turn: Color, mv: Move, threats: B) -> FromTo {
+    first_from_to::<B>(turn, mv.from(), threats.has(mv.from()))
+        + usize::from(threats.has(mv.to())) * stride::<B>()
         + mv.to().index()
 }
 
-/// Where the butterfly history keeps a wall on `square`: as a move that goes nowhere.
+/// Where the butterfly history keeps a wall on `square`: as a move that goes nowhere. No large board has one.
 #[inline(always)]
 pub fn wall_at(turn: Color, square: Square) -> FromTo {
     from_to(turn, Move::new(square, square, MoveFlags::NORMAL), 0_u128)
@@ -77,12 +92,16 @@ impl History {
     pub fn new(rules: &Rules) -> Result<History, TryReserveError> {
         let area = rules.size.area();
         let piece_to_count = 1 + 2 * rules.piece_types.len() * area;
+        let (stride, rows) = match rules.size.is_large() {
+            true => (ROW, piece_to_count.min(LARGE_CONTINUATIONS)),
+            false => (SMALL_STRIDE, piece_to_count),
+        };
         Ok(History {
             area,
             piece_to_count,
             piece_types: rules.piece_types.len(),
-            butterfly: filled(0, 8 * ROW * ROW)?,
-            continuation: HugeSlice::new(piece_to_count * piece_to_count + ROW)?,
+            butterfly: filled(0, 8 * stride * stride + ROW)?,
+            continuation: HugeSlice::new(rows * piece_to_count + ROW)?,
             capture: filled(0, piece_to_count * (rules.piece_types.len() + 1))?,
         })
     }
@@ -103,9 +122,9 @@ impl History {
         self.first_piece_to(board.turn(), board.moved_type(mv)) + mv.to().index()
     }
 
-    /// `earlier` holds the moves of the last two plies.
+    /// `earlier` holds the rows for the moves of the last two plies.
     #[inline(always)]
-    pub fn rows(
+    pub fn rows<B: Bitboard>(
         &self,
         turn: Color,
         piece_type: PieceType,
@@ -114,9 +133,9 @@ impl History {
         earlier: [PieceTo; 2],
     ) -> Rows<'_> {
         let (from_to, piece_to) =
-            (first_from_to(turn, from, attacked), self.first_piece_to(turn, piece_type));
+            (first_from_to::<B>(turn, from, attacked), self.first_piece_to(turn, piece_type));
         Rows {
-            butterfly: [row(&self.butterfly, from_to), row(&self.butterfly, from_to + ROW)],
+            butterfly: [row(&self.butterfly, from_to), row(&self.butterfly, from_to + stride::<B>())],
             continuation: [
                 row(&self.continuation, earlier[0] * self.piece_to_count + piece_to),
                 row(&self.continuation, earlier[1] * self.piece_to_count + piece_to),

@@ -7,7 +7,7 @@ use symchess_core::{Move, Square};
 
 use crate::history::{History, PieceTo, from_to, wall_at};
 use crate::see::See;
-use crate::tie_break::MOVE_BITS;
+use crate::tie_break::move_bits;
 
 const PAWN_THREAT: i32 = 12_000;
 const CHECK_BONUS: i32 = 8000;
@@ -24,8 +24,15 @@ struct ScoredMove(i64);
 
 impl ScoredMove {
     #[inline(always)]
-    fn new(score: i32, tie_break: i32, mv: Move) -> ScoredMove {
-        ScoredMove(i64::from(score << MOVE_BITS | tie_break) << u32::BITS | i64::from(!mv.bits()))
+    fn new<G: Geometry>(score: i32, tie_break: i32, mv: Move) -> ScoredMove {
+        // The squares of a large board take the score's two lowest bits.
+        let score = if G::LARGE { score >> 2 } else { score };
+        ScoredMove(i64::from(score << move_bits::<G>() | tie_break) << u32::BITS | i64::from(!mv.bits()))
+    }
+
+    #[inline(always)]
+    fn unscored(mv: Move) -> ScoredMove {
+        ScoredMove(i64::from(!mv.bits()))
     }
 
     #[inline(always)]
@@ -63,7 +70,7 @@ impl MoveStack {
     /// Adds a move to the end of `places`, over one that was taken.
     #[inline(always)]
     pub fn put_back(&mut self, places: &mut Range<usize>, mv: Move) {
-        self.0[places.end] = ScoredMove::new(0, 0, mv);
+        self.0[places.end] = ScoredMove::unscored(mv);
         places.end += 1;
     }
 
@@ -83,22 +90,22 @@ impl<B: Bitboard> MoveSink<B> for NoisySink<'_> {
     #[inline(always)]
     fn with_walls(&mut self, mv: Move, walls: B) {
         match self.lists_walls {
-            true => self.stack.extend(walls.squares().map(|wall| ScoredMove::new(0, 0, mv.with_wall(wall)))),
-            false => self.stack.push(ScoredMove::new(0, 0, mv)),
+            true => self.stack.extend(walls.squares().map(|wall| ScoredMove::unscored(mv.with_wall(wall)))),
+            false => self.stack.push(ScoredMove::unscored(mv)),
         }
     }
 
     #[inline(always)]
     fn piece(&mut self, from: Square, targets: B, flags: MoveFlags) {
         for to in targets.squares() {
-            self.stack.push(ScoredMove::new(0, 0, Move::new(from, to, flags)));
+            self.stack.push(ScoredMove::unscored(Move::new(from, to, flags)));
         }
     }
 
     #[inline(always)]
     fn by_step(&mut self, step: i32, targets: B, flags: MoveFlags) {
         for to in targets.squares() {
-            self.stack.push(ScoredMove::new(0, 0, Move::new(to.offset(-step), to, flags)));
+            self.stack.push(ScoredMove::unscored(Move::new(to.offset(-step), to, flags)));
         }
     }
 }
@@ -120,8 +127,11 @@ impl<G: Geometry> MoveScorer<'_, G> {
             let mv = entry.mv();
             let score = 8 * see.gain(self.tables, board, mv) - see.value(board.type_at(mv.from())) / 8
                 + self.history.capture_score(board, mv) / 8;
-            *entry =
-                ScoredMove::new(score.clamp(-30_000, 30_000), see.tie_break.of_move(board.turn(), mv), mv);
+            *entry = ScoredMove::new::<G>(
+                score.clamp(-30_000, 30_000),
+                see.tie_break.of_move::<G>(board.turn(), mv),
+                mv,
+            );
         }
     }
 
@@ -196,7 +206,7 @@ impl<G: Geometry> QuietSink<'_, G> {
             let score = self.history_of(mv)
                 + CHECK_BONUS * i32::from(checks.has(to))
                 + DROP_BONUS * (i32::from(near.has(to)) - 2 * i32::from(hanging.has(to)));
-            self.stack.0.push(ScoredMove::new(score, see.tie_break.of_move(us, mv), mv));
+            self.stack.0.push(ScoredMove::new::<G>(score, see.tie_break.of_move::<G>(us, mv), mv));
         }
     }
 }
@@ -206,7 +216,7 @@ impl<G: Geometry> MoveSink<G::Bitboard> for QuietSink<'_, G> {
     fn piece(&mut self, from: Square, targets: G::Bitboard, flags: MoveFlags) {
         let (&MoveScorer { tables, history, see }, board) = (self.scorer, self.board);
         let (us, piece_type) = (board.turn(), board.moved_type(Move::new(from, from, flags)));
-        let rows = history.rows(us, piece_type, from, self.threats.has(from), self.earlier);
+        let rows = history.rows::<G::Bitboard>(us, piece_type, from, self.threats.has(from), self.earlier);
         let checks = self.checking_squares(piece_type);
         // A check that counts may be worth a piece.
         let safe_checks =
@@ -219,8 +229,8 @@ impl<G: Geometry> MoveSink<G::Bitboard> for QuietSink<'_, G> {
             let score = rows.score(to, threats.has(to)) + escape
                 - PAWN_THREAT * i32::from(pawn_threats.has(to))
                 + CHECK_BONUS * i32::from(safe_checks.has(to));
-            let tie_break = see.tie_break.of_arrival(us, to) | origin;
-            self.stack.0.push(ScoredMove::new(score, tie_break, Move::new(from, to, flags)));
+            let tie_break = see.tie_break.of_arrival::<G>(us, to) | origin;
+            self.stack.0.push(ScoredMove::new::<G>(score, tie_break, Move::new(from, to, flags)));
         }
     }
 
@@ -234,7 +244,7 @@ impl<G: Geometry> MoveSink<G::Bitboard> for QuietSink<'_, G> {
         let (order, us) = (&self.scorer.see.tie_break, self.board.turn());
         for to in targets.squares() {
             let mv = Move::new(to.offset(-step), to, flags);
-            self.stack.0.push(ScoredMove::new(self.history_of(mv), order.of_move(us, mv), mv));
+            self.stack.0.push(ScoredMove::new::<G>(self.history_of(mv), order.of_move::<G>(us, mv), mv));
         }
     }
 
@@ -248,13 +258,13 @@ impl<G: Geometry> MoveSink<G::Bitboard> for QuietSink<'_, G> {
                 false => self.piece(mv.from(), target, mv.flags()),
             };
         }
-        let (score, tie_break) = (self.history_of(mv), see.tie_break.of_move(us, mv));
+        let (score, tie_break) = (self.history_of(mv), see.tie_break.of_move::<G>(us, mv));
         for wall in walls.squares() {
             let hinders = (t.neighbours(wall) & self.board.side(!us)).any();
             let bonus = WALL_BONUS * (2 * i32::from(hinders) - i32::from(t.neighbours(wall).has(mv.to())))
                 + history.butterfly_score(wall_at(us, wall))
                 + see.tie_break.of_square(us, wall);
-            self.stack.0.push(ScoredMove::new(score + bonus, tie_break, mv.with_wall(wall)));
+            self.stack.0.push(ScoredMove::new::<G>(score + bonus, tie_break, mv.with_wall(wall)));
         }
     }
 }

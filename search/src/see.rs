@@ -190,7 +190,12 @@ mod tests {
         ] {
             let position = russian.position(fen).unwrap();
             let reaches = |threshold| {
-                see.ge(russian.tables(), position.board(), position.parse_move(mv).unwrap(), threshold)
+                see.ge(
+                    russian.general_tables(),
+                    position.general_board(),
+                    position.parse_move(mv).unwrap(),
+                    threshold,
+                )
             };
             assert!(reaches(worth) && !reaches(worth + 1), "{fen}");
         }
@@ -215,7 +220,12 @@ mod tests {
         ] {
             let position = atomic.position(fen).unwrap();
             let reaches = |threshold| {
-                see.ge(atomic.tables(), position.board(), position.parse_move(mv).unwrap(), threshold)
+                see.ge(
+                    atomic.general_tables(),
+                    position.general_board(),
+                    position.parse_move(mv).unwrap(),
+                    threshold,
+                )
             };
             assert!(reaches(worth) && !reaches(worth + 1), "{fen}");
         }

@@ -1,6 +1,6 @@
 //! What a variant's rules mean for the way that it must be searched.
 
-use symchess_core::board::{Outcome, Passing, PieceType, Rules, Tier, TypeSet, Walling};
+use symchess_core::board::{Bitboard, Outcome, Passing, PieceType, Rules, Tier, TypeSet, U256, Walling};
 
 /// Nothing is set below the general tier.
 #[derive(Clone, Copy)]
@@ -99,11 +99,14 @@ impl Style {
             || rules.captures.petrifying.any()
             || rules.captures.mutually_immune.without(king).any()
             || rules.confined().any()
-            || rules.piece_types.iter().any(|piece| piece.dead_squares != [0; 2] || piece.shuns_own_kind)
+            || rules
+                .piece_types
+                .iter()
+                .any(|piece| piece.dead_squares != [U256::EMPTY; 2] || piece.shuns_own_kind)
             || rules.has_promoted_sides()
             || rules.drops.is_some_and(|drops| drops.compulsory)
             || rules.walls.rule == Walling::Arrow
-            || rules.walls.banned != 0;
+            || rules.walls.banned.any();
         Style {
             sheds_material: sheds_material(rules),
             forces_captures: rules.must_capture,

@@ -51,7 +51,7 @@ struct Bucket([Slot; 4]);
 /// An entry has this many bits for its move.
 const MOVE_MASK: u32 = (1 << 24) - 1;
 const _: () = assert!(MOVE_MASK.count_ones() == Move::BASE_BITS);
-/// No origin has this bit. It says that the move's wall or gated piece is kept in place of the evaluation.
+/// No origin on a small board has this bit. It says that the move's wall or gated piece is kept in place of the evaluation.
 const HAS_ADDITION: u32 = 1 << 7;
 const FLAGS: u64 = 0xff;
 const AGES: u64 = 32;

@@ -69,9 +69,9 @@ fn a_piece_that_moves_like_a_king_mates() {
         while played < 20 {
             let mut game = Game::new(random_ending(&variant, 'Q', rng));
             // A slow piece can be run down before its king comes to help.
-            let board = game.position().board();
+            let board = game.position().general_board();
             let piece = board.non_pawns(Color::White);
-            if piece & variant.tables().king_steps[board.king(Color::White).index()] == 0 {
+            if piece & variant.general_tables().king_steps[board.king(Color::White).index()] == 0 {
                 continue;
             }
             let mut players = [engine(&variant), engine(&variant)];

@@ -7,7 +7,7 @@ use symchess_core::{Game, Move, Position, Square, Variant};
 use symchess_search::{Engine, Limits, Weights};
 
 /// Each with whether its armies match only after a half turn.
-const VARIANTS: [(&str, bool); 11] = [
+const VARIANTS: [(&str, bool); 12] = [
     ("chess", false),
     ("russian", false),
     ("modern", true),
@@ -19,6 +19,7 @@ const VARIANTS: [(&str, bool); 11] = [
     ("berolina+checks.to_win=9", false),
     ("shako+goal.squares=*9", false),
     ("cambodian", true),
+    ("metamachy", false),
 ];
 
 /// A position and its colour-flipped twin.

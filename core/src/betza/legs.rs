@@ -6,7 +6,7 @@ use super::{Format, Step, UNLIMITED, directions, reflections};
 
 const MOST_LEGS: usize = 4;
 /// Each is tried whenever the piece's moves are listed.
-pub const MOST_ROUTES: usize = 2000;
+pub const MOST_ROUTES: usize = 4000;
 
 /// One way to a square, in steps from where the piece stands.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

@@ -13,7 +13,9 @@ pub use legs::{Legs, split_initial};
 pub type Step = (i32, i32);
 
 /// A range that spans any board.
-const UNLIMITED: u8 = 11;
+const UNLIMITED: u8 = 15;
+/// The longest range that can be written. It spans any small board, and so means no limit, as 0 does.
+pub const ENDLESS_DIGITS: u8 = 11;
 /// Longer than anything that [`Movement::spell`] writes.
 const LONGEST_TEXT: usize = 400;
 
@@ -140,9 +142,9 @@ impl Movement {
             }
             if !digits.is_empty() {
                 range = match digits.parse::<u8>() {
-                    Ok(0) => UNLIMITED,
-                    Ok(limit @ 1..=UNLIMITED) => limit,
-                    _ => return Err(format!("the range {digits} is more than {UNLIMITED}")),
+                    Ok(0 | ENDLESS_DIGITS) => UNLIMITED,
+                    Ok(limit @ 1..ENDLESS_DIGITS) => limit,
+                    _ => return Err(format!("the range {digits} is more than {ENDLESS_DIGITS}")),
                 };
             }
             let added = match legs::shot(&modifiers, range) {

@@ -6,7 +6,7 @@ use super::Board;
 use super::geometry::Geometry;
 use super::tables::Tables;
 use super::visit::Visit;
-use crate::bitboard::Bitboard;
+use crate::bitboard::{Bitboard, U256};
 use crate::piece::PieceType;
 use crate::square::{Color, Square};
 
@@ -94,7 +94,7 @@ impl<G: Geometry> Board<G> {
         let pinned = if keeps_kings_apart { screens | between_kings } else { screens };
         // A soldier may be chased until it has crossed the river.
         let pawn = t.rules.piece(PieceType::PAWN);
-        let crossed = if pawn.has_local_moves() { pawn.local_squares[us.index()] } else { u128::MAX };
+        let crossed = if pawn.has_local_moves() { pawn.local_squares[us.index()] } else { U256::FULL };
         let prey = self.non_pawns(us) | (self.pieces(us, PieceType::PAWN) & G::Bitboard::narrow(crossed));
         let mut chased = G::Bitboard::EMPTY;
 

@@ -5,7 +5,7 @@
 //! A geometry has the code and the state only for the rules of its [`Tier`].
 
 use super::state::{Hands, VariantState};
-use crate::bitboard::Bitboard;
+use crate::bitboard::{Bitboard, BySquare, SquareTable, U256};
 use crate::piece::{MAX_PIECE_TYPES, PieceType};
 use crate::rules::{FAST_PIECE_TYPES, Tier};
 use crate::square::{Size, Square};
@@ -24,7 +24,7 @@ pub trait Geometry: Copy + Send + Sync + 'static {
     /// An array of one where the geometry is `FAIRY`, and else of none.
     type State: Array<VariantState>;
     /// The same where it is `GENERAL`.
-    type Hands: Array<Hands>;
+    type Hands: Array<Hands<Self::Bitboard>>;
     /// So is this, which holds the squares with walls.
     type Walls: Array<Self::Bitboard>;
     /// A bitboard for each piece type.
@@ -35,9 +35,11 @@ pub trait Geometry: Copy + Send + Sync + 'static {
     const TIER: Tier = Tier::Orthodox;
     const FAIRY: bool = !matches!(Self::TIER, Tier::Orthodox);
     const GENERAL: bool = matches!(Self::TIER, Tier::General);
+    /// Whether it plays the boards that no other does.
+    const LARGE: bool = Self::Bitboard::SQUARES > 128;
 
     /// A fixed size has no holes.
-    fn lines(size: Size, holes: u128) -> Self::Lines;
+    fn lines(size: Size, holes: U256) -> Self::Lines;
     fn rook(lines: &Self::Lines, square: Square, occupied: Self::Bitboard) -> Self::Bitboard;
     fn bishop(lines: &Self::Lines, square: Square, occupied: Self::Bitboard) -> Self::Bitboard;
 }
@@ -147,18 +149,18 @@ macro_rules! fixed_geometry {
                 type Mailbox = [PieceType; $slots];
                 type Lines = ();
                 type State = [VariantState; 0];
-                type Hands = [Hands; 0];
+                type Hands = [Hands<Self::Bitboard>; 0];
                 type Walls = [Self::Bitboard; 0];
                 type ByType = [Self::Bitboard; FAST_PIECE_TYPES];
 
                 const EMPTY_MAILBOX: Self::Mailbox = [PieceType::NONE; $slots];
                 const FIXED_SIZE: Option<Size> = Some(SIZE);
 
-                fn lines(_: Size, _: u128) {}
+                fn lines(_: Size, _: U256) {}
 
                 #[inline(always)]
                 fn rook(_: &(), square: Square, occupied: $word) -> $word {
-                    let spot = &SPOTS[square.index()];
+                    let spot = &SPOTS[square.index() % 128];
                     let on_rank = (occupied >> (square.0 - spot.file + 1)) as usize % PATTERNS;
                     let on_file = ((occupied >> N) as u64 >> spot.file) & INNER_FILE;
                     let on_file = (on_file.wrapping_mul(GATHER_FILE) >> (64 - INNER)) as usize;
@@ -168,7 +170,7 @@ macro_rules! fixed_geometry {
 
                 #[inline(always)]
                 fn bishop(_: &(), square: Square, occupied: $word) -> $word {
-                    let spot = &SPOTS[square.index()];
+                    let spot = &SPOTS[square.index() % 128];
                     let attacks = &BY_FILE[usize::from(spot.file & 15)];
                     let inner = (occupied >> N) as u64;
                     let rising = (inner & spot.inner_diagonals[0]).wrapping_mul(GATHER_DIAGONAL);
@@ -184,70 +186,92 @@ macro_rules! fixed_geometry {
 fixed_geometry!(Eight, 8, u64, 64);
 fixed_geometry!(Nine, 9, u128, 128);
 
-/// A board whose size is known only at run time.
+/// The two halves of a line through a square.
+#[derive(Clone, Copy)]
+pub struct Line<B> {
+    below: B,
+    above: B,
+}
+
+impl<B: Bitboard> Line<B> {
+    #[inline(always)]
+    fn attacks(&self, occupied: B) -> B {
+        let nearest_below = B::of(((occupied & self.below) | B::of(Square(0))).last());
+        let above = occupied & self.above;
+        (above ^ above.minus(nearest_below)) & (self.below | self.above)
+    }
+}
+
+/// The part of a geometry that fits any size with no more squares than `$word` has bits.
+macro_rules! any_size {
+    ($word:ty) => {
+        type Bitboard = $word;
+        type Mailbox = [PieceType; <$word>::SQUARES];
+        type Lines = BySquare<$word, [Line<$word>; 4]>;
+
+        const EMPTY_MAILBOX: Self::Mailbox = [PieceType::NONE; <$word>::SQUARES];
+        const FIXED_SIZE: Option<Size> = None;
+
+        fn lines(size: Size, holes: U256) -> Self::Lines {
+            let open_ray = |square: usize, step| {
+                let is_open = |&at: &Square| square < size.area() && !holes.has(at);
+                <$word>::from_squares(size.walk(Square::numbered(square), step).take_while(is_open))
+            };
+            SquareTable::from_fn(|square| {
+                AXES.map(|(right, up)| Line {
+                    below: open_ray(square, (-right, -up)),
+                    above: open_ray(square, (right, up)),
+                })
+            })
+        }
+
+        #[inline(always)]
+        fn rook(lines: &Self::Lines, square: Square, occupied: $word) -> $word {
+            let lines = &lines[square.index()];
+            lines[0].attacks(occupied) | lines[1].attacks(occupied)
+        }
+
+        #[inline(always)]
+        fn bishop(lines: &Self::Lines, square: Square, occupied: $word) -> $word {
+            let lines = &lines[square.index()];
+            lines[2].attacks(occupied) | lines[3].attacks(occupied)
+        }
+    };
+}
+
+/// A small board whose size is known only at run time.
 #[derive(Clone, Copy)]
 pub struct OtherSize;
 
-/// The two halves of a line through a square.
-#[derive(Clone, Copy, Default)]
-pub struct Line {
-    below: u128,
-    above: u128,
-}
-
-impl Line {
-    #[inline(always)]
-    fn attacks(&self, occupied: u128) -> u128 {
-        let nearest_below = u128::of(Square(127 - ((occupied & self.below) | 1).leading_zeros() as u8));
-        let above = occupied & self.above;
-        (above ^ above.wrapping_sub(nearest_below)) & (self.below | self.above)
-    }
-}
-
 impl Geometry for OtherSize {
-    type Bitboard = u128;
-    type Mailbox = [PieceType; 128];
-    type Lines = [[Line; 4]; 128];
+    any_size!(u128);
+
     type State = [VariantState; 0];
-    type Hands = [Hands; 0];
-    type Walls = [Self::Bitboard; 0];
-    type ByType = [Self::Bitboard; FAST_PIECE_TYPES];
+    type Hands = [Hands<u128>; 0];
+    type Walls = [u128; 0];
+    type ByType = [u128; FAST_PIECE_TYPES];
+}
 
-    const EMPTY_MAILBOX: Self::Mailbox = [PieceType::NONE; 128];
-    const FIXED_SIZE: Option<Size> = None;
+/// Every variant whose board [is large](Size::is_large), whatever its rules.
+#[derive(Clone, Copy)]
+pub struct Large;
 
-    fn lines(size: Size, holes: u128) -> Self::Lines {
-        let open_ray = |square: usize, step| {
-            u128::from_squares(size.walk(Square(square as u8), step).take_while(|&at| !holes.has(at)))
-        };
-        let mut lines = [[Line::default(); 4]; 128];
-        for (square, lines) in lines.iter_mut().enumerate().take(size.area()) {
-            *lines = AXES.map(|(right, up)| Line {
-                below: open_ray(square, (-right, -up)),
-                above: open_ray(square, (right, up)),
-            });
-        }
-        lines
-    }
+impl Geometry for Large {
+    any_size!(U256);
 
-    #[inline(always)]
-    fn rook(lines: &Self::Lines, square: Square, occupied: u128) -> u128 {
-        let lines = &lines[square.index()];
-        lines[0].attacks(occupied) | lines[1].attacks(occupied)
-    }
+    type State = [VariantState; 1];
+    type Hands = [Hands<U256>; 1];
+    type Walls = [U256; 1];
+    type ByType = [U256; MAX_PIECE_TYPES];
 
-    #[inline(always)]
-    fn bishop(lines: &Self::Lines, square: Square, occupied: u128) -> u128 {
-        let lines = &lines[square.index()];
-        lines[2].attacks(occupied) | lines[3].attacks(occupied)
-    }
+    const TIER: Tier = Tier::General;
 }
 
 /// `G` with the rules of [`Tier::Fairy`].
 #[derive(Clone, Copy)]
 pub struct Fairy<G>(G);
 
-/// The geometry that fits every variant.
+/// The geometry that fits every variant on a small board.
 #[derive(Clone, Copy)]
 pub struct General;
 
@@ -269,7 +293,7 @@ macro_rules! shaped_like {
         const EMPTY_MAILBOX: Self::Mailbox = <$shape>::EMPTY_MAILBOX;
         const FIXED_SIZE: Option<Size> = <$shape>::FIXED_SIZE;
 
-        fn lines(size: Size, holes: u128) -> Self::Lines {
+        fn lines(size: Size, holes: U256) -> Self::Lines {
             <$shape>::lines(size, holes)
         }
 
@@ -289,7 +313,7 @@ impl<G: Geometry> Geometry for Fairy<G> {
     shaped_like!(G);
 
     type State = [VariantState; 1];
-    type Hands = [Hands; 0];
+    type Hands = [Hands<Self::Bitboard>; 0];
     type Walls = [Self::Bitboard; 0];
     type ByType = G::ByType;
 
@@ -300,7 +324,7 @@ impl Geometry for General {
     shaped_like!(OtherSize);
 
     type State = [VariantState; 1];
-    type Hands = [Hands; 1];
+    type Hands = [Hands<Self::Bitboard>; 1];
     type Walls = [u128; 1];
     type ByType = [u128; MAX_PIECE_TYPES];
 
@@ -311,7 +335,7 @@ impl Geometry for GeneralEight {
     shaped_like!(Eight);
 
     type State = [VariantState; 1];
-    type Hands = [Hands; 1];
+    type Hands = [Hands<Self::Bitboard>; 1];
     type Walls = [u64; 1];
     type ByType = [u64; GeneralEight::PIECE_TYPES];
 

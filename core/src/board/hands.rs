@@ -34,13 +34,13 @@ impl<G: Geometry> Board<G> {
 
     /// The pieces that go to a hand as pawns.
     #[inline(always)]
-    pub(crate) fn promoted(&self) -> u128 {
-        self.hands.as_ref().first().map_or(0, |hands| hands.promoted)
+    pub(crate) fn promoted(&self) -> G::Bitboard {
+        self.hands.as_ref().first().map_or(G::Bitboard::EMPTY, |hands| hands.promoted)
     }
 
     /// Only where the geometry is `GENERAL`.
     #[inline(always)]
-    fn hands_mut(&mut self) -> &mut Hands {
+    fn hands_mut(&mut self) -> &mut Hands<G::Bitboard> {
         &mut self.hands.as_mut()[0]
     }
 
@@ -65,7 +65,7 @@ impl<G: Geometry> Board<G> {
     #[inline(always)]
     pub(crate) fn mark_promoted(&mut self, square: Square, is_promoted: bool) {
         if self.promoted().has(square) != is_promoted {
-            self.hands_mut().promoted ^= u128::of(square);
+            self.hands_mut().promoted ^= G::Bitboard::of(square);
             self.hash ^= zobrist::promoted(square);
         }
     }
@@ -209,7 +209,7 @@ impl<G: Geometry> Board<G> {
     #[inline(never)]
     fn settle_in(&mut self, t: &Tables<G>, square: Square) {
         self.find_kings(t);
-        let ours = self.side(self.turn) & !G::Bitboard::narrow(self.promoted());
+        let ours = self.side(self.turn) & !self.promoted();
         for right in (2 * self.turn.index()..2 * self.turn.index() + 2).filter(|_| t.rules.castling_by_drop) {
             let Some(castle) = t.rules.castles[right] else { continue };
             if [castle.king_from, castle.rook_from].contains(&square)

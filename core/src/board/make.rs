@@ -24,7 +24,7 @@ impl<G: Geometry> Board<G> {
         let (mut squares, mut key) = (G::Bitboard::EMPTY, 0);
         let mut note = |square, is_added| {
             squares |= G::Bitboard::of(square);
-            key ^= zobrist::piece(color, piece_type, square);
+            key ^= zobrist::piece::<G::Bitboard>(color, piece_type, square);
             delta.note(Change { place: Place::Square(square), color, piece_type, is_added });
         };
         if let Some(from) = from {
@@ -75,7 +75,7 @@ impl<G: Geometry> Board<G> {
             self.kings[color.index()] = match kings.several() {
                 false if kings.any() => kings.first(),
                 _ => (kings.squares().min_by_key(|&king| size.own_rank(color, king)))
-                    .unwrap_or(Square([0, size.area() as u8 - size.files][color.index()] + size.files / 2)),
+                    .unwrap_or(size.back_corner(color).offset(i32::from(size.files / 2))),
             };
         }
     }
@@ -136,11 +136,12 @@ impl<G: Geometry> Board<G> {
     #[inline(always)]
     pub fn likely_hash_after(&self, mv: Move) -> u64 {
         let (us, piece_type, victim) = (self.turn, self.type_at(mv.from()), self.type_at(mv.to()));
-        let taken = if victim == PieceType::NONE { 0 } else { zobrist::piece(!us, victim, mv.to()) };
+        let taken =
+            if victim == PieceType::NONE { 0 } else { zobrist::piece::<G::Bitboard>(!us, victim, mv.to()) };
         self.hash
             ^ zobrist::BLACK_TO_MOVE
-            ^ zobrist::piece(us, piece_type, mv.from())
-            ^ zobrist::piece(us, piece_type, mv.to())
+            ^ zobrist::piece::<G::Bitboard>(us, piece_type, mv.from())
+            ^ zobrist::piece::<G::Bitboard>(us, piece_type, mv.to())
             ^ taken
     }
 

@@ -11,7 +11,7 @@ use crate::square::Color;
 
 /// What is known of mates holds for the king of chess, on a board without holes.
 fn has_usual_corners<G: Geometry>(t: &Tables<G>) -> bool {
-    t.rules.holes == 0 && !t.rules.has_other_king
+    !t.rules.holes.any() && !t.rules.has_other_king
 }
 
 /// Any piece but the king can give a check, or be the last one left.
@@ -130,7 +130,7 @@ impl<G: Geometry> Board<G> {
         let has_other_ways = rules.drops.is_some()
             || rules.self_capture
             || rules.end.has_goal()
-            || rules.holes != 0
+            || rules.holes.any()
             || rules.has_walls();
         let [white, black] = Color::BOTH.map(|color| self.side(color));
         !(has_other_ways || (t.royals | t.general.regional | t.promoting_pieces).any())

@@ -3,6 +3,7 @@
 //! It is public for `symchess-search` alone, and may change in any release.
 
 mod additions;
+mod any;
 mod attacks;
 mod chases;
 mod cpu;
@@ -30,26 +31,28 @@ mod visit;
 mod walls;
 mod zobrist;
 
+pub use any::{AnyBoard, AnyTables};
 pub use cpu::{Cpu, vectorised};
 pub use delta::{Change, DeltaSink, Place};
-pub use geometry::{Eight, Fairy, General, GeneralEight, Geometry, Nine, OtherSize};
+pub use geometry::{Eight, Fairy, General, GeneralEight, Geometry, Large, Nine, OtherSize};
 pub use sink::{GenType, MoveSink};
 pub use state::VariantState;
 pub(crate) use state::{Recent, Turn};
 pub use status::{Ending, Status};
-pub use tables::Tables;
+pub use tables::{PawnZones, Tables};
 pub(crate) use tuned::TunedTables;
 pub use tuned::{GeometryTask, Tuned};
 pub use visit::{Past, Visit};
 pub(crate) use zobrist::scramble;
 
 pub use crate::betza::{Movement, Parts};
-pub use crate::bitboard::Bitboard;
+pub use crate::bitboard::{Bitboard, U256};
 use crate::moves::Move;
 pub use crate::moves::{MoveFlags, MoveKind};
 pub use crate::piece::{ByType, PieceType, TypeSet};
 pub use crate::rules::{
     BareKing, Counting, Legality, Outcome, Passing, RepetitionLoser, Rules, Tier, Verdicts, Walling,
+};
 // The rule sheet takes each of these apart.
 pub use crate::rules::{
     CaptureRules, CastleSquares, DropRules, EndRules, Extinction, Goal, PieceRules, PromotionRules,

@@ -1,6 +1,6 @@
 //! Move generation, from the masks of checks and pins. `legality` removes what those cannot tell.
 
-use super::geometry::{General, Geometry};
+use super::geometry::Geometry;
 use super::sink::{Count, Find, GenType, MoveSink, PawnSink};
 use super::tables::Tables;
 use super::{BISHOP_LIKE, Board, KNIGHT_LIKE, ROOK_LIKE};
@@ -20,11 +20,28 @@ pub(super) struct Targets<B> {
     pub noisy: bool,
 }
 
-impl Board<General> {
-    /// One shared copy of `count_moves`, for callers that are in no hurry.
+/// The generator is inlined wherever it is called, so the rest of core calls it through these few copies.
+impl<G: Geometry> Board<G> {
     #[inline(never)]
-    pub(crate) fn move_count(&self, t: &Tables<General>) -> u32 {
+    pub(crate) fn move_count(&self, t: &Tables<G>) -> u32 {
         self.count_moves(t)
+    }
+
+    #[inline(never)]
+    pub(crate) fn list_moves(&self, t: &Tables<G>) -> Vec<Move> {
+        let mut moves = Vec::with_capacity(64);
+        self.generate(t, GenType::All, G::Bitboard::FULL, &mut moves);
+        moves
+    }
+
+    #[inline(never)]
+    pub(crate) fn has_move(&self, t: &Tables<G>, mv: Move) -> bool {
+        self.is_legal(t, mv)
+    }
+
+    #[inline(never)]
+    pub(crate) fn make_move(&mut self, t: &Tables<G>, mv: Move) {
+        self.play(t, mv);
     }
 }
 
@@ -41,7 +58,7 @@ impl<G: Geometry> Board<G> {
     pub fn is_legal(&self, t: &Tables<G>, mv: Move) -> bool {
         let mut find = Find { sought: mv, found: false };
         self.generate(t, GenType::All, G::Bitboard::of(mv.from()), &mut find);
-        find.found & (mv.to().index() < t.size().area()) & (mv.to().0 < 128)
+        find.found & (mv.to().index() < t.size().area())
     }
 
     /// Gives `sink` the wanted legal moves of the pieces on `origins`, and the drops onto those squares.

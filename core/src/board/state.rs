@@ -146,11 +146,11 @@ impl VariantState {
 
 /// What a board keeps for drops.
 #[derive(Clone, Copy, Default)]
-pub struct Hands {
+pub struct Hands<B> {
     /// By side and piece type.
     pub(super) counts: [[u8; MAX_PIECE_TYPES]; 2],
     /// The types that each side has any of.
     pub(super) types: [TypeSet; 2],
     /// The pieces on the board that go to a hand as pawns.
-    pub(super) promoted: u128,
+    pub(super) promoted: B,
 }

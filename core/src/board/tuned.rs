@@ -2,9 +2,11 @@
 
 use std::sync::OnceLock;
 
+use super::any::AnyTables;
 use super::cpu::{Baseline, Cpu, Fast};
 use super::geometry::{Eight, Fairy, General, GeneralEight, Geometry, Nine, OtherSize};
 use super::tables::Tables;
+use crate::bitboard::Bitboard;
 use crate::rules::Tier;
 
 /// A variant's tables in the fastest geometry that fits it.
@@ -45,7 +47,7 @@ impl TunedTables {
         ) -> &'a Tables<G> {
             cell.get_or_init(|| Tables::new(&like.rules))
         }
-        match (general.tier, Some(general.rules.size).filter(|_| general.rules.holes == 0)) {
+        match (general.tier, Some(general.rules.size).filter(|_| !general.rules.holes.any())) {
             (Tier::Orthodox, Eight::FIXED_SIZE) => Tuned::Eight(made(&self.eight, general)),
             (Tier::Orthodox, Nine::FIXED_SIZE) => Tuned::Nine(made(&self.nine, general)),
             (Tier::Orthodox, _) => Tuned::OtherSize(made(&self.other_size, general)),
@@ -60,8 +62,13 @@ impl TunedTables {
         }
     }
 
-    /// Each copy of the search takes long to build, so older processors get the general geometry alone.
-    pub fn run<T: GeometryTask>(&self, general: &Tables<General>, task: T) -> T::Output {
+    /// Each copy of the search takes long to build, so older processors get the general geometry alone, and
+    /// the large one has just the copy that every processor can run.
+    pub fn run<T: GeometryTask>(&self, tables: &AnyTables, task: T) -> T::Output {
+        let general = match tables {
+            AnyTables::General(general) => &**general,
+            AnyTables::Large(large) => return task.run(Baseline, large),
+        };
         let Some(cpu) = Fast::detect() else { return task.run(Baseline, general) };
         match self.of(general) {
             Tuned::Eight(tables) => task.run(cpu, tables),

@@ -1,5 +1,6 @@
 //! The random keys that positions are hashed with.
 
+use crate::bitboard::Bitboard;
 use crate::piece::{MAX_PIECE_TYPES, PieceType};
 use crate::square::{Color, Square};
 
@@ -21,14 +22,16 @@ const fn keys<const N: usize>(first_seed: u64) -> [u64; N] {
     keys
 }
 
-static PIECES: [u64; 2 * MAX_PIECE_TYPES * 128] = keys(0);
+/// For the squares below 128, and for the others.
+static PIECES: [[u64; 2 * MAX_PIECE_TYPES * 128]; 2] = [keys(0), keys(200_000)];
 static CASTLING: [u64; 16] = keys(10_000);
-static EN_PASSANT: [u64; 128] = keys(20_000);
+static EN_PASSANT: [u64; Square::COUNT] = keys(20_000);
 pub const BLACK_TO_MOVE: u64 = scramble(30_000);
 
 #[inline(always)]
-pub fn piece(color: Color, piece_type: PieceType, square: Square) -> u64 {
-    PIECES[(piece_type.index() % MAX_PIECE_TYPES * 2 + color.index()) * 128 + square.index()]
+pub fn piece<B: Bitboard>(color: Color, piece_type: PieceType, square: Square) -> u64 {
+    let at = square.index() % B::SQUARES;
+    PIECES[at / 128][(piece_type.index() % MAX_PIECE_TYPES * 2 + color.index()) * 128 + at % 128]
 }
 
 #[inline(always)]

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::betza::{Movement, WAZIR, reflections};
-use crate::board::{Bitboard, PieceType, Rules};
+use crate::board::{Bitboard, PieceType, Rules, U256};
 use crate::{Color, Gait, Move, Position, Square, Variant};
 
 /// A move as UCI writes it: two squares, and the capital letter of any promotion. A drop has its target
@@ -75,7 +75,7 @@ impl MoveIndex {
                 let reach =
                     [&piece.movement, &piece.first_move].map(|moves| targets(rules, color, from, moves));
                 let local = local_targets(rules, color, from, piece_type);
-                let zone = u128::from_squares(reach.concat().into_iter().chain(local))
+                let zone = U256::from_squares(reach.concat().into_iter().chain(local))
                     & rules.promotion.squares[color.index()];
                 for choice in piece.promotes_to[color.index()].types() {
                     moves.extend(zone.squares().map(|to| (from, to, Some(rules.letter(choice)))));
@@ -184,7 +184,7 @@ fn castling_targets(rules: &Rules, from: Square) -> Vec<Square> {
 }
 
 fn pawn_targets(variant: &Variant, color: Color, from: Square) -> Vec<Square> {
-    let (rules, zones) = (variant.rules(), &variant.tables().pawn_zones[color.index()]);
+    let (rules, zones) = (variant.rules(), variant.pawn_zones(color));
     if !rules.may_stand(color, PieceType::PAWN, from) {
         return Vec::new();
     }

@@ -1,7 +1,7 @@
 //! A position as a stack of boards.
 
-use crate::board::{Bitboard, Counting, Passing, PieceType};
-use crate::{Color, Position, Variant};
+use crate::board::{Bitboard, Board, Counting, Geometry, Passing, PieceType, Tables};
+use crate::{Color, Position, Variant, with_board};
 
 #[derive(Clone, Copy, Debug)]
 enum Plane {
@@ -68,7 +68,7 @@ impl Planes {
             (Plane::Count, counts),
             (Plane::CountLimit, counts),
             (Plane::CastlingBan, rules.castling_banned_plies > 0),
-            (Plane::Holes, rules.holes != 0),
+            (Plane::Holes, rules.holes.any()),
             (Plane::Promoted, rules.drops.is_some_and(|drops| drops.demote) && !only_turns_over),
             (Plane::Walls, rules.has_walls()),
             (Plane::Passed, rules.passing != Passing::Never),
@@ -131,10 +131,14 @@ impl Planes {
 
     /// Writes a position of the variant into `zeros`, which must hold [`Planes::bytes`] zeros.
     pub fn write(&self, position: &Position, zeros: &mut [u8]) {
-        let (board, t) = (position.board(), position.tables());
+        with_board!(position, |board, t| self.write_board(board, t, zeros));
+    }
+
+    fn write_board<G: Geometry>(&self, board: &Board<G>, t: &Tables<G>, zeros: &mut [u8]) {
         let (rules, state) = (&t.rules, board.state());
-        let mark =
-            |out: &mut [u8], squares: u128| squares.squares().for_each(|square| out[square.index()] = 1);
+        let mark = |out: &mut [u8], squares: G::Bitboard| {
+            squares.squares().for_each(|square| out[square.index()] = 1)
+        };
         let fill = |out: &mut [u8], value: u32| out.fill(value.min(255) as u8);
         let has_high = (256..u16::MAX).contains(&rules.clock_limit);
         for (&plane, out) in self.planes.iter().zip(zeros.chunks_exact_mut(rules.size.area())) {
@@ -144,7 +148,7 @@ impl Planes {
                 Plane::Castling => {
                     let rights = (0..4).filter(|right| board.castling >> right & 1 == 1);
                     let rooks = rights.filter_map(|right| board.castle(t, right)).map(|c| c.rook_from);
-                    mark(out, u128::from_squares(rooks));
+                    mark(out, G::Bitboard::from_squares(rooks));
                 }
                 Plane::EnPassant => {
                     let victim = board
@@ -153,7 +157,7 @@ impl Planes {
                         .map(|_| state.en_passant_victim);
                     mark(
                         out,
-                        u128::from_squares(board.en_passant.into_iter().chain(victim))
+                        G::Bitboard::from_squares(board.en_passant.into_iter().chain(victim))
                             | board.passed_squares(t),
                     );
                 }
@@ -166,7 +170,7 @@ impl Planes {
                 Plane::Count => fill(out, state.count.into()),
                 Plane::CountLimit => fill(out, state.count_limit.into()),
                 Plane::CastlingBan => fill(out, rules.castling_banned_plies.saturating_sub(board.ply)),
-                Plane::Holes => mark(out, rules.holes),
+                Plane::Holes => mark(out, G::Bitboard::narrow(rules.holes)),
                 Plane::Promoted => mark(out, board.promoted()),
                 Plane::Walls => mark(out, board.walls()),
                 Plane::Passed => fill(out, board.follows_a_pass().into()),

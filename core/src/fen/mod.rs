@@ -12,7 +12,7 @@ pub use rights::{names_castling, right_letter, unmoved_letter};
 pub use turns::is_turn_field;
 
 use crate::bitboard::Bitboard;
-use crate::board::{Board, General, Recent, Tables};
+use crate::board::{Board, Geometry, Recent, Tables};
 use crate::piece::PieceType;
 use crate::rules::{Counting, Rules, Tier, Walling};
 use crate::square::{Color, Square};
@@ -31,11 +31,11 @@ impl FenError {
     }
 }
 
-pub fn read(t: &Tables<General>, fen: &str) -> Result<Board<General>, FenError> {
+pub fn read<G: Geometry>(t: &Tables<G>, fen: &str) -> Result<Board<G>, FenError> {
     read_fields(t, fen).map_err(FenError)
 }
 
-fn read_fields(t: &Tables<General>, fen: &str) -> Result<Board<General>, String> {
+fn read_fields<G: Geometry>(t: &Tables<G>, fen: &str) -> Result<Board<G>, String> {
     if fen.len() > LONGEST_FEN {
         return Err(format!("it is longer than {LONGEST_FEN} bytes"));
     }
@@ -60,7 +60,7 @@ fn read_fields(t: &Tables<General>, fen: &str) -> Result<Board<General>, String>
     let mut board = Board::empty();
     let Placement { pieces, holes, promoted, in_hand } =
         read_placement(&t.rules, fields.next().ok_or("it is empty")?)?;
-    let walls = holes & t.all;
+    let walls = G::Bitboard::narrow(holes) & t.all;
     if t.walling() == Walling::Duck && walls.several() {
         return Err(format!("it has {} ducks", walls.count()));
     } else if t.rules.has_walls() {
@@ -69,8 +69,8 @@ fn read_fields(t: &Tables<General>, fen: &str) -> Result<Board<General>, String>
         return Err(format!("it has a hole on {}, but the board has none there", t.size().name(square)));
     }
     // Without regions, only a piece on a hole or a pawn on an outer rank can be out of place.
-    let (files, area) = (t.size().files, t.size().area());
-    let inner = t.all & u128::MAX << files & !(u128::MAX << (area - usize::from(files)));
+    let (up, whole) = (t.forward(Color::White), t.has_left | t.has_right);
+    let inner = t.all & whole.shift(up) & whole.shift(-up);
     for (square, color, piece_type) in pieces {
         if !t.all.has(square)
             | (!inner.has(square) & (piece_type == PieceType::PAWN))
@@ -122,7 +122,7 @@ fn read_fields(t: &Tables<General>, fen: &str) -> Result<Board<General>, String>
     }
     // Before the setup is finished, which may look at moves and must not find one that takes a king.
     let is_over = has_passed || Color::BOTH.into_iter().any(|color| board.is_blown_up(t, color));
-    let attackers = if is_over { 0 } else { board.royal_attackers(t, !board.turn) };
+    let attackers = if is_over { G::Bitboard::EMPTY } else { board.royal_attackers(t, !board.turn) };
     if !t.rules.kings_may_face && attackers.any() && attackers == board.pieces(board.turn, PieceType::KING) {
         return Err("the kings face each other, which this variant never allows".into());
     } else if attackers.any() {
@@ -175,9 +175,9 @@ fn read_checks(rules: &Rules, field: &str) -> Result<[u8; 2], String> {
 }
 
 /// The passed square, and the pawn that passed it. Where pawns have other moves, the field may name both.
-fn read_en_passant(
-    t: &Tables<General>,
-    board: &Board<General>,
+fn read_en_passant<G: Geometry>(
+    t: &Tables<G>,
+    board: &Board<G>,
     field: &str,
 ) -> Result<(Square, Square), String> {
     let (size, mover) = (t.size(), !board.turn);
@@ -212,9 +212,9 @@ fn read_en_passant(
 }
 
 /// The same where a pawn may have made a triple step over the one or two squares that are `named`.
-fn after_triple_step(
-    t: &Tables<General>,
-    board: &Board<General>,
+fn after_triple_step<G: Geometry>(
+    t: &Tables<G>,
+    board: &Board<G>,
     named: &[Square],
 ) -> Option<(Square, Square)> {
     let mover = !board.turn;
@@ -231,7 +231,7 @@ fn after_triple_step(
     t.pawn_zones[mover.index()].triple_step.squares().find_map(way)
 }
 
-pub fn write(t: &Tables<General>, board: &Board<General>) -> String {
+pub fn write<G: Geometry>(t: &Tables<G>, board: &Board<G>) -> String {
     let (mut fen, size, state) = (placement(t, board), t.size(), board.state());
     let _ = write!(fen, " {} {} ", ['w', 'b'][board.turn.index()], rights::write(t, board));
     match board.en_passant {
@@ -239,13 +239,13 @@ pub fn write(t: &Tables<General>, board: &Board<General>) -> String {
         _ if state.count_limit > 0 => fen += &state.count_limit.to_string(),
         None => fen.push('-'),
         Some(passed) if t.rules.has_other_pawns => {
-            (u128::of(passed) | u128::of(state.en_passant_victim))
+            (G::Bitboard::of(passed) | G::Bitboard::of(state.en_passant_victim))
                 .squares()
                 .for_each(|at| size.push_name(at, &mut fen));
         }
         Some(passed) => {
-            let second = board.second_passed_square(t, passed).map_or(0, u128::of);
-            (u128::of(passed) | second).squares().for_each(|at| size.push_name(at, &mut fen));
+            let second = board.second_passed_square(t, passed).map_or(G::Bitboard::EMPTY, G::Bitboard::of);
+            (G::Bitboard::of(passed) | second).squares().for_each(|at| size.push_name(at, &mut fen));
         }
     }
     if t.rules.end.checks_to_win > 0 {

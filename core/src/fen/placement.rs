@@ -1,20 +1,22 @@
 //! The first field of a FEN: the pieces on the board and in hand, the holes and the walls.
 
-use crate::bitboard::Bitboard;
-use crate::board::{Board, General, Tables};
+use crate::bitboard::{Bitboard, U256};
+use crate::board::{Board, Geometry, Tables};
 use crate::piece::{PieceType, Placed};
 use crate::rules::{Counting, Rules};
 use crate::square::{Color, Square};
 
-/// With a full board on top of these, the count of one piece type still fits in a byte.
+/// With a full small board on top of these, the count of one piece type still fits in a byte.
 const MAX_IN_HAND: usize = 128;
+/// A large board has that limit for all its pieces, where they can come into a hand.
+const MAX_WITH_HANDS: usize = u8::MAX as usize;
 
 pub struct Placement {
     /// With the kings that the variant has, unless they are in hand or the game has ended with their loss.
     pub pieces: Vec<Placed>,
     /// The holes and the walls.
-    pub holes: u128,
-    pub promoted: u128,
+    pub holes: U256,
+    pub promoted: U256,
     pub in_hand: Vec<(Color, PieceType)>,
 }
 
@@ -36,7 +38,7 @@ fn split_hands<'a>(rules: &Rules, field: &'a str) -> Result<(&'a str, &'a str), 
 }
 
 fn read_hands(rules: &Rules, letters: &str) -> Result<Vec<(Color, PieceType)>, String> {
-    if letters.len() > MAX_IN_HAND {
+    if letters.len() > MAX_IN_HAND && !rules.size.is_large() {
         return Err(format!("it has more than {MAX_IN_HAND} pieces in hand"));
     }
     let piece = |letter: char| match rules.type_of(letter.to_ascii_uppercase()) {
@@ -59,7 +61,8 @@ pub fn read_placement(rules: &Rules, field: &str) -> Result<Placement, String> {
         return Err(format!("it has {rows} ranks, but the board has {}", size.ranks));
     }
     let (piece_types, files) = (types_by_letter(rules), usize::from(size.files));
-    let (mut pieces, mut holes, mut promoted, mut kings) = (Vec::with_capacity(64), 0, 0, [0; 2]);
+    let (mut pieces, mut holes, mut promoted, mut kings) =
+        (Vec::with_capacity(64), U256::EMPTY, U256::EMPTY, [0; 2]);
     // Datasets are read by the million, so this goes by bytes. Only ASCII is ever passed over.
     let mut rest = field.as_bytes();
     for rank in (0..rows).rev() {
@@ -75,7 +78,7 @@ pub fn read_placement(rules: &Rules, field: &str) -> Result<Placement, String> {
                         && let Some(drops) = rules.drops
                         && piece_type > PieceType::KING
                     {
-                        promoted |= square.filter(|_| drops.demote).map_or(0, u128::of);
+                        promoted |= square.filter(|_| drops.demote).map_or(U256::EMPTY, U256::of);
                         rest = after;
                     }
                 }
@@ -94,7 +97,7 @@ pub fn read_placement(rules: &Rules, field: &str) -> Result<Placement, String> {
                 }
                 (b'1'..=b'9', _) => file += usize::from(symbol - b'0'),
                 (b'*', _) => {
-                    holes |= square.map_or(0, u128::of);
+                    holes |= square.map_or(U256::EMPTY, U256::of);
                     file += 1;
                 }
                 (b'/', _) => break,
@@ -117,6 +120,9 @@ pub fn read_placement(rules: &Rules, field: &str) -> Result<Placement, String> {
         }
     }
     let in_hand = read_hands(rules, hands)?;
+    if rules.drops.is_some() && pieces.len() + in_hand.len() > MAX_WITH_HANDS {
+        return Err(format!("it has more than {MAX_WITH_HANDS} pieces, on the board and in hand"));
+    }
     for (color, _) in in_hand.iter().filter(|held| held.1 == PieceType::KING) {
         kings[color.index()] += 1;
     }
@@ -195,7 +201,7 @@ pub fn push_piece(rules: &Rules, color: Color, piece_type: PieceType, fen: &mut 
     }
 }
 
-pub fn placement(t: &Tables<General>, board: &Board<General>) -> String {
+pub fn placement<G: Geometry>(t: &Tables<G>, board: &Board<G>) -> String {
     let (rules, size) = (&t.rules, t.size());
     let mut fen = String::with_capacity(128);
     let push_gap = |fen: &mut String, gap: &mut u8| {
@@ -208,7 +214,7 @@ pub fn placement(t: &Tables<General>, board: &Board<General>) -> String {
     };
     for rank in (0..size.ranks).rev() {
         let mut gap = 0;
-        for square in (rank * size.files..(rank + 1) * size.files).map(Square) {
+        for square in (0..size.files).map(|file| Square(rank * size.files + file)) {
             let piece_type = board.type_at(square);
             if piece_type == PieceType::NONE && (t.all & !board.walls()).has(square) {
                 gap += 1;

@@ -1,20 +1,26 @@
 //! The third field of a FEN: the castling rights, and the files of the pieces whose first move matters.
 
 use super::placement::color_of;
-use crate::bitboard::Bitboard;
-use crate::board::{Board, General, Tables};
+use crate::bitboard::{Bitboard, U256};
+use crate::board::{Board, Geometry, Tables};
 use crate::piece::PieceType;
 use crate::rules::Rules;
-use crate::square::Square;
+use crate::square::{Color, Square};
 use crate::text::quote;
 
 pub fn right_letter(right: usize) -> char {
     ['K', 'Q', 'k', 'q'][right]
 }
 
+/// The letter of the file of `square`, which is a capital for White.
+fn file_letter(rules: &Rules, color: Color, square: Square) -> char {
+    let letter = rules.size.file_letter(square);
+    if color == Color::White { letter.to_ascii_uppercase() } else { letter }
+}
+
 /// `bit` is the number of a piece's bit in `VariantState::unmoved`.
-pub fn unmoved_letter(bit: u32) -> char {
-    char::from(if bit < 16 { b'A' } else { b'a' } + bit as u8 % 16)
+pub fn unmoved_letter(rules: &Rules, (bit, square, _): (u32, Square, char)) -> char {
+    file_letter(rules, Color::BOTH[bit as usize / 16], square)
 }
 
 /// Shredder-FEN and X-FEN name a right by its rook's file.
@@ -33,7 +39,7 @@ pub fn names_castling(rules: &Rules, letter: char) -> bool {
 }
 
 /// In Chess960, the right and its rook: the one on that file, or for K and Q the outermost.
-fn free_right(rules: &Rules, board: &Board<General>, letter: char) -> Option<(usize, Square)> {
+fn free_right<G: Geometry>(rules: &Rules, board: &Board<G>, letter: char) -> Option<(usize, Square)> {
     let (size, color, name) = (rules.size, color_of(letter), letter.to_ascii_lowercase());
     let king = board.pieces(color, PieceType::KING).squares().next()?;
     let rooks = |wing: usize| {
@@ -52,20 +58,20 @@ fn free_right(rules: &Rules, board: &Board<General>, letter: char) -> Option<(us
 fn implied_gates(rules: &Rules, castling: u8) -> u32 {
     let rights = (0..4).filter(|right| rules.has_gating() && castling >> right & 1 == 1);
     let squares = rights.filter_map(|right| rules.castles[right]).flat_map(|c| [c.king_from, c.rook_from]);
-    let squares = u128::from_squares(squares);
+    let squares = U256::from_squares(squares);
     rules.unmoved.homes().filter(|home| squares.has(home.1)).map(|home| 1 << home.0).sum()
 }
 
-pub fn read(t: &Tables<General>, board: &mut Board<General>, field: &str) -> Result<(), String> {
+pub fn read<G: Geometry>(t: &Tables<G>, board: &mut Board<G>, field: &str) -> Result<(), String> {
     let (rules, size, mut state) = (&t.rules, t.size(), board.state());
     for letter in field.chars().filter(|_| field != "-") {
         let color = color_of(letter);
         let stands = |square, fits: &dyn Fn(PieceType) -> bool| {
             (board.side(color) & !board.promoted()).has(square) && fits(board.type_at(square))
         };
-        if let Some((bit, square, piece)) =
-            rules.unmoved.homes().find(|home| unmoved_letter(home.0) == letter)
-        {
+        // A shuffled king may have started on several squares of its file.
+        let homes = rules.unmoved.homes().filter(|&home| unmoved_letter(rules, home) == letter);
+        if let Some((bit, square, piece)) = homes.min_by_key(|home| home.1 != board.king(color)) {
             // A gate belongs to its square, whatever the array.
             let fits = |own| rules.letter(own) == piece || (rules.has_gating() && own != PieceType::PAWN);
             if !stands(square, &fits) {
@@ -108,16 +114,16 @@ pub fn read(t: &Tables<General>, board: &mut Board<General>, field: &str) -> Res
     Ok(())
 }
 
-pub fn write(t: &Tables<General>, board: &Board<General>) -> String {
+pub fn write<G: Geometry>(t: &Tables<G>, board: &Board<G>) -> String {
     let (mut field, state) = (String::new(), board.state());
     for side in 0..2 {
         for right in (2 * side..2 * side + 2).filter(|right| board.castling >> right & 1 == 1) {
-            let by_file = unmoved_letter(16 * side as u32 + t.size().file(state.rooks[right]) as u32);
+            let by_file = file_letter(&t.rules, Color::BOTH[side], state.rooks[right]);
             field.push(if t.rules.chess960 { by_file } else { right_letter(right) });
         }
-        let unmoved =
-            u64::from(state.unmoved & !implied_gates(&t.rules, board.castling) & 0xffff << (16 * side));
-        field.extend(unmoved.squares().map(|bit| unmoved_letter(bit.index() as u32)));
+        let unmoved = state.unmoved & !implied_gates(&t.rules, board.castling) & 0xffff << (16 * side);
+        let homes = t.rules.unmoved.homes().filter(|home| unmoved >> home.0 & 1 == 1);
+        field.extend(homes.map(|home| unmoved_letter(&t.rules, home)));
     }
     if field.is_empty() { "-".into() } else { field }
 }

@@ -2,14 +2,14 @@
 
 use super::is_counter;
 use super::placement::placement;
-use crate::board::{Board, General, Tables};
+use crate::board::{Board, Geometry, Tables};
 use crate::rules::Rules;
 use crate::square::Color;
 use crate::text::quote;
 
 /// The order of a hand. Other pieces come before these.
 const HAND_ORDER: &str = "RBGSNLP";
-const MOST_OF_ONE_PIECE: usize = 128;
+const MOST_OF_ONE_PIECE: usize = u8::MAX as usize;
 
 /// Whether `text` has the fields of an SFEN, in a game where it might be one.
 pub fn is_sfen(rules: &Rules, text: &str) -> bool {
@@ -52,7 +52,7 @@ pub fn to_fen(rules: &Rules, sfen: &str) -> Result<String, String> {
     Ok(format!("{board}{hands} {turn} - - 0 {}", ply.div_ceil(2).max(1)))
 }
 
-pub fn write(t: &Tables<General>, board: &Board<General>) -> String {
+pub fn write<G: Geometry>(t: &Tables<G>, board: &Board<G>) -> String {
     let mut hands = String::new();
     for color in Color::BOTH {
         let mut held = Vec::from_iter(board.held_types(color).types());

@@ -6,7 +6,7 @@
 use std::fmt::Write;
 
 use crate::bitboard::Bitboard;
-use crate::board::{Board, General, Tables, Turn};
+use crate::board::{Board, Geometry, Tables, Turn};
 use crate::piece::PieceType;
 use crate::square::Color;
 use crate::text::quote;
@@ -16,9 +16,9 @@ pub fn is_turn_field(field: &str) -> bool {
 }
 
 /// For a board that has its pieces and its ply. Without a `field`, a turn begins.
-pub fn read(
-    t: &Tables<General>,
-    board: &mut Board<General>,
+pub fn read<G: Geometry>(
+    t: &Tables<G>,
+    board: &mut Board<G>,
     field: Option<&str>,
     passed: &str,
 ) -> Result<(), String> {
@@ -53,19 +53,19 @@ pub fn read(
     let starts: Vec<usize> =
         passed.match_indices(char::is_alphabetic).map(|at| at.0).chain([passed.len()]).collect();
     let named: Option<Vec<_>> = starts.windows(2).map(|at| t.size().parse(&passed[at[0]..at[1]])).collect();
-    let named = u128::from_squares(named.filter(|_| starts[0] == 0).ok_or_else(invalid)?);
+    let named = G::Bitboard::from_squares(named.filter(|_| starts[0] == 0).ok_or_else(invalid)?);
     let has_passed = |&color: &Color| {
         let (up, pawns) = (t.forward(color), board.pieces(color, PieceType::PAWN));
         let passed = t.pawn_zones[color.index()].double_step.shift(up) & pawns.shift(-up);
-        named & !passed == 0 && (color != board.turn || turn.made() > 0)
+        !(named & !passed).any() && (color != board.turn || turn.made() > 0)
     };
     let color = Color::BOTH.into_iter().find(has_passed).ok_or_else(invalid)?;
-    board.keep_passed_squares(t, color, if t.rules.pawn.en_passant { named } else { 0 });
+    board.keep_passed_squares(t, color, if t.rules.pawn.en_passant { named } else { G::Bitboard::EMPTY });
     Ok(())
 }
 
 /// The en passant field, and the turn's.
-pub fn write(t: &Tables<General>, board: &Board<General>, fen: &mut String) {
+pub fn write<G: Geometry>(t: &Tables<G>, board: &Board<G>, fen: &mut String) {
     let (passed, turn) = (board.passed_squares(t), board.state().turn);
     passed.squares().for_each(|at| t.size().push_name(at, fen));
     let (none, sign) = (if passed.any() { "" } else { "-" }, if turn.is_waiting() { "+" } else { "" });

@@ -3,6 +3,7 @@
 use super::keys::{ANY, PAWN, Type, type_named};
 use super::translate::Translation;
 use crate::Color;
+use crate::bitboard::{Bitboard, U256};
 use crate::variant::region::{Region, own_ranks};
 use crate::variant::value::Value;
 
@@ -59,7 +60,7 @@ impl Translation<'_> {
     }
 
     /// Where White may drop.
-    pub fn drop_region(&mut self) -> u128 {
+    pub fn drop_region(&mut self) -> U256 {
         let (regions, holders) = (self.regions("dropRegion"), self.holders());
         self.reflected(regions, holders).unwrap_or_else(|| {
             let cause = "Black's region for drops must be the reflection of White's";
@@ -87,7 +88,7 @@ impl Translation<'_> {
             regions[side]
                 & mobility[side]
                 & own_ranks(size, color, fits)
-                & if high { u128::MAX } else { !zones[side] }
+                & if high { U256::FULL } else { !zones[side] }
         });
         let holders = self.holders();
         let white = self.reflected(squares, holders);

@@ -3,6 +3,7 @@
 use super::keys::{ANY, PAWN, Type};
 use super::translate::Translation;
 use crate::Color;
+use crate::bitboard::Bitboard;
 use crate::variant::region::{Region, own_ranks};
 use crate::variant::value::Value;
 
@@ -80,14 +81,14 @@ impl Translation<'_> {
             (self.flag("pieceDrops"), "drops"),
             (self.flag("blastOnCapture"), "explosions"),
             (white != black, "a region for each side"),
-            (rule == "trail" && banned != 0, "a region, where they go on the square that a piece leaves"),
+            (rule == "trail" && banned.any(), "a region, where they go on the square that a piece leaves"),
             (rule == "duck" && self.placement.matches('*').count() > 1, "several ducks"),
         ];
         if let Some((_, clash)) = clashes.iter().find(|clash| clash.0) {
             self.refuse(entry, format!("in a variants.ini, walls are not supported with {clash}"));
         }
         self.put("walls.rule", rule.to_toml(), entry);
-        if banned != 0 {
+        if banned.any() {
             self.put("walls.never_on", Region::of(size, banned).to_toml(), draft.get("wallingRegionWhite"));
         }
     }

@@ -3,6 +3,7 @@
 use super::keys::{ANY, KING};
 use super::translate::Translation;
 use crate::Color;
+use crate::bitboard::{Bitboard, U256};
 use crate::variant::value::Value;
 
 impl Translation<'_> {
@@ -45,7 +46,7 @@ impl Translation<'_> {
         self.royalty();
 
         let goals = self.regions("flagRegion");
-        if goals != [0; 2] {
+        if goals != [U256::EMPTY; 2] {
             self.put_squares("goal.squares", goals, "flagRegion");
             self.put_letters("goal.pieces", "flagPiece");
             let is_race = Color::BOTH.iter().any(|&side| draft.set("flagPiece", side).0 == [KING]);

@@ -8,6 +8,7 @@ use super::keys::{ANY, PAWN, Type};
 use super::translate::Translation;
 use crate::Color;
 use crate::betza::Movement;
+use crate::bitboard::{Bitboard, U256};
 use crate::variant::region::own_ranks;
 use crate::variant::value::Value;
 
@@ -40,8 +41,8 @@ impl Translation<'_> {
         for color in Color::BOTH {
             doubles[color.index()] &= own_ranks(size, color, |rank| may_double && rank + 2 <= size.ranks);
         }
-        self.check_move_rule(&piece.entry, &moves, doubles != [0; 2], resets);
-        let is_in = |rank: &u8| own_ranks(size, Color::White, |other| other == *rank) & doubles[0] != 0;
+        self.check_move_rule(&piece.entry, &moves, doubles != [U256::EMPTY; 2], resets);
+        let is_in = |rank: &u8| (own_ranks(size, Color::White, |other| other == *rank) & doubles[0]).any();
         let ranks: Vec<u8> = (1..=size.ranks).filter(is_in).collect();
         if doubles == Color::BOTH.map(|color| own_ranks(size, color, |rank| ranks.contains(&rank))) {
             self.put_unless("pawn.double_step_ranks", ranks, vec![2], "doubleStepRegionWhite");
@@ -52,10 +53,10 @@ impl Translation<'_> {
             self.triple_step();
         }
         let passed = self.regions("enPassantRegion");
-        if passed != [0; 2] && passed != [own_ranks(size, Color::White, |_| true); 2] {
+        if passed != [U256::EMPTY; 2] && passed != [own_ranks(size, Color::White, |_| true); 2] {
             self.en_passant_ranks(doubles, passed, pawn == PAWN);
         }
-        let en_passant = passed != [0; 2] && (pawn == PAWN || takes_en_passant);
+        let en_passant = passed != [U256::EMPTY; 2] && (pawn == PAWN || takes_en_passant);
         self.put_unless("pawn.en_passant", en_passant, true, "enPassantRegionWhite");
         if en_passant && (pawn == PAWN || promotes) {
             self.check_en_passant(doubles, pawn == PAWN);
@@ -67,7 +68,7 @@ impl Translation<'_> {
         let (size, triples) = (self.size, self.regions("tripleStepRegion"));
         let ranks = Vec::from_iter(
             (1..=size.ranks)
-                .filter(|&rank| own_ranks(size, Color::White, |own| own == rank) & triples[0] != 0),
+                .filter(|&rank| (own_ranks(size, Color::White, |own| own == rank) & triples[0]).any()),
         );
         if triples != Color::BOTH.map(|color| own_ranks(size, color, |rank| ranks.contains(&rank))) {
             let cause = "a triple step is supported only from whole ranks, and alike for both sides";
@@ -77,16 +78,16 @@ impl Translation<'_> {
     }
 
     /// `regions` are where each side may capture en passant.
-    fn en_passant_ranks(&mut self, doubles: [u128; 2], regions: [u128; 2], goes_straight: bool) {
+    fn en_passant_ranks(&mut self, doubles: [U256; 2], regions: [U256; 2], goes_straight: bool) {
         let (size, entry) = (self.size, self.draft.get("enPassantRegionWhite"));
         let mut answered = Vec::new();
         for rank in 1..size.ranks {
             let [inside, outside] = [true, false].map(|is_inside| {
                 Color::BOTH.into_iter().any(|color| {
                     let from = doubles[color.index()] & own_ranks(size, color, |own| own == rank);
-                    let passed = if color == Color::White { from << size.files } else { from >> size.files };
-                    passed & if is_inside { regions[(!color).index()] } else { !regions[(!color).index()] }
-                        != 0
+                    let passed = from.shift(color.sign() * i32::from(size.files));
+                    let region = regions[(!color).index()];
+                    (passed & if is_inside { region } else { !region }).any()
                 })
             });
             if (inside && outside) || !goes_straight {
@@ -123,7 +124,7 @@ impl Translation<'_> {
             let only_advances =
                 Movement::parse(&moves).unwrap_or_default().quiet.keys().all(|step| step.1 > 0);
             let is_double_step = Movement::parse(&initial) == Movement::parse("mfnD");
-            let has_en_passant = self.regions("enPassantRegion") != [0; 2];
+            let has_en_passant = self.regions("enPassantRegion") != [U256::EMPTY; 2];
             let fits = pawn == Some(PAWN)
                 && [is_in("promotionPawnTypes"), is_in("nMoveRuleTypes")] == [owners.len(); 2]
                 && only_advances
@@ -159,15 +160,16 @@ impl Translation<'_> {
     }
 
     /// There, a pawn that captures en passant never promotes.
-    fn check_en_passant(&mut self, doubles: [u128; 2], goes_straight: bool) {
+    fn check_en_passant(&mut self, doubles: [U256; 2], goes_straight: bool) {
         let (size, zones) = (self.size, self.regions("promotionRegion"));
         let enters_zone = |color: Color| {
             let mut from = doubles[color.index()];
             if !goes_straight {
-                from = own_ranks(size, color, |rank| own_ranks(size, color, |own| own == rank) & from != 0);
+                from =
+                    own_ranks(size, color, |rank| (own_ranks(size, color, |own| own == rank) & from).any());
             }
-            let passed = if color == Color::White { from << size.files } else { from >> size.files };
-            passed & zones[(!color).index()] != 0
+            let passed = from.shift(color.sign() * i32::from(size.files));
+            (passed & zones[(!color).index()]).any()
         };
         if Color::BOTH.into_iter().any(enters_zone) {
             self.put("pawn.en_passant_promotes", "false".into(), self.draft.get("promotionRegionWhite"));
@@ -290,8 +292,8 @@ impl Translation<'_> {
         // A pawn that must promote and cannot may not enter the zone at all.
         let may_lack_choice =
             limited.map(|limit| &limit.1).or(choices.iter().find(|set| set.0.is_empty()).map(|set| set.1));
-        let is_barred =
-            may_lack_choice.filter(|_| mandatory && squares != [0; 2] && side.is_none() && !in_place);
+        let is_barred = may_lack_choice
+            .filter(|_| mandatory && squares != [U256::EMPTY; 2] && side.is_none() && !in_place);
         if let Some(entry) = is_barred.filter(|_| squares != last_ranks(1)) {
             self.refuse(entry, "a pawn with nothing to become can be barred only from the last rank");
         }

@@ -4,6 +4,7 @@ use super::betza::as_played;
 use super::keys::{KING, Type, type_name, type_named};
 use super::translate::Translation;
 use crate::Color;
+use crate::bitboard::{Bitboard, U256};
 use crate::variant::pieces::STILL;
 use crate::variant::region::{Region, for_side, own_ranks};
 use crate::variant::value::Value;
@@ -39,7 +40,7 @@ impl Translation<'_> {
     }
 
     /// White's squares, from each side's. A side that is not among the `users` has no say.
-    pub fn reflected(&self, squares: [u128; 2], users: [bool; 2]) -> Option<u128> {
+    pub fn reflected(&self, squares: [U256; 2], users: [bool; 2]) -> Option<U256> {
         let black = for_side(self.size, Color::Black, squares[1]);
         match users {
             [true, true] => (squares[0] == black).then_some(black),
@@ -49,7 +50,7 @@ impl Translation<'_> {
     }
 
     /// The squares that a type keeps to, for each side.
-    pub fn mobility(&mut self, kind: Type) -> [u128; 2] {
+    pub fn mobility(&mut self, kind: Type) -> [U256; 2] {
         let everywhere = own_ranks(self.size, Color::White, |_| true);
         [0, 1].map(|side| {
             let Some(entry) = self.draft.mobility.get(&(kind, side)) else { return everywhere };
@@ -67,7 +68,7 @@ impl Translation<'_> {
         let (mut fields, squares) = (Vec::new(), |set| Region::of(size, set).to_toml());
         let (regions, owners) = (self.mobility(kind), Color::BOTH.map(|color| self.is_owned(color, kind)));
         match self.reflected(regions, owners) {
-            Some(region) if region.count_ones() as usize == size.area() => {}
+            Some(region) if region.count() as usize == size.area() => {}
             Some(region) => fields.push(format!("squares = {}", squares(region))),
             None => {
                 let entry = draft.mobility.get(&(kind, 1)).or(draft.mobility.get(&(kind, 0)));
@@ -109,7 +110,7 @@ impl Translation<'_> {
         self.shared_set("dropNoDoubled").0.contains(&kind).then(|| self.number("dropNoDoubledCount", 0, 10))
     }
 
-    fn local_moves(&mut self, kind: Type) -> Option<(&'static str, u128)> {
+    fn local_moves(&mut self, kind: Type) -> Option<(&'static str, U256)> {
         let (draft, size, piece) = (self.draft, self.size, &self.draft.pieces[&kind]);
         let lines =
             self.read("diagonalLines", "squares such as d1 e2", |text| Region::parse(text).ok()).within(size);
@@ -117,14 +118,14 @@ impl Translation<'_> {
         let is_wazir = kind == KING && piece.moves == "W" && piece.entry.key.starts_with("parent ");
         let name = if is_wazir { "wazir".into() } else { type_name(kind) };
         let diagonal =
-            DIAGONAL_MOVES.iter().find(|known| known.0 == name && lines != 0).map(|known| (known.1, lines));
+            DIAGONAL_MOVES.iter().find(|known| known.0 == name && lines.any()).map(|known| (known.1, lines));
         if diagonal.is_some() && (self.has_river(kind) || lines != for_side(size, Color::Black, lines)) {
             let cause = "they must be alike for both sides, and cannot go with soldierPromotionRank";
             self.refuse(draft.get("diagonalLines"), cause);
         }
         let first = self.number("soldierPromotionRank", 1, 10) as u8;
         let crossed = own_ranks(size, Color::White, |rank| rank >= first);
-        diagonal.or((self.has_river(kind) && crossed != 0).then_some(("sW", crossed)))
+        diagonal.or((self.has_river(kind) && crossed.any()).then_some(("sW", crossed)))
     }
 
     fn points(&mut self, name: &str) -> u8 {

@@ -6,6 +6,7 @@ use super::keys::{ANY, FIRST_CUSTOM, KING, PAWN, TYPES, Type, type_named};
 
 use super::{Entry, Fault};
 use crate::Color;
+use crate::bitboard::U256;
 use crate::board::Size;
 use crate::rules::FAST_PIECE_TYPES;
 use crate::text::quote;
@@ -103,7 +104,7 @@ impl<'a> Translation<'a> {
         }
     }
 
-    pub fn put_squares(&mut self, key: &str, squares: [u128; 2], source: &str) {
+    pub fn put_squares(&mut self, key: &str, squares: [U256; 2], source: &str) {
         for color in Color::BOTH {
             let region = Region::of(self.size, squares[color.index()]);
             self.put(&side_key(color, key), region.to_toml(), self.draft.get(&of_side(source, color)));
@@ -141,7 +142,7 @@ impl<'a> Translation<'a> {
     }
 
     /// Each side's squares, as far as they are on the board.
-    pub fn regions(&mut self, key: &str) -> [u128; 2] {
+    pub fn regions(&mut self, key: &str) -> [U256; 2] {
         let expected = "squares such as d4 e4, with *8 for a rank";
         Color::BOTH.map(|color| {
             self.read(&of_side(key, color), expected, |text| Region::parse(text).ok()).within(self.size)

@@ -1,17 +1,18 @@
 //! Saying why a move is illegal, in words that teach the rule.
 
 use super::pattern::{Pattern, wing_of_rook};
+use super::view::View;
 use super::{offered_san, pieces_lettered};
 use crate::betza::{Gait, Movement, lame_path};
-use crate::board::{Bitboard, MoveFlags, MoveKind, Passing, PieceType, Tier, TypeSet, Walling};
+use crate::board::{Bitboard, Geometry, MoveFlags, MoveKind, Passing, PieceType, Tier, TypeSet, Walling};
 use crate::variant::region::Region;
-use crate::{Move, Position, Square};
+use crate::{Move, Square};
 
 const IN_PLACE: &str = "a pawn promotes from a promotion square, or as the last one, if its side lacks that piece, \
                         and only where it then attacks nothing and gives no check";
 
-pub fn explain(position: &Position, pattern: &Pattern) -> String {
-    let (board, t, us) = (position.board(), position.tables(), position.turn());
+pub fn explain<G: Geometry>(position: &View<G>, pattern: &Pattern) -> String {
+    let (board, t, us) = (position.board, position.tables, position.turn());
     let (rules, size, origins) = (&t.rules, t.size(), pattern.origins(position));
     if let Some(why) = game_is_over(position) {
         return why;
@@ -48,7 +49,7 @@ pub fn explain(position: &Position, pattern: &Pattern) -> String {
     }
     let would_swap = |from: Square| {
         rules.letter(board.type_at(from)) == 'B'
-            && (t.beside(u128::of(from)) & board.side(us)).has(pattern.to)
+            && (t.beside(G::Bitboard::of(from)) & board.side(us)).has(pattern.to)
     };
     if rules.unmoved.swap && origins.squares().any(would_swap) {
         return swap(position);
@@ -76,23 +77,23 @@ pub fn explain(position: &Position, pattern: &Pattern) -> String {
     })
 }
 
-fn wall(position: &Position, square: Square) -> String {
-    let what = if position.tables().walling() == Walling::Duck { "the duck" } else { "a wall" };
-    format!("{what} stands on {}", position.tables().size().name(square))
+fn wall<G: Geometry>(position: &View<G>, square: Square) -> String {
+    let what = if position.tables.walling() == Walling::Duck { "the duck" } else { "a wall" };
+    format!("{what} stands on {}", position.tables.size().name(square))
 }
 
-fn game_is_over(position: &Position) -> Option<String> {
-    position.board().state().decided.map(|ending| format!("the game is over ({})", ending.status))
+fn game_is_over<G: Geometry>(position: &View<G>) -> Option<String> {
+    position.board.state().decided.map(|ending| format!("the game is over ({})", ending.status))
 }
 
 /// Why a move that its piece has is not legal.
-fn forbidden(position: &Position, mv: Move) -> String {
-    let (board, t) = (position.board(), position.tables());
+fn forbidden<G: Geometry>(position: &View<G>, mv: Move) -> String {
+    let (board, t) = (position.board, position.tables);
     let exposers = board.exposers(t, mv);
     let (mover, is_own_kind) =
         (board.moved_type(mv), board.lettered_like(t, board.moved_type(mv)).has(mv.to()));
     let examples = || {
-        let moves = position.moves_from(u128::FULL);
+        let moves = position.moves_from(G::Bitboard::FULL);
         Vec::from_iter(moves.iter().take(3).map(|&mv| offered_san(position, mv))).join(" or ")
     };
     if !mv.is(MoveKind::Drop) && board.must_drop(t) {
@@ -116,7 +117,7 @@ fn forbidden(position: &Position, mv: Move) -> String {
         "it would put a piece outside its own squares".into()
     } else if board.strays(t, mv) {
         format!("the {} may not leave its own squares", t.rules.piece(board.moved_type(mv)).name)
-    } else if !t.rules.kings_may_face && exposers == u128::of(board.king(!position.turn())) {
+    } else if !t.rules.kings_may_face && exposers == G::Bitboard::of(board.king(!position.turn())) {
         "the kings may not face each other".into()
     } else if !exposers.any() && board.is_bikjang(t) {
         "the kings face each other, so the move must end that, unless it is the pass that ends the game"
@@ -137,7 +138,7 @@ fn forbidden(position: &Position, mv: Move) -> String {
 }
 
 /// Why the side to move may not pass.
-pub fn pass(position: &Position) -> String {
+pub fn pass<G: Geometry>(position: &View<G>) -> String {
     game_is_over(position).unwrap_or_else(|| {
         match position.variant().rules().passing {
             Passing::Never => "a null move is not a move of the game",
@@ -152,8 +153,8 @@ pub fn pass(position: &Position) -> String {
 }
 
 /// Why the side to move may not drop this piece there.
-pub fn drop(position: &Position, piece_type: PieceType, to: Square) -> String {
-    let (board, t, us) = (position.board(), position.tables(), position.turn());
+pub fn drop<G: Geometry>(position: &View<G>, piece_type: PieceType, to: Square) -> String {
+    let (board, t, us) = (position.board, position.tables, position.turn());
     let (piece, name) = (t.rules.piece(piece_type), t.size().name(to));
     let (held, mv) =
         (t.rules.hand_type(piece_type), Move::new(to, to, MoveKind::Drop.flags().with(piece_type)));
@@ -192,8 +193,8 @@ pub fn drop(position: &Position, piece_type: PieceType, to: Square) -> String {
     })
 }
 
-pub fn swap(position: &Position) -> String {
-    let (board, t) = (position.board(), position.tables());
+pub fn swap<G: Geometry>(position: &View<G>) -> String {
+    let (board, t) = (position.board, position.tables);
     game_is_over(position).unwrap_or_else(|| {
         if !board.unmoved_pieces(t, position.turn()).any() {
             format!("{} has no swap left", position.turn())
@@ -206,8 +207,8 @@ pub fn swap(position: &Position) -> String {
 }
 
 /// Why a piece that hops, is lame or has lost its first move cannot go where it otherwise could.
-fn unusual_move(position: &Position, from: Square, to: Square) -> Option<String> {
-    let (board, us, rules) = (position.board(), position.turn(), position.variant().rules());
+fn unusual_move<G: Geometry>(position: &View<G>, from: Square, to: Square) -> Option<String> {
+    let (board, us, rules) = (position.board, position.turn(), position.variant().rules());
     let (piece_type, name) = (rules.piece(board.type_at(from)), |square| rules.size.name(square));
     let leads_there = |step, range| rules.walk(us, from, step, range).any(|at| at == to);
     if piece_type.letter != 'P' && piece_type.first_move.quiet.keys().any(|&step| leads_there(step, 1)) {
@@ -216,10 +217,12 @@ fn unusual_move(position: &Position, from: Square, to: Square) -> Option<String>
                 "the {} has that leap only to an empty square, from where pawns step twice",
                 piece_type.name
             )
-        } else if !board.unmoved_pieces(position.tables(), us).has(from) {
+        } else if !board.unmoved_pieces(position.tables, us).has(from) {
             format!("the {} no longer has its first-move leap", piece_type.name)
         } else if board.occupied().has(to) {
             "a first-move leap cannot capture".into()
+        } else if rules.unmoved.king_avoids_check && !position.in_check() {
+            "the king cannot leap over an attacked square".into()
         } else {
             "the king cannot leap out of check".into()
         });
@@ -259,8 +262,8 @@ fn unusual_move(position: &Position, from: Square, to: Square) -> Option<String>
 }
 
 /// Why a pawn with moves of its own cannot go where one of its steps leads.
-fn other_pawn_move(position: &Position, from: Square, to: Square) -> Option<&'static str> {
-    let (board, us, rules) = (position.board(), position.turn(), position.variant().rules());
+fn other_pawn_move<G: Geometry>(position: &View<G>, from: Square, to: Square) -> Option<&'static str> {
+    let (board, us, rules) = (position.board, position.turn(), position.variant().rules());
     let (pawn, is_full) = (&rules.piece(PieceType::PAWN).movement, board.occupied().has(to));
     let leads_there =
         |&step, times| rules.walk(us, from, step, times).nth(usize::from(times) - 1) == Some(to);
@@ -278,12 +281,12 @@ fn other_pawn_move(position: &Position, from: Square, to: Square) -> Option<&'st
 }
 
 /// The squares are right, but not the promotion or the capture sign.
-fn wrong_detail(position: &Position, pattern: &Pattern, legal: &[Move]) -> String {
+fn wrong_detail<G: Geometry>(position: &View<G>, pattern: &Pattern, legal: &[Move]) -> String {
     let options: Vec<String> = legal.iter().map(|&mv| offered_san(position, mv)).collect();
     let rules = position.variant().rules();
     let promotes = legal.iter().any(|mv| mv.new_type().is_some());
-    let mover = position.board().type_at(legal[0].from());
-    let in_zone = position.tables().pawn_zones[position.turn().index()].promotion.has(pattern.to)
+    let mover = position.board.type_at(legal[0].from());
+    let in_zone = position.tables.pawn_zones[position.turn().index()].promotion.has(pattern.to)
         && mover == PieceType::PAWN;
     let why = match pattern.promotion {
         _ if promotes && rules.promotion.reversible => {
@@ -324,8 +327,8 @@ fn wrong_detail(position: &Position, pattern: &Pattern, legal: &[Move]) -> Strin
 }
 
 /// A rule that stops the piece on `from` from making a move that looks like one of its own.
-fn broken_rule(position: &Position, from: Square, to: Square) -> Option<String> {
-    let (board, t, us) = (position.board(), position.tables(), position.turn());
+fn broken_rule<G: Geometry>(position: &View<G>, from: Square, to: Square) -> Option<String> {
+    let (board, t, us) = (position.board, position.tables, position.turn());
     let (rules, size, piece_type) = (&t.rules, t.size(), board.type_at(from));
     let (across, forward) =
         ((size.file(to) - size.file(from)).abs(), size.own_rank(us, to) - size.own_rank(us, from));
@@ -352,7 +355,7 @@ fn broken_rule(position: &Position, from: Square, to: Square) -> Option<String> 
         }
         PieceType::KING
             if board.king_reach(t).has(to)
-                && !board.attackers(t, !us, to, board.obstacles() ^ u128::of(from)).any() =>
+                && !board.attackers(t, !us, to, board.obstacles() ^ G::Bitboard::of(from)).any() =>
         {
             forbidden(position, Move::new(from, to, MoveFlags::NORMAL))
         }
@@ -373,7 +376,9 @@ fn broken_rule(position: &Position, from: Square, to: Square) -> Option<String> 
         {
             "a pawn may not enter the last rank while there is no vacancy to promote to".into()
         }
-        PieceType::PAWN if across == 0 && (t.between(from, to) | u128::of(to)) & board.obstacles() != 0 => {
+        PieceType::PAWN
+            if across == 0 && ((t.between(from, to) | G::Bitboard::of(to)) & board.obstacles()).any() =>
+        {
             "the pawn is blocked".into()
         }
         PieceType::PAWN
@@ -393,7 +398,7 @@ fn broken_rule(position: &Position, from: Square, to: Square) -> Option<String> 
         {
             why
         }
-        _ if t.piece_attacks(us, piece_type, from, 0).has(to)
+        _ if t.piece_attacks(us, piece_type, from, G::Bitboard::EMPTY).has(to)
             && (t.between(from, to) & board.obstacles()).any() =>
         {
             format!("the way from {} to {} is blocked", size.name(from), size.name(to))
@@ -402,8 +407,8 @@ fn broken_rule(position: &Position, from: Square, to: Square) -> Option<String> 
     })
 }
 
-pub fn castling(position: &Position, wing: usize) -> String {
-    let (board, t) = (position.board(), position.tables());
+pub fn castling<G: Geometry>(position: &View<G>, wing: usize) -> String {
+    let (board, t) = (position.board, position.tables);
     let right = 2 * position.turn().index() + wing;
     if let Some(why) = game_is_over(position) {
         return why;

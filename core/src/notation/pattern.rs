@@ -1,8 +1,9 @@
 //! What the text of a move says, and the moves that fit it.
 
+use super::view::View;
 use super::{is_capture, pieces_lettered};
-use crate::board::{Bitboard, PieceType, Rules, Size};
-use crate::{Move, Position, Square};
+use crate::board::{Bitboard, Geometry, PieceType, Rules, Size};
+use crate::{Move, Square};
 
 /// What a move's text says. Whatever it leaves out matches anything.
 #[derive(Clone, Copy)]
@@ -50,24 +51,24 @@ impl Pattern {
     }
 
     /// The pieces of the side to move that the text could mean.
-    pub fn origins(&self, position: &Position) -> u128 {
+    pub fn origins<G: Geometry>(&self, position: &View<G>) -> G::Bitboard {
         let size = position.variant().rules().size;
         let pieces = match self.letter {
             Some(letter) => pieces_lettered(position, letter),
-            None => position.board().side(position.turn()),
+            None => position.board.side(position.turn()),
         };
         if let Some((file, rank)) = self.file.zip(self.rank) {
-            return pieces & size.square(file, rank).map_or(0, u128::of);
+            return pieces & size.square(file, rank).map_or(G::Bitboard::EMPTY, G::Bitboard::of);
         }
-        u128::from_squares(pieces.squares().filter(|&square| {
+        G::Bitboard::from_squares(pieces.squares().filter(|&square| {
             self.file.is_none_or(|file| file == size.file(square))
                 && self.rank.is_none_or(|rank| rank == size.rank(square))
         }))
     }
 
     /// The wing, if these are coordinates that castle, though not as the variant writes it.
-    pub fn castles(&self, position: &Position) -> Option<usize> {
-        let (board, t) = (position.board(), position.tables());
+    pub fn castles<G: Geometry>(&self, position: &View<G>) -> Option<usize> {
+        let (board, t) = (position.board, position.tables);
         let from = t.size().square(self.file?, self.rank?)?;
         // A king's step that is illegal must not turn into castling.
         let lands_there = |&wing: &usize| {
@@ -81,13 +82,13 @@ impl Pattern {
         wing.filter(|_| self.letter.is_none() && self.promotion.is_none())
     }
 
-    pub fn matches(&self, position: &Position) -> Vec<Move> {
+    pub fn matches<G: Geometry>(&self, position: &View<G>) -> Vec<Move> {
         let rules = position.variant().rules();
         // Where pawns change file without capturing, the x tells two moves apart and must be right.
         let x_matters = rules.pawn.veteran_rank != 0 || rules.pawn.sideways;
         let heed_x = self.letter == Some('P') && (self.capture || x_matters);
         let is_long_castling =
-            |mv: Move| rules.castles_any_distance && !position.board().occupied().has(mv.to());
+            |mv: Move| rules.castles_any_distance && !position.board.occupied().has(mv.to());
         let mut moves = position.moves_from(self.origins(position));
         moves.retain(|&mv| {
             mv.to() == self.to
@@ -102,8 +103,8 @@ impl Pattern {
 }
 
 /// The wing on which the king of the side to move would take its own rook, as Chess960 writes castling.
-pub fn wing_of_rook(position: &Position, from: Square, to: Square) -> Option<usize> {
-    let (board, t, us) = (position.board(), position.tables(), position.turn());
+pub fn wing_of_rook<G: Geometry>(position: &View<G>, from: Square, to: Square) -> Option<usize> {
+    let (board, t, us) = (position.board, position.tables, position.turn());
     let stand = pieces_lettered(position, 'K').has(from)
         && board.side(us).has(to)
         && t.rules.partners.has(board.type_at(to));

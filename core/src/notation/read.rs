@@ -2,9 +2,10 @@
 
 use super::additions::{self, Addition};
 use super::pattern::{Pattern, split_file};
+use super::view::View;
 use super::{drops, illegal, offered_san, pieces_lettered, turning};
-use crate::board::{Bitboard, MoveKind, PieceType, Rules, Walling};
-use crate::{Move, MoveError, MoveFault, Position};
+use crate::board::{Bitboard, Geometry, MoveKind, PieceType, Rules, Walling};
+use crate::{Move, MoveError, MoveFault, with_board};
 
 const LONGEST_MOVE: usize = 24;
 /// What word processors make of a hyphen.
@@ -25,7 +26,7 @@ fn in_ascii(text: &str) -> String {
 }
 
 /// The wing that castling text names: 0 toward the last file, 1 toward the first.
-fn castling_wing(position: &Position, text: &str) -> Option<usize> {
+fn castling_wing<G: Geometry>(position: &View<G>, text: &str) -> Option<usize> {
     let is_o = |byte| matches!(byte, b'O' | b'o' | b'0');
     match *text.as_bytes() {
         [a, b] | [a, b'-', b] if is_o(a) && is_o(b) => Some(0),
@@ -34,15 +35,16 @@ fn castling_wing(position: &Position, text: &str) -> Option<usize> {
         [a, b'-', piece, b'-', c] if is_o(a) && is_o(c) => {
             let (start, turn) = (position.variant().start(), position.turn());
             let kind = position.variant().rules().type_of(char::from(piece.to_ascii_uppercase()))?;
-            let home = start.board().pieces(turn, kind);
-            (home.count() == 1).then(|| usize::from(home.first() < start.board().king(turn)))
+            let (home, king) =
+                with_board!(start, |board| (board.pieces(turn, kind).widen(), board.king(turn)));
+            (home.count() == 1).then(|| usize::from(home.first() < king))
         }
         _ => None,
     }
 }
 
 /// The legal swaps that `text` could name, if it is written as one.
-fn swaps(position: &Position, text: &str) -> Option<Vec<Move>> {
+fn swaps<G: Geometry>(position: &View<G>, text: &str) -> Option<Vec<Move>> {
     let rules = position.variant().rules();
     let (bishop, partner) = text.strip_prefix('B').filter(|_| rules.unmoved.swap)?.split_once('=')?;
     let (letter, file) =
@@ -52,7 +54,7 @@ fn swaps(position: &Position, text: &str) -> Option<Vec<Move>> {
     moves.retain(|mv| {
         mv.is(MoveKind::Swap)
             && !mv.is_pass()
-            && letter.to_uppercase().starts_with(rules.letter(position.board().type_at(mv.to())))
+            && letter.to_uppercase().starts_with(rules.letter(position.board.type_at(mv.to())))
             && fits(bishop, mv.from())
             && fits(file, mv.to())
     });
@@ -80,7 +82,7 @@ fn unreadable(written: &str) -> Result<Move, MoveError> {
     Err(MoveError::new(MoveFault::Unreadable, written, reason))
 }
 
-pub fn read(position: &Position, written: &str) -> Result<Move, MoveError> {
+pub fn read<G: Geometry>(position: &View<G>, written: &str) -> Result<Move, MoveError> {
     let marks = ['+', '#', '!', '?', ' '];
     let plain = (!written.is_ascii()).then(|| in_ascii(written));
     let text = plain
@@ -93,7 +95,7 @@ pub fn read(position: &Position, written: &str) -> Result<Move, MoveError> {
 
     let rules = position.variant().rules();
     if ["--", "Z0", "0000", "@@@@"].contains(&text) || (text == "pass" && position.variant().has_passes()) {
-        let pass = position.moves_from(u128::FULL).into_iter().find(|mv| mv.is_pass());
+        let pass = position.moves_from(G::Bitboard::FULL).into_iter().find(|mv| mv.is_pass());
         return pass.ok_or_else(|| MoveError::new(MoveFault::Illegal, written, illegal::pass(position)));
     }
     if text.is_empty() || text.len() > LONGEST_MOVE || !text.is_ascii() {
@@ -123,7 +125,7 @@ pub fn read(position: &Position, written: &str) -> Result<Move, MoveError> {
     read_whole(text, Addition::None).or_else(|error| {
         let split = additions::split_gated(position, text).filter(|_| rules.has_gating());
         let Some((text, addition)) = split else { return Err(error) };
-        let is_pawn_move = |mv: Move| position.board().moved_type(mv) == PieceType::PAWN;
+        let is_pawn_move = |mv: Move| position.board.moved_type(mv) == PieceType::PAWN;
         match read_base(position, written, &text, addition) {
             Ok(mv) if is_pawn_move(mv) => Err(error),
             _ => read_whole(&text, addition),
@@ -132,7 +134,12 @@ pub fn read(position: &Position, written: &str) -> Result<Move, MoveError> {
 }
 
 /// The move that `text` names, still without `addition`, which may tell two moves apart.
-fn read_base(position: &Position, written: &str, text: &str, addition: Addition) -> Result<Move, MoveError> {
+fn read_base<G: Geometry>(
+    position: &View<G>,
+    written: &str,
+    text: &str,
+    addition: Addition,
+) -> Result<Move, MoveError> {
     if text.is_empty() {
         return unreadable(written);
     }

@@ -1,5 +1,6 @@
 //! The ways to end a game that chess lacks.
 
+use crate::bitboard::{Bitboard, U256};
 use crate::piece::TypeSet;
 use crate::square::Color;
 
@@ -172,12 +173,12 @@ impl Extinction {
 /// A side without a goal has neither squares nor piece types.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Goal {
-    pub squares: u128,
+    pub squares: U256,
     pub piece_types: TypeSet,
 }
 
 impl Goal {
-    pub const NONE: Goal = Goal { squares: 0, piece_types: TypeSet::EMPTY };
+    pub const NONE: Goal = Goal { squares: U256::EMPTY, piece_types: TypeSet::EMPTY };
 }
 
 impl EndRules {

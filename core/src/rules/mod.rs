@@ -25,14 +25,14 @@ pub use unmoved::UnmovedRules;
 pub use walls::{WallRules, Walling};
 
 use crate::betza::{Gait, Step};
-use crate::bitboard::Bitboard;
+use crate::bitboard::{Bitboard, U256};
 use crate::piece::{ByType, PieceType, TypeSet};
 use crate::square::{Color, Size, Square};
 
 #[derive(Clone, Debug)]
 pub struct Rules {
     pub size: Size,
-    pub holes: u128,
+    pub holes: U256,
     /// The pawn, the king, the other pieces by letter, and last the bishops that can still shift.
     pub piece_types: Vec<PieceRules>,
     /// Whether the K has the king's place: a side has at most one, and cannot afford to lose it. If not, a K
@@ -65,6 +65,8 @@ pub struct Rules {
     pub castles_any_distance: bool,
     pub castling_banned_plies: u32,
     pub shuffle: bool,
+    /// White's squares whose pieces are shuffled. Where there are none, that is all of the king's rank.
+    pub shuffle_squares: U256,
     pub self_capture: bool,
     pub must_capture: bool,
     pub passing: Passing,
@@ -298,7 +300,10 @@ impl Rules {
             && self.kings_may_face
             && !self.royal.may_not_flee
             && self.end.verdicts == Verdicts::NONE
-            && !self.piece_types.iter().any(|piece| piece.is_regional() || piece.dead_squares != [0; 2])
+            && !self
+                .piece_types
+                .iter()
+                .any(|piece| piece.is_regional() || piece.dead_squares != [U256::EMPTY; 2])
     }
 
     /// Whether a position may have this piece on this square.
@@ -339,10 +344,9 @@ impl Rules {
     pub fn is_symmetrical(&self) -> bool {
         let (size, goals) = (self.size, self.end.goals.map(|goal| goal.squares));
         let image = |square| size.square(i32::from(size.files) - 1 - size.file(square), size.rank(square));
-        let of_pieces = self
-            .piece_types
-            .iter()
-            .flat_map(|piece| [piece.region.unwrap_or([0; 2]), piece.drop_region, piece.local_squares]);
+        let of_pieces = self.piece_types.iter().flat_map(|piece| {
+            [piece.region.unwrap_or([U256::EMPTY; 2]), piece.drop_region, piece.local_squares]
+        });
         let regions =
             [self.pawn.double_step_squares, self.promotion.squares, goals, [self.holes, self.walls.banned]];
         self.piece_types

@@ -1,6 +1,7 @@
 //! How pawns move, and where pieces promote.
 
 use crate::betza::Step;
+use crate::bitboard::U256;
 use crate::piece::PieceType;
 
 /// How a variant's pawns move. Ranks count from 1, from the pawn's own side.
@@ -30,10 +31,10 @@ pub struct PawnRules {
     /// Whether a pawn starts on its own first rank, or may be dropped there.
     pub(crate) starts_on_first_rank: bool,
     #[doc(hidden)]
-    pub double_step_squares: [u128; 2],
+    pub double_step_squares: [U256; 2],
     /// The squares that a double step may pass without being open to en passant, for each side that steps.
     #[doc(hidden)]
-    pub safe_passes: [u128; 2],
+    pub safe_passes: [U256; 2],
     /// The steps that a pawn with other moves may make twice.
     pub(crate) double_steps: Vec<Step>,
 }
@@ -42,7 +43,7 @@ pub struct PawnRules {
 pub struct PromotionRules {
     /// What a pawn of either side may become.
     pub pieces: Vec<PieceType>,
-    pub squares: [u128; 2],
+    pub squares: [U256; 2],
     /// Whether those are just the last `zone` ranks.
     pub is_by_rank: bool,
     pub zone: u8,

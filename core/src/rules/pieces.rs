@@ -1,6 +1,7 @@
 //! The record of a piece type, and the rules that turn one type into another.
 
 use crate::betza::Movement;
+use crate::bitboard::{Bitboard, U256};
 use crate::piece::{PieceType, TypeSet};
 
 /// What a piece type is. Each pair is White's and Black's.
@@ -29,18 +30,18 @@ pub struct PieceRules {
     /// What it becomes in the promotion zone.
     pub promotes_to: [TypeSet; 2],
     /// The squares that it keeps to, if it does.
-    pub region: Option<[u128; 2]>,
+    pub region: Option<[U256; 2]>,
     /// Where it may be dropped. Empty without drops.
-    pub drop_region: [u128; 2],
+    pub drop_region: [U256; 2],
     /// Its promoted side, as in shogi. FEN writes that as `+` and the letter of this type.
     pub promoted: Option<PieceType>,
     /// The type whose promoted side it is.
     pub unpromoted: Option<PieceType>,
     /// The further moves that it has from one of `local_squares` to another.
     pub local_moves: Movement,
-    pub local_squares: [u128; 2],
+    pub local_squares: [U256; 2],
     /// Where it could never move again, if it may therefore not go there.
-    pub dead_squares: [u128; 2],
+    pub dead_squares: [U256; 2],
     /// It is not dropped on a file where its side has this many, unless that is 0.
     pub drops_per_file: u8,
     pub drop_may_not_mate: bool,
@@ -56,7 +57,7 @@ impl PieceRules {
     }
 
     pub fn has_local_moves(&self) -> bool {
-        self.local_squares != [0; 2]
+        self.local_squares != [U256::EMPTY; 2]
     }
 
     /// Whether its moves depend on where it stands, and not only on the edges of the board.

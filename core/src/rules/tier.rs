@@ -7,6 +7,7 @@ use super::{
     CaptureRules, DropRules, EndRules, Passing, PawnRules, PieceRules, PromotionRules, RoyalRules, Rules,
     Shift, TurnRules, UnmovedRules, Verdicts,
 };
+use crate::bitboard::{Bitboard, U256};
 use crate::piece::{PieceType, TypeSet};
 
 /// The piece types that the geometries below [`Tier::General`] have bitboards for.
@@ -70,6 +71,7 @@ impl Rules {
             partners: _,
             castling_banned_plies: _,
             shuffle: _,
+            shuffle_squares: _,
             self_capture: _,
             stalemate: _,
             clock_limit: _,
@@ -87,10 +89,11 @@ impl Rules {
             Tier::General.when(*turns != TurnRules::SINGLE),
             of_pawns(pawn, promotion),
             Tier::General.when(piece_types.len() > FAST_PIECE_TYPES || !has_king || !kings_may_face),
-            Tier::Fairy.when(*holes != 0 || *has_other_pawns || *has_other_king),
+            Tier::Fairy.when(holes.any() || *has_other_pawns || *has_other_king),
             Tier::Fairy.when(*chess960 || castles.iter().flatten().any(|castle| !castle.is_orthodox())),
             Tier::Fairy.when(*castling_is_opposite || *must_capture || !checks_allowed),
             Tier::Fairy.when(UnmovedRules::at_start(unmoved) != 0),
+            Tier::General.when(unmoved.king_avoids_check || unmoved.follows_king),
             Tier::Fairy.when(*end != EndRules::CHESS),
         ])
     }
@@ -129,9 +132,9 @@ fn of_piece(piece_type: PieceType, piece: &PieceRules) -> Tier {
         Tier::General.when(*is_royal != (piece_type == PieceType::KING)),
         Tier::General.when(piece_type != PieceType::PAWN && *promotes_to != [TypeSet::EMPTY; 2]),
         Tier::General.when(*is_pawn || *promotion_limit > 0),
-        Tier::General.when(region.is_some() || *drop_region != [0; 2]),
+        Tier::General.when(region.is_some() || *drop_region != [U256::EMPTY; 2]),
         Tier::General.when(promoted.is_some() || *shuns_own_kind || movement.shoots),
-        Tier::General.when(*local_squares != [0; 2] || *dead_squares != [0; 2]),
+        Tier::General.when(*local_squares != [U256::EMPTY; 2] || *dead_squares != [U256::EMPTY; 2]),
     ])
 }
 
@@ -178,7 +181,7 @@ fn of_pawns(pawn: &PawnRules, promotion: &PromotionRules) -> Tier {
     } = pawn;
     highest([
         Tier::Fairy.when(!double_steps.is_empty()),
-        Tier::General.when(*safe_passes != [0; 2] || *in_place || !triple_step_ranks.is_empty()),
+        Tier::General.when(*safe_passes != [U256::EMPTY; 2] || *in_place || !triple_step_ranks.is_empty()),
         Tier::General.when(*double_step_resets_clock || *en_passant_never_promotes),
     ])
 }

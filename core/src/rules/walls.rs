@@ -1,5 +1,7 @@
 //! The walls that moves put on the board.
 
+use crate::bitboard::U256;
+
 /// Where the wall goes that each move ends with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -28,5 +30,5 @@ impl Walling {
 pub struct WallRules {
     pub rule: Walling,
     /// Where no move may place one.
-    pub banned: u128,
+    pub banned: U256,
 }

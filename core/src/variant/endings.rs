@@ -159,7 +159,7 @@ impl Rules {
     fn goal(&self, settings: &Settings, pieces: &[Placed], color: Color) -> Result<Goal, VariantError> {
         let regions = [&settings.goal_squares, &settings.white_goal_squares, &settings.black_goal_squares];
         let given = sides::squares(self, color, "goal.squares", regions)?;
-        let Some((squares, origin)) = given.filter(|given| given.0 != 0) else {
+        let Some((squares, origin)) = given.filter(|given| given.0.any()) else {
             return Ok(Goal::NONE);
         };
         let sides = [&settings.white_goal_pieces, &settings.black_goal_pieces];
@@ -195,7 +195,7 @@ impl Rules {
             let advice = "for one that promotes there, set promotion.optional = true";
             return fail(format!("no pawn of {color} can stand on its goal squares; {advice}"));
         }
-        if squares & !self.holes == 0 {
+        if !(squares & !self.holes).any() {
             return fail(format!("all of {color}'s goal squares are holes"));
         }
         Ok(Goal { squares: squares & !self.holes, piece_types })

@@ -60,6 +60,13 @@ pub(super) fn warnings(settings: &Settings, rules: &Rules) -> Vec<String> {
             "castling.by_drop",
             "castling and drops.allowed",
         ),
+        (&settings.shuffle_squares.origin, !rules.shuffle, "shuffle_squares", "shuffle"),
+        (
+            &settings.leaps_through_check.origin,
+            !settings.leaps_through_check.value && !rules.unmoved.king_avoids_check,
+            "king.first_move_through_check",
+            "pieces.K.first_move",
+        ),
         (&settings.walls_banned.origin, rules.walls.rule == Walling::None, "walls.never_on", "walls.rule"),
         (
             &settings.goal_survives.origin,

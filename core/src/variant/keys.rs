@@ -103,22 +103,22 @@ keys! {
     }
     rules {
         self_capture: bool = "self_capture", flag, false;
-        files: u8 = "board.files", number(3, 12), 0;
-        ranks: u8 = "board.ranks", number(1, 10), 0;
+        files: u8 = "board.files", number(3, 16), 0;
+        ranks: u8 = "board.ranks", number(1, 16), 0;
         shift: ShiftRule = "bishop.shift", one_of, ShiftRule::None;
         shift_captures: bool = "bishop.shift_captures", flag, false;
         double_step_ranks: Vec<u8> = "pawn.double_step_ranks", ranks, vec![2];
         en_passant: bool = "pawn.en_passant", flag, true;
         sideways: bool = "pawn.sideways", flag, false;
         backward: bool = "pawn.backward", flag, false;
-        veteran_rank: u8 = "pawn.veteran_rank", number(0, 10), 0;
+        veteran_rank: u8 = "pawn.veteran_rank", number(0, 16), 0;
         veteran_captures: VeteranCaptures = "pawn.veteran_captures", one_of, VeteranCaptures::All;
         promotion_pieces: String = "promotion.pieces", text, String::new();
-        promotion_zone: u8 = "promotion.zone", number(1, 8), 1;
+        promotion_zone: u8 = "promotion.zone", number(1, 14), 1;
         lost_only: bool = "promotion.lost_only", flag, false;
         without_vacancy: WithoutVacancy = "promotion.without_vacancy", one_of, WithoutVacancy::Wait;
         promotion_optional: bool = "promotion.optional", flag, false;
-        king_steps: u8 = "castling.king_steps", number(0, 10), 0;
+        king_steps: u8 = "castling.king_steps", number(0, 14), 0;
         banned_plies: u32 = "castling.banned_plies", number(0, 1000), 0;
         stalemate: Outcome = "end.stalemate", one_of, Outcome::Draw;
         move_rule: u16 = "end.move_rule", number(0, 1000), 50;
@@ -200,7 +200,7 @@ keys! {
         impasse_points: u8 = "end.impasse_points", number(0, 250), 0;
         mate_needs: String = "end.mate_needs", text, String::new();
         mate_never_by: String = "end.mate_never_by", text, String::new();
-        connect: u8 = "end.connect", number(0, 12), 0;
+        connect: u8 = "end.connect", number(0, 16), 0;
         connect_diagonally: bool = "end.connect_diagonally", flag, true;
         triple_step_ranks: Vec<u8> = "pawn.triple_step_ranks", ranks, Vec::new();
         en_passant_promotes: bool = "pawn.en_passant_promotes", flag, true;
@@ -217,6 +217,8 @@ keys! {
         turn_moves: u8 = "turn.moves", number(1, 9), 1;
         first_turn_moves: u8 = "turn.first_moves", number(1, 9), 1;
         turn_grows: bool = "turn.grows", flag, false;
+        shuffle_squares: Option<Region> = "shuffle_squares", some(region), None;
+        leaps_through_check: bool = "king.first_move_through_check", flag, true;
     }
 }
 

@@ -7,6 +7,7 @@ mod error;
 mod idle;
 
 mod keys;
+mod large;
 pub(crate) mod load;
 pub(crate) mod names;
 mod pawns;
@@ -37,11 +38,14 @@ use resolved::Resolved;
 use start::start_error;
 
 use crate::betza::{Format, Movement};
-use crate::board::{Board, General, GeometryTask, Past, Tables, Tuned, TunedTables};
+use crate::board::{
+    AnyBoard, AnyTables, General, GeometryTask, Large, Past, PawnZones, Tables, Tuned, TunedTables, U256,
+};
 use crate::fen;
 use crate::piece::PieceType;
 use crate::rules::Rules;
-use crate::square::Square;
+use crate::square::{Color, Square};
+use crate::with_tables;
 
 /// The rules of one game. Clones share their tables, and so are cheap.
 ///
@@ -62,8 +66,8 @@ struct Compiled {
     loaded: Loaded,
     resolved: Resolved,
     warnings: Vec<String>,
-    start: Board<General>,
-    tables: Box<Tables<General>>,
+    start: AnyBoard,
+    tables: AnyTables,
     tuned: TunedTables,
 }
 
@@ -112,11 +116,15 @@ impl Variant {
     pub(crate) fn compile(loaded: Loaded) -> Result<Variant, VariantError> {
         let settings = &loaded.settings;
         let (rules, start_fen) = Rules::resolve(settings)?;
-        let tables = Tables::new(&rules);
-        let start = fen::read(&tables, &start_fen).map_err(|error| start_error(settings, error.cause()))?;
-        let resolved = Resolved::new(settings, &rules, &fen::write(&tables, &start));
+        let tables = AnyTables::new(&rules);
+        let (start, written, ending) = with_tables!(&tables, |t| {
+            let start = fen::read(t, &start_fen).map_err(|error| start_error(settings, error.cause()))?;
+            let ending = start.ending(t, Past::default(), |_| start.move_count(t) == 0);
+            (AnyBoard::from(start), fen::write(t, &start), ending)
+        });
+        let resolved = Resolved::new(settings, &rules, &written);
         let warnings = idle::warnings(settings, &rules);
-        if let Some(ending) = start.ending(&tables, Past::default(), |_| start.move_count(&tables) == 0) {
+        if let Some(ending) = ending {
             return Err(start_error(settings, &format!("the game is already over ({})", ending.status)));
         }
         Ok(Variant(Arc::new(Compiled {
@@ -205,7 +213,7 @@ impl Variant {
         })
     }
 
-    pub(crate) fn start_board(&self) -> &Board<General> {
+    pub(crate) fn start_board(&self) -> &AnyBoard {
         &self.0.start
     }
 
@@ -248,21 +256,49 @@ impl Variant {
 
 #[doc(hidden)]
 impl Variant {
+    #[inline]
     pub fn rules(&self) -> &Rules {
-        &self.0.tables.rules
+        with_tables!(self.any_tables(), |t| &t.rules)
     }
 
-    pub fn tables(&self) -> &Tables<General> {
+    #[inline(always)]
+    pub fn any_tables(&self) -> &AnyTables {
         &self.0.tables
     }
 
+    /// # Panics
+    /// If the board is large.
+    #[inline(always)]
+    pub fn general_tables(&self) -> &Tables<General> {
+        match self.any_tables() {
+            AnyTables::General(tables) => tables,
+            AnyTables::Large(_) => panic!("the board is large"),
+        }
+    }
+
+    /// # Panics
+    /// If the board is not large.
+    #[inline(always)]
+    pub fn large_tables(&self) -> &Tables<Large> {
+        match self.any_tables() {
+            AnyTables::General(_) => panic!("the board is not large"),
+            AnyTables::Large(tables) => tables,
+        }
+    }
+
+    pub fn pawn_zones(&self, color: Color) -> PawnZones<U256> {
+        with_tables!(self.any_tables(), |t| t.pawn_zones[color.index()].widen())
+    }
+
+    /// # Panics
+    /// If the board is large.
     pub fn tuned(&self) -> Tuned<'_> {
-        self.0.tuned.of(self.tables())
+        self.0.tuned.of(self.general_tables())
     }
 
     /// Runs `task` on the fastest geometry that fits.
     pub fn run<T: GeometryTask>(&self, task: T) -> T::Output {
-        self.0.tuned.run(self.tables(), task)
+        self.0.tuned.run(self.any_tables(), task)
     }
 
     /// The built-in variants that this one is or descends from, nearest first.

@@ -6,7 +6,7 @@ use super::region::own_ranks;
 use super::settings::{Settings, blame};
 use super::sides::{self, Letters};
 use crate::betza::{Gait, Movement, Step};
-use crate::bitboard::Bitboard;
+use crate::bitboard::{Bitboard, U256};
 use crate::piece::PieceType;
 use crate::rules::{PawnRules, PromotionRules, Rules, Walling};
 use crate::square::Color;
@@ -42,7 +42,7 @@ impl Rules {
             }
             if let Some(answered) = settings.en_passant_ranks.value.as_ref().filter(|_| pawn.en_passant) {
                 let is_safe = |rank: u8| {
-                    !answered.contains(&rank) && own_ranks(size, color, |own| own == rank) & squares != 0
+                    !answered.contains(&rank) && (own_ranks(size, color, |own| own == rank) & squares).any()
                 };
                 pawn.safe_passes[color.index()] = own_ranks(size, color, |passed| is_safe(passed - 1));
             }
@@ -62,14 +62,14 @@ impl Rules {
     fn add_triple_step(&mut self, settings: &Settings) -> Result<(), VariantError> {
         let (ranks, pawn) = (&settings.triple_step_ranks, &self.pawn);
         let steps_twice = |color, rank| {
-            own_ranks(self.size, color, |own| own == rank) & !pawn.double_step_squares[color.index()] == 0
+            !(own_ranks(self.size, color, |own| own == rank) & !pawn.double_step_squares[color.index()]).any()
         };
         let fits = |&rank: &u8| {
             rank + 3 <= self.size.ranks && Color::BOTH.into_iter().all(|color| steps_twice(color, rank))
         };
         let is_plain = !self.has_other_pawns
             && pawn.veteran_rank == 0
-            && pawn.safe_passes == [0; 2]
+            && pawn.safe_passes == [U256::EMPTY; 2]
             && self.walls.rule == Walling::None
             && !self.non_pawns().any(|own| self.steps_twice(own));
         let cause = match () {
@@ -175,7 +175,7 @@ impl Rules {
         }
         let last_ranks = Color::BOTH.map(|color| own_ranks(size, color, |rank| rank + 1 >= size.ranks));
         self.pawn.en_passant_never_promotes &=
-            (0..2).any(|side| promotion.squares[side] & !last_ranks[side] != 0);
+            (0..2).any(|side| (promotion.squares[side] & !last_ranks[side]).any());
         self.promotion = promotion;
         Ok(())
     }

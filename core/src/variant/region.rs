@@ -3,18 +3,18 @@
 use toml::de::DeValue;
 
 use super::value::{Raw, Read, Value};
-use crate::bitboard::Bitboard;
+use crate::bitboard::{Bitboard, U256};
 use crate::square::{Color, Size, Square};
 use crate::text::quote;
 
 /// The largest board, on which a region is kept until the variant's is known.
-const GRID: Size = Size { files: 12, ranks: 10 };
+const GRID: Size = Size::LARGEST;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Region {
-    squares: u128,
-    ranks: u16,
-    files: u16,
+    squares: U256,
+    ranks: u32,
+    files: u32,
 }
 
 impl Region {
@@ -34,29 +34,29 @@ impl Region {
             } else if let Some(file) = word.strip_suffix('*').filter(|file| file.len() == 1) {
                 region.files |= 1 << GRID.file(square(format!("{file}1"))?);
             } else {
-                region.squares |= u128::of(square(word.into())?);
+                region.squares |= U256::of(square(word.into())?);
             }
         }
         Ok(region)
     }
 
     /// These squares of a board of `size`, with each whole rank named as one.
-    pub fn of(size: Size, squares: u128) -> Region {
+    pub fn of(size: Size, squares: U256) -> Region {
         let mut region = Region::default();
         for square in squares.squares() {
             let (file, rank) = (size.file(square), size.rank(square));
             if size.squares().all(|other| size.rank(other) != rank || squares.has(other)) {
                 region.ranks |= 1 << rank;
             } else {
-                region.squares |= GRID.square(file, rank).map_or(0, u128::of);
+                region.squares |= GRID.square(file, rank).map_or(U256::EMPTY, U256::of);
             }
         }
         region
     }
 
     /// The part of it that is on a board of `size`.
-    pub fn within(self, size: Size) -> u128 {
-        u128::from_squares(size.squares().filter(|&square| {
+    pub fn within(self, size: Size) -> U256 {
+        U256::from_squares(size.squares().filter(|&square| {
             let (file, rank) = (size.file(square), size.rank(square));
             (self.ranks >> rank | self.files >> file) & 1 == 1
                 || GRID.square(file, rank).is_some_and(|square| self.squares.has(square))
@@ -64,10 +64,10 @@ impl Region {
     }
 
     /// Its squares on a board of `size`. The error names what is off that board.
-    pub fn on(self, size: Size) -> Result<u128, String> {
+    pub fn on(self, size: Size) -> Result<U256, String> {
         let is_off = |&square: &Square| size.square(GRID.file(square), GRID.rank(square)).is_none();
         let off = Region {
-            squares: u128::from_squares(self.squares.squares().filter(is_off)),
+            squares: U256::from_squares(self.squares.squares().filter(is_off)),
             ranks: self.ranks >> size.ranks << size.ranks,
             files: self.files >> size.files << size.files,
         };
@@ -90,15 +90,15 @@ impl Region {
 }
 
 /// White's `squares`, as they lie for `color`: Black's are reflected from the first rank to the last.
-pub fn for_side(size: Size, color: Color, squares: u128) -> u128 {
-    u128::from_squares(
+pub fn for_side(size: Size, color: Color, squares: U256) -> U256 {
+    U256::from_squares(
         squares.squares().filter_map(|at| size.square(size.file(at), size.own_rank(color, at))),
     )
 }
 
 /// The squares on the ranks that `wanted` picks, counted from 1 on the side of `color`.
-pub fn own_ranks(size: Size, color: Color, wanted: impl Fn(u8) -> bool) -> u128 {
-    u128::from_squares(size.squares().filter(|&square| wanted(size.own_rank(color, square) as u8 + 1)))
+pub fn own_ranks(size: Size, color: Color, wanted: impl Fn(u8) -> bool) -> U256 {
+    U256::from_squares(size.squares().filter(|&square| wanted(size.own_rank(color, square) as u8 + 1)))
 }
 
 impl Value for Region {

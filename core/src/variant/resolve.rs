@@ -5,6 +5,7 @@ use super::keys::ShiftRule;
 use super::pieces::piece_types;
 use super::settings::{Settings, blame};
 use crate::betza::{Movement, WAZIR, reflections};
+use crate::bitboard::{Bitboard, U256};
 use crate::piece::{PieceType, TypeSet};
 use crate::rules::{
     CaptureRules, DropRules, EndRules, PawnRules, PieceRules, PromotionRules, RoyalRules, Rules, Shift,
@@ -32,7 +33,7 @@ impl Rules {
         };
         let mut rules = Rules {
             size: Size { files: settings.files.value, ranks: settings.ranks.value },
-            holes: 0,
+            holes: U256::EMPTY,
             has_king,
             royal: RoyalRules::default(),
             has_other_pawns: !pawn.betza.is_empty(),
@@ -45,7 +46,7 @@ impl Rules {
             promotion: PromotionRules::default(),
             drops: (as_move || gating).then_some(drops),
             captures: CaptureRules::default(),
-            walls: WallRules { rule: settings.walling.value, banned: 0 },
+            walls: WallRules { rule: settings.walling.value, banned: U256::EMPTY },
             castles: [None; 4],
             partners: TypeSet::EMPTY,
             chess960: false,
@@ -54,6 +55,7 @@ impl Rules {
             castles_any_distance: false,
             castling_banned_plies: settings.banned_plies.value,
             shuffle: settings.shuffle.value,
+            shuffle_squares: U256::EMPTY,
             self_capture: settings.self_capture.value,
             must_capture: settings.must_capture.value,
             passing: settings.passing.value,
@@ -86,14 +88,15 @@ impl Rules {
         let pieces = rules.add_pieces(settings)?;
         rules.add_drop_regions(settings)?;
         rules.add_castles(settings, &pieces)?;
-        rules.check_shuffle(settings, &pieces)?;
+        rules.add_shuffle(settings, &pieces)?;
         rules.add_unmoved(settings, &pieces)?;
         rules.add_endings(settings, &pieces)?;
         rules.check_odd_moves(settings)?;
         rules.check_shooters(settings)?;
         rules.check_turns(settings)?;
+        rules.check_large(settings)?;
 
-        let start = rules.start_fen(settings);
+        let start = rules.start_fen(settings, &pieces);
         Ok((rules, start))
     }
 }

@@ -8,6 +8,7 @@ use super::region::Region;
 use super::settings::{Setting, Settings};
 use super::value::{Landing, Value};
 use crate::betza::{Gait, Movement, Ranges};
+use crate::bitboard::{Bitboard, U256};
 use crate::piece::{PieceType, TypeSet};
 use crate::rules::{CaptureRules, PieceRules, Rules};
 use crate::square::Color;
@@ -108,9 +109,10 @@ fn with_sorted_hands(fen: &str) -> String {
 }
 
 /// The keys that say where the pieces begin, and how they castle from there.
-const START_KEYS: [&str; 10] = [
+const START_KEYS: [&str; 11] = [
     "start",
     "shuffle",
+    "shuffle_squares",
     "castling.chess960",
     "castling.king_steps",
     "castling.kingside",
@@ -223,7 +225,7 @@ fn in_effect(settings: &Settings, rules: &Rules) -> Settings {
     let (promotion, goals) = (&rules.promotion, rules.end.goals);
     let promotions = Color::BOTH.map(|color| rules.pawn_promotions(color));
     let letters = |piece_types| Setting::new(rules.letters(piece_types));
-    let unless = |is_general: bool, sides: [u128; 2]| {
+    let unless = |is_general: bool, sides: [U256; 2]| {
         sides.map(|squares| Setting::new((!is_general).then(|| Region::of(rules.size, squares))))
     };
     meant.promotion_pieces = letters(promotions[0] | promotions[1]);
@@ -285,7 +287,7 @@ fn sparse_keys_in_effect(meant: &mut Settings, defaults: &Settings, rules: &Rule
     }
     (meant.royal_last.value, meant.duple_check.value) = (rules.royal.last, rules.royal.duple_check);
     meant.en_passant_ranks.value =
-        meant.en_passant_ranks.value.take().filter(|_| rules.pawn.safe_passes != [0; 2]);
+        meant.en_passant_ranks.value.take().filter(|_| rules.pawn.safe_passes != [U256::EMPTY; 2]);
     meant
         .en_passant_ranks
         .value
@@ -310,6 +312,9 @@ fn sparse_keys_in_effect(meant: &mut Settings, defaults: &Settings, rules: &Rule
     (meant.must_drop.value, meant.opposite_bishops.value) =
         rules.drops.map_or((false, false), |drops| (drops.compulsory, drops.opposite_bishops));
     meant.walls_banned.value = Region::of(rules.size, rules.walls.banned);
+    meant.shuffle_squares.value =
+        rules.shuffle_squares.any().then(|| Region::of(rules.size, rules.shuffle_squares));
+    meant.leaps_through_check.value = !rules.unmoved.king_avoids_check;
 }
 
 fn verdicts_in_effect(meant: &mut Settings, rules: &Rules) {
@@ -319,7 +324,7 @@ fn verdicts_in_effect(meant: &mut Settings, rules: &Rules) {
     meant.any_distance.value = rules.castles_any_distance;
     meant.en_passant_promotes.value = !rules.pawn.en_passant_never_promotes;
     meant.double_step_resets_clock.value = rules.pawn.double_step_resets_clock;
-    meant.no_dead_pieces.value = rules.piece_types.iter().any(|piece| piece.dead_squares != [0; 2]);
+    meant.no_dead_pieces.value = rules.piece_types.iter().any(|piece| piece.dead_squares != [U256::EMPTY; 2]);
     (meant.promotion_on_capture.value, meant.promotion_reversible.value) =
         (promotion.on_capture, promotion.reversible);
     (meant.drop_promoted.value, meant.drop_may_check.value) =

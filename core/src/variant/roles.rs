@@ -5,7 +5,7 @@ use super::region::{Region, for_side};
 use super::settings::{PieceKeys, Setting, Settings, blame};
 use super::sides::Letters;
 use crate::betza::{Gait, Movement};
-use crate::bitboard::Bitboard;
+use crate::bitboard::{Bitboard, U256};
 use crate::piece::{PieceType, TypeSet};
 use crate::rules::Rules;
 use crate::square::Color;
@@ -17,7 +17,7 @@ impl Rules {
         &self,
         key: &str,
         setting: &Setting<Option<Region>>,
-    ) -> Result<Option<[u128; 2]>, VariantError> {
+    ) -> Result<Option<[U256; 2]>, VariantError> {
         let Some(region) = setting.value else { return Ok(None) };
         let squares =
             region.on(self.size).map_err(|why| blame(&[&setting.origin], format!("{key} {why}")))?;
@@ -63,7 +63,7 @@ impl Rules {
         let (has_other_pawns, piece) = (self.has_other_pawns, &mut self.piece_types[piece_type.index()]);
         if !text.is_empty() && !text.eq_ignore_ascii_case("none") {
             let moves = Movement::parse(text).map_err(|why| fail(&format!("{}: {why}", quote(text))))?;
-            let squares = squares.filter(|squares| squares[0] != 0);
+            let squares = squares.filter(|squares| squares[0].any());
             piece.local_squares = squares.ok_or_else(|| fail("local_moves needs local_squares"))?;
             match piece_type {
                 PieceType::PAWN if !has_other_pawns || !moves.only_leaps() => {
@@ -119,14 +119,14 @@ impl Rules {
 
     /// Where a piece is dropped unless its key says otherwise: a pawn keeps off its first rank and the
     /// promotion zone, unless it is one of shogi. It needs the holes.
-    pub(super) fn default_drop_region(&self, color: Color, piece_type: PieceType) -> u128 {
+    pub(super) fn default_drop_region(&self, color: Color, piece_type: PieceType) -> U256 {
         let piece = self.piece(piece_type);
         let is_pawn = piece.is_pawn
             || (piece_type == PieceType::PAWN && !(self.has_other_pawns && piece.promoted.is_some()));
         let suits_pawn = |square| {
             self.size.own_rank(color, square) > 0 && !self.promotion.squares[color.index()].has(square)
         };
-        u128::from_squares(self.size.squares().filter(|&square| {
+        U256::from_squares(self.size.squares().filter(|&square| {
             self.may_stand(color, piece_type, square)
                 && !piece.dead_squares[color.index()].has(square)
                 && (!is_pawn || suits_pawn(square))
@@ -137,7 +137,7 @@ impl Rules {
         if self.drops.is_none() {
             return Ok(());
         }
-        let zone = self.region("drops.squares", &settings.drop_squares)?.unwrap_or([u128::MAX; 2]);
+        let zone = self.region("drops.squares", &settings.drop_squares)?.unwrap_or([U256::FULL; 2]);
         for piece_type in self.types() {
             let letter = self.letter(piece_type);
             let (key, setting) = (format!("pieces.{letter}.drop_squares"), settings.pieces.get(&letter));

@@ -121,7 +121,7 @@ impl PieceKeys {
             "promoted" => self.promoted.set(key, text(raw), at),
             "local_moves" => self.local_moves.set(key, text(raw), at),
             "local_squares" => self.local_squares.set(key, some(region)(raw), at),
-            "drops_per_file" => self.drops_per_file.set(key, number(0, 10)(raw), at),
+            "drops_per_file" => self.drops_per_file.set(key, number(0, 16)(raw), at),
             "drop_may_mate" => self.drop_may_mate.set(key, some(flag)(raw), at),
             "shuns_own_kind" => self.shuns_own_kind.set(key, flag(raw), at),
             "points" => self.points.set(key, number(0, 100)(raw), at),

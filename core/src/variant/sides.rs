@@ -3,6 +3,7 @@
 use super::error::VariantError;
 use super::region::{Region, for_side};
 use super::settings::{Origin, Setting, Settings, blame};
+use crate::bitboard::U256;
 use crate::piece::{PieceType, TypeSet};
 use crate::rules::Rules;
 use crate::square::Color;
@@ -17,7 +18,7 @@ pub(super) fn squares<'a>(
     color: Color,
     key: &str,
     [both, white, black]: [&'a Setting<Option<Region>>; 3],
-) -> Result<Option<(u128, &'a Origin)>, VariantError> {
+) -> Result<Option<(U256, &'a Origin)>, VariantError> {
     let own = [white, black][color.index()];
     let (setting, key, reflected_for) = if own.value.is_some() {
         (own, side_key(color, key), Color::White)

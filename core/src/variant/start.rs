@@ -1,9 +1,10 @@
 //! What the rules take from the start position.
 
 use super::error::VariantError;
+use super::region::for_side;
 use super::settings::{Settings, blame};
 use super::unmoved;
-use crate::bitboard::Bitboard;
+use crate::bitboard::{Bitboard, U256};
 use crate::fen::{self, Placement};
 use crate::piece::{PieceType, Placed};
 use crate::rules::{Rules, Walling};
@@ -21,7 +22,7 @@ impl Rules {
         let cut_out = settings.holes.value.on(self.size).map_err(fail)?;
         let has_duck = self.walls.rule == Walling::Duck;
         self.holes = if has_duck && holes.count() == 1 { cut_out } else { holes | cut_out };
-        if has_duck && self.holes != 0 && (self.holes.count() == 1 || holes.count() == 1) {
+        if has_duck && self.holes.any() && (self.holes.count() == 1 || holes.count() == 1) {
             let cause = "a start position with one * has the duck there, so a board with holes needs two or more, \
                          and starts without the duck";
             return Err(blame(
@@ -34,7 +35,8 @@ impl Rules {
                 return Err(fail(format!("has {}, where a piece starts", self.size.name(square))));
             }
             let counted_as = self.type_of(self.letter(piece_type)).unwrap_or(piece_type);
-            self.start_counts[color.index()][counted_as.index()] += 1;
+            let count = &mut self.start_counts[color.index()][counted_as.index()];
+            *count = count.saturating_add(1);
             self.pawn.starts_on_first_rank |=
                 piece_type == PieceType::PAWN && self.size.own_rank(color, square) == 0;
         }
@@ -43,13 +45,13 @@ impl Rules {
 
     /// The start position as a FEN that has yet to be validated. A key that is set after `start`
     /// overrules what that says of its rights and checks.
-    pub(super) fn start_fen(&self, settings: &Settings) -> String {
+    pub(super) fn start_fen(&self, settings: &Settings, pieces: &[Placed]) -> String {
         let mut fields: Vec<String> = settings.start.value.split_whitespace().map(Into::into).collect();
         let is_later = |origin: &super::settings::Origin| origin.layer > settings.start.origin.layer;
         let has_right =
             |&right: &usize| self.castles[right].is_some() && !self.awaits_drops(Color::BOTH[right / 2]);
         let castling: String = (0..4).filter(has_right).map(fen::right_letter).collect();
-        let unmoved: String = self.unmoved.homes().map(|home| fen::unmoved_letter(home.0)).collect();
+        let unmoved = self.unmoved_letters(pieces);
         if fields.len() == 1 {
             fields.push("w".into());
         }
@@ -87,6 +89,14 @@ impl Rules {
         fields.join(" ")
     }
 
+    /// How a FEN says that those of `pieces` whose first move matters have not moved.
+    pub(crate) fn unmoved_letters(&self, pieces: &[Placed]) -> String {
+        let is_there = |&(_, home, letter): &(u32, Square, char)| {
+            pieces.iter().any(|piece| piece.0 == home && self.letter(piece.2) == letter)
+        };
+        self.unmoved.homes().filter(is_there).map(|home| fen::unmoved_letter(self, home)).collect()
+    }
+
     /// Whether the king of `color` has yet to be dropped at the start, and may castle then.
     pub(super) fn awaits_drops(&self, color: Color) -> bool {
         self.castling_by_drop
@@ -97,7 +107,7 @@ impl Rules {
     pub(super) fn with_awaited(&self, pieces: &[Placed]) -> Vec<Placed> {
         let (files, mut pieces) = (self.size.files, pieces.to_vec());
         for color in Color::BOTH.into_iter().filter(|&color| self.awaits_drops(color)) {
-            let first = [0, self.size.area() as u8 - files][color.index()];
+            let first = self.size.back_corner(color).0;
             let rook = self.partners.types().next();
             for (file, piece_type) in [(files / 2, self.type_of('K')), (0, rook), (files - 1, rook)] {
                 pieces.extend(piece_type.map(|piece_type| (Square(first + file), color, piece_type)));
@@ -106,8 +116,15 @@ impl Rules {
         pieces
     }
 
-    /// The squares of the pieces on the rank of a side's king.
-    pub(crate) fn back_rank(&self, pieces: &[Placed], color: Color) -> Vec<Square> {
+    /// The squares whose pieces a shuffle mixes, in the same order for both sides.
+    pub(crate) fn shuffled_squares(&self, pieces: &[Placed], color: Color) -> Vec<Square> {
+        if self.shuffle_squares.any() {
+            return self
+                .shuffle_squares
+                .squares()
+                .map(|at| for_side(self.size, color, U256::of(at)).first())
+                .collect();
+        }
         let king = pieces
             .iter()
             .find(|piece| (piece.1, piece.2) == (color, PieceType::KING))
@@ -115,14 +132,26 @@ impl Rules {
         let is_on_it = |piece: &&Placed| {
             piece.1 == color && piece.2 != PieceType::PAWN && Some(self.size.rank(piece.0)) == king
         };
-        u128::from_squares(pieces.iter().filter(is_on_it).map(|piece| piece.0)).squares().collect()
+        U256::from_squares(pieces.iter().filter(is_on_it).map(|piece| piece.0)).squares().collect()
     }
 
-    pub(super) fn check_shuffle(&self, settings: &Settings, pieces: &[Placed]) -> Result<(), VariantError> {
-        let files =
-            |color| Vec::from_iter(self.back_rank(pieces, color).into_iter().map(|at| self.size.file(at)));
+    pub(super) fn add_shuffle(&mut self, settings: &Settings, pieces: &[Placed]) -> Result<(), VariantError> {
+        let given = &settings.shuffle_squares;
+        if let Some(region) = given.value.filter(|_| self.shuffle) {
+            let fail = |why| blame(&[&given.origin], format!("shuffle_squares {why}"));
+            self.shuffle_squares = region.on(self.size).map_err(fail)?;
+        }
+        let files = |color| {
+            Vec::from_iter(self.shuffled_squares(pieces, color).into_iter().map(|at| self.size.file(at)))
+        };
+        let are_filled = |color| {
+            let has_piece = |at| pieces.iter().any(|m| (m.0, m.1) == (at, color) && m.2 != PieceType::PAWN);
+            self.shuffled_squares(pieces, color).into_iter().all(has_piece)
+        };
         let cause = if !self.shuffle {
             return Ok(());
+        } else if !Color::BOTH.into_iter().all(are_filled) {
+            "each side must start with a piece other than a pawn on each of its shuffle_squares"
         } else if files(Color::White) != files(Color::Black) {
             "shuffle moves both sides' pieces alike, so those on the kings' ranks must stand on the same files"
         } else if !self.chess960 && self.castles.iter().any(Option::is_some) {
@@ -130,7 +159,10 @@ impl Rules {
         } else {
             return Ok(());
         };
-        Err(blame(&[&settings.shuffle.origin, &settings.start.origin, &settings.chess960.origin], cause))
+        Err(blame(
+            &[&settings.shuffle.origin, &given.origin, &settings.start.origin, &settings.chess960.origin],
+            cause,
+        ))
     }
 }
 

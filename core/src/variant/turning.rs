@@ -3,7 +3,7 @@
 use super::error::VariantError;
 use super::settings::{Origin, Settings, blame};
 use super::sides::Letters;
-use crate::bitboard::Bitboard;
+use crate::bitboard::{Bitboard, U256};
 use crate::piece::{PieceType, TypeSet};
 use crate::rules::{Passing, Rules};
 use crate::square::Color;
@@ -126,11 +126,11 @@ impl Rules {
             let dead = Color::BOTH.map(|color| {
                 let is_stuck =
                     |&from: &_| steps.iter().all(|&step| self.walk(color, from, step, 1).next().is_none());
-                u128::from_squares(self.size.squares().filter(is_stuck)) & !piece.local_squares[color.index()]
+                U256::from_squares(self.size.squares().filter(is_stuck)) & !piece.local_squares[color.index()]
             });
             let has_other_moves = piece.letter == 'B' && self.shift.is_some()
                 || (piece_type != PieceType::PAWN && !piece.is_pawn && piece.has_first_move());
-            if dead != [0; 2] && has_other_moves {
+            if dead != [U256::EMPTY; 2] && has_other_moves {
                 let cause = format!(
                     "no_dead_pieces cannot go with the shift or the first_move of piece {}",
                     piece.letter

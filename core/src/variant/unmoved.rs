@@ -3,6 +3,7 @@
 use super::error::VariantError;
 use super::settings::{Origin, Settings, blame};
 use super::sides::Letters;
+use crate::bitboard::Bitboard;
 use crate::piece::{PieceType, Placed};
 use crate::rules::{Rules, UnmovedRules};
 use crate::square::{Color, Square};
@@ -92,7 +93,12 @@ impl Rules {
                 "FEN cannot tell an unmoved piece on the k-file from the castling right K",
             );
         }
-        for (is_set, setting) in [(self.chess960, &settings.chess960), (self.shuffle, &settings.shuffle)] {
+        // Each square that a king may start on needs one of its side's 16 bits.
+        unmoved.follows_king = (1..=16).contains(&self.shuffle_squares.count())
+            && !(swap || gating || tracked.is_empty())
+            && tracked.iter().all(|piece| piece.2 == PieceType::KING);
+        let is_shuffled = self.shuffle && !unmoved.follows_king;
+        for (is_set, setting) in [(self.chess960, &settings.chess960), (is_shuffled, &settings.shuffle)] {
             if is_set && !tracked.is_empty() {
                 return fail(
                     &setting.origin,
@@ -103,10 +109,28 @@ impl Rules {
         if leaps(PieceType::KING) {
             let letters = Letters::new("king.first_move_lost_to", &settings.first_move_lost_to);
             unmoved.king_loses_to = self.lettered_like(&letters.piece_types(self, settings, None)?);
+            unmoved.king_avoids_check = !settings.leaps_through_check.value;
+        }
+        let is_near = |(x, y): &(i32, i32)| x.abs().max(y.abs()) <= 2;
+        let leaps_near = self.piece(PieceType::KING).first_move.quiet.keys().all(is_near);
+        if unmoved.king_avoids_check && !(leaps_near && self.has_royal_kings() && self.has_plain_checks()) {
+            return fail(
+                &settings.leaps_through_check.origin,
+                "king.first_move_through_check = false needs a royal king with the checks of chess, \
+                 whose first_move goes at most two squares",
+            );
         }
         unmoved.bishops =
             tracked.iter().filter(|piece| swap && is_bishop(piece)).map(|piece| 1 << bit(piece)).sum();
         unmoved.homes = tracked.iter().map(|piece| (bit(piece), piece.0, self.letter(piece.2))).collect();
+        if unmoved.follows_king {
+            let starts = |&&(king, color, _): &&Placed| {
+                let shuffled = self.shuffled_squares(pieces, color);
+                let squares = if shuffled.contains(&king) { shuffled } else { vec![king] };
+                squares.into_iter().zip(16 * color.index() as u32..).map(|(square, bit)| (bit, square, 'K'))
+            };
+            unmoved.homes = tracked.iter().flat_map(starts).collect();
+        }
         unmoved.homes.sort_unstable();
         self.unmoved = unmoved;
         Ok(())

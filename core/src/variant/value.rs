@@ -110,7 +110,7 @@ pub fn number<T: TryFrom<i64>>(low: i64, high: i64) -> impl Fn(Raw) -> Read<T> {
 
 /// Sorted, and each once.
 pub fn ranks(raw: Raw) -> Read<Vec<u8>> {
-    let rank = |raw: Raw| number(1, 10)(raw).ok();
+    let rank = |raw: Raw| number(1, 16)(raw).ok();
     let ranks: Option<Vec<u8>> = match raw {
         Raw::File(DeValue::Array(items)) => {
             items.iter().map(|item| rank(Raw::File(item.get_ref()))).collect()
@@ -156,7 +156,7 @@ pub fn landing(raw: Raw) -> Read<Landing> {
     match text(raw).unwrap_or_default().trim().to_lowercase().as_bytes() {
         b"steps" => Ok(Landing::BySteps),
         b"none" => Ok(Landing::None),
-        &[file @ b'a'..=b'l'] => Ok(Landing::File(file - b'a')),
+        &[file @ b'a'..=b'p'] => Ok(Landing::File(file - b'a')),
         _ => Err("a file's letter, \"none\" or \"steps\"".into()),
     }
 }

@@ -12,6 +12,7 @@ mod fairy;
 mod families;
 mod fuzz;
 mod ini;
+mod large;
 mod mixes;
 mod notation;
 mod pgn_tree;

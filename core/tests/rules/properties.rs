@@ -62,8 +62,8 @@ fn check_position(position: &Position, plain: &Plain, thoroughly: bool) {
 }
 
 /// Plays one random game on both generators, and calls `also` on every tenth position.
-fn play_along(spec: &Spec, variant: &Variant, rng: &mut ChaCha8Rng, mut also: impl FnMut(&Game)) {
-    let (mut game, mut plain) = (Game::new(variant.start()), Plain::start(spec));
+pub fn play_along(spec: &Spec, start: &Position, rng: &mut ChaCha8Rng, mut also: impl FnMut(&Game)) {
+    let (variant, mut game, mut plain) = (start.variant(), Game::new(start.clone()), Plain::start(spec));
     let (mut hopeless, index) = (HashSet::new(), MoveIndex::new(variant));
     for ply in 0..160 {
         let position = game.position().clone();
@@ -111,7 +111,7 @@ fn play_if_it_loads(spec: &Spec, fair: &[&str], rng: &mut ChaCha8Rng) -> Result<
     let again = Variant::from_toml("again", &variant.to_toml()).unwrap();
     assert_eq!(variant.differences(&again), [""; 0], "{}", variant.to_toml());
     let mut engine = Engine::new(&Weights::starting(&variant), 1 << 16, 1);
-    play_along(spec, &variant, rng, |game| {
+    play_along(spec, &variant.start(), rng, |game| {
         let legal = game.position().legal_moves();
         let best = engine.search(game, &Limits::nodes(400)).best_move();
         assert!(best.map_or(legal.is_empty(), |mv| legal.contains(&mv)), "{game:?}");
@@ -119,22 +119,40 @@ fn play_if_it_loads(spec: &Spec, fair: &[&str], rng: &mut ChaCha8Rng) -> Result<
     Ok(())
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: std::env::var("PROPTEST_CASES").map_or(80, |cases| cases.parse().unwrap()),
+/// With one in `share` of the usual number of cases.
+fn config(share: u32) -> ProptestConfig {
+    ProptestConfig {
+        cases: std::env::var("PROPTEST_CASES")
+            .map_or(80, |cases| cases.parse::<u32>().unwrap())
+            .div_ceil(share),
         rng_seed: RngSeed::Fixed(9),
         max_shrink_iters: 0,
         max_global_rejects: u32::MAX,
         failure_persistence: None,
         ..ProptestConfig::default()
-    })]
+    }
+}
+
+proptest! {
+    #![proptest_config(config(4))]
+
+    #[test]
+    fn any_mix_of_rules_on_a_large_board_is_played_correctly(seed: u64) {
+        let rng = &mut ChaCha8Rng::seed_from_u64(seed);
+        let fair = ["nobody can win", "also allows", "swap needs a bishop", "k-file", "both turn to stone"];
+        play_if_it_loads(&Spec::large(rng), &fair, rng)?;
+    }
+}
+
+proptest! {
+    #![proptest_config(config(1))]
 
     #[test]
     fn every_switch_of_russian_matches_the_reference(seed: u64) {
         let rng = &mut ChaCha8Rng::seed_from_u64(seed);
         let spec = Spec::russian(rng);
         let variant = Variant::from_toml("random", &spec.to_toml(&Plain::start(&spec).fen())).unwrap();
-        play_along(&spec, &variant, rng, |game| {
+        play_along(&spec, &variant.start(), rng, |game| {
             let (position, mirror) = (game.position(), mirrored(game.position()));
             assert_eq!(Perft::new().count(position, 3), Perft::new().count(&mirror, 3), "{position:?}");
             let weights = Weights::starting(&variant);

@@ -46,7 +46,7 @@ fn a_bad_file_gets_its_line_and_cause() {
         ("parent = 'v.toml'", 1, "cycle"),
         ("parent = 'chess'\ncastling.king_steps = 3", 2, "on or past its rook"),
         ("parent = 'chess'\n\nboard.files = 9", 3, "rank 8 has 8 squares"),
-        ("parent = 'chess'\nboard.files = 13", 2, "from 3 to 12"),
+        ("parent = 'chess'\nboard.files = 17", 2, "from 3 to 16"),
         ("parent = 'chess'\npieces.N = 'oR'", 2, "cylinder moves"),
         ("parent = 'chess'\npromotion.pieces = 'QK'", 2, "cannot become"),
         ("parent = 'russian'\npieces.B = 'BW'", 2, "ambiguous"),

@@ -1,6 +1,6 @@
 //! Where the terms of rules that chess lacks lie. A variant has only those that its rules call for.
 
-use symchess_core::board::{BareKing, Bitboard, Outcome, PieceType, Rules, Tier};
+use symchess_core::board::{BareKing, Bitboard, Outcome, PieceType, Rules, Tier, U256};
 use symchess_core::{Color, Square};
 
 pub const DISTANCES: usize = 8;
@@ -10,7 +10,7 @@ pub const CHECK_STAGES: usize = 4;
 pub const FEW_PIECES: usize = 5;
 
 /// For each colour and square, the moves to some squares of an empty board.
-pub type Steps = [[u8; 128]; 2];
+pub type Steps = [[u8; Square::COUNT]; 2];
 
 /// The first index of each table that the variant has.
 pub struct FairyTerms {
@@ -40,19 +40,19 @@ pub struct FairyTerms {
     pub attacks_pay: bool,
 }
 
-pub fn steps_to(rules: &Rules, piece_type: PieceType, targets: [u128; 2]) -> Steps {
+pub fn steps_to(rules: &Rules, piece_type: PieceType, targets: [U256; 2]) -> Steps {
     let mut ways = rules.piece(piece_type).movement.ways();
     ways.retain(|way| way.2[0] > 0);
     let mut ways: Vec<_> = ways.into_iter().map(|(_, step, [range, _])| (step, range)).collect();
     ways.extend((piece_type == PieceType::PAWN && !rules.has_other_pawns).then_some(((0, 1), 1)));
     Color::BOTH.map(|color| {
-        let (mut steps, mut reached) = ([DISTANCES as u8; 128], targets[color.index()]);
+        let (mut steps, mut reached) = ([DISTANCES as u8; Square::COUNT], targets[color.index()]);
         for count in 1..DISTANCES as u8 {
             let is_next = |&from: &Square| {
                 ways.iter()
                     .any(|&(step, range)| rules.walk(color, from, step, range).any(|to| reached.has(to)))
             };
-            let next = u128::from_squares(rules.size.squares().filter(is_next));
+            let next = U256::from_squares(rules.size.squares().filter(is_next));
             next.squares().for_each(|square| steps[square.index()] = count.min(steps[square.index()]));
             reached |= next;
         }

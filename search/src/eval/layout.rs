@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use symchess_core::board::{ByType, PieceType, Place, Rules, Size, TypeSet};
-use symchess_core::{Color, Square, Variant};
+use symchess_core::{Color, Square, Variant, with_board};
 
 pub use super::fairy_layout::DISTANCES;
 use super::fairy_layout::FairyTerms;
@@ -262,9 +262,10 @@ impl Layout {
         let start = variant.start();
         let count_at_start = |piece_type: PieceType| {
             let count = |side: Color| {
-                rules.start_counts[side.index()][piece_type.index()] + start.board().in_hand(side, piece_type)
+                let held = with_board!(start, |board| board.in_hand(side, piece_type));
+                i32::from(rules.start_counts[side.index()][piece_type.index()]) + i32::from(held)
             };
-            i32::from(count(Color::White)) + i32::from(count(Color::Black))
+            count(Color::White) + count(Color::Black)
         };
         let best_promotion = rules
             .promotion

@@ -24,8 +24,8 @@ use std::collections::TryReserveError;
 
 use inputs::PawnTerms;
 use layout::Layout;
-use symchess_core::Color;
 use symchess_core::board::{Board, Geometry, Tables};
+use symchess_core::{Color, Square};
 
 use crate::memory::filled;
 use crate::score::LARGEST_EVAL;
@@ -178,7 +178,8 @@ impl<G: Geometry> Evaluator<'_, G> {
     /// A hash of the pawns and kings, and its slot in a cache.
     #[inline(always)]
     pub fn pawn_key(&self) -> (u64, usize) {
-        let kings = 1 + self.board.king(Color::White).index() * 128 + self.board.king(Color::Black).index();
+        let (white, black) = (self.board.king(Color::White), self.board.king(Color::Black));
+        let kings = 1 + white.index() * Square::COUNT + black.index();
         let key = self.board.pawn_hash() ^ (kings as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         (key, (key >> 40) as usize % PAWN_CACHE_SLOTS)
     }

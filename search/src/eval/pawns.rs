@@ -1,7 +1,7 @@
 //! The terms about pawns.
 
 use symchess_core::Color;
-use symchess_core::board::{Bitboard, Geometry, PieceType};
+use symchess_core::board::{Bitboard, Geometry, PieceType, U256};
 
 use super::layout::{DISTANCES, PASSER_STAGES, RING_STEPS};
 use super::{Evaluator, Sink};
@@ -9,10 +9,10 @@ use super::{Evaluator, Sink};
 /// What the other terms need to know of the pawns, in sets wide enough for any board.
 #[derive(Clone, Copy, Default)]
 pub struct PawnStructure {
-    pub passed: u128,
-    pub attacks: [u128; 2],
+    pub passed: U256,
+    pub attacks: [U256; 2],
     /// For each side, the squares that no enemy pawn can come to attack by advancing.
-    pub outposts: [u128; 2],
+    pub outposts: [U256; 2],
     /// For each side and file: 0 if it has a pawn there, 1 if only the enemy has, and 2 if neither.
     pub file_states: [[u8; 16]; 2],
 }
@@ -26,7 +26,11 @@ impl<G: Geometry> Evaluator<'_, G> {
         span |= span.shift(up);
         span |= span.shift(2 * up);
         span |= span.shift(4 * up);
-        (span | span.shift(up)) & self.t.all
+        match G::LARGE {
+            // The holes count too, so that a file reaches the first rank.
+            true => (span | span.shift(7 * up)) & (self.t.has_left | self.t.has_right),
+            false => (span | span.shift(up)) & self.t.all,
+        }
     }
 
     /// Adds the terms that depend only on pawns and kings.
@@ -96,8 +100,10 @@ impl<G: Geometry> Evaluator<'_, G> {
         structure.attacks[us.index()] = supported.widen();
         structure.outposts[us.index()] = (!t.beside(facing_theirs)).widen();
         // Only the first rank of each set is read.
-        let (own, enemy) =
-            (our_files.widen() as u16, (theirs | self.ahead(Color::Black, theirs)).widen() as u16);
+        let (own, enemy) = (
+            our_files.widen().halves()[0] as u16,
+            (theirs | self.ahead(Color::Black, theirs)).widen().halves()[0] as u16,
+        );
         let state = |file: usize| (!own >> file & 1) * (1 + (!enemy >> file & 1));
         structure.file_states[us.index()] = std::array::from_fn(|file| state(file) as u8);
         if !G::GENERAL || layout.general.guards_king[us.index()] {

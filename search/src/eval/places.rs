@@ -1,28 +1,28 @@
 //! Where squares lie for the evaluation: in their owner's tables, and relative to a king.
 
-use symchess_core::board::{Bitboard, Size};
+use symchess_core::board::{Bitboard, Size, U256};
 use symchess_core::{Color, Square};
 
 /// Squares near a king: 0 to 4 files to either side, by 4 ranks behind to 4 ahead.
 pub const NEAR_FILES: usize = 5;
 pub const NEAR_RANKS: usize = 9;
 
-type BySquare<T> = [T; 128];
+type BySquare<T> = [T; Square::COUNT];
 
 /// The squares around a king.
 #[derive(Clone, Copy, Default)]
 pub struct Zones {
     /// Three files, from a rank behind it to two ahead.
-    pub inner: u128,
+    pub inner: U256,
     /// Five files, from a rank behind it to three ahead.
-    pub camp: u128,
+    pub camp: U256,
 }
 
 pub struct Places {
     files: BySquare<u8>,
     ranks: BySquare<u8>,
     entries: [BySquare<u8>; 2],
-    near: Box<[BySquare<BySquare<u8>>; 2]>,
+    near: [Box<BySquare<BySquare<u8>>>; 2],
     zones: [BySquare<Zones>; 2],
 }
 
@@ -31,7 +31,7 @@ pub fn half_files(size: Size) -> usize {
 }
 
 fn by_square<T: Copy>(size: Size, blank: T, value: impl Fn(Square) -> T) -> BySquare<T> {
-    let mut table = [blank; 128];
+    let mut table = [blank; _];
     for square in size.squares() {
         table[square.index()] = value(square);
     }
@@ -39,9 +39,9 @@ fn by_square<T: Copy>(size: Size, blank: T, value: impl Fn(Square) -> T) -> BySq
 }
 
 /// A zone keeps its width at the edge, by moving inward.
-fn zone(size: Size, color: Color, king: Square, aside: i32, ahead: i32) -> u128 {
+fn zone(size: Size, color: Color, king: Square, aside: i32, ahead: i32) -> U256 {
     let middle = size.file(king).max(aside).min(i32::from(size.files) - 1 - aside);
-    u128::from_squares(size.squares().filter(|&square| {
+    U256::from_squares(size.squares().filter(|&square| {
         (size.file(square) - middle).abs() <= aside
             && (-1..=ahead).contains(&(size.own_rank(color, square) - size.own_rank(color, king)))
     }))
@@ -64,7 +64,7 @@ impl Places {
             files: by_square(size, 0, |square| size.file(square) as u8),
             ranks: by_square(size, 0, |square| size.rank(square) as u8),
             entries: Color::BOTH.map(|color| by_square(size, 0, |square| entry(color, square))),
-            near: Box::new(Color::BOTH.map(|color| by_square(size, [0; 128], |king| around(color, king)))),
+            near: Color::BOTH.map(|color| Box::new(by_square(size, [0; _], |king| around(color, king)))),
             zones: Color::BOTH.map(|color| by_square(size, Zones::default(), |king| zones(color, king))),
         }
     }

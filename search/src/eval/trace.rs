@@ -1,6 +1,6 @@
 //! The evaluation as coefficients, for a tuner.
 
-use symchess_core::{Color, Position};
+use symchess_core::{Color, Position, with_board};
 
 use super::layout::Layout;
 use super::{DANGER_DIVISOR, Evaluator, GREATEST_DANGER, Sink, WHOLE};
@@ -51,10 +51,11 @@ fn merge(counts: &mut Counts) {
 
 impl Trace {
     pub(crate) fn new(layout: &Layout, position: &Position) -> Trace {
-        let evaluator = Evaluator { t: position.variant().tables(), layout, board: position.board() };
         let mut trace = Trace { counts: Vec::with_capacity(400), ..Trace::default() };
-        let structure = evaluator.pawn_structure(&mut trace);
-        let scaling = evaluator.pieces(&structure, &mut trace);
+        let scaling = with_board!(position, |board, t| {
+            let evaluator = Evaluator { t, layout, board };
+            evaluator.pieces(&evaluator.pawn_structure(&mut trace), &mut trace)
+        });
         trace.king_danger.iter_mut().chain([&mut trace.counts]).for_each(merge);
         let share = |parts: i32| parts as f32 / WHOLE as f32;
         Trace {

@@ -4,7 +4,7 @@
 
 use std::collections::BTreeMap;
 
-use symchess_core::board::{Bitboard, Movement, PieceType, Rules, Size};
+use symchess_core::board::{Bitboard, Movement, PieceType, Rules, Size, U256};
 use symchess_core::{Color, Gait};
 
 use super::mating::MatingPower;
@@ -87,7 +87,7 @@ fn in_pawns_of(rules: &Rules, value: i32) -> i32 {
 fn share_in_region(rules: &Rules, piece_type: PieceType) -> f64 {
     let piece = rules.piece(piece_type);
     let Some([region, _]) = piece.region else { return 1.0 };
-    let mean = |within: u128| {
+    let mean = |within: U256| {
         let landings = |from| {
             let ways = piece.movement.ways().into_iter();
             let reach = ways
@@ -97,7 +97,7 @@ fn share_in_region(rules: &Rules, piece_type: PieceType) -> f64 {
         let squares = Vec::from_iter(rules.size.squares().filter(|&from| within.has(from)));
         squares.iter().map(|&from| landings(from)).sum::<usize>() as f64 / squares.len().max(1) as f64
     };
-    (mean(region) / mean(u128::MAX).max(1.0)).clamp(0.7, 1.0)
+    (mean(region) / mean(U256::FULL).max(1.0)).clamp(0.7, 1.0)
 }
 
 fn value_of_moves(rules: &Rules, piece_type: PieceType) -> i32 {

@@ -1,22 +1,23 @@
 //! The board as each side's half of the network sees it.
 
-use symchess_core::Color;
 use symchess_core::board::{Board, Change, Geometry, Place, Rules};
+use symchess_core::{Color, Square};
 
 use super::{Input, Shape};
 
 pub struct Perspectives {
     /// By side, and whether left and right are exchanged: each square's number in that perspective.
-    numbers: [[[u8; 128]; 2]; 2],
+    numbers: [[[u8; Square::COUNT]; 2]; 2],
     /// By the king's square: -1 left of the middle, 0 on it and 1 right of it. All are 0 in a game without kings.
-    wings: [i8; 128],
+    wings: [i8; Square::COUNT],
     mirror: bool,
 }
 
 impl Perspectives {
     pub fn new(rules: &Rules, mirror: bool) -> Perspectives {
         let (size, has_king) = (rules.size, rules.has_king);
-        let (mut numbers, mut wings, files) = ([[[0; 128]; 2]; 2], [0; 128], i32::from(size.files));
+        let (mut numbers, mut wings, files) =
+            ([[[0; Square::COUNT]; 2]; 2], [0; Square::COUNT], i32::from(size.files));
         for square in size.squares() {
             let file = size.file(square);
             wings[square.index()] = if has_king { (2 * file + 1 - files).signum() as i8 } else { 0 };

@@ -2,6 +2,7 @@
 
 use symchess_core::board::{
     BareKing, Bitboard, Board, Cpu, GenType, Geometry, MoveFlags, MoveSink, Outcome, PieceType, Tables, Tier,
+    U256,
 };
 use symchess_core::{Color, Move, Square};
 
@@ -104,8 +105,11 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
             return None;
         }
         let goal = end.goals[color.index()];
-        let goal = G::Bitboard::narrow(if goal.piece_types.has(PieceType::KING) { goal.squares } else { 0 })
-            & t.king_attacks(color, board.king(color), board.occupied());
+        let goal = G::Bitboard::narrow(if goal.piece_types.has(PieceType::KING) {
+            goal.squares
+        } else {
+            U256::EMPTY
+        }) & t.king_attacks(color, board.king(color), board.occupied());
         // A bishop that converts loses the attacks of its shift as it moves.
         let check_wins =
             board.state().checks[color.index()] + 1 == end.checks_to_win && t.rules.shift.is_none();

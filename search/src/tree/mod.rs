@@ -13,10 +13,10 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use symchess_core::board::{Bitboard, Board, Cpu, Ending, Geometry, Past, PieceType, Tables, Visit};
-use symchess_core::{Color, Game, Move};
+use symchess_core::{Color, Game, Move, with_board};
 
 use crate::correction::CorrectionHistory;
-use crate::history::{FromTo, History, PieceTo};
+use crate::history::{FromTo, History, PieceTo, continuation_row};
 use crate::host::Stopwatch;
 use crate::memory::filled;
 use crate::ordering::{MoveScorer, MoveStack};
@@ -151,7 +151,7 @@ impl<'a, G: Geometry, C: Cpu> Worker<'a, G, C> {
             cutoffs: 0,
         };
         let (position, earlier) = (shared.game.position(), shared.game.visits());
-        let reversible = position.board().reversible_plies(position.variant().tables()).min(earlier.len());
+        let reversible = with_board!(position, |board, t| board.reversible_plies(t)).min(earlier.len());
         let share = |nodes: u64| nodes / shared.threads + if is_main { nodes % shared.threads } else { 0 };
         Worker {
             cpu,
@@ -192,10 +192,13 @@ impl<'a, G: Geometry, C: Cpu> Worker<'a, G, C> {
         &self.frames[PADDING + ply - plies]
     }
 
-    /// The moves of the last two plies, latest first.
+    /// The rows of the continuation history for the moves of the last two plies, latest first.
     #[inline(always)]
     fn earlier(&self, ply: usize) -> [PieceTo; 2] {
-        [self.before(ply, 1).piece_to, self.before(ply, 2).piece_to]
+        [
+            continuation_row::<G>(self.before(ply, 1).piece_to),
+            continuation_row::<G>(self.before(ply, 2).piece_to),
+        ]
     }
 
     /// Counts a node, unless the search must stop first.
@@ -267,12 +270,14 @@ impl<'a, G: Geometry, C: Cpu> Worker<'a, G, C> {
 
     #[inline(always)]
     fn probe(&self, board: &Board<G>, ply: usize) -> Option<Entry> {
-        self.shared.tt.probe(board.hash(), ply, G::GENERAL)
+        self.shared.tt.probe(board.hash(), ply, G::GENERAL && !G::LARGE)
     }
 
     #[inline(always)]
     fn store(&self, board: &Board<G>, ply: usize, entry: Entry) {
-        self.shared.tt.store(board.hash(), ply, entry, G::GENERAL);
+        // On a large board, an origin needs the bit that marks an addition. The move is legal without its gated piece.
+        let entry = if G::LARGE { Entry { mv: entry.mv.base(), ..entry } } else { entry };
+        self.shared.tt.store(board.hash(), ply, entry, G::GENERAL && !G::LARGE);
     }
 
     fn has_moves(&self, board: &Board<G>) -> bool {
@@ -341,7 +346,7 @@ impl<'a, G: Geometry, C: Cpu> Worker<'a, G, C> {
         );
         match (ending, self.shared.endgame) {
             (Some(ending), _) => Some(score_of(ending, board.turn(), ply)),
-            (None, Some((endgame, pieces))) if board.occupied().count() as usize <= pieces => {
+            (None, Some((endgame, pieces))) if !G::LARGE && board.occupied().count() as usize <= pieces => {
                 Self::table_score(endgame, board, ply)
             }
             _ => None,
@@ -350,7 +355,7 @@ impl<'a, G: Geometry, C: Cpu> Worker<'a, G, C> {
 
     #[cold]
     fn table_score(endgame: &dyn EndgameTables, board: &Board<G>, ply: usize) -> Option<i32> {
-        node_score(endgame, &board.convert(endgame.variant().tables()), ply)
+        node_score(endgame, &board.convert(endgame.variant().general_tables()), ply)
     }
 
     #[inline(always)]

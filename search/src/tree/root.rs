@@ -27,7 +27,7 @@ struct RootMove {
 
 impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
     pub fn iterative_deepening(&mut self, progress: &mut dyn FnMut(&Report)) -> Report {
-        let board = self.shared.game.position().board().convert(self.tables);
+        let board = self.shared.game.position().board_for(self.tables);
         let mut moves = self.root_moves(&board);
         let limits = self.shared.limits;
         let wanted = limits.lines.max(1).min(moves.len());

@@ -142,7 +142,7 @@ impl Weights {
     /// If the position is of a variant with other rules.
     pub fn evaluate(&self, position: &Position) -> i32 {
         assert!(position.variant().same_rules(&self.variant), "the position is of another variant");
-        PlainEvaluator::new(self).evaluate(position.board(), &mut Inputs::default())
+        PlainEvaluator::new(self).evaluate(position, &mut Inputs::default())
     }
 
     /// A piece's material weight in centipawns, as the mean of middlegame and endgame.

@@ -1,7 +1,7 @@
 //! A position as a network's inputs, and its evaluation with nothing kept from another.
 
-use symchess_core::Color;
-use symchess_core::board::{self, Board, PieceType, vectorised};
+use symchess_core::board::{AnyBoard, Board, Geometry, PieceType, Tables, vectorised};
+use symchess_core::{Color, Position, with_board};
 
 use super::Weights;
 use crate::eval::inputs::TermLists;
@@ -42,16 +42,20 @@ impl<'a> Encoder<'a> {
         Some(Encoder { weights, pairs, perspectives, shape: layers.shape })
     }
 
-    pub fn encode(&self, board: &Board<board::General>, inputs: &mut Inputs) {
-        vectorised(
-            #[inline(always)]
-            || self.encode_board(board, inputs),
-        );
+    pub fn encode(&self, position: &Position, inputs: &mut Inputs) {
+        let variant = self.weights.variant();
+        match position.any_board() {
+            AnyBoard::General(board) => vectorised(
+                #[inline(always)]
+                || self.encode_board(board, variant.general_tables(), inputs),
+            ),
+            AnyBoard::Large(board) => self.encode_board(board, variant.large_tables(), inputs),
+        }
     }
 
     #[inline(always)]
-    fn encode_board(&self, board: &Board<board::General>, inputs: &mut Inputs) {
-        let (t, layout, shape) = (self.weights.variant().tables(), &*self.weights.layout, &self.shape);
+    fn encode_board<G: Geometry>(&self, board: &Board<G>, t: &Tables<G>, inputs: &mut Inputs) {
+        let (layout, shape) = (&*self.weights.layout, &self.shape);
         let (evaluator, us) = (Evaluator { t, layout, board }, board.turn());
         let Inputs { once, several, lists, .. } = inputs;
         let (mut values, mut material) = (Pair::default(), [0; 2]);
@@ -107,12 +111,12 @@ impl<'a> PlainEvaluator<'a> {
     }
 
     /// Centipawns for White. `inputs` is only room to work in.
-    pub fn evaluate(&self, board: &Board<board::General>, inputs: &mut Inputs) -> i32 {
+    pub fn evaluate(&self, position: &Position, inputs: &mut Inputs) -> i32 {
         let Some((layers, encoder)) = &self.network else {
-            let (t, layout) = (self.weights.variant().tables(), &self.weights.layout);
-            return Evaluator { t, layout, board }.evaluate(&self.weights.pairs);
+            let (layout, pairs) = (&self.weights.layout, &self.weights.pairs);
+            return with_board!(position, |board, t| Evaluator { t, layout, board }.evaluate(pairs));
         };
-        encoder.encode(board, inputs);
+        encoder.encode(position, inputs);
         let (bucket, share) = layers.shape.bucket(inputs.scaling.phase);
         let mut outputs = [0_i32; 2];
         for (is_other, index) in
@@ -130,7 +134,7 @@ impl<'a> PlainEvaluator<'a> {
                 }
             }
         }
-        board.turn().sign() * inputs.scaling.apply_with(inputs.linear, outputs.map(centipawns), share)
+        position.turn().sign() * inputs.scaling.apply_with(inputs.linear, outputs.map(centipawns), share)
     }
 }
 

@@ -2,8 +2,8 @@
 
 use std::sync::LazyLock;
 
-use symchess_core::board::PieceType;
-use symchess_core::{Color, Variant};
+use symchess_core::board::{Bitboard, PieceType};
+use symchess_core::{Color, Variant, with_board};
 
 use super::Weights;
 
@@ -18,8 +18,12 @@ static OWNERS: LazyLock<Vec<(Variant, Files)>> = LazyLock::new(|| {
 fn is_rearranged(owner: &Variant, variant: &Variant) -> bool {
     let outline = |variant: &Variant| {
         let start = variant.start();
-        let sides = Color::BOTH.map(|color| start.board().side(color));
-        (sides, start.board().all_of(PieceType::PAWN), variant.rules().start_counts)
+        let sides = Color::BOTH.map(|color| with_board!(start, |board| board.side(color).widen()));
+        (
+            sides,
+            with_board!(start, |board| board.all_of(PieceType::PAWN).widen()),
+            variant.rules().start_counts,
+        )
     };
     owner.same_rules_after_the_start(variant) && outline(owner) == outline(variant)
 }

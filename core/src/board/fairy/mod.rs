@@ -94,7 +94,7 @@ impl<G: Geometry> Board<G> {
         let VariantState { key: old, unmoved, checks, rooks, en_passant_victim, .. } = self.state();
         let mut state = u64::from(unmoved) | u64::from(u16::from_le_bytes(checks)) << 32;
         if t.keeps_en_passant_victim() && self.en_passant.is_some() {
-            state |= u64::from(en_passant_victim.0 + 1) << 48;
+            state |= (u64::from(en_passant_victim.0) + 1) << 48;
         }
         if t.rules.chess960 {
             // No piece has a first move in Chess960, so those bits are free.
@@ -125,7 +125,13 @@ impl<G: Geometry> Board<G> {
             }
         };
         let may_leap = self.state().unmoved & t.fairy.home_bits[from.index()] != 0 && !self.in_check();
-        if may_leap { steps | self.first_leaps(t, from) } else { steps }
+        match may_leap {
+            true if G::GENERAL && t.rules.unmoved.king_avoids_check => {
+                steps | self.leaps_past_safe_squares(t)
+            }
+            true => steps | self.first_leaps(t, from),
+            false => steps,
+        }
     }
 
     /// Does the rest of a converting bishop's first move.

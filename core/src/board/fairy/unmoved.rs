@@ -14,7 +14,14 @@ impl<G: Geometry> Board<G> {
     #[inline(always)]
     pub fn unmoved_pieces(&self, t: &Tables<G>, color: Color) -> G::Bitboard {
         let files = self.state().unmoved >> (16 * color.index()) & 0xffff;
-        G::Bitboard::narrow(u128::from(files) << (t.rules.unmoved.first_squares[color.index()].0 & 127))
+        if G::GENERAL && t.rules.unmoved.follows_king {
+            return if files == 0 { G::Bitboard::EMPTY } else { G::Bitboard::of(self.king(color)) };
+        }
+        let (first, files) = (t.rules.unmoved.first_squares[color.index()], u128::from(files));
+        match G::LARGE {
+            true => G::Bitboard::from_squares(files.squares().map(|file| first.offset(file.0.into()))),
+            false => G::Bitboard::narrow((files << (first.0 & 127)).widen()),
+        }
     }
 
     /// The empty squares that the unmoved piece on `from` reaches by its first move, and by no other.
@@ -26,6 +33,20 @@ impl<G: Geometry> Board<G> {
         };
         let leaps = reach[us.index()].leaps[from.index()] & !occupied;
         if leaps.any() { leaps & !t.usual_moves(us, piece_type, from, occupied) } else { leaps }
+    }
+
+    /// The king's first leaps that pass a square where it would not be in check. A knight's leap has two to choose from.
+    #[inline(never)]
+    pub(super) fn leaps_past_safe_squares(&self, t: &Tables<G>) -> G::Bitboard {
+        let king = self.king(self.turn);
+        let (near, lifted) = (t.neighbours(king), self.obstacles() ^ G::Bitboard::of(king));
+        let is_attacked = |&at: &Square| self.attackers(t, !self.turn, at, lifted).any();
+        let safe = near ^ G::Bitboard::from_squares((near & t.all).squares().filter(is_attacked));
+        let has_a_way = |&to: &Square| {
+            let straight = t.between(king, to);
+            near.has(to) || (safe & if straight.any() { straight } else { t.neighbours(to) }).any()
+        };
+        G::Bitboard::from_squares(self.first_leaps(t, king).squares().filter(has_a_way))
     }
 
     #[inline(always)]

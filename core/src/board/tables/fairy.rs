@@ -1,13 +1,13 @@
 //! The tables of the fairy rules.
 
 use super::pawns::PawnStep;
-use super::reach::{BySquare, Reach, Unusual, reach};
-use crate::bitboard::Bitboard;
+use super::reach::{Reach, Unusual, reach};
+use crate::bitboard::{Bitboard, BySquare, SquareTable};
 use crate::piece::{PieceType, TypeSet};
 use crate::rules::{BareKing, Counting, Legality, Passing, Rules};
 use crate::square::Color;
 
-pub struct FairyTables<B> {
+pub struct FairyTables<B: Bitboard> {
     /// Whether a move can change the `VariantState` or its key.
     pub keeps_state: bool,
     /// Whether a game can end although there are moves and material.
@@ -25,7 +25,7 @@ pub struct FairyTables<B> {
     pub pawn_steps: [Vec<PawnStep<B>>; 2],
     pub first_leaps: Vec<(PieceType, [Reach<B>; 2])>,
     /// The bit of `VariantState::unmoved` that belongs to each square.
-    pub home_bits: BySquare<u32>,
+    pub home_bits: BySquare<B, u32>,
 }
 
 pub fn has_unusual_king(rules: &Rules) -> bool {
@@ -41,7 +41,7 @@ impl<B: Bitboard> FairyTables<B> {
         let exotic: Vec<_> = rules.non_pawns().filter(is_exotic).map(unusual).collect();
         let leapers =
             (0..).map(PieceType).zip(&rules.piece_types).skip(1).filter(|(_, piece)| piece.has_first_move());
-        let mut home_bits = [0; 128];
+        let mut home_bits: BySquare<B, u32> = SquareTable::from_fn(|_| 0);
         for (bit, square, _) in rules.unmoved.homes() {
             home_bits[square.index()] = 1 << bit;
         }

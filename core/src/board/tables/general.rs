@@ -1,13 +1,13 @@
 //! The tables of the rules that only the general tier has.
 
-use super::reach::{BySquare, by_square, leaps};
+use super::reach::{by_square, leaps};
 use crate::betza::{FERZ, WAZIR, reflections};
-use crate::bitboard::Bitboard;
+use crate::bitboard::{Bitboard, BySquare};
 use crate::piece::{PieceType, TypeSet};
 use crate::rules::{Passing, PieceRules, Rules, Walling};
 use crate::square::Color;
 
-pub struct GeneralTables<B> {
+pub struct GeneralTables<B: Bitboard> {
     /// The eight squares around each.
     pub neighbours: BySquare<B>,
     /// The types other than P that count as pawns.
@@ -55,7 +55,7 @@ impl<B: Bitboard> GeneralTables<B> {
             Color::BOTH.iter().any(|color| (piece.promotes_to[color.index()] & rules.royals()).any())
         });
         GeneralTables {
-            neighbours: by_square(rules.size, |from| leaps(rules.size, from, &around)),
+            neighbours: by_square(rules.size, |from| leaps::<B>(rules.size, from, &around)),
             pawn_types: rules.other_pawn_types(),
             resets_clock,
             limited: rules.types_where(|piece| piece.promotion_limit > 0),

@@ -9,15 +9,17 @@ use fairy::{FairyTables, has_unusual_king};
 use general::GeneralTables;
 pub use pawns::PawnZones;
 use pawns::pawn_zones;
-pub(super) use reach::{BySquare, Exotic, Reach, Unusual};
+pub(super) use reach::{Exotic, Reach, Unusual};
 use reach::{by_square, leaps};
 
 use super::geometry::Geometry;
 use crate::betza::{FERZ, KNIGHT, Parts, Step, WAZIR, reflections};
-use crate::bitboard::Bitboard;
+use crate::bitboard::{Bitboard, BySquare, SquareTable, U256};
 use crate::piece::{ByType, PieceType, TypeSet};
 use crate::rules::{Legality, Rules, Tier, Walling};
 use crate::square::{Color, Size, Square};
+
+type ByPair<B> = <B as Bitboard>::BoxedTable<BySquare<B>>;
 
 #[derive(Clone, Copy)]
 pub(super) struct Castle<B> {
@@ -54,7 +56,7 @@ pub struct Tables<G: Geometry> {
     pub(super) bishop_rays: BySquare<G::Bitboard>,
     /// Where a pawn of each colour must stand to attack a square.
     pub(super) pawn_attackers: [BySquare<G::Bitboard>; 2],
-    between: Box<[BySquare<G::Bitboard>; 128]>,
+    between: ByPair<G::Bitboard>,
     /// For each piece type, a full or empty mask for each of the board's three `parts` sets.
     pub(super) part_masks: ByType<[G::Bitboard; 3]>,
     pub(super) parts: ByType<Parts>,
@@ -69,7 +71,7 @@ pub struct Tables<G: Geometry> {
     pub(super) self_capture: G::Bitboard,
     pub(super) castles: [Option<Castle<G::Bitboard>>; 4],
     /// The castling rights that survive a move from or to each square.
-    pub(super) rights_kept: BySquare<u8>,
+    pub(super) rights_kept: BySquare<G::Bitboard, u8>,
     pub(super) fairy: FairyTables<G::Bitboard>,
     pub(super) general: GeneralTables<G::Bitboard>,
 }
@@ -83,7 +85,7 @@ fn whole_parts(rules: &Rules, piece_type: PieceType) -> Option<Parts> {
 fn generated_singly(rules: &Rules) -> TypeSet {
     let is_special = |&own: &PieceType| {
         let piece = rules.piece(own);
-        rules.other_side(own).is_some() || piece.shuns_own_kind || piece.dead_squares != [0; 2]
+        rules.other_side(own).is_some() || piece.shuns_own_kind || piece.dead_squares != [U256::EMPTY; 2]
     };
     let special =
         rules.non_pawns().filter(is_special).chain(rules.pawns_turn_as_pieces().then_some(PieceType::PAWN));
@@ -106,8 +108,12 @@ impl<G: Geometry> Tables<G> {
             let up = color.sign();
             let steps = [(-1, up), (1, up), (0, up), (-1, 0), (1, 0)];
             if rules.has_other_pawns {
-                let pawn = Unusual::new(rules, PieceType::PAWN, &rules.piece(PieceType::PAWN).movement);
-                return pawn.capture[color.index()].leaps;
+                let pawn = Unusual::<G::Bitboard>::new(
+                    rules,
+                    PieceType::PAWN,
+                    &rules.piece(PieceType::PAWN).movement,
+                );
+                return by_square(size, |from| pawn.capture[color.index()].leaps[from.index()]);
             }
             by_square::<G::Bitboard>(size, |from| {
                 leaps(size, from, &steps[..if zones[color.index()].wide_capture.has(from) { 5 } else { 2 }])
@@ -145,10 +151,10 @@ impl<G: Geometry> Tables<G> {
             unusual_movers: Self::unusual(rules, false),
             unusual_attackers: Self::unusual(rules, true),
             unusual_places: [[u8::MAX; 2]; _],
-            unusual_origins: Box::new([Reach::NOTHING; 2]),
+            unusual_origins: Box::new(Reach::nothing()),
             self_capture: full_if(rules.self_capture),
             castles: [None; 4],
-            rights_kept: [15; 128],
+            rights_kept: SquareTable::from_fn(|_| 15),
             fairy: FairyTables::new(rules),
             general: GeneralTables::new(rules),
             lines,
@@ -158,8 +164,9 @@ impl<G: Geometry> Tables<G> {
         tables
     }
 
-    fn between_table(size: Size, directions: &[Step]) -> Box<[BySquare<G::Bitboard>; 128]> {
-        let mut table = vec![[G::Bitboard::EMPTY; 128]; 128];
+    fn between_table(size: Size, directions: &[Step]) -> ByPair<G::Bitboard> {
+        let mut table: ByPair<G::Bitboard> =
+            SquareTable::from_fn(|_| SquareTable::from_fn(|_| G::Bitboard::EMPTY));
         for from in size.squares() {
             for &step in directions {
                 let mut passed = G::Bitboard::EMPTY;
@@ -169,7 +176,7 @@ impl<G: Geometry> Tables<G> {
                 }
             }
         }
-        table.into_boxed_slice().try_into().unwrap_or_else(|_| unreachable!("it has 128 rows"))
+        table
     }
 
     fn unusual(rules: &Rules, attackers: bool) -> Vec<Unusual<G::Bitboard>> {

@@ -1,7 +1,7 @@
 //! Where pawns have each of their powers, and the steps of pawns with other moves.
 
 use crate::betza::Step;
-use crate::bitboard::Bitboard;
+use crate::bitboard::{Bitboard, U256};
 use crate::piece::PieceType;
 use crate::rules::Rules;
 use crate::square::{Color, Square};
@@ -23,6 +23,23 @@ pub struct PawnZones<B> {
     pub near_promotion: B,
     /// Where a pawn may land and stay a pawn, without and with something to promote to.
     pub may_stay: [B; 2],
+}
+
+impl<B: Bitboard> PawnZones<B> {
+    pub(crate) fn widen(&self) -> PawnZones<U256> {
+        PawnZones {
+            double_step: self.double_step.widen(),
+            triple_step: self.triple_step.widen(),
+            veteran: self.veteran.widen(),
+            wide_capture: self.wide_capture.widen(),
+            sideways: self.sideways.widen(),
+            backward: self.backward.widen(),
+            unorthodox: self.unorthodox.widen(),
+            promotion: self.promotion.widen(),
+            near_promotion: self.near_promotion.widen(),
+            may_stay: self.may_stay.map(B::widen),
+        }
+    }
 }
 
 pub fn pawn_zones<B: Bitboard>(rules: &Rules, color: Color) -> PawnZones<B> {
@@ -77,8 +94,8 @@ impl<B: Bitboard> PawnStep<B> {
         steps.extend(&rules.pawn.double_steps);
         steps.sort_unstable();
         steps.dedup();
-        let region = piece.region.map_or(u128::MAX, |own| own[color.index()]);
-        let new = |step: Step, within: u128, [moves, captures]: [bool; 2]| {
+        let region = piece.region.map_or(U256::FULL, |own| own[color.index()]);
+        let new = |step: Step, within: U256, [moves, captures]: [bool; 2]| {
             let fits = |times: u8| {
                 let is_open = |&from: &Square| {
                     let to = rules.walk(color, from, step, times).nth(usize::from(times) - 1);
@@ -86,7 +103,7 @@ impl<B: Bitboard> PawnStep<B> {
                 };
                 B::from_squares(size.squares().filter(is_open))
             };
-            let may_double = within == u128::MAX && rules.pawn.double_steps.contains(&step);
+            let may_double = within == U256::FULL && rules.pawn.double_steps.contains(&step);
             let doubles = B::narrow(rules.pawn.double_step_squares[color.index()]) & fits(2);
             PawnStep {
                 offset: color.sign() * (step.1 * i32::from(size.files) + step.0),
@@ -101,6 +118,6 @@ impl<B: Bitboard> PawnStep<B> {
             let further = [0, 1].map(|mode| ranges[mode] > 0 && !modes(&step)[mode]);
             new(step, piece.local_squares[color.index()], further)
         });
-        steps.into_iter().map(|step| new(step, u128::MAX, modes(&step))).chain(local_steps).collect()
+        steps.into_iter().map(|step| new(step, U256::FULL, modes(&step))).chain(local_steps).collect()
     }
 }

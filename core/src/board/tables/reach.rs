@@ -1,23 +1,19 @@
 //! Where a piece type goes from each square, for the moves that have no fast path.
 
-use std::array::from_fn;
-
 use crate::betza::{Gait, Movement, Ranges, Step, is_exotic, lame_path};
-use crate::bitboard::Bitboard;
+use crate::bitboard::{Bitboard, BySquare, SquareTable, U256};
 use crate::piece::PieceType;
 use crate::rules::Rules;
 use crate::square::{Color, Size, Square};
 
-pub type BySquare<B> = [B; 128];
-
 /// The squares that a piece reaches from each square of an empty board.
-pub struct Reach<B> {
+pub struct Reach<B: Bitboard> {
     pub leaps: BySquare<B>,
     pub slides: BySquare<B>,
 }
 
 /// A piece type's moves beyond the whole rook, bishop and knight moves, for each colour.
-pub struct Unusual<B> {
+pub struct Unusual<B: Bitboard> {
     pub piece_type: PieceType,
     pub quiet: [Reach<B>; 2],
     pub capture: [Reach<B>; 2],
@@ -29,7 +25,7 @@ pub struct Unusual<B> {
 }
 
 pub fn by_square<B: Bitboard>(size: Size, set: impl Fn(Square) -> B) -> BySquare<B> {
-    from_fn(|index| if index < size.area() { set(Square(index as u8)) } else { B::EMPTY })
+    SquareTable::from_fn(|index| if index < size.area() { set(Square(index as u8)) } else { B::EMPTY })
 }
 
 pub fn leaps<B: Bitboard>(size: Size, from: Square, steps: &[Step]) -> B {
@@ -38,9 +34,9 @@ pub fn leaps<B: Bitboard>(size: Size, from: Square, steps: &[Step]) -> B {
 
 /// For each square, the squares that lead to it in `table`.
 fn inverse<B: Bitboard>(table: &BySquare<B>) -> BySquare<B> {
-    let mut origins = [B::EMPTY; 128];
-    for (from, targets) in table.iter().enumerate() {
-        targets.squares().for_each(|to| origins[to.index()] |= B::of(Square::numbered(from)));
+    let mut origins: BySquare<B> = SquareTable::from_fn(|_| B::EMPTY);
+    for from in (0..B::SQUARES).map(Square::numbered) {
+        table[from.index()].squares().for_each(|to| origins[to.index()] |= B::of(from));
     }
     origins
 }
@@ -49,11 +45,15 @@ fn inverse<B: Bitboard>(table: &BySquare<B>) -> BySquare<B> {
 type Landings<'a, B> = &'a dyn Fn(Color, Square) -> B;
 
 impl<B: Bitboard> Reach<B> {
-    pub const NOTHING: Reach<B> = Reach { leaps: [B::EMPTY; 128], slides: [B::EMPTY; 128] };
+    /// For each colour.
+    pub fn nothing() -> [Reach<B>; 2] {
+        let empty = || SquareTable::from_fn(|_| B::EMPTY);
+        Color::BOTH.map(|_| Reach { leaps: empty(), slides: empty() })
+    }
 
     /// Adds the moves of `other` that end on `landings`.
     pub fn add(&mut self, other: &Reach<B>, landings: impl Fn(Square) -> B) {
-        for at in 0..128 {
+        for at in 0..B::SQUARES {
             let allowed = landings(Square::numbered(at));
             self.leaps[at] |= other.leaps[at] & allowed;
             self.slides[at] |= other.slides[at] & allowed;
@@ -80,7 +80,7 @@ impl<B: Bitboard> Unusual<B> {
     /// The tables hold `movement` and the piece's local moves, as far as they stay in its region.
     pub fn new(rules: &Rules, piece_type: PieceType, movement: &Movement) -> Self {
         let piece = rules.piece(piece_type);
-        let region = |color: Color, _| B::narrow(piece.region.map_or(u128::MAX, |own| own[color.index()]));
+        let region = |color: Color, _| B::narrow(piece.region.map_or(U256::FULL, |own| own[color.index()]));
         let local = |color: Color, from: Square| match piece.local_squares[color.index()] {
             squares if squares.has(from) => B::narrow(squares) & region(color, from),
             _ => B::EMPTY,
@@ -90,7 +90,7 @@ impl<B: Bitboard> Unusual<B> {
             parts.push((&piece.local_moves, &local));
         }
         let [quiet, capture] = [0, 1].map(|mode| {
-            let mut sum = [Reach::NOTHING; 2];
+            let mut sum = Reach::nothing();
             for (part, landings) in &parts {
                 for (color, own) in
                     Color::BOTH.into_iter().zip(reach(rules, [&part.quiet, &part.capture][mode]))
@@ -107,7 +107,7 @@ impl<B: Bitboard> Unusual<B> {
             piece_type,
             origins: capture
                 .each_ref()
-                .map(|own| Reach { leaps: inverse(&own.leaps), slides: inverse(&own.slides) }),
+                .map(|own| Reach { leaps: inverse::<B>(&own.leaps), slides: inverse::<B>(&own.slides) }),
             captures_as_it_moves: parts.iter().all(|(part, _)| {
                 part.legs.routes[0] == part.legs.routes[1]
                     && part.ways().iter().all(|way| way.2[0] == way.2[1])
@@ -124,7 +124,7 @@ impl<B: Bitboard> Unusual<B> {
 pub type Path<B> = (Square, B);
 
 /// A piece's quiet moves, or its captures, of one gait.
-pub struct Exotic<B> {
+pub struct Exotic<B: Bitboard> {
     pub gait: Gait,
     /// For each colour, the squares that it might reach.
     pub span: [BySquare<B>; 2],
@@ -185,7 +185,7 @@ impl<B: Bitboard> Exotic<B> {
             });
             Exotic {
                 gait,
-                origins: span.each_ref().map(inverse),
+                origins: span.each_ref().map(inverse::<B>),
                 span,
                 paths: Color::BOTH.map(|color| rules.size.squares().map(|at| from(color, at)).collect()),
                 lines: [false, true].map(|diagonal| ways().any(|((x, y), _)| (x * y != 0) == diagonal)),

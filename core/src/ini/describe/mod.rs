@@ -5,6 +5,7 @@ mod pieces;
 use pieces::has_choices;
 
 use super::draft::of_side;
+use crate::bitboard::{Bitboard, U256};
 use crate::board::{BareKing, Counting, Outcome, Passing, PieceType, RepetitionLoser, Rules, Size, Walling};
 use crate::variant::region::{Region, own_ranks};
 use crate::variant::value::Value;
@@ -32,6 +33,7 @@ pub fn unsayable(variant: &Variant) -> Vec<&'static str> {
         })
     };
     let keys = [
+        (rules.size.is_large(), "a board of more than 12 files or 10 ranks"),
         (rules.shift.is_some(), "bishop.shift"),
         (rules.unmoved.swap, "bishop.swap"),
         (rules.pawn.veteran_rank != 0, "pawn.veteran_rank"),
@@ -39,6 +41,7 @@ pub fn unsayable(variant: &Variant) -> Vec<&'static str> {
         (rules.self_capture, "self_capture"),
         (rules.castling_banned_plies > 0, "castling.banned_plies"),
         (rules.shuffle, "shuffle"),
+        (rules.unmoved.king_avoids_check, "king.first_move_through_check"),
         (rules.royal.together, "royal.together"),
         (rules.end.verdicts.impasse_points > 0, "end.impasse_points"),
         (rules.turns.grows, "turn.grows"),
@@ -60,8 +63,8 @@ fn has_true_king(rules: &Rules) -> bool {
     rules.royals().has(PieceType::KING) && !rules.captures.has_casualties()
 }
 
-fn region_text(size: Size, squares: u128) -> String {
-    if squares == 0 { "-".into() } else { Region::of(size, squares).text() }
+fn region_text(size: Size, squares: U256) -> String {
+    if !squares.any() { "-".into() } else { Region::of(size, squares).text() }
 }
 
 fn letters_text(letters: &str) -> String {
@@ -96,7 +99,7 @@ pub fn describe(variant: &Variant, purpose: Purpose) -> Vec<(String, String)> {
     put("mandatoryPawnPromotion", &!promotion.optional);
     put(
         "immobilityIllegal",
-        &(promotion.blocked || rules.piece_types.iter().any(|piece| piece.dead_squares != [0; 2])),
+        &(promotion.blocked || rules.piece_types.iter().any(|piece| piece.dead_squares != [U256::EMPTY; 2])),
     );
     put("sittuyinPromotion", &promotion.in_place);
     put("checking", &rules.checks_allowed);
@@ -125,11 +128,11 @@ pub fn describe(variant: &Variant, purpose: Purpose) -> Vec<(String, String)> {
         } else if purpose == Purpose::Export {
             put(&of_side("promotionRegion", color), &"-");
         }
-        put(&of_side("tripleStepRegion", color), &region(variant.tables().pawn_zones[side].triple_step));
+        put(&of_side("tripleStepRegion", color), &region(variant.pawn_zones(color).triple_step));
         if !keeps_chess_rules {
             put(&of_side("doubleStepRegion", color), &region(rules.pawn.double_step_squares[side]));
         }
-        if rules.pawn.safe_passes != [0; 2] {
+        if rules.pawn.safe_passes != [U256::EMPTY; 2] {
             put(&of_side("enPassantRegion", color), &region(own_ranks(size, !color, |rank| rank == 3)));
         }
         let pawns = rules.other_pawn_types().types().chain([PieceType::PAWN]);
@@ -140,7 +143,7 @@ pub fn describe(variant: &Variant, purpose: Purpose) -> Vec<(String, String)> {
         {
             put(&of_side(key, color), &letters_text(&pawns));
         }
-        if end.goals[side].squares != 0 {
+        if end.goals[side].squares.any() {
             put(&of_side("flagRegion", color), &region(end.goals[side].squares));
             put(
                 &of_side("flagPiece", color),
@@ -283,9 +286,9 @@ fn describe_effects(rules: &Rules, put: Put) {
         Walling::Trail => "past",
     };
     put("wallingRule", &rule);
-    if rules.walls.banned != 0 {
+    if rules.walls.banned.any() {
         // A child may have a larger board.
-        let grid = Size { files: 12, ranks: 10 };
+        let grid = Size::LARGEST_SMALL;
         let banned = Region::of(size, rules.walls.banned).within(grid);
         put("wallingRegion", &Region::of(grid, own_ranks(grid, Color::White, |_| true) & !banned).text());
     }
@@ -301,17 +304,19 @@ fn describe_effects(rules: &Rules, put: Put) {
     put("dropChecks", &drops.may_check);
     let (pawn, first_rank) =
         (rules.piece(PieceType::PAWN).drop_region[0], own_ranks(size, Color::White, |rank| rank == 1));
-    put("firstRankPawnDrops", &(!rules.has_other_pawns && pawn & first_rank != 0));
-    put("promotionZonePawnDrops", &(!rules.has_other_pawns && pawn & rules.promotion.squares[0] != 0));
+    put("firstRankPawnDrops", &(!rules.has_other_pawns && (pawn & first_rank).any()));
+    put("promotionZonePawnDrops", &(!rules.has_other_pawns && (pawn & rules.promotion.squares[0]).any()));
     let regions = [0, 1]
         .map(|side| rules.piece_types.iter().fold(rules.holes, |all, piece| all | piece.drop_region[side]));
     for (color, region) in Color::BOTH.into_iter().zip(regions) {
-        if region.count_ones() as usize != size.area() {
+        if region.count() as usize != size.area() {
             put(&of_side("dropRegion", color), &region_text(size, region));
         }
     }
     for piece in rules.types().filter(|&own| rules.can_be_held(own)).map(|own| rules.piece(own)) {
-        if piece.drops_per_file > 0 || (piece.drop_region == [0; 2] && regions[0] & !first_rank != 0) {
+        if piece.drops_per_file > 0
+            || (piece.drop_region == [U256::EMPTY; 2] && (regions[0] & !first_rank).any())
+        {
             put("dropNoDoubled", &piece.letter.to_ascii_lowercase());
             put("dropNoDoubledCount", &piece.drops_per_file);
         }

@@ -1,6 +1,6 @@
 //! The position as the manual says that a FEN writes it.
 
-use super::{Plain, Shift, index, name};
+use super::{At, Plain, Shift, index, name};
 
 fn cased(side: i32, letter: char) -> char {
     if side == 1 { letter.to_ascii_uppercase() } else { letter.to_ascii_lowercase() }
@@ -63,15 +63,16 @@ impl Plain<'_> {
     }
 
     fn passed_squares(&self) -> String {
-        let can_take =
-            || self.sudden_ending().is_none() && self.board_moves().values().any(|next| next.took_en_passant);
-        let Some((passed, pawn)) = self.passed.filter(|_| can_take()) else {
+        let Some((passed, pawn)) = self.passed.as_ref().filter(|_| self.sudden_ending().is_none()) else {
             return String::new();
         };
-        match (self.spec.pieces.contains_key(&'P'), passed.1 < pawn.1) {
-            (false, _) => name(passed),
-            (true, true) => name(passed) + &name(pawn),
-            (true, false) => name(pawn) + &name(passed),
+        let moves = self.board_moves();
+        let can_take = |at: At| moves.values().any(|next| next.took_en_passant && next.last_move.1 == at);
+        let mut named = Vec::from_iter(passed.iter().copied().skip_while(|&at| !can_take(at)));
+        if !named.is_empty() && self.spec.pieces.contains_key(&'P') {
+            named.push(*pawn);
         }
+        named.sort_by_key(|at| at.1);
+        named.into_iter().map(name).collect()
     }
 }

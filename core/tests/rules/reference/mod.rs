@@ -4,6 +4,7 @@
 mod effects;
 mod ending;
 mod fen;
+mod large;
 mod moves;
 mod random;
 mod reach;
@@ -55,8 +56,8 @@ pub struct Plain<'a> {
     pieces: BTreeMap<At, Piece>,
     side: i32,
     rights: Vec<Right>,
-    /// The square that a double step has just passed, and the one that it reached.
-    passed: Option<(At, At)>,
+    /// The squares that a double or triple step has just passed, and the one that it reached.
+    passed: Option<(Vec<At>, At)>,
     /// Those that White and Black have given.
     checks: [u32; 2],
     clock: u32,
@@ -82,21 +83,22 @@ fn name((file, rank): At) -> String {
 impl<'a> Plain<'a> {
     pub fn start(spec: &'a Spec) -> Self {
         let (mut pieces, mut rights) = (BTreeMap::new(), Vec::new());
-        for (side, home) in [(1, 0), (-1, spec.ranks - 1)] {
-            for (file, &letter) in (0..).zip(&spec.back_rank) {
-                pieces.insert((file, home + side), Piece::moved(side, 'P'));
-                if letter != '.' {
+        let usual = vec![String::from_iter(&spec.back_rank), "P".repeat(spec.back_rank.len())];
+        for (side, edge) in [(1, 0), (-1, spec.ranks - 1)] {
+            let (mut king, mut rooks) = ((0, 0), Vec::new());
+            for (rank, row) in (0..).zip(spec.layout.as_ref().unwrap_or(&usual)) {
+                for (file, letter) in (0..).zip(row.chars()).filter(|square| square.1 != '.') {
+                    let (at, unmoved) = ((file, edge + side * rank), letter != 'P');
                     let shift =
                         if letter == 'B' && spec.shift != "none" { Shift::Open } else { Shift::Spent };
-                    pieces
-                        .insert((file, home), Piece { side, letter, shift, unmoved: true, promoted: false });
+                    pieces.insert(at, Piece { side, letter, shift, unmoved, promoted: false });
+                    king = if letter == 'K' { at } else { king };
+                    rooks.extend((letter == 'R').then_some(at));
                 }
             }
             if spec.king_steps > 0 || spec.landings.is_some() {
-                let first_rook = spec.back_rank.iter().position(|&letter| letter == 'R').unwrap() as i32;
-                let right =
-                    |(wing, file)| Right { side, wing, king: (spec.files / 2, home), rook: (file, home) };
-                rights.extend([(1, spec.files - 1), (-1, first_rook)].map(right));
+                let right = |(wing, rook)| Right { side, wing, king, rook };
+                rights.extend([(1, rooks[rooks.len() - 1]), (-1, rooks[0])].map(right));
             }
         }
         let (passed, checks) = (None, [0; 2]);

@@ -43,8 +43,13 @@ impl<'a> Plain<'a> {
                 let shifts = self.shifts(from, capturing).into_iter().filter(fits);
                 tries.extend(shifts.map(|to| (from, to, self.shifted(from, to))));
             }
+            if piece.letter == 'P' || self.spec.princes.contains(piece.letter) {
+                tries.extend(self.long_steps(from));
+            }
             if piece.letter == 'P' {
-                tries.extend(self.double_steps(from).chain(self.en_passant(from)));
+                let passed =
+                    self.passed.iter().flat_map(|(passed, pawn)| passed.iter().map(|&to| (to, *pawn)));
+                tries.extend(passed.filter_map(|(to, victim)| self.en_passant(from, to, victim)));
             } else if piece.unmoved {
                 tries.extend(self.first_leaps(from).chain(self.swaps(from)));
             }
@@ -116,7 +121,20 @@ impl<'a> Plain<'a> {
         let letter = self.pieces[&from].letter;
         let term = self.spec.first_moves.get(&letter).filter(|_| letter != 'K' || !self.in_check());
         let squares = term.into_iter().flat_map(move |term| self.follow(from, term));
-        squares.filter(|to| !self.pieces.contains_key(to)).map(move |to| (from, to, self.moved(from, to)))
+        let is_open = move |&to: &At| {
+            !self.pieces.contains_key(&to)
+                && (letter != 'K' || self.spec.leaps_through_check || self.has_safe_way(from, to))
+        };
+        squares.filter(is_open).map(move |to| (from, to, self.moved(from, to)))
+    }
+
+    /// Whether the king could stand on a square halfway, rounded up or down, without being in check.
+    fn has_safe_way(&self, from: At, to: At) -> bool {
+        let mut lifted = self.clone();
+        lifted.pieces.remove(&from);
+        let halfway = [0, 1].map(|up| ((from.0 + to.0 + up) / 2, (from.1 + to.1 + up) / 2));
+        let is_step = (from.0 - to.0).abs().max((from.1 - to.1).abs()) == 1;
+        is_step || halfway.into_iter().any(|at| !lifted.threatens(-self.side, at, 'K'))
     }
 
     /// The unmoved neighbours that the unmoved piece on `at` could change places with.
@@ -139,7 +157,7 @@ impl<'a> Plain<'a> {
         })
     }
 
-    fn double_steps(&self, from: At) -> impl Iterator<Item = Try<'a>> {
+    fn long_steps(&self, from: At) -> impl Iterator<Item = Try<'a>> {
         let spec = self.spec;
         let may_double = match &spec.double_step_squares {
             Some(squares) => squares[index(self.side)].contains(&from),
@@ -147,24 +165,23 @@ impl<'a> Plain<'a> {
         };
         let steps =
             spec.pawn_steps(|term| term.moves).filter(move |&(x, y)| may_double && y == 1 && x.abs() < 2);
-        steps.filter_map(move |step| {
-            let mut free = self.line(from, step).take_while(|at| !self.pieces.contains_key(at));
-            let (passed, to) = (free.next()?, free.next()?);
-            Some((
-                from,
-                to,
-                Plain { passed: spec.en_passant.then_some((passed, to)), ..self.moved(from, to) },
-            ))
+        let longest = 2 + usize::from(spec.triple_step_ranks.contains(&self.own_rank(self.side, from)));
+        steps.flat_map(move |step| {
+            let free = self.line(from, step).take_while(|at| !self.pieces.contains_key(at));
+            let free = Vec::from_iter(free.take(longest));
+            (1..free.len()).map(move |last| {
+                let (to, passed) = (free[last], spec.en_passant.then(|| (free[..last].to_vec(), free[last])));
+                (from, to, Plain { passed, ..self.moved(from, to) })
+            })
         })
     }
 
-    fn en_passant(&self, from: At) -> Option<Try<'a>> {
-        let (to, victim) = self.passed.filter(|passed| self.on_board(passed.0))?;
+    fn en_passant(&self, from: At, to: At, victim: At) -> Option<Try<'a>> {
         let step = ((to.0 - from.0) * self.side, (to.1 - from.1) * self.side);
         let has = |step, capturing| {
             self.spec.pawn_steps(|term| if capturing { term.captures } else { term.moves }).any(|s| s == step)
         };
-        (has(step, true) && !has(step, false)).then(|| {
+        (self.on_board(to) && has(step, true) && !has(step, false)).then(|| {
             let mut next = Plain { clock: 0, took_en_passant: true, ..self.moved(from, to) };
             next.taken = next.pieces.remove(&victim);
             (from, to, next)
@@ -207,7 +224,7 @@ impl<'a> Plain<'a> {
 
     fn with_promotions(&self, from: At, to: At, next: Self) -> Vec<(String, Self)> {
         let (spec, text, rank) = (self.spec, name(from) + &name(to), self.own_rank(self.side, to));
-        if self.pieces[&from].letter != 'P' {
+        if self.pieces[&from].letter != 'P' && !spec.princes.contains(self.pieces[&from].letter) {
             return vec![(text, next)];
         }
 

@@ -60,7 +60,7 @@ const PAWNS: [&[(&str, &str, usize)]; 6] = [
     &[("m", "f", 3), ("", "f", 2), ("c", "f", 4)],
 ];
 
-fn term((letter, long, short, range): Atom, mode: &str, direction: &str) -> Term {
+pub(super) fn term((letter, long, short, range): Atom, mode: &str, direction: &str) -> Term {
     let oblique = short != 0 && short != long;
     let grid = (-3..=3).flat_map(|x: i32| (-3..=3).map(move |y: i32| (x, y)));
     let steps = grid
@@ -107,9 +107,12 @@ impl Spec {
             pieces: [('R', &[0][..]), ('B', &[1]), ('N', &[2]), ('Q', &[0, 1]), ('M', &[1, 2])]
                 .map(|(letter, atoms)| (letter, plain(atoms)))
                 .into(),
+            layout: None,
             shift: ["each", "each", "once-per-side", "none"].choose(rng).unwrap(),
             shift_captures: rng.random(),
             double_step_ranks: vec![2],
+            triple_step_ranks: Vec::new(),
+            princes: "",
             en_passant: true,
             sideways: false,
             backward: false,
@@ -127,6 +130,7 @@ impl Spec {
             holes: Vec::new(),
             first_moves: BTreeMap::new(),
             first_move_lost_to: "",
+            leaps_through_check: true,
             swap: false,
             double_step_squares: None,
             promotion_squares: None,
@@ -152,7 +156,7 @@ impl Spec {
         spec.on_board(*[(8, 8), (9, 9), any_size, any_size].choose(rng).unwrap(), rng)
     }
 
-    fn on_board(self, (files, ranks): (i32, i32), rng: &mut ChaCha8Rng) -> Spec {
+    pub(super) fn on_board(self, (files, ranks): (i32, i32), rng: &mut ChaCha8Rng) -> Spec {
         let mut spec = Spec { files, ranks, ..self };
         for letter in ['Q', 'M', 'N', 'A', 'B', 'R'] {
             if letter == 'A' || rng.random_bool(if "BR".contains(letter) { 0.15 } else { 0.7 }) {
@@ -179,7 +183,11 @@ impl Spec {
 
     /// [`Spec::wild`] with a few of the rules that chess lacks.
     pub fn fairy(rng: &mut ChaCha8Rng) -> Spec {
-        let mut spec = Spec::wild(rng);
+        Spec::wild(rng).with_fairy_rules(rng)
+    }
+
+    pub(super) fn with_fairy_rules(self, rng: &mut ChaCha8Rng) -> Spec {
+        let mut spec = self;
         spec.self_capture &= rng.random_bool(0.5);
         spec.change_men(rng);
         spec.change_first_moves(rng);
@@ -193,7 +201,11 @@ impl Spec {
         let walls = ["duck", "anywhere", "trail"].choose(rng).copied().filter(|_| rng.random_bool(0.35));
         // A wall to choose multiplies the moves by the empty squares.
         let sizes = if walls.is_some() { &[(5, 6), (7, 5)][..] } else { &[(5, 6), (7, 7), (8, 8), (9, 8)] };
-        let mut spec = Spec::russian(rng).on_board(*sizes.choose(rng).unwrap(), rng);
+        Spec::russian(rng).on_board(*sizes.choose(rng).unwrap(), rng).with_effects(walls, rng)
+    }
+
+    pub(super) fn with_effects(self, walls: Option<&'static str>, rng: &mut ChaCha8Rng) -> Spec {
+        let mut spec = self;
         let mut pick = |choices: &[&'static str]| *choices.choose(rng).unwrap();
         let royal = pick(&["K", "K", "K", "KQ", "KQ", "", ""]);
         let (spared, immune) = (pick(&["P", "P", "", "PK"]), pick(&["", "", "K", "R"]));

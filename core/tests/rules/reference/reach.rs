@@ -48,10 +48,13 @@ impl Plain<'_> {
     pub(super) fn follow(&self, from: At, term: &Term) -> Vec<At> {
         let mut squares = Vec::new();
         for &step in &term.steps {
+            if let (Gait::Gryphon, Some(corner)) = (term.gait, self.line(from, step).next()) {
+                squares.extend(self.beyond_corner(from, corner));
+            }
             let (mut hopped, mut last_was_full) = (0, false);
             for at in self.line(from, step).take(term.range) {
                 let lands = match term.gait {
-                    Gait::Direct => hopped == 0,
+                    Gait::Direct | Gait::Gryphon => hopped == 0,
                     Gait::Lame => self.legs_are_free(from, step),
                     Gait::Cannon => hopped == 1,
                     Gait::Grasshopper => hopped == 1 && last_was_full,
@@ -59,6 +62,19 @@ impl Plain<'_> {
                 squares.extend(lands.then_some(at));
                 last_was_full = self.pieces.contains_key(&at);
                 hopped += u32::from(last_was_full);
+            }
+        }
+        squares
+    }
+
+    /// Where a gryphon gets to by way of `corner`, if that is empty.
+    fn beyond_corner(&self, from: At, corner: At) -> Vec<At> {
+        let mut squares = Vec::new();
+        for (x, y) in [(corner.0 - from.0, 0), (0, corner.1 - from.1)] {
+            let mut at = corner;
+            while !self.pieces.contains_key(&at) && self.on_board((at.0 + x, at.1 + y)) {
+                at = (at.0 + x, at.1 + y);
+                squares.push(at);
             }
         }
         squares

@@ -12,6 +12,8 @@ pub enum Gait {
     Lame,
     Cannon,
     Grasshopper,
+    /// One step, and then on along the file or the rank.
+    Gryphon,
 }
 
 /// One Betza term, and what it is meant to say.
@@ -31,11 +33,16 @@ pub struct Spec {
     pub ranks: i32,
     /// Each side's back rank, with `.` for an empty square.
     pub back_rank: Vec<char>,
+    /// Each side's first ranks, unless those are `back_rank` and a row of pawns.
+    pub layout: Option<Vec<String>>,
     /// The king and the pawn are here only if they differ from those of chess.
     pub pieces: BTreeMap<char, Vec<Term>>,
     pub shift: &'static str,
     pub shift_captures: bool,
     pub double_step_ranks: Vec<i32>,
+    pub triple_step_ranks: Vec<i32>,
+    /// The letters of the pieces that step twice and promote as pawns do.
+    pub princes: &'static str,
     pub en_passant: bool,
     pub sideways: bool,
     pub backward: bool,
@@ -54,6 +61,7 @@ pub struct Spec {
     pub holes: Vec<At>,
     pub first_moves: BTreeMap<char, Term>,
     pub first_move_lost_to: &'static str,
+    pub leaps_through_check: bool,
     pub swap: bool,
     pub double_step_squares: Option<[Vec<At>; 2]>,
     pub promotion_squares: Option<[Vec<At>; 2]>,
@@ -100,6 +108,7 @@ impl Spec {
         put("castling.banned_plies", &self.banned_plies);
         put("castling.chess960", &self.chess960);
         put("pawn.double_step_ranks", &self.double_step_ranks);
+        put("pawn.triple_step_ranks", &self.triple_step_ranks);
         put("pawn.en_passant", &self.en_passant);
         put("pawn.sideways", &self.sideways);
         put("pawn.backward", &self.backward);
@@ -112,6 +121,7 @@ impl Spec {
         put("promotion.without_vacancy", &self.without_vacancy);
         put("promotion.optional", &self.optional);
         put("king.first_move_lost_to", &self.first_move_lost_to);
+        put("king.first_move_through_check", &self.leaps_through_check);
         put("checks.allowed", &self.checks_allowed);
         put("checks.to_win", &self.checks_to_win);
         put("goal.pieces", &self.goal_pieces);
@@ -158,6 +168,10 @@ impl Spec {
         }
         for (letter, term) in &self.first_moves {
             put(&format!("pieces.{letter}.first_move"), &term.text);
+        }
+        for letter in self.princes.chars() {
+            put(&format!("pieces.{letter}.first_move"), &"fnD");
+            put(&format!("pieces.{letter}.pawn"), &true);
         }
         text
     }

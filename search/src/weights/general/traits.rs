@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 
 use symchess_core::Gait;
-use symchess_core::board::{BareKing, Counting, Movement, Outcome, PieceType, Rules, Walling};
+use symchess_core::board::{BareKing, Counting, Movement, Outcome, PieceType, Rules, Size, Walling};
 
 use crate::eval::layout::Layout;
 use crate::eval::worth::{mean_hindered_reach, mean_reach};
@@ -38,8 +38,9 @@ pub fn of_game(rules: &Rules, layout: &Layout) -> Traits {
     let pieces: f64 = rules.start_counts.iter().flatten().map(|&count| f64::from(count)).sum();
     let checks = if end.checks_to_win == 0 { 0.0 } else { 3.0 / f64::from(end.checks_to_win.max(2)) };
     named([
-        ("large", (area - 64.0) / 40.0),
-        ("long", (f64::from(rules.size.ranks) - 8.0) / 3.0),
+        // The network has learnt from no large board, and takes one for the largest that it knows.
+        ("large", (area.min(Size::LARGEST_SMALL.area() as f64) - 64.0) / 40.0),
+        ("long", (f64::from(rules.size.ranks.min(Size::LARGEST_SMALL.ranks)) - 8.0) / 3.0),
         ("crowded", 4.0 * (pieces / area - 0.5)),
         ("weak armies", (1.0 - f64::from(layout.nominal_at_start) / 5000.0).max(0.0)),
         ("strong armies", (f64::from(layout.nominal_at_start) / 6000.0 - 1.2).clamp(0.0, 1.5)),

@@ -1,11 +1,22 @@
-//! Bitboards: sets of squares in one machine word or two.
+//! Bitboards: sets of squares in one machine word, two or four.
+
+mod table;
+mod wide;
 
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not};
 
+pub use table::SquareTable;
+use table::{Boxed, Inline};
+pub use wide::U256;
+
 use crate::square::Square;
+
+/// A `T` for each square that a `B` can hold.
+pub type BySquare<B, T = B> = <B as Bitboard>::Table<T>;
 
 pub trait Bitboard:
     Copy
+    + Default
     + Eq
     + Send
     + Sync
@@ -18,15 +29,25 @@ pub trait Bitboard:
     + BitOrAssign
     + BitXorAssign
 {
+    type Table<T: Send + Sync>: SquareTable<T>;
+    /// For entries that are tables themselves.
+    type BoxedTable<T: Send + Sync>: SquareTable<T>;
+
+    /// How many squares it has room for.
+    const SQUARES: usize;
     const EMPTY: Self;
     const FULL: Self;
 
     fn of(square: Square) -> Self;
-    fn widen(self) -> u128;
-    fn narrow(wide: u128) -> Self;
+    fn widen(self) -> U256;
+    fn narrow(wide: U256) -> Self;
     fn count(self) -> u32;
     /// The lowest square of a set that is not empty.
     fn first(self) -> Square;
+    /// The highest one.
+    fn last(self) -> Square;
+    /// The difference of the two as numbers, which wraps.
+    fn minus(self, other: Self) -> Self;
     fn without_first(self) -> Self;
     /// Every square moved by `step` in the numbering, with no regard for the board's edges.
     fn shift(self, step: i32) -> Self;
@@ -87,6 +108,10 @@ static WIDE_BITS: [u128; 128] = {
 macro_rules! impl_bits {
     ($word:ty, |$square:ident| $bit:expr) => {
         impl Bitboard for $word {
+            type Table<T: Send + Sync> = Inline<T, { <$word>::BITS as usize }>;
+            type BoxedTable<T: Send + Sync> = Boxed<T, { <$word>::BITS as usize }>;
+
+            const SQUARES: usize = <$word>::BITS as usize;
             const EMPTY: Self = 0;
             const FULL: Self = !0;
 
@@ -96,13 +121,13 @@ macro_rules! impl_bits {
             }
 
             #[inline(always)]
-            fn widen(self) -> u128 {
-                self.into()
+            fn widen(self) -> U256 {
+                U256::from_low(self.into())
             }
 
             #[inline(always)]
-            fn narrow(wide: u128) -> Self {
-                wide as $word
+            fn narrow(wide: U256) -> Self {
+                wide.halves()[0] as $word
             }
 
             #[inline(always)]
@@ -113,6 +138,16 @@ macro_rules! impl_bits {
             #[inline(always)]
             fn first(self) -> Square {
                 Square(self.trailing_zeros() as u8)
+            }
+
+            #[inline(always)]
+            fn last(self) -> Square {
+                Square((<$word>::BITS - 1 - self.leading_zeros()) as u8)
+            }
+
+            #[inline(always)]
+            fn minus(self, other: Self) -> Self {
+                self.wrapping_sub(other)
             }
 
             #[inline(always)]
@@ -130,4 +165,4 @@ macro_rules! impl_bits {
 }
 
 impl_bits!(u64, |square| 1 << (square.0 & 63));
-impl_bits!(u128, |square| WIDE_BITS[square.index()]);
+impl_bits!(u128, |square| WIDE_BITS[square.index() % 128]);
