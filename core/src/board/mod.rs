@@ -45,7 +45,7 @@ pub use tuned::{GeometryTask, Tuned};
 pub use visit::{Past, Visit};
 pub(crate) use zobrist::scramble;
 
-pub use crate::betza::{Movement, Parts};
+pub use crate::betza::{Leg, Movement, Parts, Plan};
 pub use crate::bitboard::{Bitboard, U256};
 use crate::moves::Move;
 pub use crate::moves::{MoveFlags, MoveKind};
@@ -56,7 +56,7 @@ pub use crate::rules::{
 // The rule sheet takes each of these apart.
 pub use crate::rules::{
     CaptureRules, CastleSquares, DropRules, EndRules, Extinction, Goal, PieceRules, PromotionRules,
-    RoyalRules, Shift, WallRules,
+    RoyalRules, Shift, TurnRules, WallRules,
 };
 pub use crate::square::Size;
 use crate::square::{Color, Square};

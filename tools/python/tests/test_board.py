@@ -21,12 +21,20 @@ def test_the_home_games_rules_show() -> None:
 
 
 def test_every_square_has_one_number_and_its_constant() -> None:
-    numbers = {symchess.square(file, rank): (file, rank) for file in range(12) for rank in range(10)}
-    assert sorted(numbers) == list(range(120))
+    numbers = {symchess.square(file, rank): (file, rank) for file in range(16) for rank in range(16)}
+    assert sorted(numbers) == list(range(256))
+    assert (symchess.H8, symchess.I1, symchess.A9, symchess.L10) == (63, 64, 96, 119)
     for number, (file, rank) in numbers.items():
-        name = f"{'abcdefghijkl'[file]}{rank + 1}"
+        name = f"{'abcdefghijklmnop'[file]}{rank + 1}"
         assert (symchess.square_name(number), symchess.parse_square(name)) == (name, number)
         assert getattr(symchess, name.upper()) == number
+
+
+def test_a_large_board_is_like_any_other() -> None:
+    board = symchess.Board(variant="omega")
+    board.push_san("g6")
+    assert board.push_san("Wk9") == Move(symchess.L12, symchess.K9)
+    assert board.piece_at(symchess.A12) == symchess.Piece.from_symbol("w")
 
 
 def test_other_endings_have_their_winner() -> None:

@@ -5,13 +5,17 @@
 mod endings;
 mod phrases;
 mod pieces;
+mod promotion;
 mod scenes;
 mod special;
+mod turns;
+mod verdicts;
+mod ways;
 
 use phrases::Words;
 pub use scenes::Scene;
 use serde::{Deserialize, Serialize};
-use symchess_core::board::Rules;
+use symchess_core::board::{Bitboard, U256, Rules};
 use symchess_core::{Color, Variant};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -86,7 +90,7 @@ pub fn chapters(variant: &Variant) -> Vec<Chapter> {
         royal,
         kings_may_face,
         shift,
-        // Its swap and its `king_loses_to` are rules, and the rest follows from the start position.
+        // Its `swap`, `king_loses_to` and `king_avoids_check` are rules, and the rest follows from the start position.
         unmoved,
         pawn,
         promotion,
@@ -97,10 +101,15 @@ pub fn chapters(variant: &Variant) -> Vec<Chapter> {
         partners,
         chess960,
         castling_by_drop,
+        castling_is_opposite,
+        castles_any_distance,
         castling_banned_plies,
         shuffle,
+        shuffle_squares,
         self_capture,
         must_capture,
+        passing,
+        turns,
         checks_allowed,
         stalemate,
         end,
@@ -112,30 +121,31 @@ pub fn chapters(variant: &Variant) -> Vec<Chapter> {
     let chapter =
         |topic, title: &str, sentences| Chapter { topic, title: title.into(), letter: None, sentences };
     let (winning, draws) = endings::sentences(words, end, *stalemate, *clock_limit, *repetitions);
+    let castling = special::Castling {
+        castles,
+        partners: *partners,
+        chess960: *chess960,
+        by_drop: *castling_by_drop,
+        is_opposite: *castling_is_opposite,
+        any_distance: *castles_any_distance,
+        banned_plies: *castling_banned_plies,
+    };
     let special = [
+        ("Turns", turns::long_turns(*turns)),
+        ("Passing", turns::passes(words, *passing)),
         ("Check", special::check(words, royal, *kings_may_face, *checks_allowed)),
         (scenes::CAPTURES, special::captures(words, captures, *must_capture, *self_capture)),
-        (
-            scenes::CASTLING,
-            special::castling(
-                words,
-                castles,
-                *partners,
-                *chess960,
-                *castling_by_drop,
-                *castling_banned_plies,
-            ),
-        ),
+        (scenes::CASTLING, special::castling(words, castling)),
         (scenes::EN_PASSANT, special::en_passant(words, pawn)),
-        (scenes::PROMOTION, special::promotion(words, promotion)),
+        (scenes::PROMOTION, promotion::sentences(words, promotion)),
         (scenes::SHIFT, special::shift(words, shift)),
         (scenes::SWAP, special::swap(words, unmoved.swap)),
-        (scenes::FIRST_LEAP, special::first_leaps(words, unmoved.king_loses_to)),
+        (scenes::FIRST_LEAP, special::first_leaps(words, unmoved.king_loses_to, unmoved.king_avoids_check)),
         (scenes::HANDS, special::drops(words, drops)),
         (scenes::walls_title(variant), special::walls(words, walls)),
     ];
     let mut all =
-        vec![chapter(Topic::Winning, "", winning), chapter(Topic::Setup, "", setup(words, *holes, *shuffle))];
+        vec![chapter(Topic::Winning, "", winning), chapter(Topic::Setup, "", setup(words, *holes, shuffle.then_some(*shuffle_squares)))];
     all.extend(pieces::chapters(words));
     all.extend(special.map(|(title, sentences)| chapter(Topic::Special, title, sentences)));
     all.push(chapter(Topic::Draws, "", draws));
@@ -143,10 +153,10 @@ pub fn chapters(variant: &Variant) -> Vec<Chapter> {
     all
 }
 
-fn setup(words: &Words, holes: u128, is_shuffled: bool) -> Vec<String> {
+fn setup(words: &Words, holes: U256, shuffled: Option<U256>) -> Vec<String> {
     let (variant, start) = (words.variant, words.variant.start());
     let mut all = vec![format!("The board has {} files and {} ranks.", variant.files(), variant.ranks())];
-    if holes != 0 {
+    if holes.any() {
         all.push(format!(
             "The board lacks {}. A slide stops at such a gap, and a leap passes over it.",
             words.squares(holes, "and")
@@ -160,15 +170,24 @@ fn setup(words: &Words, holes: u128, is_shuffled: bool) -> Vec<String> {
     all.extend(words.for_sides(hands, |who, hand| {
         (!hand.is_empty()).then(|| format!("{who} starts with {hand} in hand."))
     }));
-    if is_shuffled {
-        all.push(
-            "Before each game the back rank is shuffled, alike for both sides. The shuffle keeps the castling rights, \
-             and the number of bishops on each colour."
-                .into(),
-        );
-    }
+    all.extend(shuffled.map(|squares| match squares.any() {
+        true => format!(
+            "Before each game White's pieces on {} are shuffled, and Black's are placed as their reflection.",
+            words.squares(squares, "and")
+        ),
+        false => "Before each game the back rank is shuffled, alike for both sides. The shuffle keeps the castling \
+                  rights, and the number of bishops on each colour."
+            .into(),
+    }));
     all.push(format!("{} moves first, and then the sides take turns.", start.turn()));
-    all.push("A piece cannot pass over another, unless it leaps or hops. It captures by landing on an enemy piece.".into());
+    let but = if (words.rules.shooters() & words.in_play).any() {
+        ", unless it captures without moving"
+    } else {
+        ""
+    };
+    all.push(format!(
+        "A piece cannot pass over another, unless it leaps or hops. It captures by landing on an enemy piece{but}."
+    ));
     all
 }
 

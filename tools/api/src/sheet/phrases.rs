@@ -1,6 +1,6 @@
 //! Squares, sides and pieces as a sentence has them.
 
-use symchess_core::board::{Bitboard, PieceType, Rules, TypeSet};
+use symchess_core::board::{U256, Bitboard, PieceType, Rules, TypeSet};
 use symchess_core::{Color, Square, Variant};
 
 use crate::variant::types_in_play;
@@ -28,6 +28,8 @@ pub fn plural(noun: &str) -> String {
     match noun {
         _ if noun.starts_with("piece ") => noun.replacen("piece", "pieces", 1),
         "man" => "men".into(),
+        "goose" => "geese".into(),
+        "wolf" => "wolves".into(),
         _ if noun.ends_with(['s', 'x', 'z']) || noun.ends_with("ch") || noun.ends_with("sh") => {
             format!("{noun}es")
         }
@@ -51,6 +53,11 @@ pub fn capital(text: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
+/// The sentences whose conditions hold.
+pub fn those<const N: usize>(sentences: [(bool, String); N]) -> Vec<String> {
+    sentences.into_iter().filter(|sentence| sentence.0).map(|sentence| sentence.1).collect()
+}
+
 pub struct Words<'a> {
     pub variant: &'a Variant,
     pub rules: &'a Rules,
@@ -65,6 +72,11 @@ impl<'a> Words<'a> {
 
     pub fn name(&self, piece_type: PieceType) -> String {
         piece_name(self.variant, self.rules.letter(piece_type))
+    }
+
+    /// What the variant calls its K.
+    pub fn king(&self) -> String {
+        self.rules.type_of('K').map_or("king".into(), |king| self.name(king))
     }
 
     pub fn has_pawns(&self) -> bool {
@@ -108,7 +120,7 @@ impl<'a> Words<'a> {
     }
 
     /// The ranks that make up `region`, from 1 for that of `color`, if it has no other squares.
-    pub fn whole_ranks(&self, region: u128, color: Color) -> Option<Vec<usize>> {
+    pub fn whole_ranks(&self, region: U256, color: Color) -> Option<Vec<usize>> {
         let rank = |square| usize::from(self.variant.relative_rank(color, square)) + 1;
         let mut ranks = Vec::from_iter(self.board().filter(|&square| region.has(square)).map(rank));
         ranks.sort_unstable();
@@ -118,7 +130,7 @@ impl<'a> Words<'a> {
     }
 
     /// Such as `d4 or e4`, where `last` is `or`. A block is named by its corners.
-    pub fn squares(&self, region: u128, last: &str) -> String {
+    pub fn squares(&self, region: U256, last: &str) -> String {
         let (variant, all) = (self.variant, Vec::from_iter(region.squares()));
         let names = Vec::from_iter(all.iter().map(|&square| variant.square_name(square)));
         if let [first, _, _, _, .., end] = all[..] {
@@ -150,7 +162,7 @@ impl<'a> Words<'a> {
     }
 
     /// A region that each side has its own of, such as `its last rank`, or `a8 (for White) or h1 (for Black)`.
-    pub fn regions(&self, regions: [u128; 2]) -> String {
+    pub fn regions(&self, regions: [U256; 2]) -> String {
         let [white, black] = Color::BOTH.map(|color| {
             let region = regions[color.index()];
             let ranks = self.whole_ranks(region, color);

@@ -33,7 +33,7 @@ impl EndgameTables for Probe {
     }
 
     fn probe(&self, board: &Board<General>) -> Option<Exact> {
-        self.0.value(self.0.variant().tables(), board).map(exact)
+        self.0.value(self.0.variant().general_tables(), board).map(exact)
     }
 
     fn moves(&self, position: &Position) -> Option<Vec<(Move, Exact)>> {

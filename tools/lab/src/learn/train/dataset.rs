@@ -80,15 +80,15 @@ impl Reader<'_> {
             (Lessons { draw, positions: Encoded::default(), points: Vec::new() }, &mut Inputs::default());
         let (result, mut count) = (target::result(record), rng.random_range(0..CALIBRATION_STRIDE));
         for_each_lesson(record, self.options.horizon, |ply, outlook| {
-            let (board, turn) = (ply.position.board(), ply.position.turn());
+            let turn = ply.position.turn();
             if count % CALIBRATION_STRIDE == 0 {
-                let eval = self.judge.as_ref().map_or(0, |judge| judge.evaluate(board, inputs));
+                let eval = self.judge.as_ref().map_or(0, |judge| judge.evaluate(ply.position, inputs));
                 lessons.points.push((eval as f32, outlook, result));
             }
             count += 1;
             let half_points = (2.0 * if turn == Color::White { result } else { 1.0 - result }) as u8;
             let outlook = outlook.map(|score| turn.sign() as i16 * score);
-            self.encoder.encode(board, inputs);
+            self.encoder.encode(ply.position, inputs);
             lessons.positions.add(inputs, Label { outlook, half_points });
         });
         Some(lessons)
