@@ -336,7 +336,7 @@ impl Position {
 
     /// Where turns have several moves, the number of the next move from 1, and how many its turn has.
     pub fn move_of_turn(&self) -> Option<[u8; 2]> {
-        let turn = self.board().state().turn;
+        let turn = with_board!(self, |board| board.state().turn);
         self.variant().has_long_turns().then(|| [turn.made() + 1, turn.length()])
     }
 

@@ -222,8 +222,14 @@ fn no_cut_or_changed_file_is_believed_nor_one_for_other_rules() {
     );
     assert!(matches!(Tablebase::new(&Variant::builtin("makruk").unwrap()), Err(Error::Unsupported(_))));
     let omega = Variant::builtin("omega").unwrap();
-    let refusals = [Tablebase::new(&omega).err(), Material::parse(&omega, "KQvK").err(), Material::of(&omega.start()).err()];
-    assert!(refusals.into_iter().all(|error| error.unwrap().to_string().contains("omega: its board has more")));
+    let refusals = [
+        Tablebase::new(&omega).err(),
+        Material::parse(&omega, "KQvK").err(),
+        Material::of(&omega.start()).err(),
+    ];
+    assert!(
+        refusals.into_iter().all(|error| error.unwrap().to_string().contains("omega: its board has more"))
+    );
 }
 
 #[test]

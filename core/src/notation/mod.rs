@@ -72,7 +72,7 @@ fn base_san<G: Geometry>(position: &View<G>, whole: Move) -> String {
     let mut text = String::with_capacity(8);
     if mv.is(MoveKind::Drop) {
         text = position.uci(mv);
-    } else if position.board().is_waiting() {
+    } else if position.board.is_waiting() {
         text.push_str("--");
     } else if mv.is(MoveKind::Swap) && !mv.is_pass() {
         push_swap(position, mv, &mut text);

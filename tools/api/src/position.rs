@@ -1,7 +1,7 @@
 //! The position that a page has reached, with all that the rules say of it.
 
 use serde::{Deserialize, Serialize};
-use symchess_core::{self as core, Game, Place, Position, Variant, Walling};
+use symchess_core::{self as core, Game, Place, Position, Variant, Walling, with_board};
 
 use crate::environment::Environment;
 use crate::error::{Error, Result};
@@ -277,7 +277,7 @@ pub fn view(environment: &dyn Environment, played: Played) -> Result<View> {
         vacancies: variant.promotion_needs_vacancy().then(|| position.promotion_choices(color)),
         checks: position.checks_left(color),
         points: (variant.rules().end.verdicts.by_points)
-            .then(|| position.board().points(variant.tables(), color, position.board().occupied())),
+            .then(|| with_board!(position, |board, t| board.points(t, color, board.occupied()))),
         lost: lost[color.index()].clone(),
         can_win: position.can_win(color),
     };

@@ -1,7 +1,7 @@
 //! Games and lines, in words.
 
 use symchess_core::board::{BareKing, Outcome, RepetitionLoser, TypeSet};
-use symchess_core::{Color, Game, GameResult, Position, Status, Variant};
+use symchess_core::{Color, Game, GameResult, Position, Status, Variant, with_board};
 
 const ORTHODOX: [(char, &str); 5] =
     [('K', "king"), ('Q', "queen"), ('R', "rook"), ('B', "bishop"), ('N', "knight")];
@@ -87,7 +87,9 @@ fn way_to_win(game: &Game, winner: Color) -> Option<String> {
     let by_count = end.stalemate_by_count && position.men(winner).count() != position.men(loser).count();
     let is_blown_up = || position.is_blown_up(loser);
     Some(match game.status() {
-        Status::Checkmate if position.board().mate_outcome(variant.tables()) == Outcome::Draw => return None,
+        Status::Checkmate if with_board!(position, |board, t| board.mate_outcome(t)) == Outcome::Draw => {
+            return None;
+        }
         Status::Checkmate if is_stuck && end.checkmate != Outcome::Loss => {
             let names = listed(&type_names(variant, end.verdicts.mate_never_by), "or");
             format!("as {loser} may not mate with the {names} alone")

@@ -31,7 +31,7 @@ def test_every_square_has_one_number_and_its_constant() -> None:
 
 
 def test_a_large_board_is_like_any_other() -> None:
-    board = symchess.Board(variant="omega")
+    board = Board("omega")
     board.push_san("g6")
     assert board.push_san("Wk9") == Move(symchess.L12, symchess.K9)
     assert board.piece_at(symchess.A12) == symchess.Piece.from_symbol("w")

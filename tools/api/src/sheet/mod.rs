@@ -15,7 +15,7 @@ mod ways;
 use phrases::Words;
 pub use scenes::Scene;
 use serde::{Deserialize, Serialize};
-use symchess_core::board::{Bitboard, U256, Rules};
+use symchess_core::board::{Bitboard, Rules, U256};
 use symchess_core::{Color, Variant};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -144,8 +144,10 @@ pub fn chapters(variant: &Variant) -> Vec<Chapter> {
         (scenes::HANDS, special::drops(words, drops)),
         (scenes::walls_title(variant), special::walls(words, walls)),
     ];
-    let mut all =
-        vec![chapter(Topic::Winning, "", winning), chapter(Topic::Setup, "", setup(words, *holes, shuffle.then_some(*shuffle_squares)))];
+    let mut all = vec![
+        chapter(Topic::Winning, "", winning),
+        chapter(Topic::Setup, "", setup(words, *holes, shuffle.then_some(*shuffle_squares))),
+    ];
     all.extend(pieces::chapters(words));
     all.extend(special.map(|(title, sentences)| chapter(Topic::Special, title, sentences)));
     all.push(chapter(Topic::Draws, "", draws));

@@ -1,6 +1,6 @@
 //! Squares, sides and pieces as a sentence has them.
 
-use symchess_core::board::{U256, Bitboard, PieceType, Rules, TypeSet};
+use symchess_core::board::{Bitboard, PieceType, Rules, TypeSet, U256};
 use symchess_core::{Color, Square, Variant};
 
 use crate::variant::types_in_play;

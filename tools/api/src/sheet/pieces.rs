@@ -1,6 +1,6 @@
 //! How each piece moves, in words.
 
-use symchess_core::board::{Bitboard, U256, PieceRules, PieceType};
+use symchess_core::board::{Bitboard, PieceRules, PieceType, U256};
 use symchess_core::{Color, PawnRules};
 
 use super::phrases::{Words, a, capital, number, ordinal, plural, those};

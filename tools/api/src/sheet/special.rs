@@ -1,7 +1,7 @@
 //! The rules that no single piece's moves cover, in words.
 
-use symchess_core::board::{Bitboard, U256, 
-    CaptureRules, CastleSquares, DropRules, PieceType, RoyalRules, Shift, TypeSet, WallRules,
+use symchess_core::board::{
+    Bitboard, CaptureRules, CastleSquares, DropRules, PieceType, RoyalRules, Shift, TypeSet, U256, WallRules,
 };
 use symchess_core::{Color, PawnRules, Walling};
 

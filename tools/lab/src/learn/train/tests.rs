@@ -63,7 +63,7 @@ fn stirred(mut model: Model) -> Model {
 fn batch_of(student: &Student, positions: &[Position]) -> Batch {
     let (untrained, mut encoded, mut inputs) = (student.untrained(), Encoded::default(), Inputs::default());
     for (ply, position) in positions.iter().enumerate() {
-        Encoder::new(&untrained).unwrap().encode(&position, &mut inputs);
+        Encoder::new(&untrained).unwrap().encode(position, &mut inputs);
         encoded.add(&inputs, Label { outlook: Some(150), half_points: (ply % 3) as u8 });
     }
     let (mut scratch, mut chunks, mut batch) =
