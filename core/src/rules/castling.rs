@@ -21,7 +21,7 @@ impl CastleSquares {
     /// The castlings that take the king further than this one, and still stop short of the rook.
     pub fn longer(self) -> impl Iterator<Item = CastleSquares> {
         let (low, high) = (self.king_to.min(self.rook_from), self.king_to.max(self.rook_from));
-        (low.0 + 1..high.0).map(move |to| self.ending_on(Square(to)))
+        (low.0.saturating_add(1)..high.0).map(move |to| self.ending_on(Square(to)))
     }
 
     /// One of `longer`.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
-use symchess_core::{Perft, Position, Variant};
+use symchess_core::{MoveIndex, Perft, Position, Variant};
 
 use crate::properties::play_along;
 use crate::reference::{Plain, Spec};
@@ -39,9 +39,11 @@ fn omega_has_the_counts_of_sjaak_and_of_the_reference() {
 fn metamachy_has_the_counts_of_the_reference() {
     let variant = Variant::builtin("metamachy").unwrap();
     assert_eq!(
-        Perft::new().count(&variant.start(), 3),
-        plain_count(&Plain::start(&Spec::metamachy("QKLG")), 3)
+        Perft::new().count(&variant.start(), 2),
+        plain_count(&Plain::start(&Spec::metamachy("QKLG")), 2)
     );
+    // The reference's count too, which it needs ten seconds for.
+    assert_eq!(Perft::new().count(&variant.start(), 3), 233_126);
     let mut starts = (0..).map(|seed| variant.shuffled_start(seed));
     let start = starts.find(|start| middle(start).starts_with("GLK")).unwrap();
     play_along(&Spec::metamachy("GLKQ"), &start, &mut ChaCha8Rng::seed_from_u64(2), |_| ());
@@ -90,6 +92,13 @@ fn the_last_square_of_the_largest_board_is_like_any_other() {
     assert_eq!((targets(&start, "p16"), start.variant().squares().count()), ("o15".into(), 256));
     let game = played(start, "Ko15 Rp16 Rxp16");
     assert_eq!(game.position().fen(), format!("15r/14k1/{}K15 w - - 0 3", "16/".repeat(13)));
+
+    let fen = format!("8k6r/{}15P/8K6R b Kk", "16/".repeat(13));
+    let switches = format!("board.files=16+board.ranks=16+castling.kingside=p+start={fen}");
+    let start = Variant::builtin(&format!("chess+{switches}")).unwrap().start();
+    let castling = start.parse_move("O-O").unwrap();
+    assert!(MoveIndex::new(start.variant()).of_move(&start, castling).is_some());
+    assert!(played(start, "O-O").position().fen().starts_with("14rk/"));
 }
 
 #[test]

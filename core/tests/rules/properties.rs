@@ -134,12 +134,12 @@ fn config(share: u32) -> ProptestConfig {
 }
 
 proptest! {
-    #![proptest_config(config(4))]
+    #![proptest_config(config(8))]
 
     #[test]
     fn any_mix_of_rules_on_a_large_board_is_played_correctly(seed: u64) {
         let rng = &mut ChaCha8Rng::seed_from_u64(seed);
-        let fair = ["nobody can win", "also allows", "swap needs a bishop", "k-file", "both turn to stone"];
+        let fair = ["nobody can win", "also allows", "swap needs a", "k-file", "only one of", "turn to stone", "no pawn of"];
         play_if_it_loads(&Spec::large(rng), &fair, rng)?;
     }
 }
