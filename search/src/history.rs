@@ -12,7 +12,7 @@ pub const LIMIT: i32 = 16_384;
 const ROW: usize = Square::COUNT;
 /// How far apart the rows of the butterfly history begin on a small board. They overlap where no square is.
 const SMALL_STRIDE: usize = 128;
-/// On a large board, earlier moves share this many rows of the continuation history, or it would take hundreds of megabytes.
+/// On a large board, earlier moves share about this many rows of the continuation history, or it would take hundreds of megabytes.
 const LARGE_CONTINUATIONS: usize = 2048;
 
 /// A piece and its destination, numbered densely. 0 stands for no move.
@@ -24,6 +24,8 @@ pub struct History {
     area: usize,
     piece_to_count: usize,
     piece_types: usize,
+    /// The rows that earlier moves share on a large board. Moves of one row have the same side and destination.
+    shared_rows: usize,
     /// Butterfly history, by `FromTo`.
     butterfly: Vec<i16>,
     /// Continuation history, by an earlier move's `PieceTo` and this one's.
@@ -68,12 +70,6 @@ fn first_from_to<B: Bitboard>(turn: Color, from: Square, attacked: bool) -> From
     ((turn.index() * 2 + usize::from(attacked)) * stride::<B>() + from.index()) * 2 * stride::<B>()
 }
 
-/// The row of the continuation history for the moves that follow `piece_to`.
-#[inline(always)]
-pub fn continuation_row<G: Geometry>(piece_to: PieceTo) -> usize {
-    if G::LARGE { piece_to % LARGE_CONTINUATIONS } else { piece_to }
-}
-
 /// `threats` is what the enemy attacks.
 #[inline(always)]
 pub fn from_to<B: Bitboard>(turn: Color, mv: Move, threats: B) -> FromTo {
@@ -92,14 +88,16 @@ impl History {
     pub fn new(rules: &Rules) -> Result<History, TryReserveError> {
         let area = rules.size.area();
         let piece_to_count = 1 + 2 * rules.piece_types.len() * area;
+        let shared_rows = LARGE_CONTINUATIONS - LARGE_CONTINUATIONS % (2 * area);
         let (stride, rows) = match rules.size.is_large() {
-            true => (ROW, piece_to_count.min(LARGE_CONTINUATIONS)),
+            true => (ROW, piece_to_count.min(1 + shared_rows)),
             false => (SMALL_STRIDE, piece_to_count),
         };
         Ok(History {
             area,
             piece_to_count,
             piece_types: rules.piece_types.len(),
+            shared_rows,
             butterfly: filled(0, 8 * stride * stride + ROW)?,
             continuation: HugeSlice::new(rows * piece_to_count + ROW)?,
             capture: filled(0, piece_to_count * (rules.piece_types.len() + 1))?,
@@ -120,6 +118,18 @@ impl History {
     #[inline(always)]
     pub fn piece_to<G: Geometry>(&self, board: &Board<G>, mv: Move) -> PieceTo {
         self.first_piece_to(board.turn(), board.moved_type(mv)) + mv.to().index()
+    }
+
+    /// The row of the continuation history for the moves that follow `piece_to`.
+    #[inline(always)]
+    pub fn continuation_row<G: Geometry>(&self, piece_to: PieceTo) -> PieceTo {
+        if G::LARGE && piece_to > 0 { 1 + (piece_to - 1) % self.shared_rows } else { piece_to }
+    }
+
+    /// Where the move of `piece_to` ended.
+    #[inline(always)]
+    pub fn target(&self, piece_to: PieceTo) -> Option<Square> {
+        Some(Square::numbered((piece_to.checked_sub(1)? as u32 % self.area as u32) as usize))
     }
 
     /// `earlier` holds the rows for the moves of the last two plies.

@@ -16,13 +16,14 @@ use symchess_core::board::{Bitboard, Board, Cpu, Ending, Geometry, Past, PieceTy
 use symchess_core::{Color, Game, Move, with_board};
 
 use crate::correction::CorrectionHistory;
-use crate::history::{FromTo, History, PieceTo, continuation_row};
+use crate::history::{FromTo, History, PieceTo};
 use crate::host::Stopwatch;
 use crate::memory::filled;
 use crate::ordering::{MoveScorer, MoveStack};
 use crate::parameters::Parameters;
 use crate::path::Path;
 use crate::picker::MovePicker;
+use crate::prior::Prior;
 use crate::score::{LARGEST_EVAL, MATE, MAX_PLY, NO_EVAL};
 use crate::scratch::Scratch;
 use crate::see::See;
@@ -45,6 +46,7 @@ pub struct Shared<'a> {
     /// With the most pieces that they hold, which every node asks for.
     pub endgame: Option<(&'a dyn EndgameTables, usize)>,
     pub see: &'a See,
+    pub prior: Option<&'a Prior>,
     pub tt: &'a TranspositionTable,
     pub parameters: Parameters,
     pub started: Stopwatch<'a>,
@@ -196,8 +198,8 @@ impl<'a, G: Geometry, C: Cpu> Worker<'a, G, C> {
     #[inline(always)]
     fn earlier(&self, ply: usize) -> [PieceTo; 2] {
         [
-            continuation_row::<G>(self.before(ply, 1).piece_to),
-            continuation_row::<G>(self.before(ply, 2).piece_to),
+            self.data.history.continuation_row::<G>(self.before(ply, 1).piece_to),
+            self.data.history.continuation_row::<G>(self.before(ply, 2).piece_to),
         ]
     }
 
@@ -259,8 +261,10 @@ impl<'a, G: Geometry, C: Cpu> Worker<'a, G, C> {
         self.cpu.run(
             #[inline(always)]
             || {
-                let scorer =
-                    MoveScorer { tables: self.tables, history: &self.data.history, see: self.shared.see };
+                let Shared { see, prior, weights, .. } = *self.shared;
+                let (tables, history, layout) = (self.tables, &self.data.history, &*weights.layout);
+                let prior_weight = self.parameters.prior_weight;
+                let scorer = MoveScorer { tables, history, see, layout, prior, prior_weight };
                 let mv = picker.next(board, &scorer, &mut self.data.stack)?;
                 self.shared.tt.prefetch(board.likely_hash_after(mv));
                 Some(mv)

@@ -35,7 +35,7 @@ pub fn tune(
     let passes = fitted.curve.len() - 1;
     let summary = format!(
         "{} positions of {} games, {} bytes each; {passes} passes; validation loss {:.5} -> {:.5}; \
-         {:.0} centipawns to a unit of log odds",
+         a lead of {:.0} centipawns scores 73%",
         data.len(),
         data.games,
         data.bytes() / data.len(),
@@ -47,6 +47,7 @@ pub fn tune(
     let values = fit::tidy(fitted.values, &data, start);
     Ok(Fit {
         weights: if is_fitted { start.with_values(&values, recipe) } else { given.restated(&values) },
+        has_gained: is_fitted,
         curve: fitted.curve,
         summary,
         seconds_a_pass: started.elapsed().as_secs_f64() / passes.max(1) as f64,
