@@ -195,7 +195,7 @@ impl<G: Geometry> MoveScorer<'_, G> {
                 let mv = entry.mv();
                 let likelihood = leaving + weigh(weights, survey.arrival(&departure, mv));
                 let score = rows.score(mv.to(), threats.has(mv.to())) + self.prior_weight * likelihood;
-                *entry = ScoredMove::new(score, see.tie_break.of_move(us, mv), mv);
+                *entry = ScoredMove::new::<G>(score, see.tie_break.of_move::<G>(us, mv), mv);
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use symchess_core::board::PieceType;
+use symchess_core::board::{Bitboard, PieceType, U256};
 use symchess_core::{Direction, Gait, Move, MoveFacts, PieceInfo, Position, Status, Variant};
 
 /// A rule whose uses are counted.
@@ -77,7 +77,10 @@ impl SpecialRule {
             (Shift, variant.has_shift()),
             (VeteranMove, pawn.veteran_rank != 0),
             (VeteranCapture, pawn.veteran_rank != 0 && pawn.veteran_captures_all),
-            (PawnWaiting, variant.pawns_may_wait() && rules.piece(PieceType::PAWN).dead_squares == [0; 2]),
+            (
+                PawnWaiting,
+                variant.pawns_may_wait() && rules.piece(PieceType::PAWN).dead_squares == [U256::EMPTY; 2],
+            ),
             (LateDoubleStep, pawn.double_step_ranks.len() > 1),
             (PawnSideways, pawn.sideways),
             (PawnBackward, pawn.backward),
