@@ -9,7 +9,11 @@ use crate::memory::{HugeSlice, filled};
 
 pub const LIMIT: i32 = 16_384;
 /// A row with a place for any square needs no bounds check.
-const ROW: usize = 128;
+const ROW: usize = Square::COUNT;
+/// How far apart the rows of the butterfly history begin on a small board. They overlap where no square is.
+const SMALL_STRIDE: usize = 128;
+/// On a large board, earlier moves share about this many rows of the continuation history, or it would take hundreds of megabytes.
+const LARGE_CONTINUATIONS: usize = 2048;
 
 /// A piece and its destination, numbered densely. 0 stands for no move.
 pub type PieceTo = usize;
@@ -20,6 +24,8 @@ pub struct History {
     area: usize,
     piece_to_count: usize,
     piece_types: usize,
+    /// The rows that earlier moves share on a large board. Moves of one row have the same side and destination.
+    shared_rows: usize,
     /// Butterfly history, by `FromTo`.
     butterfly: Vec<i16>,
     /// Continuation history, by an earlier move's `PieceTo` and this one's.
@@ -55,19 +61,24 @@ pub fn apply_gravity(value: &mut i16, bonus: i32) {
 }
 
 #[inline(always)]
-fn first_from_to(turn: Color, from: Square, attacked: bool) -> FromTo {
-    ((turn.index() * 2 + usize::from(attacked)) * ROW + from.index()) * 2 * ROW
+fn stride<B: Bitboard>() -> usize {
+    B::SQUARES.max(SMALL_STRIDE)
+}
+
+#[inline(always)]
+fn first_from_to<B: Bitboard>(turn: Color, from: Square, attacked: bool) -> FromTo {
+    ((turn.index() * 2 + usize::from(attacked)) * stride::<B>() + from.index()) * 2 * stride::<B>()
 }
 
 /// `threats` is what the enemy attacks.
 #[inline(always)]
-pub fn from_to(turn: Color, mv: Move, threats: impl Bitboard) -> FromTo {
-    first_from_to(turn, mv.from(), threats.has(mv.from()))
-        + usize::from(threats.has(mv.to())) * ROW
+pub fn from_to<B: Bitboard>(turn: Color, mv: Move, threats: B) -> FromTo {
+    first_from_to::<B>(turn, mv.from(), threats.has(mv.from()))
+        + usize::from(threats.has(mv.to())) * stride::<B>()
         + mv.to().index()
 }
 
-/// Where the butterfly history keeps a wall on `square`: as a move that goes nowhere.
+/// Where the butterfly history keeps a wall on `square`: as a move that goes nowhere. No large board has one.
 #[inline(always)]
 pub fn wall_at(turn: Color, square: Square) -> FromTo {
     from_to(turn, Move::new(square, square, MoveFlags::NORMAL), 0_u128)
@@ -77,12 +88,18 @@ impl History {
     pub fn new(rules: &Rules) -> Result<History, TryReserveError> {
         let area = rules.size.area();
         let piece_to_count = 1 + 2 * rules.piece_types.len() * area;
+        let shared_rows = LARGE_CONTINUATIONS - LARGE_CONTINUATIONS % (2 * area);
+        let (stride, rows) = match rules.size.is_large() {
+            true => (ROW, piece_to_count.min(1 + shared_rows)),
+            false => (SMALL_STRIDE, piece_to_count),
+        };
         Ok(History {
             area,
             piece_to_count,
             piece_types: rules.piece_types.len(),
-            butterfly: filled(0, 8 * ROW * ROW)?,
-            continuation: HugeSlice::new(piece_to_count * piece_to_count + ROW)?,
+            shared_rows,
+            butterfly: filled(0, 8 * stride * stride + ROW)?,
+            continuation: HugeSlice::new(rows * piece_to_count + ROW)?,
             capture: filled(0, piece_to_count * (rules.piece_types.len() + 1))?,
         })
     }
@@ -109,15 +126,21 @@ impl History {
         self.first_piece_to(board.turn(), board.moved_type(mv)) + mv.to().index()
     }
 
+    /// The row of the continuation history for the moves that follow `piece_to`.
+    #[inline(always)]
+    pub fn continuation_row<G: Geometry>(&self, piece_to: PieceTo) -> PieceTo {
+        if G::LARGE && piece_to > 0 { 1 + (piece_to - 1) % self.shared_rows } else { piece_to }
+    }
+
     /// Where the move of `piece_to` ended.
     #[inline(always)]
     pub fn target(&self, piece_to: PieceTo) -> Option<Square> {
         Some(Square::numbered((piece_to.checked_sub(1)? as u32 % self.area as u32) as usize))
     }
 
-    /// `earlier` holds the moves of the last two plies.
+    /// `earlier` holds the rows for the moves of the last two plies.
     #[inline(always)]
-    pub fn rows(
+    pub fn rows<B: Bitboard>(
         &self,
         turn: Color,
         piece_type: PieceType,
@@ -126,9 +149,9 @@ impl History {
         earlier: [PieceTo; 2],
     ) -> Rows<'_> {
         let (from_to, piece_to) =
-            (first_from_to(turn, from, attacked), self.first_piece_to(turn, piece_type));
+            (first_from_to::<B>(turn, from, attacked), self.first_piece_to(turn, piece_type));
         Rows {
-            butterfly: [row(&self.butterfly, from_to), row(&self.butterfly, from_to + ROW)],
+            butterfly: [row(&self.butterfly, from_to), row(&self.butterfly, from_to + stride::<B>())],
             continuation: [
                 row(&self.continuation, earlier[0] * self.piece_to_count + piece_to),
                 row(&self.continuation, earlier[1] * self.piece_to_count + piece_to),

@@ -10,7 +10,7 @@ fn position(variant: &str, fen: &str) -> Position {
 
 fn features(position: &Position, mv: &str) -> Vec<[u16; FEATURES]> {
     let mv = Game::new(position.clone()).play_text(mv).unwrap();
-    choice(&Weights::untuned(position.variant()), position.board(), None, mv)
+    choice(&Weights::untuned(position.variant()), position, None, mv)
 }
 
 /// With no node to spend, a search gives the move that it would have tried first.
@@ -45,6 +45,7 @@ fn the_search_tries_first_what_the_trainer_sees_as_likeliest() {
     let cases = [
         ("russian", "1k2r4/ppp3n2/9/4P4/9/2B6/9/PP4PPP/R5K2 w", ["Rb1", "h4", "Kf2"]),
         ("crazyhouse", "1k2r3/ppp3n1/8/4P3/2B5/8/PP3PPP/R5K1[Nq] w", ["N@c6+", "N@h4", "Bb3"]),
+        ("metamachy", "1k10/ppp9/12/12/12/12/12/12/3B8/12/PP7PPP/R9K1 w", ["Rb1", "Bk11", "l4"]),
     ];
     for (name, fen, moves) in cases {
         let position = position(name, fen);

@@ -76,6 +76,8 @@ const GROUPS = {
     shako: "Shako",
     wildebeest: "Wildebeest Chess",
     wolf: "Wolf Chess",
+    metamachy: "Metamachy",
+    omega: "Omega Chess",
     omicron: "Omicron Chess",
     gustav3: "Gustav III's Chess",
     troitzky: "Troitzky Chess",

@@ -16,6 +16,7 @@ export const KEYS = [
     "true",
     "Each game starts from a shuffle of the back rank. With castling, it needs castling.chess960.",
   ],
+  ["shuffle_squares", '"c1 d1"', "White's squares whose pieces are shuffled, in place of the back rank."],
   ["self_capture", "true", "A side may capture its own pieces, but not its king."],
   ["must_capture", "true", "A side that can capture must."],
   ["pass", '"always"', "When a side that is not in check may pass: never, always or when-stuck."],
@@ -27,8 +28,8 @@ export const KEYS = [
   ["turn.moves", "2", "How many moves a turn has."],
   ["turn.first_moves", "2", "How many moves the first turn of the game has."],
   ["turn.grows", "true", "Each turn has one move more than the one before it."],
-  ["board.files", "8", "The width of the board, from 3 to 12."],
-  ["board.ranks", "8", "The height of the board, from 1 to 10."],
+  ["board.files", "8", "The width of the board, from 3 to 16."],
+  ["board.ranks", "8", "The height of the board, from 1 to 16."],
   ["board.holes", '"d4 e5"', "Squares that are cut out of the board."],
   [
     "pieces.X.moves",
@@ -128,6 +129,7 @@ export const KEYS = [
     "false",
     "A king in check may move away. If not, it may move only to capture the checking piece.",
   ],
+  ["king.first_move_through_check", "false", "The king's first leap may pass over an attacked square."],
   [
     "king.first_move_lost_to",
     '"R"',

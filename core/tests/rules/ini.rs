@@ -64,7 +64,7 @@ fn an_empty_section_is_its_built_in_parent() {
         refused.join(" "),
         "russian russian-minister no-castling-10 pawn-back self-capture symmetric shoshogi wildebeest marseillais \
          progressive cwda-clobberers cwda-clobberers-nutters \
-         cwda-clobberers-rookies"
+         cwda-clobberers-rookies omega metamachy"
     );
 }
 

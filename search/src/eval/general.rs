@@ -13,7 +13,7 @@ const BLAST_STEP: i32 = 250;
 const TERRITORY_MOVES: usize = 6;
 
 #[inline(always)]
-fn capped(count: u32, steps: usize) -> usize {
+pub(super) fn capped(count: u32, steps: usize) -> usize {
     (count as usize).min(steps - 1)
 }
 
@@ -43,6 +43,9 @@ impl<G: Geometry> Evaluator<'_, G> {
         }
         if let Some(first) = terms.forced_targets {
             sink.add(us, first + row * FEW + capped((ours.all & board.side(!us)).count(), FEW), 1);
+        }
+        if let Some(offers) = &terms.offers {
+            self.offer_terms(offers, us, [ours, theirs], sink);
         }
         if let Some(first) = terms.gates_left {
             let held = board.held_types(us).types().map(|own| i32::from(board.in_hand(us, own))).sum();

@@ -1,7 +1,7 @@
 //! Where the terms of the general tier's rules lie. A variant has only those that its rules call for.
 
 use symchess_core::Color;
-use symchess_core::board::{PieceType, Rules, Tier, Walling};
+use symchess_core::board::{ByType, PieceType, Rules, Tier, Walling};
 
 use super::fairy_layout::{DISTANCES, Steps, steps_to};
 use crate::style::{Style, last_move_wins};
@@ -11,6 +11,29 @@ pub const FEW: usize = 4;
 pub const ARMY_STEPS: usize = 8;
 pub const NEIGHBOUR_STEPS: usize = 6;
 pub const FREEDOM_STEPS: usize = 16;
+pub const OFFER_STEPS: usize = 6;
+pub const WAITING_STEPS: usize = 12;
+
+/// The first index of each table about compulsory captures. A second half is for the side to move.
+pub struct OfferTerms {
+    /// By the squares where it could offer a piece: without having to take back, and then the others.
+    pub offers: usize,
+    /// By the squares where it could go without being taken.
+    pub waiting_moves: usize,
+    /// For each type that would have to take: one offer, several, one from which it would attack again, several such.
+    pub lured: ByType<usize>,
+}
+
+impl OfferTerms {
+    fn new(rules: &Rules, mut add: impl FnMut(&str, Option<PieceType>, usize, usize) -> usize) -> OfferTerms {
+        let (offers, waiting_moves) = (add("offers", None, OFFER_STEPS, 4), add("waiting_moves", None, WAITING_STEPS, 2));
+        let mut lured = [0; _];
+        for piece_type in rules.non_pawns().chain([PieceType::PAWN]) {
+            lured[piece_type.index()] = add("lured", Some(piece_type), FEW, 2);
+        }
+        OfferTerms { offers, waiting_moves, lured }
+    }
+}
 
 /// The first index of each table that the variant has. A second row is for the side to move.
 pub struct GeneralTerms {
@@ -22,6 +45,7 @@ pub struct GeneralTerms {
     pub army_left: Option<usize>,
     /// By the enemy pieces that a side could capture, where it must.
     pub forced_targets: Option<usize>,
+    pub offers: Option<OfferTerms>,
     /// By its own pieces beside its king, through which that can be blown up.
     pub king_neighbours: Option<usize>,
     /// By the squares that it attacks where a capture would blow up the enemy king: empty, and then full.
@@ -42,11 +66,12 @@ pub struct GeneralTerms {
 }
 
 impl GeneralTerms {
-    /// `add` makes a table of a name, a width and a number of rows.
-    pub fn new(rules: &Rules, mut add: impl FnMut(&str, usize, usize) -> usize) -> GeneralTerms {
-        let is_general = rules.tier() == Tier::General;
+    /// `add` makes a table of a name, a piece, a width and a number of rows.
+    pub fn new(rules: &Rules, mut add: impl FnMut(&str, Option<PieceType>, usize, usize) -> usize) -> GeneralTerms {
+        let (is_general, style) = (rules.tier() == Tier::General, Style::of(rules));
+        let offers = (style.forces_captures && !style.only_captures).then(|| OfferTerms::new(rules, &mut add));
         let mut add =
-            |wanted: bool, name, width, rows| (wanted && is_general).then(|| add(name, width, rows));
+            |wanted: bool, name, width, rows| (wanted && is_general).then(|| add(name, None, width, rows));
         let (extinction, explodes, king) =
             (rules.end.extinction, rules.captures.explodes, rules.vital_king());
         let by_type = (extinction.types[0] | extinction.types[1]).any();
@@ -65,7 +90,8 @@ impl GeneralTerms {
             spare_pieces: add(has_others, "spare_pieces", FEW, 1),
             last_piece_attacked: add(by_type, "last_piece_attacked", 1, 2),
             army_left: add(extinction.of_all, "army_left", ARMY_STEPS, 1),
-            forced_targets: add(Style::of(rules).forces_captures, "forced_targets", FEW, 2),
+            forced_targets: add(style.forces_captures, "forced_targets", FEW, 2),
+            offers,
             king_neighbours: add(king_explodes, "king_neighbours", NEIGHBOUR_STEPS, 1),
             blast_on_king: add(king_explodes, "blast_on_king", FEW, 4),
             best_blast: add(explodes, "best_blast", FEW, 2),

@@ -42,11 +42,7 @@ impl<G: Geometry> Evaluator<'_, G> {
                 continue;
             }
             let open = empty & G::Bitboard::narrow(t.rules.piece(piece_type).drop_region[us.index()]);
-            let checks = open
-                & match piece_type {
-                    PieceType::PAWN => t.pawn_attack_set(!us, G::Bitboard::of(king)),
-                    _ => t.attacks_along(!us, piece_type, king, lines),
-                };
+            let checks = open & t.checking_squares(!us, piece_type, king, lines);
             let best = usize::from(checks.any())
                 + usize::from((checks & safe).any())
                 + usize::from((checks & safe & ours.all & ring).any());

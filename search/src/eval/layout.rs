@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use symchess_core::board::{ByType, PieceType, Place, Rules, Size, TypeSet};
-use symchess_core::{Color, Square, Variant};
+use symchess_core::{Color, Square, Variant, with_board};
 
 pub use super::fairy_layout::DISTANCES;
 use super::fairy_layout::FairyTerms;
@@ -277,13 +277,14 @@ impl Layout {
         let attackers = rules.types().filter(|&own| drops_attack && rules.can_be_held(own));
         let drop_dangers = attackers.map(drop_danger).collect();
         let general =
-            GeneralTerms::new(rules, |name, width, rows| builder.add(name, None, Shape::Fixed(width), rows));
+            GeneralTerms::new(rules, |name, piece, width, rows| builder.add(name, piece, Shape::Fixed(width), rows));
         let start = variant.start();
         let count_at_start = |piece_type: PieceType| {
             let count = |side: Color| {
-                rules.start_counts[side.index()][piece_type.index()] + start.board().in_hand(side, piece_type)
+                let held = with_board!(start, |board| board.in_hand(side, piece_type));
+                i32::from(rules.start_counts[side.index()][piece_type.index()]) + i32::from(held)
             };
-            i32::from(count(Color::White)) + i32::from(count(Color::Black))
+            count(Color::White) + count(Color::Black)
         };
         let best_promotion = rules
             .promotion

@@ -1,7 +1,7 @@
 //! A position's quiet moves as the inputs of a move prior, for the trainer.
 
-use symchess_core::board::{self, Bitboard, Board, GenType, MoveFlags, MoveSink, PieceType};
-use symchess_core::{Move, Square};
+use symchess_core::board::{Bitboard, Board, GenType, Geometry, MoveFlags, MoveSink, PieceType, Tables};
+use symchess_core::{Move, Position, Square, with_board};
 
 use super::Weights;
 use crate::prior::{ENTRIES, FEATURES, Prior, Survey};
@@ -24,14 +24,19 @@ impl<B: Bitboard> MoveSink<B> for BaseMoves {
 }
 
 /// For each quiet move, with `chosen` first, the places of its weights among all rows end to end. There are none
-/// where the prior has no say about `chosen`. `last` is the move that led to `board`.
-pub fn choice(
+/// where the prior has no say about `chosen`. `last` is the move that led to `position`.
+pub fn choice(weights: &Weights, position: &Position, last: Option<Move>, chosen: Move) -> Vec<[u16; FEATURES]> {
+    with_board!(position, |board, t| choice_on(weights, board, t, last, chosen))
+}
+
+fn choice_on<G: Geometry>(
     weights: &Weights,
-    board: &Board<board::General>,
+    board: &Board<G>,
+    t: &Tables<G>,
     last: Option<Move>,
     chosen: Move,
 ) -> Vec<[u16; FEATURES]> {
-    let (t, mut moves) = (weights.variant().tables(), BaseMoves(Vec::new()));
+    let mut moves = BaseMoves(Vec::new());
     if !board.in_check() {
         board.generate(t, GenType::Quiet, Bitboard::FULL, &mut moves);
     }

@@ -4,7 +4,7 @@ use symchess_core::Color;
 use symchess_core::board::{Bitboard, PieceType, Rules};
 
 use crate::eval::fairy_layout::CHECK_STAGES;
-use crate::eval::general_layout::{FEW, FREEDOM_STEPS};
+use crate::eval::general_layout::{FEW, FREEDOM_STEPS, OFFER_STEPS};
 use crate::eval::layout::{DISTANCES, Layout, PASSER_STAGES, Term};
 use crate::eval::places::half_files;
 use crate::eval::worth::mean_attacks;
@@ -31,7 +31,7 @@ pub fn rules_of_thumb(rules: &Rules, layout: &Layout) -> Vec<[i32; 2]> {
         return each_weight(layout, |term, entry| match (term.piece, term.name.as_str()) {
             (_, "material" | "in_hand") => [-20, -60],
             (Some(piece_type), "mobility") => piece_weight(rules, piece_type, 0, "mobility", entry),
-            (None, "forced_targets") => general_weight("forced_targets", entry as usize),
+            (None, name @ ("forced_targets" | "offers")) => general_weight(name, entry as usize),
             (None, name @ ("spare_pieces" | "army_left")) => {
                 general_weight(name, entry as usize).map(|weight| -weight)
             }
@@ -216,6 +216,7 @@ fn general_weight(term: &str, entry: usize) -> [i32; 2] {
         "army_left" => -(200 >> entry),
         // A side that must capture has lost its choice, and one that the other side can force has too.
         "forced_targets" => [-10, -40][row] * count.min(1),
+        "offers" => [8, 2, 15, 4][entry / OFFER_STEPS] * (entry % OFFER_STEPS) as i32,
         "king_neighbours" => -8 * entry as i32,
         "blast_on_king" => [10, 70, 15, 300][row] * count.min(2),
         "best_blast" => [25, 110][row] * count,

@@ -26,12 +26,16 @@ pub fn figure(piece: &PieceInfo) -> Vec<&'static str> {
     };
     let named = NAMED.into_iter().find(|name| piece.name.eq_ignore_ascii_case(name));
     let only_leaps = ways.iter().all(|way| way.move_range == 0 || shape(way) == (2, 1));
+    let rides_on = ways.iter().any(|way| way.gait == Gait::Bent && shape(way).0 > 4);
     vec![match (slider, named) {
         (Some("king"), _) if knight == 0 => "king",
         (Some("king"), _) => return vec!["king", "knight"],
         (_, Some(name)) => name,
         _ if has_gait(Gait::Grasshopper) => "grasshopper",
         _ if has_gait(Gait::Cannon) => "cannon",
+        // A bent rider, such as the gryphon, steps one way and slides on another.
+        (None, _) if rides_on && diagonal > 0 => return vec!["rook", "ferz"],
+        (None, _) if rides_on && straight > 0 => return vec!["bishop", "wazir"],
         (Some(slider), _) if knight > 0 && only_leaps => return vec!["knight", slider],
         (Some(slider), _) if knight > 0 => return vec![slider, "knight"],
         (Some(slider), _) => slider,

@@ -1,14 +1,15 @@
 //! Squares and kinds of piece as numbers, which are those of python-chess wherever it has one.
 //!
-//! A number means the same on every board, so the squares beyond h8 come after those of 8x8.
+//! A number means the same on every board, so the squares beyond h8 come after those of 8x8. Then come the
+//! other squares of the first 12 files, and last the files beyond those.
 
 use pyo3::prelude::*;
 use symchess_core::{Square, Variant};
 
 use crate::errors::{Checked, bad_value};
 
-const FILES: u8 = 12;
-const RANKS: u8 = 10;
+const FILES: u8 = 16;
+const RANKS: u8 = 16;
 /// A kind's number is its place here, from 1.
 const LETTERS: &str = "PNBRQKACDEFGHIJLMOSTUVWXYZ";
 
@@ -30,8 +31,9 @@ impl Place {
     pub fn number(self) -> u8 {
         match self {
             Place { file: file @ ..8, rank: rank @ ..8 } => 8 * rank + file,
-            Place { file, rank: rank @ ..8 } => 64 + 4 * rank + (file - 8),
-            Place { file, rank } => FILES * rank + file,
+            Place { file: file @ ..12, rank: rank @ ..8 } => 64 + 4 * rank + (file - 8),
+            Place { file: file @ ..12, rank } => 12 * rank + file,
+            Place { file, rank } => 192 + 4 * rank + (file - 12),
         }
     }
 
@@ -50,12 +52,13 @@ impl FromPyObject<'_, '_> for Place {
 
     fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Place> {
         let Checked::<u8>(number) = value.extract()?;
-        let place = match number {
-            ..64 => Place::new(number % 8, number / 8),
-            64..96 => Place::new(8 + number % 4, (number - 64) / 4),
-            _ => Place::new(number % FILES, number / FILES),
+        let (file, rank) = match number {
+            ..64 => (number % 8, number / 8),
+            64..96 => (8 + number % 4, (number - 64) / 4),
+            96..192 => (number % 12, number / 12),
+            _ => (12 + number % 4, (number - 192) / 4),
         };
-        place.ok_or_else(|| bad_value(format_args!("no square has the number {number}")))
+        Ok(Place { file, rank })
     }
 }
 

@@ -15,7 +15,7 @@ mod ways;
 use phrases::Words;
 pub use scenes::Scene;
 use serde::{Deserialize, Serialize};
-use symchess_core::board::Rules;
+use symchess_core::board::{Bitboard, Rules, U256};
 use symchess_core::{Color, Variant};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -93,7 +93,7 @@ pub fn chapters(variant: &Variant) -> Vec<Chapter> {
         royal,
         kings_may_face,
         shift,
-        // Its swap and its `king_loses_to` are rules, and the rest follows from the start position.
+        // Its `swap`, `king_loses_to` and `king_avoids_check` are rules, and the rest follows from the start position.
         unmoved,
         pawn,
         promotion,
@@ -108,6 +108,7 @@ pub fn chapters(variant: &Variant) -> Vec<Chapter> {
         castles_any_distance,
         castling_banned_plies,
         shuffle,
+        shuffle_squares,
         self_capture,
         must_capture,
         passing,
@@ -142,12 +143,14 @@ pub fn chapters(variant: &Variant) -> Vec<Chapter> {
         (scenes::PROMOTION, promotion::sentences(words, promotion)),
         (scenes::SHIFT, special::shift(words, shift)),
         (scenes::SWAP, special::swap(words, unmoved.swap)),
-        (scenes::FIRST_LEAP, special::first_leaps(words, unmoved.king_loses_to)),
+        (scenes::FIRST_LEAP, special::first_leaps(words, unmoved.king_loses_to, unmoved.king_avoids_check)),
         (scenes::HANDS, special::drops(words, drops)),
         (scenes::walls_title(variant), special::walls(words, walls)),
     ];
-    let mut all =
-        vec![chapter(Topic::Winning, "", winning), chapter(Topic::Setup, "", setup(words, *holes, *shuffle))];
+    let mut all = vec![
+        chapter(Topic::Winning, "", winning),
+        chapter(Topic::Setup, "", setup(words, *holes, shuffle.then_some(*shuffle_squares))),
+    ];
     all.extend(pieces::chapters(words));
     all.extend(special.map(|(title, sentences)| chapter(Topic::Special, title, sentences)));
     all.push(chapter(Topic::Draws, "", draws));
@@ -155,10 +158,10 @@ pub fn chapters(variant: &Variant) -> Vec<Chapter> {
     all
 }
 
-fn setup(words: &Words, holes: u128, is_shuffled: bool) -> Vec<String> {
+fn setup(words: &Words, holes: U256, shuffled: Option<U256>) -> Vec<String> {
     let (variant, start) = (words.variant, words.variant.start());
     let mut all = vec![format!("The board has {} files and {} ranks.", variant.files(), variant.ranks())];
-    if holes != 0 {
+    if holes.any() {
         all.push(format!(
             "The board lacks {}. A slide stops at such a gap, and a leap passes over it.",
             words.squares(holes, "and")
@@ -172,13 +175,15 @@ fn setup(words: &Words, holes: u128, is_shuffled: bool) -> Vec<String> {
     all.extend(words.for_sides(hands, |who, hand| {
         (!hand.is_empty()).then(|| format!("{who} starts with {hand} in hand."))
     }));
-    if is_shuffled {
-        all.push(
-            "Before each game the back rank is shuffled, alike for both sides. The shuffle keeps the castling rights, \
-             and the number of bishops on each colour."
-                .into(),
-        );
-    }
+    all.extend(shuffled.map(|squares| match squares.any() {
+        true => format!(
+            "Before each game White's pieces on {} are shuffled, and Black's are placed as their reflection.",
+            words.squares(squares, "and")
+        ),
+        false => "Before each game the back rank is shuffled, alike for both sides. The shuffle keeps the castling \
+                  rights, and the number of bishops on each colour."
+            .into(),
+    }));
     all.push(format!("{} moves first, and then the sides take turns.", start.turn()));
     let but = if (words.rules.shooters() & words.in_play).any() {
         ", unless it captures without moving"

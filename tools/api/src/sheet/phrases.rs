@@ -1,6 +1,6 @@
 //! Squares, sides and pieces as a sentence has them.
 
-use symchess_core::board::{Bitboard, PieceType, Rules, TypeSet};
+use symchess_core::board::{Bitboard, PieceType, Rules, TypeSet, U256};
 use symchess_core::{Color, Square, Variant};
 
 use crate::variant::types_in_play;
@@ -120,7 +120,7 @@ impl<'a> Words<'a> {
     }
 
     /// The ranks that make up `region`, from 1 for that of `color`, if it has no other squares.
-    pub fn whole_ranks(&self, region: u128, color: Color) -> Option<Vec<usize>> {
+    pub fn whole_ranks(&self, region: U256, color: Color) -> Option<Vec<usize>> {
         let rank = |square| usize::from(self.variant.relative_rank(color, square)) + 1;
         let mut ranks = Vec::from_iter(self.board().filter(|&square| region.has(square)).map(rank));
         ranks.sort_unstable();
@@ -130,7 +130,7 @@ impl<'a> Words<'a> {
     }
 
     /// Such as `d4 or e4`, where `last` is `or`. A block is named by its corners.
-    pub fn squares(&self, region: u128, last: &str) -> String {
+    pub fn squares(&self, region: U256, last: &str) -> String {
         let (variant, all) = (self.variant, Vec::from_iter(region.squares()));
         let names = Vec::from_iter(all.iter().map(|&square| variant.square_name(square)));
         if let [first, _, _, _, .., end] = all[..] {
@@ -162,7 +162,7 @@ impl<'a> Words<'a> {
     }
 
     /// A region that each side has its own of, such as `its last rank`, or `a8 (for White) or h1 (for Black)`.
-    pub fn regions(&self, regions: [u128; 2]) -> String {
+    pub fn regions(&self, regions: [U256; 2]) -> String {
         let [white, black] = Color::BOTH.map(|color| {
             let region = regions[color.index()];
             let ranks = self.whole_ranks(region, color);

@@ -1,6 +1,6 @@
 //! How each piece moves, in words.
 
-use symchess_core::board::{PieceRules, PieceType};
+use symchess_core::board::{Bitboard, PieceRules, PieceType, U256};
 use symchess_core::{Color, PawnRules};
 
 use super::phrases::{Words, a, capital, number, ordinal, plural, those};
@@ -27,7 +27,7 @@ fn pawn(words: &Words, own: &PieceRules) -> Vec<String> {
         .join(" or ")
     });
     let way = doubled.unwrap_or("straight forward".into());
-    if double_step_squares != [0; 2] && !way.is_empty() {
+    if double_step_squares != [U256::EMPTY; 2] && !way.is_empty() {
         let place = words.regions(double_step_squares);
         all.push(format!("From {place}, {} may move two squares {way}, if both are empty.", a(name)));
     }
@@ -126,7 +126,7 @@ fn chapter(words: &Words, piece_type: PieceType) -> Chapter {
         (movement.shoots, format!("The {name} stays where it is when it captures.")),
         (*shuns_own_kind, format!("The {name} can neither hop over another {name} nor capture one.")),
         (
-            *dead_squares != [0; 2] && !is_still,
+            *dead_squares != [U256::EMPTY; 2] && !is_still,
             format!(
                 "The {name} could never move on from {}, so it may {}.",
                 words.regions(*dead_squares),

@@ -1,7 +1,7 @@
 //! The rules that no single piece's moves cover, in words.
 
 use symchess_core::board::{
-    CaptureRules, CastleSquares, DropRules, PieceType, RoyalRules, Shift, TypeSet, WallRules,
+    Bitboard, CaptureRules, CastleSquares, DropRules, PieceType, RoyalRules, Shift, TypeSet, U256, WallRules,
 };
 use symchess_core::{Color, PawnRules, Walling};
 
@@ -166,7 +166,7 @@ pub fn castling(words: &Words, rules: Castling) -> Vec<String> {
 }
 
 pub fn en_passant(words: &Words, pawn: &PawnRules) -> Vec<String> {
-    if !words.has_pawns() || !pawn.en_passant || pawn.double_step_squares == [0; 2] {
+    if !words.has_pawns() || !pawn.en_passant || pawn.double_step_squares == [U256::EMPTY; 2] {
         return Vec::new();
     }
     let (name, has_long_turns) = (words.name(PieceType::PAWN), words.rules.turns.are_long());
@@ -195,7 +195,7 @@ pub fn en_passant(words: &Words, pawn: &PawnRules) -> Vec<String> {
         ),
         (pawn.en_passant_never_promotes, format!("{one} never promotes by a capture en passant.")),
         (
-            pawn.safe_passes != [0; 2],
+            pawn.safe_passes != [U256::EMPTY; 2],
             format!(
                 "A {name} cannot be captured en passant if its double step passed over {}.",
                 words.regions(pawn.safe_passes)
@@ -237,7 +237,7 @@ pub fn swap(words: &Words, has_swap: bool) -> Vec<String> {
     )])
 }
 
-pub fn first_leaps(words: &Words, king_loses_to: TypeSet) -> Vec<String> {
+pub fn first_leaps(words: &Words, king_loses_to: TypeSet, king_avoids_check: bool) -> Vec<String> {
     let mut all = Vec::new();
     for own in words.in_play.types().filter(|&own| own != PieceType::PAWN) {
         let (piece, name) = (words.rules.piece(own), words.name(own));
@@ -250,6 +250,11 @@ pub fn first_leaps(words: &Words, king_loses_to: TypeSet) -> Vec<String> {
         }
     }
     all.extend(those([(
+        king_avoids_check,
+        "The king's first leap may not pass over an attacked square. A knight's leap may pass over either of two \
+         squares, so only one of them must be safe."
+            .into(),
+    ), (
         king_loses_to.any(),
         format!(
             "The king loses its first leap once the other side moves {} to its rank or file.",
@@ -349,6 +354,6 @@ pub fn walls(words: &Words, walls: &WallRules) -> Vec<String> {
             true,
             format!("Nothing can capture {noun}, land on it or slide through it, but a leap passes over it."),
         ),
-        (banned != 0, format!("{} may never be put on {}.", capital(noun), words.squares(banned, "or"))),
+        (banned.any(), format!("{} may never be put on {}.", capital(noun), words.squares(banned, "or"))),
     ])
 }

@@ -73,7 +73,7 @@ const BASES: [&str; 25] = [
     "chess+promotion.zone=3",
 ];
 /// Keys whose examples are what those variants have already, with another value.
-const OTHER_VALUES: [(&str, &str); 19] = [
+const OTHER_VALUES: [(&str, &str); 21] = [
     ("board.files", "los-alamos+board.files=7+start=rnqknr1/pppppp1/7/7/PPPPPP1/RNQKNR1"),
     ("board.ranks", "los-alamos+board.ranks=7+start=rnqknr/pppppp/6/6/6/PPPPPP/RNQKNR"),
     ("castling.kingside", "chess+castling.kingside=h"),
@@ -88,6 +88,8 @@ const OTHER_VALUES: [(&str, &str); 19] = [
     ("white.pawn.double_step_squares", "chess+white.pawn.double_step_squares=e2"),
     ("black.pawn.double_step_squares", "chess+black.pawn.double_step_squares=e7"),
     ("pieces.X.pawn", "gardner+pieces.N=fW+pieces.N.pawn=true"),
+    ("shuffle_squares", "metamachy+shuffle_squares=f2 g2"),
+    ("king.first_move_through_check", "metamachy+king.first_move_through_check=true"),
     ("extinction.count", "kinglet+extinction.count=2"),
     ("pieces.X.promoted", "shogi+pieces.N.promoted=none"),
     ("pieces.X.shuns_own_kind", "janggi+pieces.C.shuns_own_kind=false"),
@@ -158,6 +160,7 @@ fn the_sentences_are_those_of_the_games_own_rules() {
             "The soldier also moves and captures one square sideways, if the move starts and ends on a rank from its sixth",
         ),
         ("janggi", "a chariot counts 13; a cannon counts 7; a horse counts 5; a guard or elephant counts 3"),
+        ("metamachy", "White's pieces on f1, g1, f2 and g2 are shuffled"),
         ("marseillais", "The first turn of the game has one move, and every later turn has two moves."),
         (
             "chess+pieces.B=FyafsF",

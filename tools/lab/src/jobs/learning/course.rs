@@ -96,15 +96,15 @@ impl Course<'_> {
             }
         }
         let scratch = tempfile::tempdir().at(|| "cannot make a scratch folder".to_owned())?;
-        self.learn(scratch.path(), context)
+        self.learn(scratch.path(), false, context)
     }
 
     fn learn_for(&self, cache: &Cache, claim: &Claim, context: &Context) -> Result<Vec<Vec<u8>>> {
         let was_begun = claim.work_folder().exists();
-        let networks = match self.learn(&claim.work_folder(), context) {
+        let networks = match self.learn(&claim.work_folder(), was_begun, context) {
             Err(error) if was_begun && matches!(error.kind(), ErrorKind::Data | ErrorKind::Conflict) => {
                 claim.empty()?;
-                self.learn(&claim.work_folder(), context)
+                self.learn(&claim.work_folder(), false, context)
             }
             learnt => learnt,
         }?;
@@ -125,8 +125,8 @@ impl Course<'_> {
     }
 
     /// Continues whatever `work` holds.
-    fn learn(&self, work: &Path, context: &Context) -> Result<Vec<Vec<u8>>> {
-        match self.play_and_train(work, context) {
+    fn learn(&self, work: &Path, was_begun: bool, context: &Context) -> Result<Vec<Vec<u8>>> {
+        match self.play_and_train(work, was_begun, context) {
             // As where games do not end, or end at once.
             Err(error) if error.kind() == ErrorKind::TooLittleData => {
                 context.note(format!(
@@ -140,12 +140,12 @@ impl Course<'_> {
         }
     }
 
-    fn play_and_train(&self, work: &Path, context: &Context) -> Result<Vec<Vec<u8>>> {
+    fn play_and_train(&self, work: &Path, was_begun: bool, context: &Context) -> Result<Vec<Vec<u8>>> {
         let seconds = self.time(context).as_secs().max(1);
         let time =
             if seconds < 100 { format!("{seconds} s") } else { format!("{} min", (seconds + 30) / 60) };
         let resumed =
-            if work.join("1-sample").exists() { " in all, and continues where it was stopped" } else { "" };
+            if was_begun { " in all, and continues where it was stopped" } else { "" };
         context.note(format!(
             "Learning {} from {} plies of self-play, which takes about {time}{resumed}.",
             self.name, self.plies

@@ -69,7 +69,7 @@ pub fn best_weights(variant: &Variant, context: &Context) -> Weights {
             (Cache::new(context.cache()?), course::rules_hash(std::slice::from_ref(variant)));
         let mut entries = Vec::from_iter(cache.learners());
         entries.retain(|(_, learners)| learners.iter().any(|own| own.rules == rules));
-        if entries.is_empty() || Weights::has_shipped_networks(variant) {
+        if entries.is_empty() {
             return None;
         }
         let engine = course::engine_hash(variant);
@@ -77,7 +77,7 @@ pub fn best_weights(variant: &Variant, context: &Context) -> Weights {
         entries.sort_by_key(|(key, learners)| (key.plies / learners.len() as u64, key.plies, key.rules));
         entries.iter().rev().find_map(|(key, _)| course::read(variant, cache.read(key)?.first()?).ok())
     };
-    cached().unwrap_or_else(|| Weights::strongest(variant))
+    (!Weights::has_shipped_networks(variant)).then(cached).flatten().unwrap_or_else(|| Weights::strongest(variant))
 }
 
 /// The weights that `choice` names, for a player or an analyst: `default` means [`best_weights`].

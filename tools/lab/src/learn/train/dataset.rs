@@ -118,19 +118,19 @@ impl Reader<'_> {
             (Lessons { draw, positions, choices, points: Vec::new() }, &mut Inputs::default());
         let (result, mut count) = (target::result(record), rng.random_range(0..CALIBRATION_STRIDE));
         for_each_lesson(record, self.options.horizon, |ply, outlook| {
-            let (board, turn) = (ply.position.board(), ply.position.turn());
+            let turn = ply.position.turn();
             if count % CALIBRATION_STRIDE == 0 {
-                let eval = self.judge.evaluate(board, inputs);
+                let eval = self.judge.evaluate(ply.position, inputs);
                 lessons.points.push((eval as f32, outlook, result));
             }
             if count % CHOICE_STRIDE == 0
                 && ply.is_chosen
                 && ply.info.score.unsigned_abs() <= MAX_CHOICE_SCORE
-                && board.clock() <= MAX_CHOICE_CLOCK
+                && ply.position.halfmove_clock() <= MAX_CHOICE_CLOCK
                 && let Some(weights) = self.chooser
             {
                 let last = record.game.moves()[..ply.index].last().copied();
-                let moves = choice(weights, board, last, ply.mv);
+                let moves = choice(weights, ply.position, last, ply.mv);
                 if moves.len() > 1 {
                     lessons.choices.add_choice(&moves);
                 }
@@ -138,7 +138,7 @@ impl Reader<'_> {
             count += 1;
             let half_points = (2.0 * if turn == Color::White { result } else { 1.0 - result }) as u8;
             let outlook = outlook.map(|score| turn.sign() as i16 * score);
-            self.encoder.encode(board, inputs);
+            self.encoder.encode(ply.position, inputs);
             lessons.positions.add(inputs, Label { outlook, half_points });
         });
         Some(lessons)
