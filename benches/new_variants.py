@@ -97,7 +97,9 @@ class Bench:
         return f"{cells} | learnt in {seconds:.0f} s", elo
 
     def verdict(self, variant: str) -> tuple[str, float]:
-        (folder, seconds), (other_folder, _) = (self.balance(variant, n) for n in (DEFAULT_PLIES, self.against))
+        (folder, seconds), (other_folder, _) = (
+            self.balance(variant, n) for n in (DEFAULT_PLIES, self.against)
+        )
         rows = [first_row(own / "verdict.csv") for own in (folder, other_folder)]
         usual, other = (
             [100 * float(row[f"white_score{end}"]) for end in ("", "_low", "_high")] for row in rows

@@ -16,6 +16,8 @@ const CHECK_BONUS: i32 = 8000;
 const GATING_BONUS: i32 = 6000;
 /// For a drop beside the enemy king, and against one that the enemy attacks.
 const DROP_BONUS: i32 = 4000;
+/// In games like antichess, a capture that must be answered begins a long line, so the others are tried first.
+const RETAKEN_PENALTY: i32 = 2000;
 /// For a wall beside an enemy piece, and against one beside the mover.
 const WALL_BONUS: i32 = 4000;
 
@@ -125,13 +127,19 @@ pub struct MoveScorer<'a, G: Geometry> {
 impl<G: Geometry> MoveScorer<'_, G> {
     #[inline(always)]
     pub fn push_noisy(&self, board: &Board<G>, stack: &mut MoveStack) {
-        let (first, see) = (stack.len(), self.see);
-        let mut sink = UnscoredSink { stack: &mut stack.0, lists_walls: !see.style::<G>().blocks_replies };
+        let (first, see, style) = (stack.len(), self.see, self.see.style::<G>());
+        let mut sink = UnscoredSink { stack: &mut stack.0, lists_walls: !style.blocks_replies };
         board.generate(self.tables, GenType::Noisy, G::Bitboard::FULL, &mut sink);
         for entry in &mut stack.0[first..] {
             let mv = entry.mv();
-            let score = 8 * see.gain(self.tables, board, mv) - see.value(board.type_at(mv.from())) / 8
-                + self.history.capture_score(board, mv) / 8;
+            let promise = if style.sheds_material && style.forces_captures {
+                let obstacles = board.obstacles() & !G::Bitboard::of(mv.from());
+                -RETAKEN_PENALTY
+                    * i32::from(board.attackers(self.tables, !board.turn(), mv.to(), obstacles).any())
+            } else {
+                8 * see.gain(self.tables, board, mv) - see.value(board.type_at(mv.from())) / 8
+            };
+            let score = promise + self.history.capture_score(board, mv) / 8;
             *entry = ScoredMove::new::<G>(
                 score.clamp(-30_000, 30_000),
                 see.tie_break.of_move::<G>(board.turn(), mv),

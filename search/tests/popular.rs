@@ -92,3 +92,26 @@ fn a_short_search_beats_random_moves_under_every_goal() {
         }
     }
 }
+
+#[test]
+fn a_side_that_can_offer_pieces_is_ahead_where_captures_are_compulsory() {
+    let antichess = Variant::builtin("antichess").unwrap();
+    // The pawn can step into the knight's reach only in the first. The knight can offer itself in neither.
+    let [offer, none] = ["8/8/8/2n5/8/8/1P6/8 w", "8/2n5/8/8/8/8/1P6/8 w"]
+        .map(|fen| Weights::untuned(&antichess).evaluate(&antichess.position(fen).unwrap()));
+    assert!(offer > none, "{offer} and {none}");
+}
+
+#[test]
+fn the_variant_with_the_most_terms_can_be_searched() {
+    let (army, empty) = (["ABCDEFGHIJLMNOQK", "RSTUVWXYZPPPPPPP"], "16/".repeat(12));
+    let start = format!("{}/{empty}{}/{}", army.join("/").to_lowercase(), army[1], army[0]);
+    let pieces = ('A'..='Z').filter(|&own| !"KP".contains(own)).map(|own| format!("pieces.{own} = 'WN'\n"));
+    let file = format!(
+        "format = 2\nparent = 'losers'\nstart = '{start}'\nboard = {{ files = 16, ranks = 16 }}\n\
+         castling.king_steps = 0\ndrops.allowed = true\ncapture.explodes = true\ngoal.squares = 'h8'\n{}",
+        String::from_iter(pieces)
+    );
+    let variant = Variant::from_toml("most", &file).unwrap();
+    assert!(engine(&variant).search(&Game::new(variant.start()), &Limits::nodes(200)).best_move().is_some());
+}

@@ -144,7 +144,7 @@ impl Movement {
                 range = match digits.parse::<u8>() {
                     Ok(0 | ENDLESS_DIGITS) => UNLIMITED,
                     Ok(limit @ 1..ENDLESS_DIGITS) => limit,
-                    _ => return Err(format!("the range {digits} is more than {ENDLESS_DIGITS}")),
+                    _ => return Err(format!("a range is at most {}, and not {digits}", ENDLESS_DIGITS - 1)),
                 };
             }
             let added = match legs::shot(&modifiers, range) {
@@ -288,6 +288,7 @@ fn atom(letter: char) -> Result<(&'static [Step], u8), String> {
         'R' => (&[WAZIR], UNLIMITED),
         'B' => (&[FERZ], UNLIMITED),
         'Q' => (&[WAZIR, FERZ], UNLIMITED),
+        'O' => return Err("castling is not a piece's move here; set castling.king_steps".into()),
         _ => return Err(format!("{letter:?} is not one of the moves W F D A N C Z H G K R B Q")),
     })
 }

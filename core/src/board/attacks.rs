@@ -140,7 +140,13 @@ impl<G: Geometry> Tables<G> {
 
     /// As `attacks_along`, for a pawn too.
     #[inline(always)]
-    pub fn checking_squares(&self, color: Color, piece_type: PieceType, king: Square, lines: &[G::Bitboard; 3]) -> G::Bitboard {
+    pub fn checking_squares(
+        &self,
+        color: Color,
+        piece_type: PieceType,
+        king: Square,
+        lines: &[G::Bitboard; 3],
+    ) -> G::Bitboard {
         match piece_type {
             PieceType::PAWN => self.pawn_attackers[(!color).index()][king.index()],
             _ => self.attacks_along(color, piece_type, king, lines),

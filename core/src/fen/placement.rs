@@ -131,6 +131,9 @@ pub fn read_placement(rules: &Rules, field: &str) -> Result<Placement, String> {
         count => count != usize::from(rules.royal.has_king[color.index()]),
     };
     match Color::BOTH.into_iter().find(is_wrong) {
+        Some(color) if !rules.royal.has_king[color.index()] => {
+            Err(format!("{color} has no king in this variant"))
+        }
         Some(color) => Err(format!("{color} has {} kings", kings[color.index()])),
         None => Ok(Placement { pieces, holes, promoted, in_hand }),
     }

@@ -87,6 +87,10 @@ pub fn read<G: Geometry>(t: &Tables<G>, board: &mut Board<G>, field: &str) -> Re
                 quote(field)
             )
         })?;
+        // Some programs write the rights of chess into every game of antichess.
+        if rules.must_capture && rules.castles.iter().all(Option::is_none) {
+            continue;
+        }
         let castle = rules.castles[right].ok_or_else(|| {
             format!("castling right {letter} is given, but this variant has no such castling")
         })?;

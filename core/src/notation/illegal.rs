@@ -297,6 +297,7 @@ fn wrong_detail<G: Geometry>(position: &View<G>, pattern: &Pattern, legal: &[Mov
             format!("the {} promotes there", rules.piece(mover).name)
         }
         None if legal.iter().all(|mv| mv.promotion().is_some()) => "the pawn must promote".into(),
+        Some(_) if !in_zone && rules.has_gating() => "this move can neither gate nor promote".into(),
         Some(_) if !in_zone => "this move does not promote".into(),
         Some(letter)
             if !rules

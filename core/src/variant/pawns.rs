@@ -119,7 +119,9 @@ impl Rules {
         let mut steps: Vec<Step> = Vec::new();
         for (gait, (x, y), _) in pawn.first_move.ways() {
             if gait != Gait::Lame || y != 2 || ![0, 2].contains(&x.abs()) {
-                return fail("its first_move is its double step, and so is fnD, fnA or a part of those");
+                return fail(
+                    "its first_move is its double step, and so is fnD, fnA or a part of those; for a longer one, set pawn.triple_step_ranks",
+                );
             }
             steps.push((x / 2, 1));
         }

@@ -44,6 +44,7 @@ impl PieceRules {
         let betza = if is_named(betza) { betza } else { usual.trim() };
         let first = match initial.as_str() {
             _ if initial.is_empty() || is_named(betza) => first,
+            _ if betza.is_empty() => return Err("it needs other moves than its initial ones".into()),
             _ if !first.is_empty() => return Err("it has both an initial move (i) and a first_move".into()),
             text if Movement::parse(text).is_ok_and(|read| read.ways().iter().any(|way| way.2[1] > 0)) => {
                 return Err("an initial move never captures, so write im for i".into());

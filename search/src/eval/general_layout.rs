@@ -14,7 +14,7 @@ pub const FREEDOM_STEPS: usize = 16;
 pub const OFFER_STEPS: usize = 6;
 pub const WAITING_STEPS: usize = 12;
 
-/// The first index of each table about compulsory captures. A second half is for the side to move.
+/// The first index of each table about the pieces that a side can give away. A second half is for the side to move.
 pub struct OfferTerms {
     /// By the squares where it could offer a piece: without having to take back, and then the others.
     pub offers: usize,
@@ -26,7 +26,8 @@ pub struct OfferTerms {
 
 impl OfferTerms {
     fn new(rules: &Rules, mut add: impl FnMut(&str, Option<PieceType>, usize, usize) -> usize) -> OfferTerms {
-        let (offers, waiting_moves) = (add("offers", None, OFFER_STEPS, 4), add("waiting_moves", None, WAITING_STEPS, 2));
+        let (offers, waiting_moves) =
+            (add("offers", None, OFFER_STEPS, 4), add("waiting_moves", None, WAITING_STEPS, 2));
         let mut lured = [0; _];
         for piece_type in rules.non_pawns().chain([PieceType::PAWN]) {
             lured[piece_type.index()] = add("lured", Some(piece_type), FEW, 2);
@@ -67,9 +68,13 @@ pub struct GeneralTerms {
 
 impl GeneralTerms {
     /// `add` makes a table of a name, a piece, a width and a number of rows.
-    pub fn new(rules: &Rules, mut add: impl FnMut(&str, Option<PieceType>, usize, usize) -> usize) -> GeneralTerms {
+    pub fn new(
+        rules: &Rules,
+        mut add: impl FnMut(&str, Option<PieceType>, usize, usize) -> usize,
+    ) -> GeneralTerms {
         let (is_general, style) = (rules.tier() == Tier::General, Style::of(rules));
-        let offers = (style.forces_captures && !style.only_captures).then(|| OfferTerms::new(rules, &mut add));
+        let offers =
+            (style.forces_captures && style.sheds_material).then(|| OfferTerms::new(rules, &mut add));
         let mut add =
             |wanted: bool, name, width, rows| (wanted && is_general).then(|| add(name, None, width, rows));
         let (extinction, explodes, king) =

@@ -276,8 +276,9 @@ impl Layout {
         let drops_attack = rules.drops.is_some_and(|drops| drops.as_move && drops.captured);
         let attackers = rules.types().filter(|&own| drops_attack && rules.can_be_held(own));
         let drop_dangers = attackers.map(drop_danger).collect();
-        let general =
-            GeneralTerms::new(rules, |name, piece, width, rows| builder.add(name, piece, Shape::Fixed(width), rows));
+        let general = GeneralTerms::new(rules, |name, piece, width, rows| {
+            builder.add(name, piece, Shape::Fixed(width), rows)
+        });
         let start = variant.start();
         let count_at_start = |piece_type: PieceType| {
             let count = |side: Color| {

@@ -1,7 +1,7 @@
-//! The terms of compulsory captures. A side keeps the move for as long as it can offer pieces that must be taken.
+//! The terms of games like antichess. A side keeps the move for as long as it can offer pieces that must be taken.
 
-use symchess_core::{Color, Square};
 use symchess_core::board::{Bitboard, Geometry, PieceType};
+use symchess_core::{Color, Square};
 
 use super::general::capped;
 use super::general_layout::{FEW, OFFER_STEPS, OfferTerms, WAITING_STEPS};
@@ -20,9 +20,11 @@ impl<G: Geometry> Evaluator<'_, G> {
         let Evaluator { t, layout, board } = *self;
         let (obstacles, row) = (board.obstacles(), usize::from(board.turn() == us));
         let (empty, forward) = (t.all & !obstacles, t.forward(us));
-        let (pawns, push) = (board.pieces(us, PieceType::PAWN), |pawns: G::Bitboard| pawns.shift(forward) & empty);
+        let (pawns, push) =
+            (board.pieces(us, PieceType::PAWN), |pawns: G::Bitboard| pawns.shift(forward) & empty);
         let pushes = push(pawns | push(pawns & t.pawn_zones[us.index()].double_step));
-        let steps = ours.by_type.as_ref().iter().fold(G::Bitboard::EMPTY, |set, &reached| set | reached) & empty;
+        let steps =
+            ours.by_type.as_ref().iter().fold(G::Bitboard::EMPTY, |set, &reached| set | reached) & empty;
         // Having to take back would hand the move over.
         let clean = theirs.all & ((pushes & !ours.all) | (steps & !ours.twice));
         let answered = theirs.all & (pushes | steps) & !clean;

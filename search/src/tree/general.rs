@@ -9,7 +9,7 @@ use crate::score::WON;
 use crate::style::Style;
 
 /// How many forced captures quiescence tries, by the plies that it has gone on for.
-const FORCED_WIDTHS: [usize; 7] = [4, 2, 2, 2, 2, 2, 1];
+const FORCED_WIDTHS: [usize; 3] = [3, 2, 1];
 
 impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
     #[inline(always)]
@@ -126,7 +126,7 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
         match self.style() {
             _ if !G::GENERAL => 1,
             style if self.tables.walling().is_chosen() && !style.blocks_replies => 8,
-            style if style.forces_captures || board.held_types(board.turn()).any() => 2,
+            _ if board.held_types(board.turn()).any() => 2,
             _ => 1,
         }
     }

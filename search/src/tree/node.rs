@@ -209,7 +209,7 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
             };
             let late = depth >= 2
                 && move_count > 1 + usize::from(PV)
-                && picker.is_late()
+                && (picker.is_late() || self.style().only_captures)
                 && !self.is_urgent(board, mv);
             let reduction =
                 if late { self.reduction::<PV>(&node, &child, quiet, history, move_count) } else { 0 };

@@ -25,7 +25,12 @@ impl<B: Bitboard> MoveSink<B> for BaseMoves {
 
 /// For each quiet move, with `chosen` first, the places of its weights among all rows end to end. There are none
 /// where the prior has no say about `chosen`. `last` is the move that led to `position`.
-pub fn choice(weights: &Weights, position: &Position, last: Option<Move>, chosen: Move) -> Vec<[u16; FEATURES]> {
+pub fn choice(
+    weights: &Weights,
+    position: &Position,
+    last: Option<Move>,
+    chosen: Move,
+) -> Vec<[u16; FEATURES]> {
     with_board!(position, |board, t| choice_on(weights, board, t, last, chosen))
 }
 

@@ -110,8 +110,13 @@ impl Options {
 
     fn play(&mut self, chosen: Variant, chess960: bool) -> Result<Stale> {
         let must_switch = chess960 && chosen.has_castling() && !chosen.is_chess960();
-        let variant =
-            if must_switch { chosen.with_switch("castling.chess960=true")? } else { chosen.clone() };
+        let switched =
+            must_switch.then(|| chosen.with_switch("castling.chess960=true")).and_then(|switched| {
+                switched
+                    .inspect_err(|_| warn(&format!("UCI_Chess960 has no effect in {}", chosen.name())))
+                    .ok()
+            });
+        let variant = switched.unwrap_or_else(|| chosen.clone());
         self.evaluate_by(self.weights_for(&variant));
         (self.variant, self.chess960) = (chosen, chess960);
         Ok(Stale::EngineAndGame)

@@ -128,3 +128,11 @@ fn variants_that_differ_only_in_their_start_learn_once() {
     let said = desk.ok(&format!("balance {both} --learning 1000 --games 2 --nodes 20 --out run"));
     assert_eq!(said.matches("Learning ").count(), 1, "{said}");
 }
+
+#[test]
+fn the_places_of_a_duck_are_not_different_openings() {
+    let said = Desk::new().ok("book --variant duck --learning 0 --theory-nodes 60000 --out duck.epd");
+    let mean = said.split_once("mean number of good moves is ").unwrap().1.split_once(' ').unwrap().0;
+    // Chess has twenty first moves, and few more soon after.
+    assert!((1.0..30.0).contains(&mean.parse::<f64>().unwrap()), "{said}");
+}

@@ -138,3 +138,12 @@ fn a_policy_leaves_the_games_as_they_are_without_it() {
         assert!(row["move"] == row["policy_move_1"] && row["move"] != row["policy_move_2"]);
     }
 }
+
+#[test]
+fn armies_that_cannot_give_odds_are_valued_by_regression() {
+    let (desk, flags) = (Desk::new(), "--games 10 --nodes 10 --resamples 39 --learning 0 --out v.csv");
+    desk.fails(1, &format!("values --variant jesonmor {flags}"), "measured in pawns");
+    desk.ok(&format!("values --variant spartan {flags}"));
+    assert!(desk.column("v.csv", "method").iter().all(|method| method == "regression"));
+    assert!(desk.column("v.csv", "piece").contains(&"H".into()));
+}

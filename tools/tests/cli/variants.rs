@@ -181,3 +181,17 @@ fn a_person_makes_the_moves_of_a_long_turn_without_passing() {
     );
     assert!(said.contains("/P1PPPPP1/RNBQKBNR w"), "{said}");
 }
+
+#[test]
+fn a_variant_without_chess960_is_still_played_under_that_option() {
+    let options = "setoption name UCI_Chess960 value true\nsetoption name UCI_Variant value placement";
+    let said = Desk::new().typed("uci", &format!("{options}\nposition startpos\ngo perft 1\n"));
+    assert!(said.contains("N@b1") && !said.contains("b1c3"), "{said}");
+}
+
+#[test]
+fn antichess_reads_a_fen_with_the_castling_rights_of_chess() {
+    let fen = "r3k2r/8/8/8/8/8/8/4K3 b kq - 0 1";
+    let said = Desk::new().typed("uci --variant antichess", &format!("position fen {fen}\ngo perft 1\n"));
+    assert!(said.contains("h8h1") && !said.contains("e8g8"), "{said}");
+}

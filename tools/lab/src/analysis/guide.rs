@@ -1,10 +1,12 @@
 //! What a variant's opening theory tells a player.
 
+use std::collections::HashSet;
+
 use symchess_core::{Color, Game, Move, Variant};
 use symchess_search::Eval;
 
 use super::words::{listed, piece_name};
-use crate::play::theory::{Choice, GOOD_MARGIN, Node, Theory};
+use crate::play::theory::{Choice, GOOD_MARGIN, Node, Theory, without_wall};
 
 /// A move that gives away this many centipawns is a mistake.
 const MISTAKE: i32 = 100;
@@ -122,8 +124,9 @@ impl Guide {
             let position = node.game.position();
             let [good, positions] = &mut counts[position.turn().index()];
             *positions += 1.0;
-            for (choice, remark) in node.choices.iter().filter_map(|own| Some((own, Remark::of(node, own)?)))
-            {
+            let mut seen = HashSet::new();
+            let choices = node.choices.iter().filter(|own| seen.insert(without_wall(own.line[0])));
+            for (choice, remark) in choices.filter_map(|own| Some((own, Remark::of(node, own)?))) {
                 let (mv, game) = (choice.line[0], played(&node.game, [choice.line[0]]));
                 let has_twin = position.is_own_mirror_image() && position.variant().mirror_move(mv) != mv;
                 *good += f64::from(u8::from(remark != Remark::Trap) << u8::from(has_twin));

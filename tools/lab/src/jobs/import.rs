@@ -81,6 +81,12 @@ pub fn run(settings: &Settings, context: &Context) -> Result<Reported> {
     ensure!(bad == 0 || !settings.strict, Data, "{bad} bad games, so with --strict nothing is imported");
     let Some((variant, _)) = first else {
         let names: Vec<_> = settings.files.iter().map(|path| path.to_string_lossy()).collect();
+        ensure!(
+            bad == 0,
+            Data,
+            "there is no good game in {}; if no tag names the variant, give --variant",
+            names.join(", ")
+        );
         bail!(
             Data,
             "there is no game of {} in {}; for another variant, give --variant",

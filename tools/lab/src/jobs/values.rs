@@ -8,12 +8,13 @@ use symchess_search::Weights;
 use super::learning::describe;
 use super::learning::run::Request;
 use crate::context::Context;
-use crate::error::Result;
+use crate::error::{Result, ensure};
 use crate::files::cells::{cell, to_csv};
 use crate::files::guard::Inputs;
 use crate::files::side::{ODDS_COLUMNS, PHASE_COLUMNS, SideFiles, VALUES};
 use crate::files::variant_spec::VariantSpec;
 use crate::files::weights::to_bytes;
+use crate::learn::values::features::Features;
 use crate::learn::values::odds::Odds;
 pub use crate::learn::values::odds::OddsScore;
 use crate::learn::values::regression::Fits;
@@ -128,6 +129,12 @@ fn by_odds(settings: &Settings, variant: &VariantSpec, context: &Context) -> Res
     let mut inputs = Inputs::default();
     let variant = inputs.variant(variant, context)?;
     validate_learning(settings.learning, settings.weights == "default")?;
+    ensure!(
+        Features::can_be_valued(&variant),
+        Data,
+        "values are measured in pawns, so {} needs pawns and another piece besides the king",
+        variant.name()
+    );
     let mut weights = inputs.weights(&variant, &settings.weights)?;
     let side = SideFiles::claim(&VALUES, &settings.out, &inputs)?;
     let folder = &side.work_folder(settings.work_dir.as_deref())?;
@@ -147,14 +154,23 @@ fn by_odds(settings: &Settings, variant: &VariantSpec, context: &Context) -> Res
         context,
         end: Default::default(),
     };
-    let ((found, scores), fits) = (odds.measure()?, odds.regress()?);
-    let values = found.values("the methods disagree", &[("by regression", fits.overall())]);
+    let (found, fits) = (odds.measure()?, odds.regress()?);
+    let mut phases = fits.by_phase();
+    let (method, values, scores) = match found {
+        Some((found, scores)) => {
+            ("odds", found.values("the methods disagree", &[("by regression", fits.overall())]), scores)
+        }
+        None => {
+            context.note("The armies differ too much to give odds, so the values come from a regression.");
+            ("regression", phases.remove(0).1, Vec::new())
+        }
+    };
     let rows =
         scores.iter().map(|odds| (cell(variant.name()), &odds.imbalance, odds.results, odds.score.cells()));
     side.tables[1].write(to_csv(ODDS_COLUMNS, rows)?)?;
     save(
-        Measured { values, phases: fits.by_phase(), scores, page: side.page.path().into() },
-        ("odds", Some(describe(&weights))),
+        Measured { values, phases, scores, page: side.page.path().into() },
+        (method, Some(describe(&weights))),
         &variant,
         &side,
     )

@@ -144,8 +144,7 @@ impl Course<'_> {
         let seconds = self.time(context).as_secs().max(1);
         let time =
             if seconds < 100 { format!("{seconds} s") } else { format!("{} min", (seconds + 30) / 60) };
-        let resumed =
-            if was_begun { " in all, and continues where it was stopped" } else { "" };
+        let resumed = if was_begun { " in all, and continues where it was stopped" } else { "" };
         context.note(format!(
             "Learning {} from {} plies of self-play, which takes about {time}{resumed}.",
             self.name, self.plies

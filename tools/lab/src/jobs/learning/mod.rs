@@ -77,7 +77,10 @@ pub fn best_weights(variant: &Variant, context: &Context) -> Weights {
         entries.sort_by_key(|(key, learners)| (key.plies / learners.len() as u64, key.plies, key.rules));
         entries.iter().rev().find_map(|(key, _)| course::read(variant, cache.read(key)?.first()?).ok())
     };
-    (!Weights::has_shipped_networks(variant)).then(cached).flatten().unwrap_or_else(|| Weights::strongest(variant))
+    (!Weights::has_shipped_networks(variant))
+        .then(cached)
+        .flatten()
+        .unwrap_or_else(|| Weights::strongest(variant))
 }
 
 /// The weights that `choice` names, for a player or an analyst: `default` means [`best_weights`].

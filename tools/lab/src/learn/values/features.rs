@@ -46,6 +46,12 @@ impl Features {
         Features { assets, knight, bishops, veteran_rank, non_pawn_pieces_at_start: non_pawn_pieces(&start) }
     }
 
+    /// Whether there are pawns to measure by, and anything else to measure.
+    pub fn can_be_valued(variant: &Variant) -> bool {
+        let has_pawns = Color::BOTH.iter().any(|&color| owned(&variant.start(), color, 'P') > 0);
+        has_pawns && variant.pieces().any(|piece| !piece.is_king)
+    }
+
     pub fn count(&self, position: &Position) -> Counts {
         self.assets
             .iter()
@@ -56,7 +62,7 @@ impl Features {
     pub fn held(&self, position: &Position, asset: Asset, color: Color) -> i8 {
         let variant = position.variant();
         let count = match asset {
-            Asset::Piece(letter) => position.count(color, letter),
+            Asset::Piece(letter) => owned(position, color, letter),
             Asset::Shift => position.shifts_left(color),
             Asset::AdvancedPawn => {
                 let pawns = position.men(color).filter(|(_, piece)| piece.letter == 'P');
@@ -85,6 +91,11 @@ impl Features {
             / self.non_pawn_pieces_at_start.max(1))
         .min(2) as usize
     }
+}
+
+/// How many such pieces a side has, on the board and in hand.
+pub fn owned(position: &Position, color: Color, letter: char) -> u32 {
+    position.count(color, letter) + position.hand(color).filter(|piece| piece.letter == letter).count() as u32
 }
 
 fn non_pawn_pieces(position: &Position) -> u32 {

@@ -8,7 +8,7 @@ use rand::seq::{IteratorRandom, SliceRandom};
 use rand_chacha::ChaCha8Rng;
 use symchess_core::{Color, Position, Square, Status, Variant};
 
-use super::features::{Asset, Features};
+use super::features::{Asset, Features, owned};
 use crate::error::{Result, bail};
 use crate::seed::seeded;
 
@@ -63,19 +63,14 @@ impl fmt::Display for Dealt {
 
 /// What to value, each with the odds that `worth` guesses are level. Besides its own asset, an imbalance
 /// holds only earlier ones: a piece meets the cheaper pieces that come nearest to it, and the cheapest meets pawns.
-pub fn design(
-    variant: &Variant,
-    features: &Features,
-    worth: &dyn Fn(char) -> f64,
-) -> Result<Vec<(Asset, Dealt)>> {
+/// Only what both sides start with can be given as odds.
+pub fn design(variant: &Variant, features: &Features, worth: &dyn Fn(char) -> f64) -> Vec<(Asset, Dealt)> {
     let start = variant.start();
-    let at_start = |letter| start.count(Color::White, letter).min(start.count(Color::Black, letter)) as usize;
+    let at_start = |letter| {
+        Color::BOTH.map(|color| owned(&start, color, letter) as usize).into_iter().min().unwrap_or(0)
+    };
     if at_start('P') == 0 {
-        bail!(
-            Data,
-            "{} starts without pawns on both sides, so there are no pawn odds to measure by",
-            variant.name()
-        );
+        return Vec::new();
     }
     let small = [
         (Asset::Shift, Imbalance::Shift, 1),
@@ -113,11 +108,28 @@ pub fn design(
         ));
     }
     found.retain(|(_, odds)| odds.imbalance.can_be_dealt(variant, 0));
-    Ok(found)
+    found
 }
 
 /// A piece's side, capital letter, and whether it is a bishop without its shift.
-type Placement = BTreeMap<Square, (Color, char, bool)>;
+type Piece = (Color, char, bool);
+
+struct Armies {
+    board: BTreeMap<Square, Piece>,
+    hands: Vec<(Color, char)>,
+}
+
+impl Armies {
+    /// Takes one such piece away, and from a hand only if the board has none. Returns where it stood.
+    fn take(&mut self, color: Color, letter: char, rng: &mut ChaCha8Rng) -> Option<Option<(Square, Piece)>> {
+        let found = self.board.iter().filter(|(_, piece)| (piece.0, piece.1) == (color, letter)).choose(rng);
+        if let Some((&square, _)) = found {
+            return Some(self.board.remove_entry(&square));
+        }
+        self.hands.remove(self.hands.iter().position(|&held| held == (color, letter))?);
+        Some(None)
+    }
+}
 
 impl Dealt {
     /// A start position with these odds, in favour of `color`.
@@ -128,10 +140,14 @@ impl Dealt {
         };
         let pawns = Imbalance::Trade(vec!['P'; self.pawns.unsigned_abs() as usize], Vec::new());
         for _ in 0..TRIES {
-            let mut board: Placement = variant.squares().filter_map(piece_at).collect();
-            if pawns.apply(variant, &mut board, if self.pawns > 0 { !color } else { color }, rng).is_some()
-                && self.imbalance.apply(variant, &mut board, color, rng).is_some()
-                && let Some(position) = set_up(variant, &board)
+            let hands = Color::BOTH.into_iter().flat_map(|side| start.hand(side));
+            let mut armies = Armies {
+                board: variant.squares().filter_map(piece_at).collect(),
+                hands: hands.map(|piece| (piece.color, piece.letter)).collect(),
+            };
+            if pawns.apply(variant, &mut armies, if self.pawns > 0 { !color } else { color }, rng).is_some()
+                && self.imbalance.apply(variant, &mut armies, color, rng).is_some()
+                && let Some(position) = set_up(variant, &armies)
             {
                 return Ok(position);
             }
@@ -153,32 +169,27 @@ impl Imbalance {
         -most(-1)..=most(1)
     }
 
-    fn apply(&self, variant: &Variant, board: &mut Placement, us: Color, rng: &mut ChaCha8Rng) -> Option<()> {
-        let mut take = |board: &mut Placement, color, letter| {
-            let (&square, _) =
-                board.iter().filter(|(_, piece)| (piece.0, piece.1) == (color, letter)).choose(rng)?;
-            board.remove_entry(&square)
-        };
+    fn apply(&self, variant: &Variant, armies: &mut Armies, us: Color, rng: &mut ChaCha8Rng) -> Option<()> {
         match self {
             Imbalance::Trade(ours, theirs) => {
                 for (letters, loser) in [(ours, !us), (theirs, us)] {
-                    letters.iter().try_for_each(|&letter| take(board, loser, letter).map(drop))?;
+                    letters.iter().try_for_each(|&letter| armies.take(loser, letter, rng).map(drop))?;
                 }
             }
-            Imbalance::Shift => board.values_mut().for_each(|piece| piece.2 |= piece.0 != us),
+            Imbalance::Shift => armies.board.values_mut().for_each(|piece| piece.2 |= piece.0 != us),
             Imbalance::AdvancedPawn(rank) => {
-                let (from, pawn) = take(board, us, 'P')?;
+                let (from, pawn) = armies.take(us, 'P', rng)??;
                 let to = variant.square(
                     variant.file_of(from),
                     if us == Color::White { rank - 1 } else { variant.ranks() - rank },
                 )?;
-                board.insert(to, pawn).is_none().then_some(())?;
+                armies.board.insert(to, pawn).is_none().then_some(())?;
             }
             // Both sides' pieces are shuffled, so that neither has the better squares.
             Imbalance::BishopPair => {
                 for color in Color::BOTH {
                     let movable =
-                        board.iter().filter(|(_, piece)| piece.0 == color && !"PKR".contains(piece.1));
+                        armies.board.iter().filter(|(_, piece)| piece.0 == color && !"PKR".contains(piece.1));
                     let (mut squares, pieces): (Vec<Square>, Vec<char>) =
                         movable.map(|(&square, piece)| (square, piece.1)).unzip();
                     let on_both_colours = |squares: &[Square]| {
@@ -188,7 +199,7 @@ impl Imbalance {
                     };
                     squares.shuffle(rng);
                     (on_both_colours(&squares) == (color == us)).then_some(())?;
-                    board.extend(
+                    armies.board.extend(
                         squares
                             .into_iter()
                             .zip(pieces)
@@ -201,25 +212,55 @@ impl Imbalance {
     }
 }
 
-/// The position of `board`, with every castling right that still has its rook.
-fn set_up(variant: &Variant, board: &Placement) -> Option<Position> {
-    let row = |rank: u8| {
-        let cells: Vec<_> =
-            (0..variant.files()).map(|file| board.get(&variant.square(file, rank)?)).collect();
-        let text = |run: &[Option<&(Color, char, bool)>]| match run[0] {
-            None => run.len().to_string(),
-            Some(&(color, letter, spent)) => {
-                let mark = if letter == 'B' && spent { "~" } else { "" };
-                format!("{}{mark}", if color == Color::White { letter } else { letter.to_ascii_lowercase() })
-            }
-        };
-        cells.chunk_by(|a, b| a.is_none() && b.is_none()).map(text).collect::<String>()
+/// The position of `armies`, with the walls of the start and every castling right that still has its rook.
+fn set_up(variant: &Variant, armies: &Armies) -> Option<Position> {
+    let start = variant.start();
+    let cased =
+        |color, letter: char| if color == Color::White { letter } else { letter.to_ascii_lowercase() };
+    let cell = |square| match armies.board.get(&square) {
+        Some(&(color, 'B', true)) if variant.has_shift() => Some(format!("{}~", cased(color, 'B'))),
+        Some(&(color, letter, _)) => Some(cased(color, letter).into()),
+        None => (start.is_wall(square) || variant.is_hole(square)).then(|| "*".into()),
     };
-    let placement = (0..variant.ranks()).rev().map(row).collect::<Vec<_>>().join("/");
-    let start = variant.start().fen();
+    let row = |rank: u8| {
+        let cells = Vec::from_iter((0..variant.files()).map(|file| cell(variant.square(file, rank)?)));
+        let runs = cells.chunk_by(|a, b| a.is_none() && b.is_none());
+        String::from_iter(runs.map(|run| run[0].clone().unwrap_or_else(|| run.len().to_string())))
+    };
+    let mut placement = (0..variant.ranks()).rev().map(row).collect::<Vec<_>>().join("/");
+    if !armies.hands.is_empty() {
+        placement +=
+            &format!("[{}]", String::from_iter(armies.hands.iter().map(|held| cased(held.0, held.1))));
+    }
+    let start = start.fen();
     let fields: Vec<&str> = start.split(' ').collect();
     let with_rights = |rights: &str| variant.position(&format!("{placement} {} {rights}", fields[1])).ok();
     let rights: String =
         fields[2].chars().filter(|right| with_rights(&right.to_string()).is_some()).collect();
     with_rights(&rights).filter(|position| position.status() == Status::Ongoing && !position.in_check())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn odds_take_away_the_named_piece_and_nothing_else() {
+        for (name, letter) in
+            [("seirawan", 'H'), ("crazyhouse", 'Q'), ("omega", 'Q'), ("pocketknight", 'Q'), ("shogi", 'R')]
+        {
+            let variant = Variant::builtin(name).unwrap();
+            let odds = Dealt { imbalance: Imbalance::Trade(vec![letter], Vec::new()), pawns: 0 };
+            let dealt = odds.deal(&variant, Color::White, &mut seeded(1, format_args!("test"))).unwrap();
+            let marks = |position: &Position| {
+                let fen = position.fen();
+                String::from_iter(fen.chars().take_while(|&c| c != ' ').filter(|c| !c.is_ascii_digit()))
+            };
+            assert_eq!(
+                marks(&dealt),
+                marks(&variant.start()).replace(letter.to_ascii_lowercase(), ""),
+                "{name}"
+            );
+        }
+    }
 }

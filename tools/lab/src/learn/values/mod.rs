@@ -4,7 +4,7 @@
 //! difference before the first move, and finds the number of pawns that makes it level.
 
 mod bracket;
-mod features;
+pub mod features;
 mod imbalance;
 pub mod odds;
 pub mod regression;

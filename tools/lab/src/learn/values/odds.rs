@@ -61,13 +61,17 @@ fn favoured(key: Key) -> Color {
 }
 
 impl Odds<'_> {
-    pub fn measure(&self) -> Result<(Valuation, Vec<OddsScore>)> {
+    /// None where the armies have too little in common to give odds.
+    pub fn measure(&self) -> Result<Option<(Valuation, Vec<OddsScore>)>> {
         let variant = self.weights.variant();
         let features = Features::of(variant);
         // Not the weights that play, since odds are the check on those and they may be far wrong.
         let usual = Weights::starting(variant);
         let designs =
-            design(variant, &features, &|letter| f64::from(usual.piece_value(letter).unwrap_or(0)) / 100.0)?;
+            design(variant, &features, &|letter| f64::from(usual.piece_value(letter).unwrap_or(0)) / 100.0);
+        if designs.is_empty() {
+            return Ok(None);
+        }
         let mut known: Vec<(Asset, Worth)> =
             vec![(Asset::Piece('P'), Ok(Resampled::exact(1.0, self.resamples)))];
         let (mut scores, mut control) = (Vec::new(), None);
@@ -83,7 +87,7 @@ impl Odds<'_> {
                 control = Some(self.level(&weights, "without veterans, ", &guess, &mut scores)?);
             }
         }
-        Ok((Valuation::new(&features, |asset| worth_of(&known, asset), control), scores))
+        Ok(Some((Valuation::new(&features, |asset| worth_of(&known, asset), control), scores)))
     }
 
     /// A regression on games from the usual start, to set beside the odds.

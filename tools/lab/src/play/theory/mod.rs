@@ -8,6 +8,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 pub use growth::Researcher;
+pub use searching::without_wall;
 use symchess_core::{Game, Move, Status, Variant};
 use symchess_search::Eval;
 

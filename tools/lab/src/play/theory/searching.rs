@@ -33,6 +33,11 @@ fn distinct_moves(position: &Position) -> Vec<Move> {
     moves
 }
 
+/// What tells a move apart from others, if the place of its duck or wall does not count.
+pub fn without_wall(mv: Move) -> Move {
+    if mv.wall().is_some() { mv.base() } else { mv }
+}
+
 fn find(lines: &[Line], mv: Move) -> Option<&Line> {
     lines.iter().find(|line| line.moves[0] == mv)
 }
@@ -46,9 +51,10 @@ fn loss(lines: &[Line], mv: Move) -> i32 {
 /// Each search has an engine of its own, so that none depends on another. The game must not be over.
 pub fn search_position(game: &Game, networks: &[Weights], nodes: u64, context: &Context) -> SearchedPosition {
     let (position, survey_nodes) = (game.position(), nodes / SURVEY_PARTS);
-    let lines = |weights: &Weights, count: usize, mut limits: Limits| {
+    let moves = &distinct_moves(position);
+    let lines = |weights: &Weights, moves: &[Move], count: usize, mut limits: Limits| {
         let mut engine = Engine::new(weights, hash_bytes(limits.nodes.unwrap_or(0) / 4), 1);
-        (limits.lines, limits.only_moves) = (count, distinct_moves(position));
+        (limits.lines, limits.only_moves) = (count, moves.to_vec());
         Some(search(&mut engine, game, &limits, context))
             .filter(|found| found.depth > 0)
             .map(|found| found.lines)
@@ -56,13 +62,22 @@ pub fn search_position(game: &Game, networks: &[Weights], nodes: u64, context: &
     let deep_nodes = (nodes - survey_nodes) / networks.len() as u64;
     let ((glance, survey), deep) = rayon::join(
         || {
-            let glance = lines(&networks[0], MAX_MOVES, Limits::depth(1)).unwrap_or_default();
-            let survey = lines(&networks[0], MAX_MOVES, Limits::nodes(survey_nodes));
+            // With all its walls, one move would fill the survey.
+            let groups =
+                Vec::from_iter(moves.chunk_by(|&one, &other| without_wall(one) == without_wall(other)));
+            let with_best_wall = |walls: &&[Move]| {
+                let limits = Limits::nodes(survey_nodes / groups.len() as u64 + walls.len() as u64);
+                let best = (walls.len() > 1).then(|| lines(&networks[0], walls, 1, limits)).flatten();
+                best.map_or(walls[0], |best| best[0].moves[0])
+            };
+            let moves = &Vec::from_iter(groups.iter().map(with_best_wall));
+            let glance = lines(&networks[0], moves, MAX_MOVES, Limits::depth(1)).unwrap_or_default();
+            let survey = lines(&networks[0], moves, MAX_MOVES, Limits::nodes(survey_nodes));
             (glance.clone(), survey.unwrap_or(glance))
         },
         || {
             Vec::from_par_iter(
-                networks.par_iter().map(|own| lines(own, DEEP_LINES, Limits::nodes(deep_nodes))),
+                networks.par_iter().map(|own| lines(own, moves, DEEP_LINES, Limits::nodes(deep_nodes))),
             )
         },
     );
