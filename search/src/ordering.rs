@@ -132,7 +132,7 @@ impl<G: Geometry> MoveScorer<'_, G> {
         board.generate(self.tables, GenType::Noisy, G::Bitboard::FULL, &mut sink);
         for entry in &mut stack.0[first..] {
             let mv = entry.mv();
-            let promise = if style.sheds_material && style.forces_captures {
+            let promise = if style.offers_win {
                 let obstacles = board.obstacles() & !G::Bitboard::of(mv.from());
                 -RETAKEN_PENALTY
                     * i32::from(board.attackers(self.tables, !board.turn(), mv.to(), obstacles).any())

@@ -9,6 +9,8 @@ pub struct Style {
     pub sheds_material: bool,
     /// A side that can capture must, so it cannot stand pat.
     pub forces_captures: bool,
+    /// Both of those, so that a series of offers often wins by force.
+    pub offers_win: bool,
     /// The game is a fight for the last move, which no exchange settles and no pass proves anything about.
     pub last_move_wins: bool,
     /// Every move is a capture, so none of them is noise to be played out.
@@ -72,6 +74,7 @@ impl Style {
     pub const CHESS: Style = Style {
         sheds_material: false,
         forces_captures: false,
+        offers_win: false,
         last_move_wins: false,
         only_captures: false,
         is_volatile: false,
@@ -110,6 +113,7 @@ impl Style {
         Style {
             sheds_material: sheds_material(rules),
             forces_captures: rules.must_capture,
+            offers_win: rules.must_capture && sheds_material(rules),
             last_move_wins: last_move_wins(rules),
             only_captures: !moves && rules.drops.is_none(),
             is_volatile: rules.captures.explodes || rules.drops.is_some_and(|drops| drops.captured),

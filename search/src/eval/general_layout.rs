@@ -73,8 +73,7 @@ impl GeneralTerms {
         mut add: impl FnMut(&str, Option<PieceType>, usize, usize) -> usize,
     ) -> GeneralTerms {
         let (is_general, style) = (rules.tier() == Tier::General, Style::of(rules));
-        let offers =
-            (style.forces_captures && style.sheds_material).then(|| OfferTerms::new(rules, &mut add));
+        let offers = style.offers_win.then(|| OfferTerms::new(rules, &mut add));
         let mut add =
             |wanted: bool, name, width, rows| (wanted && is_general).then(|| add(name, None, width, rows));
         let (extinction, explodes, king) =

@@ -170,7 +170,8 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
 
         loop {
             let is_retry = blocks_replies && picker.walls.is_due();
-            picker.skip_quiet |= best > -WON && self.skips_quiet_moves(&node, move_count);
+            picker.skip_quiet |=
+                best > -WON && !self.style().offers_win && self.skips_quiet_moves(&node, move_count);
             let Some(mv) = self.next_move(&mut picker, board) else { break };
             if mv == excluded || (blocks_replies && mv.base() == excluded.base()) {
                 continue;

@@ -183,6 +183,14 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
         if !self.may_prune_moves(board) || self.is_urgent(board, mv) || node.is_forced {
             return false;
         }
+        // The quiet moves are then left out one by one, since an offer may win however low the evaluation is.
+        if self.style().offers_win && quiet {
+            if picker.threats.has(mv.to()) {
+                return false;
+            } else if self.skips_quiet_moves(node, move_count - 1) {
+                return true;
+            }
+        }
         let p = &self.parameters;
         let lmr_depth = (depth - self.base_reduction(depth, move_count) / PLY
             + history * p.futility_history / 65_536)
@@ -277,7 +285,7 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
             && (ply as i32) < 2 * self.root_depth
             && board.side(!board.turn()).several();
         let offers = depth <= p.forcing_extension_max_depth
-            && (ply as i32) < 3 * self.root_depth
+            && (ply as i32) < 8 * self.root_depth
             && self.must_capture(child)
             && self.count_moves(child) == 1;
         i32::from(checks || offers)

@@ -221,7 +221,9 @@ impl<G: Geometry, C: Cpu> Worker<'_, G, C> {
         let falling = f64::from((previous_score.unwrap_or(score) - score).clamp(-15, 50)) / 100.0;
         let doubt =
             (0.48 + 0.92 * effort_elsewhere) * (1.3 - 0.07 * f64::from(stability.min(6))) * (1.0 + falling);
-        self.shared.started.elapsed().as_secs_f64() >= usual.as_secs_f64() * doubt
+        // A game like antichess is decided in half as many choices, since so many moves are forced.
+        let share = if self.style().offers_win { 2.0 } else { 1.0 };
+        self.shared.started.elapsed().as_secs_f64() >= usual.as_secs_f64() * doubt * share
     }
 
     /// `eval` stands in for the score of a best move that the budget did not reach.
