@@ -96,8 +96,8 @@ fn a_short_search_beats_random_moves_under_every_goal() {
 #[test]
 fn a_side_that_can_offer_pieces_is_ahead_where_captures_are_compulsory() {
     let antichess = Variant::builtin("antichess").unwrap();
-    // The pawn can step into the knight's reach only in the first. The knight can offer itself in neither.
-    let [offer, none] = ["8/8/8/2n5/8/8/1P6/8 w", "8/2n5/8/8/8/8/1P6/8 w"]
+    // The pawn can step into the knight's reach only in the first. The knight is as free in both.
+    let [offer, none] = ["8/8/8/2n5/8/8/1P6/8 w", "8/8/8/5n2/8/8/1P6/8 w"]
         .map(|fen| Weights::untuned(&antichess).evaluate(&antichess.position(fen).unwrap()));
     assert!(offer > none, "{offer} and {none}");
 }
