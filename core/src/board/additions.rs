@@ -4,9 +4,10 @@
 //! each inlined copy costs build time.
 
 use super::Board;
+use super::cpu::vectorised;
 use super::delta::DeltaSink;
 use super::geometry::Geometry;
-use super::sink::{Count, GenType, MoveSink};
+use super::sink::{Count, GenType, MoveSink, Origin};
 use super::tables::Tables;
 use crate::bitboard::Bitboard;
 use crate::moves::{Move, MoveFlags, MoveKind};
@@ -25,14 +26,27 @@ struct Additions<'a, G: Geometry> {
 }
 
 impl<G: Geometry> Additions<'_, G> {
-    #[inline(always)]
-    fn with_walls(&mut self, mv: Move) {
-        let choices = self.board.wall_choices(self.t, mv);
-        if choices.any() {
-            self.sink.with_walls(mv, choices);
-        } else if self.t.walling() == Walling::Trail {
-            self.sink.piece(mv.from(), G::Bitboard::of(mv.to()), mv.flags());
+    #[inline(never)]
+    fn with_walls(&mut self, origin: Origin, targets: G::Bitboard, flags: MoveFlags) {
+        let Additions { board, t, .. } = *self;
+        let moves_one = !(flags.moves_two() || flags.is(MoveKind::EnPassant) || flags.is(MoveKind::Drop));
+        if t.general.has_walls_anywhere && moves_one {
+            return self.sink.with_any_wall(origin, targets, flags, t.all & !board.obstacles());
         }
+        vectorised(
+            #[inline(always)]
+            || {
+                for to in targets.squares() {
+                    let mv = Move::new(origin.of(to), to, flags);
+                    let choices = board.wall_choices(t, mv);
+                    if choices.any() {
+                        self.sink.with_walls(mv, choices);
+                    } else if t.walling() == Walling::Trail {
+                        self.sink.piece(mv.from(), G::Bitboard::of(to), flags);
+                    }
+                }
+            },
+        );
     }
 
     fn with_gated(&mut self, from: Square, targets: G::Bitboard, flags: MoveFlags) {
@@ -54,7 +68,7 @@ impl<G: Geometry> Additions<'_, G> {
     #[inline(never)]
     fn of_piece(&mut self, from: Square, targets: G::Bitboard, flags: MoveFlags) {
         if self.has_walls {
-            return targets.squares().for_each(|to| self.with_walls(Move::new(from, to, flags)));
+            return self.with_walls(Origin::Square(from), targets, flags);
         }
         self.sink.piece(from, targets, flags);
         if self.gates.has(from) {
@@ -65,7 +79,7 @@ impl<G: Geometry> Additions<'_, G> {
     #[inline(never)]
     fn of_steps(&mut self, step: i32, targets: G::Bitboard, flags: MoveFlags) {
         if self.has_walls {
-            return targets.squares().for_each(|to| self.with_walls(Move::new(to.offset(-step), to, flags)));
+            return self.with_walls(Origin::Step(step), targets, flags);
         }
         self.sink.by_step(step, targets, flags);
     }
@@ -94,6 +108,12 @@ impl<G: Geometry> Board<G> {
         G::GENERAL
             && t.general.has_special_turns
             && (t.walling() != Walling::None || self.held_types(self.turn).any())
+    }
+
+    /// Whether the additions change the number of moves. A trail does not, as it leaves no choice.
+    #[inline(always)]
+    pub(super) fn has_special_count(&self, t: &Tables<G>) -> bool {
+        self.has_special_turn(t) && (t.walling().is_chosen() || self.held_types(self.turn).any())
     }
 
     /// As `generate`, and unless `whole` is set, without the additions.

@@ -38,6 +38,12 @@ impl<B: Bitboard> Suspects<B> {
         if flags.is(MoveKind::EnPassant) { B::FULL } else { self.landings }
     }
 
+    /// Those of the `targets` of `step` that need a test.
+    #[inline(always)]
+    fn among_steps(&self, step: i32, targets: B) -> B {
+        if self.is_simple { targets & (self.exposing[0].shift(step) | self.exposing[1]) } else { targets }
+    }
+
     #[inline(always)]
     fn clears(&self, from: Square, targets: B) -> bool {
         !targets.any()
@@ -73,7 +79,7 @@ impl<G: Geometry, S: MoveSink<G::Bitboard>> MoveSink<G::Bitboard> for LegalityFi
             if G::GENERAL {
                 targets &= suspects.landings(flags);
             }
-            if !G::GENERAL || targets.any() {
+            if !G::GENERAL || suspects.among_steps(step, targets).any() {
                 targets = self.board.filter_by_step(self.tables, suspects, step, targets, flags);
             }
         }
@@ -222,6 +228,9 @@ impl<G: Geometry> Board<G> {
         if G::GENERAL && t.rules.captures.mutually_immune.has(self.type_at(from)) && !mv.moves_two() {
             legal &= !self.lettered_like(t, self.type_at(from));
         }
+        if t.legality() == Legality::None && !t.confined.any() && !suspects.needs_making {
+            return legal;
+        }
         if t.legality() != Legality::Pins
             || (G::GENERAL && (suspects.needs_making || flags.is(MoveKind::Drop)))
         {
@@ -272,13 +281,9 @@ impl<G: Geometry> Board<G> {
         targets: G::Bitboard,
         flags: MoveFlags,
     ) -> G::Bitboard {
-        let suspected = if suspects.is_simple {
-            suspects.exposing[0].shift(step) | suspects.exposing[1]
-        } else {
-            targets
-        };
+        let suspected = suspects.among_steps(step, targets);
         let filtered = |to: Square| self.filter(t, suspects, to.offset(-step), G::Bitboard::of(to), flags);
-        (targets & suspected).squares().fold(targets & !suspected, |legal, to| legal | filtered(to))
+        suspected.squares().fold(targets ^ suspected, |legal, to| legal | filtered(to))
     }
 
     #[inline(always)]

@@ -49,7 +49,7 @@ impl<G: Geometry> Board<G> {
     #[inline(always)]
     pub fn count_moves(&self, t: &Tables<G>) -> u32 {
         let mut count = Count(0);
-        self.generate(t, GenType::All, G::Bitboard::FULL, &mut count);
+        self.generate_as(t, self.has_special_count(t), GenType::All, G::Bitboard::FULL, &mut count);
         count.0
     }
 
@@ -70,9 +70,21 @@ impl<G: Geometry> Board<G> {
         origins: G::Bitboard,
         sink: &mut impl MoveSink<G::Bitboard>,
     ) {
+        self.generate_as(t, self.has_special_turn(t), wanted, origins, sink);
+    }
+
+    #[inline(always)]
+    fn generate_as(
+        &self,
+        t: &Tables<G>,
+        is_special: bool,
+        wanted: GenType,
+        origins: G::Bitboard,
+        sink: &mut impl MoveSink<G::Bitboard>,
+    ) {
         if !G::FAIRY {
             self.generate_by_pins(t, wanted, origins, sink);
-        } else if self.has_special_turn(t) {
+        } else if is_special {
             self.generate_special(t, wanted, origins, true, sink);
         } else if self.state().decided.is_none() {
             if !self.is_waiting() {
@@ -143,7 +155,9 @@ impl<G: Geometry> Board<G> {
             }
             if G::GENERAL && t.promoting_pieces.any() {
                 let promoting = movers & self.all_of_any(t.promoting_pieces);
-                self.promoting_piece_moves(t, promoting, allowed, &targets, sink);
+                if promoting.any() {
+                    self.promoting_piece_moves(t, promoting, allowed, &targets, sink);
+                }
                 movers ^= promoting;
             }
             self.non_pawn_moves(t, movers, allowed & targets.wanted, empty, sink);

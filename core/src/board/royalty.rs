@@ -6,7 +6,7 @@ use super::tables::Tables;
 use super::{BISHOP_LIKE, Board, ROOK_LIKE};
 use crate::bitboard::Bitboard;
 use crate::moves::Move;
-use crate::piece::PieceType;
+use crate::piece::{PieceType, TypeSet};
 use crate::square::{Color, Square};
 
 impl<G: Geometry> Board<G> {
@@ -102,19 +102,23 @@ impl<G: Geometry> Board<G> {
     /// Whether an explosion has left `color` without one of its royal types.
     #[inline(always)]
     pub fn is_blown_up(&self, t: &Tables<G>, color: Color) -> bool {
-        t.explodes()
-            && t.rules.end.vital_types[color.index()]
-                .types()
-                .any(|vital| self.has_at_most(t, color, vital, 0))
+        t.explodes() && self.lacks_any(t, color, t.rules.end.vital_types[color.index()], 0)
     }
 
-    /// Whether `color` has no more than `count` of a piece, on the board and in hand.
+    /// Whether `color` has no more than `count` of one of `types`, on the board and in hand.
     #[inline(always)]
-    pub(super) fn has_at_most(&self, t: &Tables<G>, color: Color, piece_type: PieceType, count: u8) -> bool {
-        // Most calls end here, without counting bits.
-        !(count == 0 && self.pieces(color, piece_type).any())
-            && self.count_with_shifters(t, color, piece_type) + u32::from(self.in_hand(color, piece_type))
-                <= count.into()
+    pub(super) fn lacks_any(&self, t: &Tables<G>, color: Color, types: TypeSet, count: u8) -> bool {
+        // `Iterator::any` would not be inlined here.
+        for piece_type in types.types() {
+            // Most calls end at the first test, without counting bits.
+            if !(count == 0 && self.pieces(color, piece_type).any())
+                && self.count_with_shifters(t, color, piece_type) + u32::from(self.in_hand(color, piece_type))
+                    <= count.into()
+            {
+                return true;
+            }
+        }
+        false
     }
 
     /// The origins and the targets of the moves that might put the side to move in check, which it is not in.

@@ -14,6 +14,24 @@ pub enum GenType {
     Quiet,
 }
 
+/// Where the moves of one set come from.
+#[derive(Clone, Copy)]
+pub enum Origin {
+    Square(Square),
+    /// Each comes by this step.
+    Step(i32),
+}
+
+impl Origin {
+    #[inline(always)]
+    pub(super) fn of(self, to: Square) -> Square {
+        match self {
+            Origin::Square(from) => from,
+            Origin::Step(step) => to.offset(-step),
+        }
+    }
+}
+
 /// Receives moves in sets.
 pub trait MoveSink<B: Bitboard> {
     /// The moves from one square to each of `targets`.
@@ -25,6 +43,14 @@ pub trait MoveSink<B: Bitboard> {
     fn with_walls(&mut self, mv: Move, walls: B) {
         for wall in walls.squares() {
             self.piece(mv.from(), B::of(mv.to()), mv.flags().with_wall(wall));
+        }
+    }
+    /// The moves to each of `targets`, with a wall on any square that is then empty. `empty` is so before them.
+    #[inline(always)]
+    fn with_any_wall(&mut self, origin: Origin, targets: B, flags: MoveFlags, empty: B) {
+        for to in targets.squares() {
+            let from = origin.of(to);
+            self.with_walls(Move::new(from, to, flags), (empty | B::of(from)) & !B::of(to));
         }
     }
 }
@@ -45,6 +71,11 @@ impl<B: Bitboard> MoveSink<B> for Count {
     #[inline(always)]
     fn with_walls(&mut self, _: Move, walls: B) {
         self.0 += walls.count();
+    }
+
+    #[inline(always)]
+    fn with_any_wall(&mut self, _: Origin, targets: B, _: MoveFlags, empty: B) {
+        self.0 += targets.count() * (empty.count() + 1) - (targets & empty).count();
     }
 }
 

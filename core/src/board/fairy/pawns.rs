@@ -26,14 +26,12 @@ impl<G: Geometry> Tables<G> {
         for step in &self.fairy.pawn_steps[color.index()] {
             let landings = only_if(step.moves, empty) | only_if(step.captures, capturable);
             let once = (pawns & step.origins).shift(step.offset) & landings;
-            let twice = ((pawns & step.twice_from).shift(step.offset) & empty).shift(step.offset) & empty;
-            for (offset, targets, flags) in [
-                (step.offset, once, MoveFlags::NORMAL),
-                (2 * step.offset, twice, MoveKind::DoubleStep.flags()),
-            ] {
-                if targets.any() {
-                    out.add(offset, targets, flags);
-                }
+            if once.any() {
+                out.add(step.offset, once, MoveFlags::NORMAL);
+            }
+            if (pawns & step.twice_from).any() {
+                let twice = ((pawns & step.twice_from).shift(step.offset) & empty).shift(step.offset) & empty;
+                out.add(2 * step.offset, twice, MoveKind::DoubleStep.flags());
             }
         }
     }

@@ -78,7 +78,7 @@ impl<G: Geometry> Board<G> {
                     && self.side(color).count() as usize + self.held(color).count() <= rule.count.into()
             };
             if (rule.of_all && has_too_few())
-                || rule.types[color.index()].types().any(|own| self.has_at_most(t, color, own, rule.count))
+                || self.lacks_any(t, color, rule.types[color.index()], rule.count)
             {
                 return Some(if rule.wins { color } else { !color });
             }

@@ -29,6 +29,8 @@ pub struct GeneralTables<B: Bitboard> {
     pub has_aftermath: bool,
     /// Whether some position has moves with additions, or only drops.
     pub has_special_turns: bool,
+    /// Whether a wall may go on every empty square, and no capture empties a further one.
+    pub has_walls_anywhere: bool,
     /// Whether there are passes, promotions that are moves of their own, or turns of several moves.
     pub has_odd_moves: bool,
     /// Whether a drop must pass more tests than that of its square.
@@ -72,6 +74,9 @@ impl<B: Bitboard> GeneralTables<B> {
                 || followed_king.is_some(),
             has_special_turns: rules.walls.rule != Walling::None
                 || rules.drops.is_some_and(|drops| drops.gating || drops.compulsory),
+            has_walls_anywhere: matches!(rules.walls.rule, Walling::Duck | Walling::Anywhere)
+                && !rules.walls.banned.any()
+                && !rules.captures.has_casualties(),
             has_odd_moves: rules.passing != Passing::Never
                 || rules.promotion.in_place
                 || rules.turns.are_long(),
