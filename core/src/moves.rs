@@ -155,6 +155,11 @@ impl Move {
         Move(self.0 & ((1 << ADDITION_SHIFT) - 1))
     }
 
+    /// What tells it apart from other moves, if the place of its duck or wall does not count.
+    pub const fn without_wall(self) -> Move {
+        if self.wall().is_some() { self.base() } else { self }
+    }
+
     /// The same move with its wall elsewhere.
     #[inline(always)]
     pub const fn with_wall(self, square: Square) -> Move {

@@ -45,7 +45,7 @@ fn choice_on<G: Geometry>(
     if !board.in_check() {
         board.generate(t, GenType::Quiet, Bitboard::FULL, &mut moves);
     }
-    let (mut moves, chosen) = (moves.0, if chosen.wall().is_some() { chosen.base() } else { chosen });
+    let (mut moves, chosen) = (moves.0, chosen.without_wall());
     // A side with no piece on the board may still pass.
     moves.retain(|&mv| board.moved_type(mv) != PieceType::NONE);
     let Some(place) = moves.iter().position(|&mv| mv == chosen) else { return Vec::new() };

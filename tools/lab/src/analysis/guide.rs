@@ -6,7 +6,7 @@ use symchess_core::{Color, Game, Move, Variant};
 use symchess_search::Eval;
 
 use super::words::{listed, piece_name};
-use crate::play::theory::{Choice, GOOD_MARGIN, Node, Theory, without_wall};
+use crate::play::theory::{Choice, GOOD_MARGIN, Node, Theory};
 
 /// A move that gives away this many centipawns is a mistake.
 const MISTAKE: i32 = 100;
@@ -125,7 +125,7 @@ impl Guide {
             let [good, positions] = &mut counts[position.turn().index()];
             *positions += 1.0;
             let mut seen = HashSet::new();
-            let choices = node.choices.iter().filter(|own| seen.insert(without_wall(own.line[0])));
+            let choices = node.choices.iter().filter(|own| seen.insert(own.line[0].without_wall()));
             for (choice, remark) in choices.filter_map(|own| Some((own, Remark::of(node, own)?))) {
                 let (mv, game) = (choice.line[0], played(&node.game, [choice.line[0]]));
                 let has_twin = position.is_own_mirror_image() && position.variant().mirror_move(mv) != mv;

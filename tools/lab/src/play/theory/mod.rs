@@ -8,7 +8,6 @@ use std::collections::HashMap;
 use std::path::Path;
 
 pub use growth::Researcher;
-pub use searching::without_wall;
 use symchess_core::{Game, Move, Status, Variant};
 use symchess_search::Eval;
 

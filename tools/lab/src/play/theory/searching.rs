@@ -33,11 +33,6 @@ fn distinct_moves(position: &Position) -> Vec<Move> {
     moves
 }
 
-/// What tells a move apart from others, if the place of its duck or wall does not count.
-pub fn without_wall(mv: Move) -> Move {
-    if mv.wall().is_some() { mv.base() } else { mv }
-}
-
 fn find(lines: &[Line], mv: Move) -> Option<&Line> {
     lines.iter().find(|line| line.moves[0] == mv)
 }
@@ -64,7 +59,7 @@ pub fn search_position(game: &Game, networks: &[Weights], nodes: u64, context: &
         || {
             // With all its walls, one move would fill the survey.
             let groups =
-                Vec::from_iter(moves.chunk_by(|&one, &other| without_wall(one) == without_wall(other)));
+                Vec::from_iter(moves.chunk_by(|&one, &other| one.without_wall() == other.without_wall()));
             let with_best_wall = |walls: &&[Move]| {
                 let limits = Limits::nodes(survey_nodes / groups.len() as u64 + walls.len() as u64);
                 let best = (walls.len() > 1).then(|| lines(&networks[0], walls, 1, limits)).flatten();
