@@ -106,6 +106,13 @@ impl Position {
         with_board!(self, |board, t| Position::of_board(&self.variant, board.without_rights(t)))
     }
 
+    /// `None` if no game could reach what is left.
+    pub fn without_pieces(&self, squares: &[Square]) -> Option<Position> {
+        let left =
+            with_board!(self, |board, t| Position::of_board(&self.variant, board.without_pieces(t, squares)));
+        self.variant.position(&left.fen()).ok()
+    }
+
     #[inline(always)]
     pub fn any_board(&self) -> &AnyBoard {
         &self.board

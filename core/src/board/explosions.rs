@@ -1,9 +1,9 @@
 //! Captures that cost more than their victim: explosions, and pieces that turn to stone.
 
+use super::Board;
 use super::delta::DeltaSink;
 use super::geometry::Geometry;
 use super::tables::Tables;
-use super::{Board, VariantState};
 use crate::bitboard::Bitboard;
 use crate::moves::{Move, MoveKind};
 use crate::piece::PieceType;
@@ -72,17 +72,12 @@ impl<G: Geometry> Board<G> {
         self.find_kings(t);
     }
 
-    /// Takes a piece off, with its rights. Where captures fill the hands, it goes to the other side's.
+    /// Where captures fill the hands, the piece goes to the other side's.
     #[inline(always)]
     fn destroy(&mut self, t: &Tables<G>, square: Square, delta: &mut impl DeltaSink) {
-        let owner = self.color_at(square);
         if t.rules.drops.is_some_and(|drops| drops.captured) {
-            self.pocket(t, !owner, square, delta);
-            self.mark_promoted(square, false);
+            self.pocket(t, !self.color_at(square), square, delta);
         }
-        self.lift(t, owner, square, delta);
-        self.drop_rights(t, owner, square, square);
-        let state = self.state();
-        self.set_state(VariantState { unmoved: state.unmoved & !t.fairy.home_bits[square.index()], ..state });
+        self.remove(t, square, delta);
     }
 }

@@ -68,6 +68,17 @@ impl<G: Geometry> Board<G> {
         self.change(t, (color, self.type_at(square)), [Some(square), None], delta);
     }
 
+    /// Takes a piece off, with its rights and its mark of promotion.
+    #[inline(always)]
+    pub(super) fn remove(&mut self, t: &Tables<G>, square: Square, delta: &mut impl DeltaSink) {
+        let owner = self.color_at(square);
+        self.mark_promoted(square, false);
+        self.lift(t, owner, square, delta);
+        self.drop_rights(t, owner, square, square);
+        let state = self.state();
+        self.set_state(VariantState { unmoved: state.unmoved & !t.fairy.home_bits[square.index()], ..state });
+    }
+
     pub(crate) fn find_kings(&mut self, t: &Tables<G>) {
         let (size, piece_type) = (t.size(), t.general.followed_king.unwrap_or(PieceType::KING));
         for color in Color::BOTH {

@@ -1,9 +1,9 @@
-//! Boards made from a list of pieces, for the endgame tables.
+//! Boards that no move has made, for the endgame tables and for material odds.
 
 use super::{Board, Geometry, Tables, VariantState};
 use crate::bitboard::Bitboard;
 use crate::piece::Placed;
-use crate::square::Color;
+use crate::square::{Color, Square};
 
 impl<G: Geometry> Board<G> {
     /// The pieces must be on different squares, with the kings that the variant has.
@@ -31,6 +31,13 @@ impl<G: Geometry> Board<G> {
     #[inline(always)]
     pub fn has_rights(&self) -> bool {
         self.castling != 0 || self.state().unmoved != 0
+    }
+
+    /// Each of `squares` must hold a piece.
+    pub(crate) fn without_pieces(&self, t: &Tables<G>, squares: &[Square]) -> Board<G> {
+        let mut board = Board { en_passant: None, ..*self };
+        squares.iter().for_each(|&square| board.remove(t, square, &mut ()));
+        board.convert(t)
     }
 
     pub fn without_rights(&self, t: &Tables<G>) -> Board<G> {

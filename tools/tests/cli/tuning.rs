@@ -58,9 +58,14 @@ fn odds_deal_each_imbalance_to_both_colours() {
         "{said}"
     );
     assert!(desk.column("values.csv", "piece").contains(&"veteran".into()));
-    let starts = desk.column("values.work/odds/B-against-P/games.csv", "start_fen");
-    let pawns = |fen: &String| [fen.matches('P').count(), fen.matches('p').count()];
-    assert_eq!([pawns(&starts[0]), pawns(&starts[1])], [[4, 5], [5, 4]]);
+    let starts = desk.column("values.work/imbalances/B-against-P/games.csv", "start_fen");
+    let count = |fen: &str, letter| fen.split(' ').next().unwrap().matches(letter).count() as i32;
+    for (fen, sign) in starts.iter().zip([1, -1].into_iter().cycle()) {
+        let leads = [count(fen, 'B') - count(fen, 'b'), count(fen, 'P') - count(fen, 'p')];
+        assert_eq!(leads, [sign, -sign], "{fen}");
+    }
+    // The trades are dealt in the course of games, and not at their start.
+    assert!(starts.iter().filter(|fen| !fen.ends_with(" 1")).count() > starts.len() / 2, "{starts:?}");
 }
 
 #[test]

@@ -44,7 +44,7 @@ pub static VALUES: Kind = Kind {
     page: PAGE,
     work: WORK,
     tables: &[("phases.csv", PHASE_COLUMNS), ("odds.csv", ODDS_COLUMNS)],
-    first_work: &["odds", "pilot"],
+    first_work: &["imbalances", "odds", "pilot"],
 };
 /// Its endings are its own, because `v.safetensors` is so often made beside a `v.toml`.
 pub static TRAIN: Kind = Kind {

@@ -84,6 +84,12 @@ impl MaterialSearch {
         alpha
     }
 
+    /// Whether the side to move neither wins nor loses material by force.
+    pub fn is_settled(&self, position: &Position) -> bool {
+        let margin = Neutral::DEFAULT.margin;
+        self.best(position, DEPTH, (-margin, margin)).abs() < margin
+    }
+
     /// The first of `moves` that is within `margin` of the best move.
     fn first_sound(&self, position: &Position, moves: Vec<Move>, margin: i32) -> Option<Move> {
         let bar = self.best(position, DEPTH, (-2 * WON, 2 * WON)) - margin;

@@ -120,32 +120,49 @@ struct Armies {
 }
 
 impl Armies {
-    /// Takes one such piece away, and from a hand only if the board has none. Returns where it stood.
-    fn take(&mut self, color: Color, letter: char, rng: &mut ChaCha8Rng) -> Option<Option<(Square, Piece)>> {
-        let found = self.board.iter().filter(|(_, piece)| (piece.0, piece.1) == (color, letter)).choose(rng);
-        if let Some((&square, _)) = found {
-            return Some(self.board.remove_entry(&square));
-        }
-        self.hands.remove(self.hands.iter().position(|&held| held == (color, letter))?);
-        Some(None)
+    /// Takes one such piece off the board.
+    fn lift(&mut self, color: Color, letter: char, rng: &mut ChaCha8Rng) -> Option<(Square, Piece)> {
+        let such = self.board.iter().filter(|(_, piece)| (piece.0, piece.1) == (color, letter));
+        let square = *such.choose(rng)?.0;
+        self.board.remove_entry(&square)
+    }
+
+    /// Takes one such piece away, and from a hand only if the board has none. False if there is none.
+    fn take(&mut self, color: Color, letter: char, rng: &mut ChaCha8Rng) -> bool {
+        let held = self.hands.iter().position(|&held| held == (color, letter));
+        self.lift(color, letter, rng).is_some() || held.map(|index| self.hands.remove(index)).is_some()
     }
 }
 
 impl Dealt {
+    /// The pieces that a trade takes from each side, where it favours `color`.
+    pub fn losses(&self, color: Color) -> Option<Vec<(Color, char)>> {
+        let Imbalance::Trade(ours, theirs) = &self.imbalance else { return None };
+        let mut losses = vec![self.pawn_loss(color); self.pawns.unsigned_abs() as usize];
+        losses.extend(ours.iter().map(|&letter| (!color, letter)));
+        losses.extend(theirs.iter().map(|&letter| (color, letter)));
+        Some(losses)
+    }
+
+    fn pawn_loss(&self, color: Color) -> (Color, char) {
+        (if self.pawns > 0 { color } else { !color }, 'P')
+    }
+
     /// A start position with these odds, in favour of `color`.
     pub fn deal(&self, variant: &Variant, color: Color, rng: &mut ChaCha8Rng) -> Result<Position> {
         let start = variant.start();
         let piece_at = |square| {
             start.piece_at(square).map(|piece| (square, (piece.color, piece.letter, !piece.can_shift)))
         };
-        let pawns = Imbalance::Trade(vec!['P'; self.pawns.unsigned_abs() as usize], Vec::new());
+        let pawns = || vec![self.pawn_loss(color); self.pawns.unsigned_abs() as usize];
+        let losses = self.losses(color).unwrap_or_else(pawns);
         for _ in 0..TRIES {
             let hands = Color::BOTH.into_iter().flat_map(|side| start.hand(side));
             let mut armies = Armies {
                 board: variant.squares().filter_map(piece_at).collect(),
                 hands: hands.map(|piece| (piece.color, piece.letter)).collect(),
             };
-            if pawns.apply(variant, &mut armies, if self.pawns > 0 { !color } else { color }, rng).is_some()
+            if losses.iter().all(|&(loser, letter)| armies.take(loser, letter, rng))
                 && self.imbalance.apply(variant, &mut armies, color, rng).is_some()
                 && let Some(position) = set_up(variant, &armies)
             {
@@ -169,16 +186,13 @@ impl Imbalance {
         -most(-1)..=most(1)
     }
 
+    /// Deals what is more than a loss of pieces.
     fn apply(&self, variant: &Variant, armies: &mut Armies, us: Color, rng: &mut ChaCha8Rng) -> Option<()> {
         match self {
-            Imbalance::Trade(ours, theirs) => {
-                for (letters, loser) in [(ours, !us), (theirs, us)] {
-                    letters.iter().try_for_each(|&letter| armies.take(loser, letter, rng).map(drop))?;
-                }
-            }
+            Imbalance::Trade(..) => {}
             Imbalance::Shift => armies.board.values_mut().for_each(|piece| piece.2 |= piece.0 != us),
             Imbalance::AdvancedPawn(rank) => {
-                let (from, pawn) = armies.take(us, 'P', rng)??;
+                let (from, pawn) = armies.lift(us, 'P', rng)?;
                 let to = variant.square(
                     variant.file_of(from),
                     if us == Color::White { rank - 1 } else { variant.ranks() - rank },

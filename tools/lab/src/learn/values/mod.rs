@@ -1,12 +1,13 @@
 //! What the pieces are worth, in pawns and in knights.
 //!
 //! *Regression* fits results to the differences in material that arose in play. *Odds* deals a
-//! difference before the first move, and finds the number of pawns that makes it level.
+//! difference in a level position, and finds the number of pawns that makes it level.
 
 mod bracket;
 pub mod features;
 mod imbalance;
 pub mod odds;
+mod pool;
 pub mod regression;
 mod solve;
 mod value;

@@ -12,6 +12,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::bracket::{Bracket, Effort, Results, score};
 use super::features::{Asset, Features};
 use super::imbalance::{Dealt, Imbalance, design};
+use super::pool::{self, Pool};
 use super::regression::Fits;
 use super::value::{Valuation, Worth};
 use super::without_veterans;
@@ -31,6 +32,9 @@ use crate::store::{Key, Run};
 
 /// The games that show on which side of level some odds lie.
 const SCOUTING_GAMES: u32 = 200;
+
+/// Where in the work folder the runs lie.
+pub const RUNS_FOLDER: &str = "imbalances";
 
 pub struct Odds<'a> {
     pub folder: &'a Path,
@@ -72,11 +76,12 @@ impl Odds<'_> {
         if designs.is_empty() {
             return Ok(None);
         }
+        let pool = Pool::of(&self.ordinary_games(pool::GAMES)?, self.context)?;
         let mut known: Vec<(Asset, Worth)> =
             vec![(Asset::Piece('P'), Ok(Resampled::exact(1.0, self.resamples)))];
         let (mut scores, mut control) = (Vec::new(), None);
         for (asset, guess) in designs {
-            let level = self.level(self.weights, "", &guess, &mut scores)?;
+            let level = self.level(self.weights, &pool, "", &guess, &mut scores)?;
             let worth =
                 level.and_then(|level| self.share_of(level, asset, &guess.imbalance, &features, &known));
             known.push((asset, worth));
@@ -84,7 +89,7 @@ impl Odds<'_> {
                 // These weights' veteran terms go unused there, and the rest fit.
                 let weights = (self.weights.lent_to(&plain))
                     .ok_or_else(|| error!(Data, "the weights do not fit {}", plain.name()))?;
-                control = Some(self.level(&weights, "without veterans, ", &guess, &mut scores)?);
+                control = Some(self.level(&weights, &pool, "without veterans, ", &guess, &mut scores)?);
             }
         }
         Ok(Some((Valuation::new(&features, |asset| worth_of(&known, asset), control), scores)))
@@ -92,27 +97,36 @@ impl Odds<'_> {
 
     /// A regression on games from the usual start, to set beside the odds.
     pub fn regress(&self) -> Result<Fits> {
+        Fits::of(&self.ordinary_games(2 * self.games)?, None, self.resamples, self.seed, self.context)
+    }
+
+    /// At least this many games from the usual start.
+    fn ordinary_games(&self, games: u32) -> Result<Sources> {
         let level = Dealt { imbalance: Imbalance::Trade(Vec::new(), Vec::new()), pawns: 0 };
-        let run = self.play(self.weights, "level", &level, 2 * self.games)?;
-        let sources = Sources::open(&[run.folder], self.weights.variant())?;
-        Fits::of(&sources, None, self.resamples, self.seed, self.context)
+        Sources::open(
+            &[self.play(self.weights, "level", &level, None, games)?.folder],
+            self.weights.variant(),
+        )
     }
 
     /// The pawns that the imbalance of `guess` is level with.
     fn level(
         &self,
         weights: &Weights,
+        pool: &Pool,
         prefix: &str,
         guess: &Dealt,
         scores: &mut Vec<OddsScore>,
     ) -> Result<Worth> {
         let odds = |pawns| Dealt { pawns, ..guess.clone() };
+        // The rest belong to the start: a shift is unspent there, and the bishops can be placed at will.
+        let pool = matches!(guess.imbalance, Imbalance::Trade(..)).then_some(pool);
         let name = |pawns| format!("{prefix}{}", odds(pawns));
         let bracket =
             Bracket::find(guess.pawns, guess.imbalance.pawn_range(weights.variant()), |pawns, effort| {
                 let games = if effort == Effort::Scout { self.games.min(SCOUTING_GAMES) } else { self.games };
                 let (run, mut results) =
-                    (self.play(weights, &name(pawns), &odds(pawns), games)?, Results::default());
+                    (self.play(weights, &name(pawns), &odds(pawns), pool, games)?, Results::default());
                 let (mut rows, mut seen) = (run.rows()?, HashSet::new());
                 // Scouting must come out the same when its folder has since grown.
                 while let Some(row) = rows
@@ -166,7 +180,7 @@ impl Odds<'_> {
 
     fn folder_of(&self, name: &str) -> PathBuf {
         let words: Vec<&str> = name.split([' ', ',']).filter(|word| !word.is_empty()).collect();
-        self.folder.join("odds").join(words.join("-"))
+        self.folder.join(RUNS_FOLDER).join(words.join("-"))
     }
 
     fn end_rules(&self) -> Result<EndRules> {
@@ -180,8 +194,15 @@ impl Odds<'_> {
         Ok(*self.end.get_or_init(|| end))
     }
 
-    /// Brings the run of this name to at least `games`.
-    fn play(&self, weights: &Weights, name: &str, odds: &Dealt, games: u32) -> Result<Run> {
+    /// Brings the run of this name to at least `games`. Without a pool, the odds are dealt at the start.
+    fn play(
+        &self,
+        weights: &Weights,
+        name: &str,
+        odds: &Dealt,
+        pool: Option<&Pool>,
+        games: u32,
+    ) -> Result<Run> {
         let opening = Opening::random(0).followed_by(Some(Openings::Neutral(Neutral::DEFAULT)));
         let end = end_rules_of(&self.folder_of(name)).map_or_else(|| self.end_rules(), Ok)?;
         let job = Job::Odds { opening: opening.clone(), end, imbalances: vec![odds.to_string()] };
@@ -195,7 +216,11 @@ impl Odds<'_> {
             &mut journal,
             self.context,
             |key, rng| {
-                let mut game = Game::new(odds.deal(variant, favoured(key), rng)?);
+                let start = odds.deal(variant, favoured(key), rng)?;
+                if let Some(dealt) = pool.and_then(|pool| pool.deal(odds, &start, favoured(key), rng)) {
+                    return Ok(Game::new(dealt));
+                }
+                let mut game = Game::new(start);
                 Neutral::DEFAULT.extend(&mut game, &search, rng.random(), Counted::All).map(|()| game)
             },
         )?;
