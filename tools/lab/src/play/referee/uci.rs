@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use symchess_core::{Dialect, Game};
+use symchess_core::{Color, Dialect, Game};
 
 use super::handshake::{Handshake, VARIANT_OPTION, is_chess};
 use super::player::{Clocks, Player, Terms};
@@ -15,6 +15,16 @@ use crate::error::{At, Result, ensure, error};
 use crate::files::cells::one_line;
 use crate::play::ending::Turn;
 use crate::store::record::{SearchInfo, Termination};
+
+/// Engines of shogi think until the last moment that they are told of, so this many milliseconds are kept back.
+const USI_RESERVE: u128 = 1000;
+
+/// The clocks in USI, where the side that moves first is Black. Older engines exit on `binc`, but all know byoyomi.
+fn usi_clocks(times: [u128; 2], turn: Color, increment: u128) -> String {
+    let usable = times.map(|time| time - USI_RESERVE.min(time / 2));
+    let [first, second] = usable.map(|time| time.saturating_sub(increment));
+    format!("btime {first} wtime {second} byoyomi {}", increment.min(usable[turn.index()]))
+}
 
 pub struct Uci<'a> {
     terms: Terms<'a>,
@@ -136,11 +146,7 @@ impl<'a> Uci<'a> {
             let ([white, black], own, other) = (times, times[turn.index()], times[(!turn).index()]);
             let _ = match dialect {
                 Dialect::Uci => write!(go, " wtime {white} btime {black} winc {increment} binc {increment}"),
-                // There the side that moves first is Black. Older engines exit on `binc`, but all know byoyomi.
-                Dialect::Usi => {
-                    let [first, second] = times.map(|time| time.saturating_sub(increment));
-                    write!(go, " btime {first} wtime {second} byoyomi {}", increment.min(own))
-                }
+                Dialect::Usi => write!(go, " {}", usi_clocks(times, turn, increment)),
                 Dialect::Ucci => {
                     write!(go, " time {own} increment {increment} opptime {other} oppincrement {increment}")
                 }
@@ -204,5 +210,16 @@ impl Player for Uci<'_> {
             Err(failure @ Failure::Timeout(_)) => Turn::Forfeits(Termination::Time, failure.to_string()),
             Err(failure) => Turn::Forfeits(Termination::Crash, failure.to_string()),
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_usi_engine_is_never_told_of_all_its_time() {
+        assert_eq!(usi_clocks([20_000, 9000], Color::White, 500), "btime 18500 wtime 7500 byoyomi 500");
+        assert_eq!(usi_clocks([20_000, 600], Color::Black, 500), "btime 18500 wtime 0 byoyomi 300");
     }
 }
