@@ -127,12 +127,8 @@ def san_fault(binary: str, reference: str, name: str, played: list[str]) -> str 
     shown = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
     fen = pyffish.get_fen(name, their_start(name), played)
     is_unmarked = name in UNMARKED or ":" in reference
-    # pyffish does not tell a piece that promotes from a rival that cannot.
-    promoted_on = {move["uci"][-3:-1] for move in shown["moves"] if move["uci"].endswith("+")}
     for move in shown["moves"][:: 1 + len(shown["moves"]) // MOVES_PER_SAN]:
         theirs = pyffish.get_san(name, fen, move["uci"], False, pyffish.NOTATION_SAN)
-        if move["uci"].rstrip("+")[-2:] in promoted_on and theirs == move["san"][0] + move["san"][2:]:
-            continue
         if theirs not in (move["san"], move["san"].rstrip("+#") if is_unmarked else None):
             return f"the SAN, {move['san']} against {theirs}"
     return None

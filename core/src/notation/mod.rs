@@ -116,8 +116,8 @@ fn push_mover<G: Geometry>(position: &View<G>, mv: Move, text: &mut String) {
     let (size, letter) = (rules.size, rules.piece(position.board.type_at(from)).san_letter);
     let mut rivals = position.moves_from(pieces_lettered(position, letter) & !G::Bitboard::of(from));
     rivals.retain(|rival| rival.to() == mv.to() && !rival.moves_two());
-    // Where pawns promote in place, a plain step is no rival of a promotion, nor the other way round.
-    rivals.retain(|rival| !rules.promotion.in_place || rival.promotion() == mv.promotion());
+    // A plain move is no rival of a promotion, nor the other way round.
+    rivals.retain(|rival| rival.new_type() == mv.new_type());
     // As in Fairy-Stockfish, a piece that could not place the same wall is no rival.
     rivals.retain(|&rival| {
         mv.wall().is_none_or(|wall| position.board.wall_choices(position.tables, rival).has(wall))

@@ -131,3 +131,13 @@ fn epd_cases() {
         assert_eq!(epd.operand("id"), expected["id"].as_str());
     }
 }
+
+#[test]
+fn a_piece_that_cannot_promote_is_no_rival_of_one_that_does() {
+    // Only the bishop on e6 leaves the zone. The names are Fairy-Stockfish's.
+    let both = position("euroshogi", "3k4/8/4B3/8/2B5/8/8/3K4[] w - - 0 1");
+    for (uci, san) in [("e6d5+", "Bd5=H"), ("c4d5", "Bd5")] {
+        let mv = both.parse_move(uci).unwrap();
+        assert_eq!((both.san(mv).as_str(), both.parse_move(san)), (san, Ok(mv)));
+    }
+}
