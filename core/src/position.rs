@@ -8,6 +8,7 @@ use crate::fen::{self, FenError};
 use crate::move_error::{MoveError, MoveFault};
 use crate::moves::{Move, MoveKind};
 use crate::piece::PieceType;
+use crate::rules::Walling;
 use crate::square::{Color, Square};
 use crate::variant::Variant;
 use crate::{with_board, with_tables};
@@ -236,6 +237,20 @@ impl Position {
     /// the list, but a draw by rule does not.
     pub fn legal_moves(&self) -> Vec<Move> {
         with_board!(self, |board, t| board.list_moves(t))
+    }
+
+    /// The position after a legal move, as if it placed no wall and took the duck off the board.
+    /// It serves to look ahead, since no game reaches it where moves must place a wall.
+    pub fn after_without_wall(&self, mv: Move) -> Option<Position> {
+        let mut after = self.is_legal(mv).then(|| self.clone())?;
+        after.play_legal(mv.without_wall());
+        if self.variant.walling() == Walling::Duck {
+            self.walls().for_each(|duck| match &mut after.board {
+                AnyBoard::General(board) => board.toggle_wall(duck),
+                AnyBoard::Large(board) => board.toggle_wall(duck),
+            });
+        }
+        Some(after)
     }
 
     /// The length of [`Position::legal_moves`], without listing them.

@@ -1,9 +1,10 @@
 //! Openings in which no weights take part: any move that loses no material, with equal chances.
 //!
 //! The search here is not the engine's, so that no change to the engine changes the openings. It prunes
-//! only by alpha-beta, so its values favour no colour and no wing.
+//! only by alpha-beta, so its values favour no colour and no wing. It places no walls, since each ply
+//! that did would multiply the tree by the number of empty squares.
 
-use symchess_core::{Game, Move, Position, Status, Variant};
+use symchess_core::{Color, Game, Move, Position, Status, Variant};
 use symchess_search::Weights;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -26,49 +27,68 @@ pub enum Counted {
     Quiet,
 }
 
-/// Each piece's value by its mobility, by its letter.
-pub struct MaterialSearch([i32; 26]);
+pub struct MaterialSearch {
+    /// Each piece's value by its mobility, by its letter.
+    values: [i32; 26],
+    /// Whether a game can be lost with no check before it.
+    ends_unannounced: bool,
+}
 
 impl MaterialSearch {
     pub fn new(variant: &Variant) -> MaterialSearch {
         let weights = Weights::material(variant);
-        MaterialSearch(std::array::from_fn(|index| {
-            weights.piece_value(char::from(b'A' + index as u8)).unwrap_or(0)
-        }))
+        let value = |index| weights.piece_value(char::from(b'A' + index as u8)).unwrap_or(0);
+        MaterialSearch {
+            values: std::array::from_fn(value),
+            ends_unannounced: variant.has_explosions() || variant.has_ending(Status::Extinction),
+        }
     }
 
     fn value(&self, letter: char) -> i32 {
-        self.0[letter as usize - 'A' as usize]
+        self.values[letter as usize - 'A' as usize]
+    }
+
+    /// What `color` has on the board, less what the other side has.
+    fn lead(&self, position: &Position, color: Color) -> i32 {
+        let owned = |side| position.men(side).map(|(_, piece)| self.value(piece.letter)).sum::<i32>();
+        owned(color) - owned(!color)
     }
 
     /// The material that `mv` wins at once.
     fn gain(&self, position: &Position, mv: Move) -> i32 {
-        position.facts(mv).map_or(0, |facts| {
-            let taken = facts.captured.map_or(
-                0,
-                |piece| if piece.color == facts.mover.color { -1 } else { 1 } * self.value(piece.letter),
-            );
-            taken + facts.promotion.map_or(0, |letter| self.value(letter) - self.value('P'))
-        })
+        let Some(facts) = position.facts(mv) else { return 0 };
+        let us = facts.mover.color;
+        let promoted = facts.promotion.map_or(0, |letter| self.value(letter) - self.value('P'));
+        let Some(victim) = facts.captured else { return promoted };
+        if self.ends_unannounced
+            && let Some(after) = position.after_without_wall(mv)
+        {
+            // An explosion takes more than its victim, and a capture that ends the game must not be passed over.
+            let gain = self.lead(&after, us) - self.lead(position, us);
+            return if after.legal_move_count() == 0 { gain.max(1) } else { gain };
+        }
+        promoted + if victim.color == us { -1 } else { 1 } * self.value(victim.letter)
     }
 
     /// What `mv` wins in all, held within `alpha..=beta`.
     fn after(&self, position: &Position, mv: Move, gain: i32, depth: i32, (alpha, beta): (i32, i32)) -> i32 {
-        let mut child = position.clone();
-        child.play(mv).map_or(alpha, |()| gain - self.best(&child, depth - 1, (gain - beta, gain - alpha)))
+        let child = position.after_without_wall(mv);
+        child.map_or(alpha, |child| gain - self.best(&child, depth - 1, (gain - beta, gain - alpha)))
     }
 
     /// What the side to move can win from here, held within `alpha..=beta`.
     fn best(&self, position: &Position, depth: i32, (mut alpha, beta): (i32, i32)) -> i32 {
-        let may_stand = depth <= 0 && (!position.in_check() || depth <= -QUIESCENCE_PLIES);
+        let is_over = || self.ends_unannounced && position.legal_move_count() == 0;
+        let may_stand = depth <= 0 && (!position.in_check() || depth <= -QUIESCENCE_PLIES) && !is_over();
         if may_stand {
             alpha = alpha.max(0);
             if alpha >= beta || depth <= -QUIESCENCE_PLIES {
                 return alpha.min(beta);
             }
         }
-        let mut moves: Vec<(i32, Move)> =
-            position.legal_moves().into_iter().map(|mv| (self.gain(position, mv), mv)).collect();
+        let mut moves = position.legal_moves();
+        moves.dedup_by_key(|mv| mv.without_wall());
+        let mut moves = Vec::from_iter(moves.into_iter().map(|mv| (self.gain(position, mv), mv)));
         if moves.is_empty() && !may_stand {
             let score = Game::new(position.clone()).result().score(position.turn()).unwrap_or(0.5);
             return ((2.0 * score - 1.0) as i32 * WON).clamp(alpha, beta);
@@ -178,6 +198,22 @@ mod tests {
                 .unwrap();
             assert_eq!(game.moves().len(), plies);
         }
+    }
+
+    #[test]
+    fn a_king_is_not_left_to_be_taken_or_blown_up() {
+        // The bishop attacks the king, and no check says so.
+        let replies = drawn("extinction", "e4 d6 Bb5", 100);
+        assert!(replies.keys().all(|mv| mv.ends_with("c6") || mv.ends_with("d7")), "{replies:?}");
+        // The knight threatens to take on d7 or f7, beside the king.
+        let replies = drawn("atomic", "Nf3 f6 Ne5", 20);
+        assert_eq!(Vec::from_iter(replies.into_keys()), ["fxe5"]);
+    }
+
+    #[test]
+    fn a_capture_comes_with_any_square_for_the_duck() {
+        let replies = drawn("duck", "d2d4,d4a3 g7g5,g5a6", 200);
+        assert!(replies.len() > 20 && replies.keys().all(|mv| mv.starts_with("Bxg5,")), "{replies:?}");
     }
 
     #[test]
