@@ -41,6 +41,8 @@ pub const PAIRINGS: &str = "pairings.csv";
 /// What a work folder was begun with.
 pub const TUNING_SETTINGS: &str = "settings.txt";
 pub const TRAINING_SETTINGS: &str = "training.txt";
+/// In the work folder of `values`: its runs at odds.
+pub const ODDS_RUNS: &str = "imbalances";
 /// In a work folder: the output that it belongs to, the weights that it began with, and its log.
 pub const WORK_OWNER: &str = "owner.txt";
 pub const WORK_START: &str = "start.toml";

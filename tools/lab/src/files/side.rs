@@ -9,7 +9,7 @@ use super::input::read_settings;
 use super::lock::Lock;
 use super::output::{Output, write_file};
 use super::owners::{Owner, SIDE_MARK};
-use super::{PAGE, TRAINING_SETTINGS, TUNING_SETTINGS, WORK_OWNER};
+use super::{ODDS_RUNS, PAGE, TRAINING_SETTINGS, TUNING_SETTINGS, WORK_OWNER};
 use crate::error::{Result, bail, ensure};
 use crate::seed::hash_text;
 
@@ -44,7 +44,7 @@ pub static VALUES: Kind = Kind {
     page: PAGE,
     work: WORK,
     tables: &[("phases.csv", PHASE_COLUMNS), ("odds.csv", ODDS_COLUMNS)],
-    first_work: &["imbalances", "odds", "pilot"],
+    first_work: &[ODDS_RUNS, "odds", "pilot"],
 };
 /// Its endings are its own, because `v.safetensors` is so often made beside a `v.toml`.
 pub static TRAIN: Kind = Kind {

@@ -9,14 +9,15 @@ use super::learning::describe;
 use super::learning::run::Request;
 use crate::context::Context;
 use crate::error::{Result, ensure};
+use crate::files::ODDS_RUNS;
 use crate::files::cells::{cell, to_csv};
 use crate::files::guard::Inputs;
 use crate::files::side::{ODDS_COLUMNS, PHASE_COLUMNS, SideFiles, VALUES};
 use crate::files::variant_spec::VariantSpec;
 use crate::files::weights::to_bytes;
 use crate::learn::values::features::Features;
+use crate::learn::values::odds::Odds;
 pub use crate::learn::values::odds::OddsScore;
-use crate::learn::values::odds::{Odds, RUNS_FOLDER};
 use crate::learn::values::regression::Fits;
 use crate::learn::values::{Value, without_veterans};
 use crate::report::values_page;
@@ -104,7 +105,7 @@ fn default_weights(
     folder: &Path,
     context: &Context,
 ) -> Result<Weights> {
-    let is_begun = folder.join(RUNS_FOLDER).exists();
+    let is_begun = folder.join(ODDS_RUNS).exists();
     if let (true, None, Ok(Some(mut kept))) =
         (is_begun, settings.learning, networks::kept(folder, (0, variant), 1))
     {

@@ -16,6 +16,13 @@ pub enum Asset {
     Move,
 }
 
+impl Asset {
+    /// Whether it is on the board, as the colour and the move are not.
+    pub fn is_material(self) -> bool {
+        !matches!(self, Asset::White | Asset::Move)
+    }
+}
+
 /// For each asset, White's count less Black's.
 pub type Counts = Vec<i8>;
 

@@ -135,17 +135,15 @@ impl Armies {
 }
 
 impl Dealt {
-    /// The pieces that a trade takes from each side, where it favours `color`.
-    pub fn losses(&self, color: Color) -> Option<Vec<(Color, char)>> {
-        let Imbalance::Trade(ours, theirs) = &self.imbalance else { return None };
-        let mut losses = vec![self.pawn_loss(color); self.pawns.unsigned_abs() as usize];
-        losses.extend(ours.iter().map(|&letter| (!color, letter)));
-        losses.extend(theirs.iter().map(|&letter| (color, letter)));
-        Some(losses)
-    }
-
-    fn pawn_loss(&self, color: Color) -> (Color, char) {
-        (if self.pawns > 0 { color } else { !color }, 'P')
+    /// The pieces that these odds take from each side, where they favour `color`.
+    pub fn losses(&self, color: Color) -> Vec<(Color, char)> {
+        let giver = if self.pawns > 0 { color } else { !color };
+        let mut losses = vec![(giver, 'P'); self.pawns.unsigned_abs() as usize];
+        if let Imbalance::Trade(ours, theirs) = &self.imbalance {
+            losses.extend(ours.iter().map(|&letter| (!color, letter)));
+            losses.extend(theirs.iter().map(|&letter| (color, letter)));
+        }
+        losses
     }
 
     /// A start position with these odds, in favour of `color`.
@@ -154,8 +152,7 @@ impl Dealt {
         let piece_at = |square| {
             start.piece_at(square).map(|piece| (square, (piece.color, piece.letter, !piece.can_shift)))
         };
-        let pawns = || vec![self.pawn_loss(color); self.pawns.unsigned_abs() as usize];
-        let losses = self.losses(color).unwrap_or_else(pawns);
+        let losses = self.losses(color);
         for _ in 0..TRIES {
             let hands = Color::BOTH.into_iter().flat_map(|side| start.hand(side));
             let mut armies = Armies {

@@ -18,6 +18,7 @@ use super::value::{Valuation, Worth};
 use super::without_veterans;
 use crate::context::Context;
 use crate::error::{Result, error};
+use crate::files::ODDS_RUNS;
 use crate::play::adjudication::{RandomGames, SAMPLE_GAMES, end_rules_of};
 use crate::play::neutral::{Counted, MaterialSearch};
 use crate::play::selfplay::{Players, SelfPlay};
@@ -32,9 +33,6 @@ use crate::store::{Key, Run};
 
 /// The games that show on which side of level some odds lie.
 const SCOUTING_GAMES: u32 = 200;
-
-/// Where in the work folder the runs lie.
-pub const RUNS_FOLDER: &str = "imbalances";
 
 pub struct Odds<'a> {
     pub folder: &'a Path,
@@ -166,7 +164,7 @@ impl Odds<'_> {
         for (&other, count) in features.assets.iter().zip(counts.into_iter().map(f64::from)) {
             if other == asset {
                 own = count;
-            } else if count != 0.0 && ![Asset::White, Asset::Move].contains(&other) {
+            } else if count != 0.0 && other.is_material() {
                 let worth = worth_of(known, other).map_err(|_| {
                     format!(
                         "it is measured as {imbalance}, whose other pieces have no value; give more --games"
@@ -180,7 +178,7 @@ impl Odds<'_> {
 
     fn folder_of(&self, name: &str) -> PathBuf {
         let words: Vec<&str> = name.split([' ', ',']).filter(|word| !word.is_empty()).collect();
-        self.folder.join(RUNS_FOLDER).join(words.join("-"))
+        self.folder.join(ODDS_RUNS).join(words.join("-"))
     }
 
     fn end_rules(&self) -> Result<EndRules> {

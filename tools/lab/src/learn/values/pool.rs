@@ -7,7 +7,7 @@ use rand::seq::{IndexedRandom, IteratorRandom, SliceRandom};
 use rand_chacha::ChaCha8Rng;
 use symchess_core::{Color, Position, Status};
 
-use super::features::{Asset, Counts, Features};
+use super::features::{Counts, Features};
 use super::imbalance::Dealt;
 use crate::context::Context;
 use crate::error::Result;
@@ -57,10 +57,7 @@ impl Pool {
     /// White's counts less Black's, without those of the colour and the move.
     fn material(&self, position: &Position) -> Counts {
         let counts = self.features.assets.iter().zip(self.features.count(position));
-        counts
-            .filter(|(asset, _)| ![Asset::White, Asset::Move].contains(asset))
-            .map(|(_, count)| count)
-            .collect()
+        counts.filter(|(asset, _)| asset.is_material()).map(|(_, count)| count).collect()
     }
 
     /// A position with the trade `odds` in favour of `color`, whose sides differ exactly as those of `start` do.
@@ -72,7 +69,7 @@ impl Pool {
         color: Color,
         rng: &mut ChaCha8Rng,
     ) -> Option<Position> {
-        let losses = odds.losses(color)?;
+        let losses = odds.losses(color);
         let (wanted, mut phases) = (self.material(start), self.by_phase.each_ref());
         phases.shuffle(rng);
         let mut tries = phases.into_iter().flat_map(|phase| [phase; TRIES_A_PHASE]);
