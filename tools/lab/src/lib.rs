@@ -53,7 +53,7 @@ pub use analysis::metric::Metric;
 pub use analysis::summary::{ArmSummary, Drama, Group, Replicate, Usage};
 pub use analysis::tree::Branch;
 pub use analysis::usage::SpecialRule;
-pub use analysis::verdict::{Favoured, StartWin, VariantVerdict};
+pub use analysis::verdict::{Favoured, GivenStarts, StartWin, VariantVerdict};
 pub use context::{Context, Event};
 pub use error::{Error, ErrorKind, Result};
 pub use files::guard::Inputs;

@@ -38,6 +38,16 @@ fn the_bias_of_a_book_is_not_the_variants() {
 }
 
 #[test]
+fn the_bias_of_random_plies_is_not_the_variants() {
+    let desk = Desk::new();
+    let said = desk
+        .ok("selfplay --variant los-alamos --random-plies 9 --games 300 --nodes 50 --format none --out run");
+    assert!(number(&desk.rows("run/summary.csv")[0], "white_score_high") < 0.5, "{said}");
+    assert!(said.contains("no verdict on the start of los-alamos"), "{said}");
+    assert_eq!(desk.column("run/verdict.csv", "favoured"), ["unknown"]);
+}
+
+#[test]
 fn copies_of_a_pair_do_not_end_a_sequential_test() {
     let desk = Desk::new();
     desk.write("one.epd", ONE_POSITION);

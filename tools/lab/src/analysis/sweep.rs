@@ -279,7 +279,7 @@ impl Findings {
             nodes,
             games: own.games,
             finished: own.finished,
-            book: None,
+            given_starts: None,
             white_score: own.figures[Metric::WhiteScore as usize],
             strong: own.strong,
         };

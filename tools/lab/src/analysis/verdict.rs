@@ -96,8 +96,34 @@ pub struct VariantVerdict {
     pub white_score: Estimate,
     /// Between strong players, where there is an opening theory.
     pub strong: Option<StrongPlay>,
-    /// The book whose positions the games start from.
-    pub book: Option<String>,
+    pub given_starts: Option<GivenStarts>,
+}
+
+/// Positions that the games start from, and that may favour a side however fair the variant is.
+#[derive(Clone, Debug)]
+pub enum GivenStarts {
+    /// Those of the book of this name.
+    Book(String),
+    /// Those after this many random plies. The side that moves next takes what was left hanging.
+    Random(u32),
+}
+
+impl GivenStarts {
+    fn phrase(&self) -> String {
+        match self {
+            GivenStarts::Book(book) => format!("the positions of the book {book}"),
+            GivenStarts::Random(1) => "the positions after a random ply".into(),
+            GivenStarts::Random(plies) => format!("the positions after {plies} random plies"),
+        }
+    }
+
+    fn doubt(&self, name: &str) -> String {
+        let bias = match self {
+            GivenStarts::Book(_) => "The book's positions may favour a side themselves",
+            GivenStarts::Random(_) => "Random plies favour the side that moves after them",
+        };
+        format!("{bias}, so this is no verdict on the start of {name}.")
+    }
 }
 
 impl VariantVerdict {
@@ -137,13 +163,13 @@ impl VariantVerdict {
         self.white_score.high - self.white_score.low < 2.0 * MAX_EVEN_LEAD
     }
 
-    /// A win from the start overrules the games. Games from a book say nothing of the variant's own start.
+    /// A win from the start overrules the games. Games from given starts say nothing of the variant's own start.
     pub fn favoured(&self) -> Favoured {
         match self.win.as_ref().map(|win| win.winner) {
             Some(Some(Color::White)) => Favoured::White,
             Some(Some(Color::Black)) => Favoured::Black,
             Some(None) => Favoured::Unknown,
-            None if self.book.is_some() => Favoured::Unknown,
+            None if self.given_starts.is_some() => Favoured::Unknown,
             None => self.favoured_in_games(),
         }
     }
@@ -151,7 +177,7 @@ impl VariantVerdict {
     /// The lead in score over a half that would have shown four times in five.
     pub fn detectable_lead(&self) -> Option<f64> {
         Some(self.best_estimate().detectable_size())
-            .filter(|&lead| lead < 0.5 && self.win.is_none() && self.book.is_none())
+            .filter(|&lead| lead < 0.5 && self.win.is_none() && self.given_starts.is_none())
     }
 }
 
@@ -198,6 +224,14 @@ impl Analysis {
 }
 
 impl ArmSummary {
+    fn given_starts(&self) -> Option<GivenStarts> {
+        let opening = self.manifest.job.opening()?;
+        // A theory judges the start itself, and allows for how the games' first positions stand.
+        let is_random = opening.random_plies > 0 && self.strong.is_none();
+        let book = opening.book.as_ref().map(|book| GivenStarts::Book(book.origin.clone()));
+        book.or(is_random.then_some(GivenStarts::Random(opening.random_plies)))
+    }
+
     pub(crate) fn verdict(&self) -> VariantVerdict {
         VariantVerdict {
             variant: self.label.clone(),
@@ -205,7 +239,7 @@ impl ArmSummary {
             nodes: self.arm.nodes,
             games: self.games,
             finished: self.finished(),
-            book: self.manifest.job.opening().and_then(|opening| Some(opening.book.as_ref()?.origin.clone())),
+            given_starts: self.given_starts(),
             white_score: self.estimate(Metric::WhiteScore),
             strong: self.strong,
         }
@@ -233,8 +267,7 @@ fn figures(arm: &ArmSummary) -> String {
 fn paragraph(arm: &ArmSummary) -> String {
     let (name, verdict, search) = (&arm.label, arm.verdict(), arm.start_search.as_ref());
     if let Some(search) = search.filter(|_| verdict.win.is_some()) {
-        let openings =
-            verdict.book.map_or("other openings".into(), |book| format!("the positions of the book {book}"));
+        let openings = verdict.given_starts.map_or("other openings".into(), |starts| starts.phrase());
         let games = match arm.finished() {
             0 => String::new(),
             _ => {
@@ -243,15 +276,11 @@ fn paragraph(arm: &ArmSummary) -> String {
         };
         return search.sentences(name) + &games;
     }
-    let of_book = verdict.book.as_ref().map(|_| {
-        format!(
-            "The book's positions may favour a side themselves, so this is no verdict on the start of {name}."
-        )
-    });
+    let doubt = verdict.given_starts.as_ref().map(|starts| starts.doubt(name));
     let finding =
         verdict.strong.map_or_else(|| by_games(arm, &verdict), |strong| by_theory(arm, &verdict, strong));
     let lead = search.and_then(|search| search.lead_sentence(name));
-    Vec::from_iter([finding].into_iter().chain(of_book).chain(lead)).join(" ")
+    Vec::from_iter([finding].into_iter().chain(doubt).chain(lead)).join(" ")
 }
 
 fn by_theory(arm: &ArmSummary, verdict: &VariantVerdict, strong: StrongPlay) -> String {
@@ -296,8 +325,8 @@ fn by_theory(arm: &ArmSummary, verdict: &VariantVerdict, strong: StrongPlay) -> 
 }
 
 fn by_games(arm: &ArmSummary, verdict: &VariantVerdict) -> String {
-    let name = match &verdict.book {
-        Some(book) => format!("{} from the positions of the book {book}", arm.label),
+    let name = match &verdict.given_starts {
+        Some(starts) => format!("{} from {}", arm.label, starts.phrase()),
         None => arm.label.clone(),
     };
     let (score, draws) = (verdict.white_score, arm.estimate(Metric::DrawRate));
