@@ -67,6 +67,8 @@ fn a_shown_variant_is_a_file_and_check_agrees_with_loading() {
     assert!(shown.contains("# M: minister (BN)\n#    * . . . . . *\n#    . * * . * * .\n"), "{shown}");
     desk.write("mine.toml", shown);
     assert!(desk.ok("perft --variant mine.toml --depth 3").contains("15831"));
+    desk.write("told.toml", "parent = 'chess'\ndescription = 'My game'\n");
+    assert!(desk.ok("variants show told.toml").contains("\ndescription = \"My game\"\n"));
     desk.write("bad.toml", "parent = 'chess'\npieces.N = 'oR'\n");
     assert_eq!(desk.exits(1, "variants check bad.toml"), desk.exits(1, "show --variant bad.toml"));
     desk.fails(1, "variants check bad.toml", "bad.toml, line 2: piece N");

@@ -22,7 +22,7 @@ use crate::store::journal::Journal;
 pub struct Settings {
     #[arg(long, help = VARIANT_HELP, default_value = "russian", value_name = "V")]
     pub variant: VariantSpec,
-    /// Twice: a UCI or XBoard engine's command, or `builtin [weights=FILE] [tables=DIR] [nodes=N] [threads=N] [hash=MB] [name=X] [PARAMETER=N]`
+    /// Twice: the command of a UCI, USI, UCCI or XBoard engine, or `builtin [weights=FILE] [tables=DIR] [nodes=N] [threads=N] [hash=MB] [name=X] [PARAMETER=N]`
     #[arg(long = "engine", required = true, value_name = "CMD")]
     pub engines: Vec<String>,
     /// The players that [`Guest::command`] stands for among `engines`.

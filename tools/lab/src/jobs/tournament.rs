@@ -35,7 +35,7 @@ const MAX_WARNINGS: usize = 4;
 pub struct Settings {
     #[arg(long, help = VARIANT_HELP, default_value = "russian", value_name = "V")]
     pub variant: VariantSpec,
-    /// Once for each player: a UCI or XBoard engine's command, or `builtin` with its options, as in `match`
+    /// Once for each player: an engine's command, or `builtin` with its options, as in `match`
     #[arg(long = "engine", required = true, value_name = "CMD")]
     pub engines: Vec<String>,
     /// The players that [`Guest::command`] stands for among `engines`.

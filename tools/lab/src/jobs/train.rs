@@ -162,10 +162,13 @@ fn train_stored(settings: &Settings, mut inputs: Inputs, context: &Context) -> R
     let sides =
         files.iter().map(|file| SideFiles::claim(&TRAIN, file, &inputs)).collect::<Result<Vec<_>>>()?;
     let fits = context.install(|| Training { folder: folder_of(&files[0]), ..training }.each(students))?;
-    let saved = fits
-        .into_iter()
-        .zip(&sides)
-        .map(|(fit, side)| save(&weights::to_bytes(&fit.weights), fit, side, context));
+    let saved = fits.into_iter().zip(&sides).map(|(fit, side)| {
+        if !fit.has_gained {
+            let network = format!("the network for {}", fit.weights.variant().name());
+            context.warn(no_gain(&network, "linear"));
+        }
+        save(&weights::to_bytes(&fit.weights), fit, side)
+    });
     let mut others = saved.collect::<Result<Vec<_>>>()?;
     Ok(Trained { others: others.split_off(1), ..others.remove(0) })
 }
@@ -181,18 +184,22 @@ fn train_general(settings: &Settings, training: &Training, mut inputs: Inputs) -
     };
     let side = SideFiles::claim(&TRAIN, &settings.out, &inputs)?;
     let (general, fit) = training.context.install(|| training.general(&start, settings.new_rules))?;
-    save(&general.to_safetensors(), fit, &side, training.context)
+    if !fit.has_gained {
+        training.context.warn(no_gain("the general network", "untuned"));
+    }
+    save(&general.to_safetensors(), fit, &side)
 }
 
-fn save(network: &[u8], fit: Fit, side: &SideFiles, context: &Context) -> Result<Trained> {
-    if !fit.has_gained {
-        context.warn(format!(
-            "No pass lowered the validation loss, so the network for {} keeps the size and the evaluation that it \
-             started with. It needs more games, or a lower --learning-rate. If its start was trained on some of \
-             these games, add --weights linear.",
-            fit.weights.variant().name()
-        ));
-    }
+/// `fresh` names weights that have seen no games.
+fn no_gain(network: &str, fresh: &str) -> String {
+    format!(
+        "No pass lowered the validation loss, so {network} keeps the size and the evaluation that it started with. \
+         It needs more games, or a lower --learning-rate. If its start was trained on some of these games, add \
+         --weights {fresh}."
+    )
+}
+
+fn save(network: &[u8], fit: Fit, side: &SideFiles) -> Result<Trained> {
     side.out.write(network)?;
     side.tables[0].write(curve_csv(&fit.curve)?)?;
     fit_page(&fit)?.write_beside(side)?;

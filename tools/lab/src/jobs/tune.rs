@@ -120,6 +120,11 @@ fn fit_stored(settings: &Settings, context: &Context) -> Result<Tuned> {
     let recipe = format!("fitted from {} weights to {folders:?}, {}", settings.weights, settings.fit);
     let fitted = tune(&sources, &start, &start, &settings.fit, &recipe, context)?;
     check_plausible(&fitted.weights)?;
+    if !fitted.has_gained {
+        context.warn(
+            "No pass lowered the validation loss, so the weights are those that it started with. It needs more games.",
+        );
+    }
     side.out.write(fitted.weights.to_toml())?;
     side.tables[0].write(curve_csv(&fitted.curve)?)?;
     fit_page(&fitted)?.write_beside(&side)?;

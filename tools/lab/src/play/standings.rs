@@ -213,7 +213,7 @@ impl Standings {
                     size if size >= 0.01 => (size, "this size"),
                     _ => (0.01, "7 Elo"),
                 };
-                let games = lead.games_to_show(size, 2.0 * outcomes.total());
+                let games = 2.0 * lead.games_to_show(size, outcomes.total());
                 let needed = (games.is_finite() && games > 2.0 * outcomes.total())
                     .then(|| format!("; about {games} games would show a lead of {name}"));
                 format!("This match cannot tell which is stronger{}", needed.unwrap_or_default())

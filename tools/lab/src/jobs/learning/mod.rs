@@ -100,7 +100,8 @@ pub fn describe(weights: &Weights) -> String {
     let latest = [", from: ", ", starting from: "]
         .iter()
         .fold(weights.recipe(), |recipe, link| recipe.split_once(link).map_or(recipe, |parts| parts.0));
-    format!("The engine evaluates {} by {kind}: {latest}.", weights.variant().name())
+    let borrowed = weights.borrowed_from().map_or(String::new(), |owner| format!(" borrowed from {owner}"));
+    format!("The engine evaluates {} by {kind}{borrowed}: {latest}.", weights.variant().name())
         .replace(char::is_control, " ")
 }
 

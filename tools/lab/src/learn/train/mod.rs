@@ -85,8 +85,11 @@ impl Training<'_> {
 
     fn summary(&self, positions: usize, games: usize, curve: &Curve, best: usize) -> String {
         format!(
-            "{positions} positions of {games} games; {} passes; validation loss {:.5} -> {:.5}",
-            self.options.epochs, curve[0][1], curve[best][1]
+            "{positions} positions of {games} games; {} pass{}; validation loss {:.5} -> {:.5}",
+            self.options.epochs,
+            if self.options.epochs == 1 { "" } else { "es" },
+            curve[0][1],
+            curve[best][1]
         )
     }
 

@@ -61,14 +61,13 @@ impl Bracket {
     /// The pawns at which the score is a half.
     pub fn level(&self, resamples: usize, rng: &mut ChaCha8Rng) -> Worth {
         let scores: Vec<Estimate> = self.0.values().copied().map(score).collect();
-        let (Some((&first, _)), Some((&last, _))) = (self.0.first_key_value(), self.0.last_key_value())
-        else {
+        let Some((&first, _)) = self.0.first_key_value() else {
             return Err("it cannot be dealt".into());
         };
         if !(scores[0].low > 0.5 && scores[scores.len() - 1].high < 0.5) {
-            return Err(format!(
-                "no odds from {first} to {last} pawns lie significantly on both sides of level, and nothing is extrapolated"
-            ));
+            return Err(
+                "the games did not show both odds that are too large and odds that are too small, and nothing is extrapolated".into()
+            );
         }
         if scores
             .windows(2)
