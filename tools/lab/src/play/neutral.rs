@@ -14,6 +14,8 @@ use crate::settings::Neutral;
 const DEPTH: i32 = 2;
 /// Captures are played out for this many more plies.
 const QUIESCENCE_PLIES: i32 = 6;
+/// With more captures than this, as where every move is one, playing them out would take hours and tell nothing.
+const MAX_CAPTURES: usize = 16;
 const WON: i32 = 1_000_000;
 /// Bounds an opening in which few plies count.
 const MAX_PLIES_FOR_ONE: u32 = 4;
@@ -94,6 +96,9 @@ impl MaterialSearch {
             return ((2.0 * score - 1.0) as i32 * WON).clamp(alpha, beta);
         }
         moves.retain(|&(gain, _)| !may_stand || gain > 0);
+        if may_stand && moves.len() > MAX_CAPTURES {
+            return alpha;
+        }
         moves.sort_by_key(|&(gain, _)| -gain);
         for (gain, mv) in moves {
             alpha = alpha.max(self.after(position, mv, gain, depth, (alpha, beta)));
@@ -214,6 +219,12 @@ mod tests {
     fn a_capture_comes_with_any_square_for_the_duck() {
         let replies = drawn("duck", "d2d4,d4a3 g7g5,g5a6", 200);
         assert!(replies.len() > 20 && replies.keys().all(|mv| mv.starts_with("Bxg5,")), "{replies:?}");
+    }
+
+    #[test]
+    fn where_every_move_captures_any_may_be_drawn() {
+        // One for each pair of neighbours on its five files and six ranks.
+        assert_eq!(drawn("clobber", "", 500).len(), 4 * 6 + 5 * 5);
     }
 
     #[test]
