@@ -17,9 +17,7 @@ from tables import NORMAL, read, show
 
 HOMES = (("c1", "g1"), ("c9", "g9"))
 WHITE_SCORES = {"1-0": 1.0, "1/2-1/2": 0.5, "0-1": 0.0}
-STUDENT_FOR_FOUR = 3.182
-# A neutral opening draws these at random, so a use among them is no player's choice.
-DRAWN_PLIES = 4
+STUDENT_FOR_THREE = 4.303
 
 # A numerator and its denominator.
 Share = tuple[float, float]
@@ -34,6 +32,7 @@ class Side:
     squares: set[str]
     changes: int = 0
     first_change_ply: int = 0
+    had_both_then: bool = False
     plies_with_both: int = 0
     plies_on_both_colours: int = 0
 
@@ -44,7 +43,8 @@ class Side:
             self.squares ^= {origin, target}
             if colour(origin) != colour(target):
                 self.changes += 1
-                self.first_change_ply = self.first_change_ply or ply
+                if self.changes == 1:
+                    self.first_change_ply, self.had_both_then = ply, len(self.squares) == 2
         if len(self.squares) == 2:
             self.plies_with_both += 1
             self.plies_on_both_colours += len({colour(square) for square in self.squares}) == 2
@@ -54,7 +54,7 @@ class Side:
             "uses_it": (self.changes > 0, 1),
             "uses_it_twice": (self.changes == 2, 1),
             "first_use_ply": (self.first_change_ply, self.changes > 0),
-            "first_use_is_drawn": (0 < self.first_change_ply <= DRAWN_PLIES, self.changes > 0),
+            "first_use_with_both": (self.had_both_then, self.changes > 0),
             "gets_both_colours": (self.plies_on_both_colours > 0, 1),
             "plies_on_both_colours": (self.plies_on_both_colours, 1),
             "time_on_both_colours": (self.plies_on_both_colours, self.plies_with_both),
@@ -92,17 +92,17 @@ def total(shares: list[Share]) -> Share:
 
 
 def estimate(blocks: dict[Block, list[Share]]) -> dict[str, float]:
-    """A ratio of totals, with the wider of the intervals for chance and for the four replicates."""
+    """A ratio of totals, with the wider of the intervals for chance and for the three replicates."""
     sums = {block: total(shares) for block, shares in blocks.items()}
     above, below = total(list(sums.values()))
     value = above / below
     chance = math.hypot(*(top - value * bottom for top, bottom in sums.values())) / below
     names = {name for name, _ in sums}
     replicates = [total([share for block, share in sums.items() if block[0] == name]) for name in names]
-    if len(replicates) != 4:
-        sys.exit(f"the runs must have four replicates, not {len(replicates)}")
-    spread = stdev(top / bottom for top, bottom in replicates) / 2
-    margin = max(NORMAL * chance, STUDENT_FOR_FOUR * spread)
+    if len(replicates) != 3:
+        sys.exit(f"the runs must have three replicates, not {len(replicates)}")
+    spread = stdev(top / bottom for top, bottom in replicates) / math.sqrt(3)
+    margin = max(NORMAL * chance, STUDENT_FOR_THREE * spread)
     return {"value": value, "low": value - margin, "high": value + margin}
 
 
