@@ -18,6 +18,8 @@ from tables import NORMAL, read, show
 HOMES = (("c1", "g1"), ("c9", "g9"))
 WHITE_SCORES = {"1-0": 1.0, "1/2-1/2": 0.5, "0-1": 0.0}
 STUDENT_FOR_THREE = 4.303
+# The other measures are shares.
+PLIES = {"first_use_ply", "plies_on_both_colours"}
 
 # A numerator and its denominator.
 Share = tuple[float, float]
@@ -91,7 +93,7 @@ def total(shares: list[Share]) -> Share:
     return sum(above for above, _ in shares), sum(below for _, below in shares)
 
 
-def estimate(blocks: dict[Block, list[Share]]) -> dict[str, float]:
+def estimate(blocks: dict[Block, list[Share]], most: float) -> dict[str, float]:
     """A ratio of totals, with the wider of the intervals for chance and for the three replicates."""
     sums = {block: total(shares) for block, shares in blocks.items()}
     above, below = total(list(sums.values()))
@@ -103,7 +105,7 @@ def estimate(blocks: dict[Block, list[Share]]) -> dict[str, float]:
         sys.exit(f"the runs must have three replicates, not {len(replicates)}")
     spread = stdev(top / bottom for top, bottom in replicates) / math.sqrt(3)
     margin = max(NORMAL * chance, STUDENT_FOR_THREE * spread)
-    return {"value": value, "low": value - margin, "high": value + margin}
+    return {"value": value, "low": max(value - margin, 0), "high": min(value + margin, most)}
 
 
 def rows(arms: Path, odds: Path, cures: list[str]) -> Iterator[dict[str, object]]:
@@ -111,7 +113,8 @@ def rows(arms: Path, odds: Path, cures: list[str]) -> Iterator[dict[str, object]
         measures: dict[str, dict[Block, list[Share]]] = defaultdict(lambda: defaultdict(list))
         for name, block, share in observations(arms, odds, cure):
             measures[name][block].append(share)
-        yield from ({"variant": cure, "measure": name, **estimate(found)} for name, found in measures.items())
+        for name, found in measures.items():
+            yield {"variant": cure, "measure": name, **estimate(found, math.inf if name in PLIES else 1)}
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ import sys
 
 import estimates
 import questions
+import theory
 from estimates import HERE
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
@@ -38,7 +39,7 @@ def render(name: str = "findings") -> str:
         trim_blocks=True,
         keep_trailing_newline=True,
     )
-    jinja.globals |= vars(estimates) | vars(questions) | {"claim": claim}
+    jinja.globals |= vars(estimates) | vars(theory) | vars(questions) | {"claim": claim}
     jinja.filters |= {"count": lambda number: f"{int(number):,}"}
     for template in TEMPLATES.iterdir():
         pieces = jinja.lex(template.read_text(encoding="utf-8"))

@@ -46,7 +46,8 @@ def differences(question: Row) -> Iterator[tuple[Comparison, Estimate]]:
     part, metric = question["part"], question["metric"]
     if question["variant"] in CHOICES:
         ours, theirs = (
-            [figure(part, name, metric) for name in CHOICES[question[side]]] for side in ("variant", "baseline")
+            [figure(part, name, metric) for name in CHOICES[question[side]]]
+            for side in ("variant", "baseline")
         )
         yield (question["variant"], metric, int(rows(f"{part}/summary")[0]["nodes"])), contrast(ours, theirs)
         return
