@@ -43,6 +43,9 @@ class Estimate:
         margin = self.value - self.low if self.value > 0 else self.high - self.value
         return 2 * NormalDist().cdf(-NORMAL * abs(self.value) / margin)
 
+    def rounded(self, decimals: int) -> "Estimate":
+        return replace(self, decimals=decimals)
+
     def written(self, number: float, sign: str = "") -> str:
         # Adding zero turns -0.0 into 0.0.
         return f"{round(number, self.decimals) + 0.0:{sign}.{self.decimals}f}"
@@ -125,3 +128,10 @@ def bishops(cure: str, measure: str) -> Estimate:
 def ending(variant: str, material: str, result: str = "wins") -> float:
     found = row("endings/tables", variant=variant, material=material)
     return 100 * int(found[result]) / int(found["positions"])
+
+
+def worth(variant: str, piece: str, method: str = "odds") -> Estimate:
+    """In pawns."""
+    if method == "odds":
+        return estimate(row(f"worth/{variant}", piece=piece), "value")
+    return estimate(row(f"worth/{variant}.phases", piece=piece, phase="all"), "value")
