@@ -121,20 +121,23 @@ race() {
 }
 
 sweep() {
-    local base spec rank rules folders=()
+    local base spec rank rules castles folders=()
     race russian 30000
     race russian-minister 54000
     arm russian
+    echo variant,base,castles >finalists.csv
     for base in russian russian-minister; do
         while IFS=, read -r spec rank; do
             # A finalist gets castling back if it has the room.
-            rules=$base+name=$rank+start=${spec##*start=}
-            "$symchess" variants check "$rules" >/dev/null 2>&1 || rules+=+castling.king_steps=0
+            rules=$base+name=$rank+start=${spec##*start=} castles=yes
+            "$symchess" variants check "$rules" >/dev/null 2>&1 || rules+=+castling.king_steps=0 castles=no
+            echo "$rank,$base,$castles" >>finalists.csv
             play "arms/$rank" 2400 1000 --variant "$rules" --learning $plies --theory-nodes "$(nodes 24000000)"
             folders+=("arms/$rank")
         done < <(awk -F, '$2 == "final" && $1 ~ /start=/ && ++count <= 2 { print $1 "," $NF }' "sweep/$base/sweep.csv")
     done
-    report sweep/confirmed russian arms/russian "${folders[@]}"
+    report sweep russian arms/russian "${folders[@]}"
+    keep sweep finalists.csv
 }
 
 # published/alphazero.csv has the figures of "Assessing Game Balance with AlphaZero" (Tomašev, Paquet, Hassabis
@@ -203,7 +206,7 @@ worth() {
 }
 
 site() {
-    "$symchess" publish openings --variant russian --out site >/dev/null
+    "$symchess" publish ladder/* --variant russian --out site >/dev/null
 }
 
 for part; do
