@@ -224,7 +224,12 @@ impl Variant {
 
     /// A variant file that states all its rules, and has no parent.
     pub fn to_toml(&self) -> String {
-        self.0.resolved.to_toml(self.name())
+        self.0.resolved.to_toml(self.name(), "")
+    }
+
+    /// As [`Variant::to_toml`], for people to read.
+    pub fn to_toml_with_description(&self) -> String {
+        self.0.resolved.to_toml(self.name(), &self.description().replace(char::is_control, " "))
     }
 
     /// Whether the two are one game, with the same letters for its pieces.

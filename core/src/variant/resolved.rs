@@ -14,7 +14,7 @@ use crate::rules::{CaptureRules, PieceRules, Rules};
 use crate::square::Color;
 
 pub struct Resolved {
-    /// The file's text after its format and name.
+    /// The file's text after its format, name and description.
     body: String,
     meaning: Vec<Rule>,
 }
@@ -161,8 +161,12 @@ impl Resolved {
         Resolved { body, meaning }
     }
 
-    pub fn to_toml(&self, name: &str) -> String {
-        format!("format = 2\nname = {}\n{}", toml::Value::from(name), self.body)
+    pub fn to_toml(&self, name: &str, description: &str) -> String {
+        let described = match description {
+            "" => String::new(),
+            text => format!("description = {}\n", toml::Value::from(text)),
+        };
+        format!("format = 2\nname = {}\n{described}{}", toml::Value::from(name), self.body)
     }
 
     pub fn means_the_same(&self, other: &Resolved) -> bool {

@@ -94,14 +94,6 @@ pub struct Opening {
     pub record: GameRecord,
 }
 
-/// A variant file that needs no other, and keeps the description.
-pub fn whole_file(variant: &Variant) -> String {
-    let text =
-        variant.description().replace(char::is_control, " ").replace('\\', "\\\\").replace('"', "\\\"");
-    let description = if text.is_empty() { text } else { format!("description = \"{text}\"\n") };
-    variant.to_toml().replacen("\nstart = ", &format!("\n{description}start = "), 1)
-}
-
 impl Setup {
     pub fn of(variant: &Variant) -> Setup {
         let own = Choice::of(variant);
@@ -110,7 +102,7 @@ impl Setup {
                 .iter()
                 .map(|&(name, text)| (name.into(), text.into()))
                 .collect(),
-            own: Choice { rules: own.rules.map(|_| whole_file(variant)), ..own },
+            own: Choice { rules: own.rules.map(|_| variant.to_toml_with_description()), ..own },
             parent: variant.ancestors().first().map(ToString::to_string),
         }
     }

@@ -1,9 +1,11 @@
 //! Games and lines, in words.
 
+use std::fmt::Display;
+
 use symchess_core::board::{BareKing, Outcome, RepetitionLoser, TypeSet};
 use symchess_core::{Color, Game, GameResult, Position, Status, Variant, with_board};
 
-const ORTHODOX: [(char, &str); 5] =
+pub const ORTHODOX: [(char, &str); 5] =
     [('K', "king"), ('Q', "queen"), ('R', "rook"), ('B', "bishop"), ('N', "knight")];
 
 /// A piece of chess has its name there, unless the variant gives it another.
@@ -22,8 +24,13 @@ pub(crate) fn type_names(variant: &Variant, types: TypeSet) -> Vec<String> {
     ('A'..='Z').filter(has).map(|letter| piece_name(variant, letter)).collect()
 }
 
+/// Such as `1 game` or `2 games`.
+pub fn counted<N: Display + PartialEq + From<u8>>(count: N, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == N::from(1) { "" } else { "s" })
+}
+
 /// Such as `a, b or c`, where `last` is `or`.
-pub(crate) fn listed(items: &[String], last: &str) -> String {
+pub fn listed(items: &[String], last: &str) -> String {
     match items {
         [most @ .., end] if !most.is_empty() => format!("{} {last} {end}", most.join(", ")),
         _ => items.concat(),

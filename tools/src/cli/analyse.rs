@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use clap::value_parser;
 use serde_json::json;
 use symchess_api::thinking::BestLine;
-use symchess_api::words::{numbered, outcome};
+use symchess_api::words::{counted, numbered, outcome};
 use symchess_lab::jobs::analyse::{self, Settings};
 use symchess_lab::jobs::learning::{describe, weights_to_play};
 use symchess_lab::{Inputs, with_tables};
@@ -41,7 +41,7 @@ pub fn run(args: Args) -> Result<()> {
 fn games(Job { settings, threads }: Job<Settings>) -> Result<()> {
     let done = analyse::run(&settings, &threads.context(), |game| raw(&harmless(game)))?;
     if let Some(out) = &settings.out {
-        note!("{} has {} game{}.", out.display(), done.games, if done.games == 1 { "" } else { "s" });
+        note!("{} has {}.", out.display(), counted(done.games, "game"));
     }
     ensure!(done.left_out == 0, "{} of {} games are left out", done.left_out, done.games + done.left_out);
     Ok(())

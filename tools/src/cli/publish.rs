@@ -1,14 +1,11 @@
 //! `symchess publish` and `symchess puzzles`.
 
 use anyhow::Result;
+use symchess_api::words::counted;
 use symchess_lab::jobs::{publish, puzzles};
 
 use super::args::Job;
 use crate::terminal::print::say;
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
 
 pub fn publish(Job { settings, threads }: Job<publish::Settings>) -> Result<()> {
     let site = publish::run(&settings, &threads.context())?;

@@ -70,7 +70,7 @@ pub fn run(args: Args) -> Result<()> {
             let pictures = format!("{}\n\n{}", diagram::LEGEND, diagram::all(&variant));
             let comments: Vec<String> =
                 pictures.lines().map(|line| format!("# {line}").trim_end().into()).collect();
-            say!("{}\n{}", symchess_api::site::whole_file(&variant), comments.join("\n"));
+            say!("{}\n{}", variant.to_toml_with_description(), comments.join("\n"));
         }
         Action::Check { file } => {
             let variant = load(&file)?;

@@ -155,6 +155,7 @@ fn variants_learn_together_into_a_network_each_or_a_general_one() {
         &format!("{train} --general --weights gardner.safetensors --out more.safetensors"),
         "no general network",
     );
+    desk.fails(2, &format!("{train} --general --weights linear --out more.safetensors"), "not from linear");
 
     desk.ok("selfplay --variant antichess --games 200 --nodes 20 --learning 0 --format none --out antichess");
     desk.ok("train antichess gardner --general --new-rules --weights all.safetensors --out more.safetensors");

@@ -17,6 +17,8 @@ fn a_space_counts_each_game_once() {
         // Five different pieces have 120 orders, in pairs of mirror images.
         ("--variant gardner --starts all", "candidates: 60, invalid: 0, repeats: 60,"),
         ("--variant gardner --starts all --require central-king --black rotated", "candidates: 12,"),
+        // In 76 of the orders every pawn is defended. The others are unwanted, not invalid.
+        ("--variant gardner --starts all --require pawns-defended", "candidates: 38, invalid: 0,"),
         ("--variant gardner --starts 7 --vary pawn.sideways=true/false", "candidates: 14,"),
         // Unequal armies are arranged apart: two pieces have 2 orders, and three have 6.
         ("--variant gardner+start=2bnk/ppppp/5/PPPPP/R3K --starts all", "candidates: 12,"),

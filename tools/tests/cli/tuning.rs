@@ -99,6 +99,15 @@ fn balance_can_tune_first_and_mixed_or_scant_data_is_refused() {
 }
 
 #[test]
+fn a_fit_that_gains_nothing_says_so() {
+    let desk = Desk::new();
+    desk.ok("selfplay --variant los-alamos --games 200 --nodes 30 --out games");
+    let warns = |flags: &str| desk.ok(&format!("tune games {flags}")).contains("No pass lowered");
+    assert!(!warns("--weights material --out first.toml"));
+    assert!(warns("--weights first.toml --epochs 1 --learning-rate 100 --out second.toml"));
+}
+
+#[test]
 fn a_loop_that_keeps_no_fit_says_so() {
     let desk = Desk::new();
     let said = desk.ok("tune --variant los-alamos --generations 1 --games 120 --test-games 2 --nodes 20 \

@@ -2,9 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use symchess_api::words::piece_name;
 use symchess_core::{Color, Game, Move, Place, Position, Square, Variant};
-
-use super::words::piece_name;
 
 /// What one piece does in one game. It is the same piece after a promotion.
 #[derive(Clone, Copy)]

@@ -2,10 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use symchess_api::words::listed;
+
 use super::Analysis;
 use super::comparison::Difference;
 use super::summary::ArmSummary;
-use super::words::listed;
+use crate::files::weights::borrowing;
 use crate::settings::manifest::{Job, WeightsEntry};
 use crate::store::Run;
 
@@ -81,7 +83,7 @@ impl Analysis {
         if !alone.is_empty() {
             lines.push(format!(
                 "With one replicate, the intervals of {} are for this engine alone.",
-                listed(&alone)
+                listed(&alone, "and")
             ));
         }
         if played().any(|arm| {
@@ -123,11 +125,8 @@ impl Analysis {
         });
         let mut lines: Vec<String> = engines.collect();
         for (name, weights) in self.weights() {
-            let owner = match &weights.borrowed_from {
-                Some(other) if other == name => "made for other rules of that name; ".into(),
-                Some(other) => format!("borrowed from {other}; "),
-                None => String::new(),
-            };
+            let owner =
+                weights.borrowed_from.as_ref().map_or(String::new(), |other| borrowing(other, name) + "; ");
             let kind = if weights.network { "a network" } else { "linear" };
             let tables = weights.tables.as_ref().map_or(String::new(), |tables| {
                 format!(", with {} endgame tables of up to {} pieces", tables.count, tables.men)
@@ -186,16 +185,16 @@ fn against_baseline(differences: &[Difference]) -> String {
     let mut text = format!("Against {}, {} ", baseline.label, of.title());
     text += &match significant.is_empty() {
         true => "differs by no more than chance could explain in so few games.".into(),
-        false => format!("has {}. That is more than chance explains.", listed(&significant)),
+        false => format!("has {}. That is more than chance explains.", listed(&significant, "and")),
     };
     if !doubtful.is_empty() {
         text += &format!(
             " It seems to have {}, but among so many comparisons that may be chance.",
-            listed(&doubtful)
+            listed(&doubtful, "and")
         );
     }
     if !unknown.is_empty() {
-        text += &format!(" This run cannot tell whether they differ in {}.", listed(&unknown));
+        text += &format!(" This run cannot tell whether they differ in {}.", listed(&unknown, "and"));
     }
     text
 }

@@ -1,8 +1,10 @@
 //! What each key of a sweep did.
 
+use symchess_api::words::listed;
+
 use super::metric::Metric;
 use super::tally::Tally;
-use super::words::{listed, percent};
+use super::words::percent;
 use crate::stats::holm;
 
 const SHOWN: [(Metric, &str); 2] =
@@ -67,7 +69,7 @@ pub fn sentences(effects: &[Effect]) -> Vec<String> {
             own.key,
             own.value,
             usual.label(),
-            listed(&changes)
+            listed(&changes, "and")
         );
         found.push((shown.is_empty(), text));
     }

@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
+use symchess_api::words::{listed, piece_name};
 use symchess_core::{Color, Game, Move, Variant};
 use symchess_search::Eval;
 
-use super::words::{listed, piece_name};
 use crate::play::theory::{Choice, GOOD_MARGIN, Node, Theory};
 
 /// A move that gives away this many centipawns is a mistake.
@@ -180,7 +180,10 @@ impl Guide {
         let sides = Color::BOTH.into_iter().zip(self.good_choices);
         let choices =
             Vec::from_iter(sides.filter_map(|(side, mean)| Some(format!("{:.1} for {side}", mean?))));
-        found.push(format!("In the good lines, the mean number of good moves is {}.", listed(&choices)));
+        found.push(format!(
+            "In the good lines, the mean number of good moves is {}.",
+            listed(&choices, "and")
+        ));
         let only =
             self.named(|own| (own.remark == Remark::Only && !own.is_obvious).then(|| own.line.clone() + "!"));
         found.push(only.map_or(
@@ -196,7 +199,7 @@ impl Guide {
         }));
         found.extend((self.starts == 1).then(|| match &self.undefended[..] {
             [] => "Every pawn and piece is defended at the start.".into(),
-            loose => format!("Undefended at the start: {}.", listed(loose)),
+            loose => format!("Undefended at the start: {}.", listed(loose, "and")),
         }));
         found
     }

@@ -1,12 +1,14 @@
 //! How the variants compare, for a reader who knows no statistics.
 
+use symchess_api::words::listed;
+
 use super::Analysis;
 use super::comparison::Difference;
 use super::doubling::Doubling;
 use super::ladder::EqualErrors;
 use super::metric::Metric;
 use super::summary::ArmSummary;
-use super::words::{listed, percent};
+use super::words::percent;
 use crate::stats::interval::Estimate;
 
 /// Such as `16% against 34%`.
@@ -117,7 +119,7 @@ fn reward_for_skill(doublings: &[Doubling]) -> Option<String> {
     (1..=Analysis::MAX_PARAGRAPHS + 1).contains(&gains.len()).then(|| {
         format!(
             "Thinking twice as long gains {}. The more it gains, the more a game rewards skill.",
-            listed(&gains)
+            listed(&gains, "and")
         )
     })
 }

@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 
+use symchess_api::words::counted;
 use symchess_core::text::{quote, suggest};
 use symchess_core::{Color, Variant};
 
@@ -13,7 +14,6 @@ use super::verdict::{StartWin, VariantVerdict, write_verdicts};
 use super::words::percent;
 use crate::error::Result;
 use crate::files::cells::{cell, write_csv};
-use crate::play::standings::counted;
 use crate::stats::interval::Estimate;
 use crate::stats::ranking::{Aim, Verdict};
 use crate::stats::strong::StrongPlay;

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use symchess_api::words::counted;
 use symchess_core::Color;
 use symchess_search::StartSearch;
 
@@ -11,7 +12,6 @@ use super::summary::ArmSummary;
 use super::words::percent;
 use crate::error::Result;
 use crate::files::cells::{cell, write_csv};
-use crate::play::standings::counted;
 use crate::stats::interval::Estimate;
 use crate::stats::rounded;
 use crate::stats::strong::StrongPlay;

@@ -67,6 +67,15 @@ pub fn read_network(path: &Path) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// How weights that were made for `owner` stand to `variant`.
+pub fn borrowing(owner: &str, variant: &str) -> String {
+    if owner == variant {
+        "made for other rules of that name".into()
+    } else {
+        format!("borrowed from {owner}")
+    }
+}
+
 /// The content of their file.
 pub fn to_bytes(weights: &Weights) -> Vec<u8> {
     weights.to_safetensors().unwrap_or_else(|| weights.to_toml().into())

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use symchess_api::words::counted;
 use symchess_core::pgn::{self, Notes, Variation};
 use symchess_core::{Game, GameResult, Status, Variant};
 use symchess_search::{Eval, StartSearch};
@@ -18,7 +19,6 @@ use crate::files::paths::has_ending;
 use crate::files::variant_spec::VariantSpec;
 use crate::files::weights::fingerprint;
 use crate::play::search::behaviour;
-use crate::play::standings::counted;
 use crate::play::theory::{Choice, Node, Researcher, Theory};
 use crate::seed::hash_text;
 use crate::settings::Effort;
@@ -65,8 +65,8 @@ impl Book {
     pub fn size(&self) -> String {
         format!(
             "{}, from searches of {}",
-            counted(self.lines as u32, "line"),
-            counted(self.guide.positions as u32, "position")
+            counted(self.lines, "line"),
+            counted(self.guide.positions, "position")
         )
     }
 

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
+use symchess_api::words::counted;
 use symchess_core::{Game, GameResult, Position, Status, Variant, pgn};
 use symchess_search::{Engine, Eval, Limits, Line, Score, Weights};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -79,7 +80,7 @@ impl Puzzle {
         let (solver, moves) = (self.solution.start().turn(), self.solution.moves().len().div_ceil(2));
         match self.solution.result() {
             GameResult::Win(_) => {
-                format!("{solver} wins in {moves} move{}", if moves == 1 { "" } else { "s" })
+                format!("{solver} wins in {}", counted(moves, "move"))
             }
             _ if self.score.mate_in().is_some() => format!("{solver} begins a forced win"),
             _ => format!("{solver} gains a winning advantage"),

@@ -16,7 +16,7 @@ use crate::files::paths::{file_name, folder_of, has_ending};
 use crate::files::side::{SideFiles, TRAIN};
 use crate::files::variant_spec::VariantSpec;
 use crate::files::weights::{self, NETWORK_ENDING};
-use crate::learn::fitted::{Fit, curve_csv, read_curve};
+use crate::learn::fitted::{Fit, NO_GENERATION_KEPT, curve_csv, no_gain, read_curve};
 use crate::learn::train::{Student, Training};
 use crate::report::{fit_page, loop_page};
 use crate::seed::stage_seed;
@@ -178,6 +178,11 @@ fn train_general(settings: &Settings, training: &Training, mut inputs: Inputs) -
         "default" | "general" => General::shipped().clone(),
         "untuned" => General { recipe: "untuned".into(), width: 1, ..General::default() },
         file => {
+            ensure!(
+                !weights::is_named(file),
+                Settings,
+                "--general starts from general, untuned or a general network's file, and not from {file}"
+            );
             inputs.add(Path::new(file));
             weights::read_general(Path::new(file))?
         }
@@ -188,15 +193,6 @@ fn train_general(settings: &Settings, training: &Training, mut inputs: Inputs) -
         training.context.warn(no_gain("the general network", "untuned"));
     }
     save(&general.to_safetensors(), fit, &side)
-}
-
-/// `fresh` names weights that have seen no games.
-fn no_gain(network: &str, fresh: &str) -> String {
-    format!(
-        "No pass lowered the validation loss, so {network} keeps the size and the evaluation that it started with. \
-         It needs more games, or a lower --learning-rate. If its start was trained on some of these games, add \
-         --weights {fresh}."
-    )
 }
 
 fn save(network: &[u8], fit: Fit, side: &SideFiles) -> Result<Trained> {
@@ -235,10 +231,7 @@ fn play_and_train(
         loop_page(&best, verdicts, &curves)?.write_beside(side)
     })?;
     if weights::fingerprint(&best) == weights::fingerprint(&start) {
-        context.warn(
-            "No generation won its test, so the network is no better than the weights that it started from. Give more --generations, \
-             or more --games and another --out.",
-        );
+        context.warn(NO_GENERATION_KEPT);
     }
     Ok(as_network(&best))
 }

@@ -14,7 +14,7 @@ use crate::files::paths::{has_ending, is_same_file};
 use crate::files::side::{SideFiles, TUNE};
 use crate::files::variant_spec::VariantSpec;
 use crate::files::weights::NETWORK_ENDING;
-use crate::learn::fitted::curve_csv;
+use crate::learn::fitted::{NO_GENERATION_KEPT, curve_csv, no_gain};
 use crate::learn::tune::{check_plausible, tune};
 use crate::report::{fit_page, loop_page};
 use crate::settings::flags::{ONLY_HELP, SEED_HELP};
@@ -121,9 +121,7 @@ fn fit_stored(settings: &Settings, context: &Context) -> Result<Tuned> {
     let fitted = tune(&sources, &start, &start, &settings.fit, &recipe, context)?;
     check_plausible(&fitted.weights)?;
     if !fitted.has_gained {
-        context.warn(
-            "No pass lowered the validation loss, so the weights are those that it started with. It needs more games.",
-        );
+        context.warn(no_gain("the evaluation", "untuned"));
     }
     side.out.write(fitted.weights.to_toml())?;
     side.tables[0].write(curve_csv(&fitted.curve)?)?;
@@ -148,10 +146,7 @@ fn play_and_fit(settings: &Settings, variant: &VariantSpec, context: &Context) -
         loop_page(best, verdicts, &[])?.write_beside(&side)
     })?;
     if weights.values() == start.values() {
-        context.warn(
-            "No generation won its test, so the weights are those of the start. Give more --generations, \
-             or more --games and another --out.",
-        );
+        context.warn(NO_GENERATION_KEPT);
     }
     Ok(Tuned { weights, page: side.page.path().into(), trail: Trail::Generations(folder) })
 }

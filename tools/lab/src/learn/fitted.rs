@@ -29,6 +29,18 @@ impl Fit {
     }
 }
 
+/// The warning for a loop that ends where it began.
+pub const NO_GENERATION_KEPT: &str = "No generation won its test, so the result is no better than the weights that it \
+                                      started from. Give more --generations, or more --games and another --out.";
+
+/// The warning for a fit that has not gained. `fresh` names weights that have seen no games.
+pub fn no_gain(what: &str, fresh: &str) -> String {
+    format!(
+        "No pass lowered the validation loss, so {what} is as it was at the start. It needs more games, or a lower \
+         --learning-rate. If its start was trained on some of these games, add --weights {fresh}."
+    )
+}
+
 /// How one generation's candidate did against the weights before it.
 pub struct Verdict {
     pub elo: Estimate,

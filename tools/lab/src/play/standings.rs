@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use symchess_api::words::counted;
 use symchess_core::{Color, GameResult};
 
 use crate::error::Result;
@@ -40,11 +41,6 @@ pub struct Standings {
 /// The first engine has White in the odd games.
 pub fn first_engines_color(number: u32) -> Color {
     if number % 2 == 1 { Color::White } else { Color::Black }
-}
-
-/// Such as `1 game` or `2 games`.
-pub(crate) fn counted(count: u32, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// None where the games give no Elo and no bound on one.
@@ -175,7 +171,7 @@ impl Standings {
             let ways: Vec<String> =
                 ways.filter(|way| way.0 > 0).map(|(games, way)| format!("{games} {way}")).collect();
             if !ways.is_empty() {
-                let games = counted(forfeits.iter().sum(), "game");
+                let games = counted(forfeits.iter().sum::<u32>(), "game");
                 text += &format!(" {name} lost {games} by forfeit: {}.", ways.join(", "));
             }
         }

@@ -1,5 +1,6 @@
 //! The section of a page that looks closely at one arm.
 
+use symchess_api::words::counted;
 use symchess_report::icicle::{self, icicle};
 
 use super::pieces;
@@ -10,7 +11,6 @@ use crate::analysis::summary::ArmSummary;
 use crate::analysis::timeline::PLIES_IN_A_BIN;
 use crate::analysis::tree::Branch;
 use crate::error::Result;
-use crate::play::standings::counted;
 use crate::stats::interval::Estimate;
 
 /// The first moves and endings that are plotted. Their files have them all.

@@ -1,9 +1,8 @@
 //! What the letters of a variant's pieces stand for.
 
+use symchess_api::words::ORTHODOX;
 use symchess_api::{diagram, looks};
 use symchess_core::Variant;
-
-use crate::analysis::words::ORTHODOX;
 
 /// Such as `as bishop or knight`, for a piece that `moves_as` some pieces of chess together.
 fn compound(moves_as: impl Fn(&str) -> bool) -> Option<String> {

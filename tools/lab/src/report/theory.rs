@@ -1,11 +1,13 @@
 //! The sections of a page about each variant's opening and its pieces.
 
+use symchess_api::words::listed;
+
 use super::plot;
 use super::section::{Fill, Section};
 use crate::analysis::Analysis;
 use crate::analysis::activity::PieceActivity;
 use crate::analysis::summary::ArmSummary;
-use crate::analysis::words::{listed, percent};
+use crate::analysis::words::percent;
 use crate::error::Result;
 
 /// A piece that moves in fewer of the games than this is named.
@@ -42,7 +44,7 @@ pub fn activity(arm: &ArmSummary) -> Section {
     let idle = Vec::from_iter(arm.pieces.iter().filter(|own| own.moved < SELDOM).map(PieceActivity::title));
     section.paragraphs.push(match idle.is_empty() {
         true => "Yes: each pawn and piece moves in most games.".into(),
-        false => format!("These stay at home in most games: {}.", listed(&idle)),
+        false => format!("These stay at home in most games: {}.", listed(&idle, "and")),
     });
     let row = |own: &PieceActivity| {
         let first =

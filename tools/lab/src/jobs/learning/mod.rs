@@ -13,6 +13,7 @@ use crate::context::Context;
 use crate::error::{Result, error};
 use crate::files::guard::Inputs;
 use crate::files::variant_spec::VariantSpec;
+use crate::files::weights::borrowing;
 use crate::settings::effort::{DEFAULT_PLIES, validate_learning};
 use crate::settings::flags::VARIANT_HELP;
 use crate::store::cache::Cache;
@@ -100,9 +101,10 @@ pub fn describe(weights: &Weights) -> String {
     let latest = [", from: ", ", starting from: "]
         .iter()
         .fold(weights.recipe(), |recipe, link| recipe.split_once(link).map_or(recipe, |parts| parts.0));
-    let borrowed = weights.borrowed_from().map_or(String::new(), |owner| format!(" borrowed from {owner}"));
-    format!("The engine evaluates {} by {kind}{borrowed}: {latest}.", weights.variant().name())
-        .replace(char::is_control, " ")
+    let name = weights.variant().name();
+    let borrowed =
+        weights.borrowed_from().map_or(String::new(), |owner| format!(" {}", borrowing(owner, name)));
+    format!("The engine evaluates {name} by {kind}{borrowed}: {latest}.").replace(char::is_control, " ")
 }
 
 /// What a cache holds, with the latest used first.

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 use folder::Folder;
-use symchess_api::site::{Setup, Site, whole_file};
+use symchess_api::site::{Setup, Site};
 use symchess_api::variant::{Start, unplaced};
 use symchess_core::Variant;
 use symchess_search::Weights;
@@ -102,7 +102,7 @@ pub fn run(settings: &Settings, context: &Context) -> Result<Published> {
     let contents = [
         symchess_web::wrapped(symchess_web::ENGINE).into(),
         symchess_web::wrapped(&network).into(),
-        whole_file(&variant).into(),
+        variant.to_toml_with_description().into(),
         network,
         found.as_ref().map_or(String::new(), |found| found.games.concat()).into(),
         puzzles::text(puzzles, Puzzle::pgn).into(),

@@ -1,10 +1,10 @@
 //! The small changes to a start position that might make a lopsided game fair.
 
+use symchess_api::words::piece_name;
 use symchess_core::{Color, Game, Square, Variant};
 use symchess_search::{Engine, Limits, Weights};
 
 use super::placement::Placement;
-use crate::analysis::words::piece_name;
 use crate::error::{Result, ensure};
 use crate::play::search::hash_bytes;
 

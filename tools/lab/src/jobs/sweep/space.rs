@@ -156,14 +156,14 @@ impl Draft {
         Draft { reference, label, place, features: [&self.features[..], &more.features].concat() }
     }
 
-    fn judge(&self, settings: &Settings) -> Result<Judged> {
+    /// None if `--require` rules it out.
+    fn judge(&self, settings: &Settings) -> Result<Option<Judged>> {
         let (variant, files) = load_with_files(&settings.variant.relative(&self.reference))?;
         if !is_named(&settings.weights) {
             replicates::load(&variant, &settings.weights, Learning(None), None, &mut Inputs::default())?;
         }
         let is_wanted = !settings.require.contains(&Constraint::PawnsDefended) || defends_its_pawns(&variant);
-        ensure!(is_wanted, Settings, "--require pawns-defended rules it out");
-        Ok(Judged { identity: identity(&variant), name: variant.name().into(), files })
+        Ok(is_wanted.then(|| Judged { identity: identity(&variant), name: variant.name().into(), files }))
     }
 }
 
@@ -246,10 +246,11 @@ impl Space {
         space.finish(&combinations)
     }
 
-    fn add(&mut self, draft: Draft, verdict: Result<Judged>, base: (u128, &str)) {
+    fn add(&mut self, draft: Draft, verdict: Result<Option<Judged>>, base: (u128, &str)) {
         let Draft { mut reference, label, place, features } = draft;
         let Judged { identity, name, files } = match verdict {
-            Ok(known) => known,
+            Ok(Some(known)) => known,
+            Ok(None) => return,
             Err(error) => return self.invalid.push((reference, format!("{place}{error}"))),
         };
         if let Some(first) = self.places.get(&identity).map(|&place| &mut self.candidates[place]) {

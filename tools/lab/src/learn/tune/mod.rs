@@ -34,11 +34,12 @@ pub fn tune(
     let fitted = fit::fit(&data, start, prior, options, Scope::Everything, context)?;
     let passes = fitted.curve.len() - 1;
     let summary = format!(
-        "{} positions of {} games, {} bytes each; {passes} passes; validation loss {:.5} -> {:.5}; \
+        "{} positions of {} games, {} bytes each; {passes} pass{}; validation loss {:.5} -> {:.5}; \
          a lead of {:.0} centipawns scores 73%",
         data.len(),
         data.games,
         data.bytes() / data.len(),
+        if passes == 1 { "" } else { "es" },
         fitted.curve[0][1],
         fitted.curve.iter().map(|losses| losses[1]).fold(f64::INFINITY, f64::min),
         1.0 / fitted.slope
