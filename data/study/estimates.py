@@ -70,6 +70,10 @@ def scale(metric: str) -> int:
     return 100 if metric in PERCENTAGES else 1
 
 
+def percent(share: str) -> str:
+    return f"{100 * float(share):.1f}"
+
+
 def estimate(found: Row, column: str, metric: str = "", bounds: str = "") -> Estimate:
     """The `column` of a row, between its `bounds`low and `bounds`high."""
     decimals = 0 if metric in ELO else 1 if metric in PERCENTAGES | PLIES else 2
