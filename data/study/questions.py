@@ -33,7 +33,7 @@ class Answer:
     @property
     def finding(self) -> str:
         if self.is_small:
-            return "the same"
+            return "negligible"
         if self.is_significant:
             return "higher" if self.difference.value > 0 else "lower"
         return "undecided"

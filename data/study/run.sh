@@ -3,7 +3,7 @@
 # runs/study, and running the script again continues them.
 #
 # Usage: data/study/run.sh [PART...]
-# The parts: ladder minister openings sweep alphazero cures veteran endings worth site
+# The parts: ladder neutral minister openings sweep alphazero cures veteran endings worth site
 #
 # questions.csv was fixed before any game was played. It lists each comparison, and the smallest difference
 # that would matter. The games are enough to show such a difference, or to rule it out, at 1,000 nodes a move.
@@ -13,7 +13,7 @@
 set -euo pipefail
 
 commit=8852430
-all_parts=(ladder minister openings sweep alphazero cures veteran endings worth site)
+all_parts=(ladder neutral minister openings sweep alphazero cures veteran endings worth site)
 declare -A switches=(
     [no-cure]=bishop.shift=none
     [swap]=bishop.shift=none+bishop.swap=true
@@ -94,6 +94,12 @@ ladder() {
         awk '/^\[Event / && ++games > 24 { exit } { print }' "ladder/$budget/games.pgn"
     done >sample.pgn
     keep ladder sample.pgn
+}
+
+# This checks the ladder with other openings. It is exploratory, and so is not in questions.csv.
+neutral() {
+    play neutral 2400 1000 --variant russian --variant chess --openings neutral --theory-nodes 0
+    report neutral chess neutral
 }
 
 minister() {

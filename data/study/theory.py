@@ -1,8 +1,9 @@
 """What the study's opening theory says, and when and where its games shift."""
 
+import math
 from collections import Counter
 
-from estimates import rows
+from estimates import row, rows
 from tables import Row
 
 
@@ -32,11 +33,11 @@ def pawns(centipawns: str) -> str:
     return f"{int(centipawns) / 100:+.2f}"
 
 
-def shifts_before(ply: int) -> int:
-    """As a percentage of all shifts."""
+def shifted_before(ply: float = math.inf) -> int:
+    """As a percentage of the four bishops that start each game."""
     spans = rows("openings/rule_times", rule="shift")
-    early = sum(int(span["moves"]) for span in spans if int(span["last_ply"]) < ply)
-    return round(100 * early / sum(int(span["moves"]) for span in spans))
+    shifts = sum(int(span["moves"]) for span in spans if int(span["last_ply"]) < ply)
+    return round(100 * shifts / (4 * int(row("openings/verdict")["games"])))
 
 
 def shift_squares() -> list[tuple[str, int]]:
