@@ -1,25 +1,18 @@
 #!/usr/bin/env bash
-# Plays symchess against one of Debian's engines, or its own last release. Running it again continues the match.
-# Usage: benches/match.sh [GAMES [TIME_CONTROL|NODES [VARIANT [fairy-stockfish|stockfish|stockfish-nnue|release [WEIGHTS]]]]]
+# Plays symchess against Fairy-Stockfish or Stockfish. Running it again continues the match.
+# Usage: benches/match.sh [GAMES [TIME_CONTROL|NODES [VARIANT [PEER [WEIGHTS]]]]]
+# PEER is a program's name or path. It plays without a network, unless you add -nnue to that.
 set -euo pipefail
-flags=()
-[[ -z ${5:-} ]] || flags=(--option "1:EvalFile=$(realpath "$5")")
-cd "$(dirname "$0")/.."
 games=${1:-1000} control=${2:-2+0.02} variant=${3:-modern} peer=${4:-fairy-stockfish}
+program=$(PATH="$PATH:/usr/games" command -v "${peer%-nnue}") || { echo "cannot find ${peer%-nnue}" >&2 && exit 2; }
+program=$(realpath "$program")
+greeting=$("$program" <<<uci)
+flags=()
+[[ $peer == *-nnue || $greeting != *"name Use NNUE "* ]] || flags+=(--option "2:Use NNUE=false")
+[[ -z ${5:-} ]] || flags+=(--option "1:EvalFile=$(realpath "$5")")
 if [[ $control == *+* ]]; then flags+=(--tc "$control"); else flags+=(--nodes "$control"); fi
-case $peer in
-    fairy-stockfish) flags+=(--engine "$peer" --option "2:Minimum Thinking Time=0") ;;
-    stockfish) flags+=(--engine "$peer" --option "2:Use NNUE=false") ;;
-    stockfish-nnue) flags+=(--engine stockfish) ;;
-    release)
-        old=target/ebae3ae
-        [[ -e $old/Cargo.toml ]] || { mkdir -p $old && git archive ebae3ae | tar -xC $old; }
-        (cd $old && cargo build --release --target-dir target)
-        flags+=(--engine "$old/target/release/symchess")
-        ;;
-    *) echo "the peer must be fairy-stockfish, stockfish, stockfish-nnue or release, not $peer" >&2 && exit 2 ;;
-esac
+cd "$(dirname "$0")/.."
 cargo build --release
-PATH="$PATH:/usr/games" target/release/symchess match --variant "$variant" --engine target/release/symchess \
+target/release/symchess match --variant "$variant" --engine target/release/symchess --engine "${program@Q}" \
     "${flags[@]}" --option Hash=16 --option "Move Overhead=10" --games "$games" --random-plies 4 --adjudicate \
-    --out "runs/$peer-$variant-$control${5:+-$(basename "$5")}"
+    --out "runs/$(basename "$peer")-$variant-$control${5:+-$(basename "$5")}"

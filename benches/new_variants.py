@@ -2,13 +2,11 @@
 
 Usage: python3 benches/new_variants.py SYMCHESS MEASURE [PEER] [OPTIONS]
 
-general   With no learning, against the release PEER after its default `tune`, at 1,000 nodes a move.
-learnt    After the automatic learning, against the release PEER after its default `train`, at 1+0.01.
 verdict   White's score after the automatic learning, and after ten times as much or the plies of --against.
 fairy     With no learning, against the Fairy-Stockfish PEER in every variant that both play, at 1+0.01.
 untuned   With no learning, against the untuned weights in every built-in variant, at 200 nodes a move.
 
-The first three are in the variants of benches/unseen, which the general network has not learnt from.
+`verdict` plays the variants of benches/unseen, which the general network has not learnt from.
 """
 
 import argparse
@@ -71,12 +69,6 @@ class Bench:
         elo = 400 * log10(max(wins + draws / 2, 0.5) / max(losses + draws / 2, 0.5))
         return f"{wins}, {draws}, {losses} | {elo:+.0f}", elo
 
-    def taught(self, variant: str, command: str, ending: str) -> str:
-        """The option that gives the peer what its `command` makes."""
-        file = WORK / Path(variant).stem / f"peer.{ending}"
-        run(self.peer, command, "--variant", variant, "--out", file)
-        return f"2:EvalFile={file}"
-
     def balance(self, variant: str, plies: int) -> tuple[Path, float]:
         """The run's folder, and the seconds of its learning."""
         started, out = time.monotonic(), WORK / Path(variant).stem / f"balance-{plies}"
@@ -84,17 +76,6 @@ class Bench:
         seconds = time.monotonic() - started
         run(self.symchess, "balance", "--variant", variant, "--learning", plies, "--out", out)
         return out, seconds
-
-    def general(self, variant: str) -> tuple[str, float]:
-        options = ["--option", "1:EvalFile=general", "--option", self.taught(variant, "tune", "toml")]
-        return self.match(variant, "general", 400, "--nodes", 1000, *options)
-
-    def learnt(self, variant: str) -> tuple[str, float]:
-        folder, seconds = self.balance(variant, DEFAULT_PLIES)
-        ours = f"1:EvalFile={folder}/networks/1/01.safetensors"
-        options = ["--option", ours, "--option", self.taught(variant, "train", "safetensors")]
-        cells, elo = self.match(variant, "learnt", 100, *CLOCK, *options)
-        return f"{cells} | learnt in {seconds:.0f} s", elo
 
     def verdict(self, variant: str) -> tuple[str, float]:
         (folder, seconds), (other_folder, _) = (
@@ -121,7 +102,7 @@ class Bench:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("symchess")
-    parser.add_argument("measure", choices=["general", "learnt", "verdict", "fairy", "untuned"])
+    parser.add_argument("measure", choices=["verdict", "fairy", "untuned"])
     parser.add_argument("peer", nargs="?", default="")
     parser.add_argument("--games", type=int)
     parser.add_argument("--only", nargs="+", metavar="NAME")
@@ -130,8 +111,8 @@ def main() -> None:
         "--every", type=int, default=1, help="take every Nth variant, in the order of their names"
     )
     args = parser.parse_args()
-    if not args.peer and args.measure not in ("verdict", "untuned"):
-        parser.error(f"{args.measure} needs a peer")
+    if not args.peer and args.measure == "fairy":
+        parser.error("fairy needs a peer")
     measure: Callable[[str], tuple[str, float]] = getattr(
         Bench(args.symchess, args.peer or args.symchess, args.games, args.against), args.measure
     )

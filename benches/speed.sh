@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Prints the speed table of docs/performance.md. Needs Debian's fairy-stockfish and an idle machine.
+# Prints the speed table of docs/performance.md. Needs an idle machine.
+# Usage: benches/speed.sh --fairy PATH, where PATH is a Fairy-Stockfish with large boards and all variants.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 cargo build --release

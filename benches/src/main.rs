@@ -23,6 +23,7 @@ struct Args {
     /// The perft of cozy-chess, built for this processor with pext and link-time optimisation
     #[arg(long, default_value = "target/cozy/release/cozy-perft")]
     cozy: PathBuf,
+    /// A current Fairy-Stockfish, built with large boards and all variants
     #[arg(long, default_value = "fairy-stockfish")]
     fairy: PathBuf,
     /// The sides take this many turns each, and the round with the middle ratio counts
@@ -98,9 +99,7 @@ impl Args {
             if label.contains(&self.only) {
                 let depth = workloads::depth_with_paths(name, LEAST_PATHS)?;
                 let theirs = || Fairy::start(&self.fairy, name)?.perft(depth);
-                // Debian's version does not know that a rook ends the king's leap.
-                let same_count = !["cambodian", "karouk"].contains(&name);
-                self.row(&label, same_count, &|| workloads::repeated_perft(name, depth), &theirs)?;
+                self.row(&label, true, &|| workloads::repeated_perft(name, depth), &theirs)?;
             }
         }
         Ok(())
