@@ -148,9 +148,11 @@ def rate(folder: Path, players: list[symchess.Search], games: int) -> None:
     columns = (result.pairings[name] for name in ("engine1", "engine2", "wins", "draws", "losses"))
     bounds = zip(*(result.pairings[name] for name in ("elo", "elo_low", "elo_high")), strict=True)
     for name, other, wins, draws, losses, elos in zip(*columns, bounds, strict=True):
-        # A perfect score has no Elo, and only one bound.
         elo, low, high = ("-" if elo is None or np.isnan(elo) else f"{elo:+.0f}" for elo in elos)
-        print(f"{name} against {other}: +{wins} ={draws} -{losses}, Elo {elo} [{low}, {high}]")
+        # A perfect score has no Elo, and only one bound.
+        bound = f"at least {low}" if wins else f"at most {high}"
+        rating = bound if elo == "-" else f"{elo} [{low}, {high}]"
+        print(f"{name} against {other}: +{wins} ={draws} -{losses}, Elo {rating}")
     print(f"{result.answer}\nThe ratings are in {result.page}")
 
 

@@ -1,9 +1,11 @@
-"""Train a small value and policy model on a run folder, with NumPy alone.
+"""Train a small value and policy model on a run folder, with NumPy alone."""
 
-Usage: python train_model.py RUN [EPOCHS]
-"""
+import os
 
-import sys
+# Threads that share such small matrices mostly wait for each other, above all on a busy machine.
+os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
+
+import argparse
 
 import numpy as np
 from numpy.typing import NDArray
@@ -52,11 +54,11 @@ def step(weights: list[Floats], batch: symchess.Batch, rate: float) -> tuple[flo
     )
 
 
-def main(run: str, epochs: str = "3") -> None:
+def main(run: str, epochs: int) -> None:
     rng, sample = np.random.default_rng(1), next(symchess.batches(run, 1, buffer=1))
     shapes = [(sample.planes.size, HIDDEN), (HIDDEN,), (HIDDEN, sample.variant.move_count)]
     weights = [rng.normal(0, 0.1, shape).astype(np.float32) for shape in shapes]
-    for epoch in range(int(epochs) + 1):
+    for epoch in range(epochs + 1):
         if epoch > 0:
             for batch in symchess.batches(run, 64, split="train", seed=epoch):
                 step(weights, batch, RATE)
@@ -67,6 +69,8 @@ def main(run: str, epochs: str = "3") -> None:
 
 
 if __name__ == "__main__":
-    if not 2 <= len(sys.argv) <= 3:
-        sys.exit(__doc__)
-    main(*sys.argv[1:])
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("run", help="a folder of `symchess selfplay`")
+    parser.add_argument("epochs", nargs="?", type=int, default=3, help="the passes over its positions")
+    args = parser.parse_args()
+    main(args.run, args.epochs)

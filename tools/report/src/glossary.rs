@@ -25,7 +25,7 @@ const TERMS: &[[&str; 3]] = &[
     ["centipawn", "centipawn centipawns", "A hundredth of a pawn."],
     ["counting", "counting", "A game drawn because the stronger side did not mate within the moves that a counting rule allows."],
     ["depth", "depth", "How many plies ahead the engine's search looked."],
-    ["drawishness", "drawishness", "The draws, over the root of White's wins times Black's. Unlike the draw rate, it stays the same when one side gains an edge."],
+    ["drawishness", "drawishness", "The number of draws, divided by the geometric mean of White's wins and Black's wins. Unlike the draw rate, it stays the same when one side gains an edge."],
     ["edge", "edge", "The natural logarithm of White's wins over Black's. 0 is level, and 0.1 is 11 wins for each 10. Unlike the score, it stays the same when draws grow rarer."],
     ["Elo", "elo", "A scale of strength. A lead of 0 is an even match, 70 scores 60%, and 191 scores 75%."],
     ["entropy", "entropy", "Variety, in bits. Each further bit is twice as many equally common openings."],

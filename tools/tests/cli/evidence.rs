@@ -30,8 +30,9 @@ fn the_bias_of_a_book_is_not_the_variants() {
     desk.write("q.epd", "rnqknr/pppppp/6/6/PPPPPP/3K2 w - -\n");
     let said = desk
         .ok("balance --variant los-alamos --book q.epd --random-plies 4 --games 20 --nodes 100 --out run");
+    assert!(said.starts_with("This run gives no verdict on the start of los-alamos, because"), "{said}");
     assert!(
-        said.starts_with("In los-alamos from the positions of the book q.epd, Black is favoured."),
+        said.contains("In los-alamos from the positions of the book q.epd, Black is favoured."),
         "{said}"
     );
     assert_eq!(desk.column("run/verdict.csv", "favoured"), ["unknown"]);

@@ -38,6 +38,16 @@ fn a_forced_win_is_the_verdict_whatever_the_games_say() {
 }
 
 #[test]
+fn games_that_repeat_a_forced_win_get_no_warning() {
+    let desk = Desk::new();
+    let fools = "chess+start=rnbqkbnr/pppp1ppp/8/4p3/6P1/5P2/PPPPP2P/RNBQKBNR b KQkq - 0 2+name=fools";
+    let said = desk.ok(&format!("balance --variant '{fools}' --games 8 --nodes 100 --out run"));
+    assert!(said.contains("2... Qh4#") && said.contains("Those games do not change the verdict."), "{said}");
+    assert_eq!(desk.column("run/summary.csv", "distinct_games"), ["1"]);
+    assert!(!said.contains("are distinct"), "{said}");
+}
+
+#[test]
 fn a_sweep_ranks_a_forced_win_last() {
     let desk = Desk::new();
     let sweep = "sweep --nodes 20 --weights material --max-plies 200 --finalists 1";

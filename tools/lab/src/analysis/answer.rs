@@ -124,6 +124,7 @@ impl Analysis {
             _ => None,
         });
         let mut lines: Vec<String> = engines.collect();
+        let is_equal_care = self.unequal_care().is_none();
         for (name, weights) in self.weights() {
             let owner =
                 weights.borrowed_from.as_ref().map_or(String::new(), |other| borrowing(other, name) + "; ");
@@ -131,7 +132,10 @@ impl Analysis {
             let tables = weights.tables.as_ref().map_or(String::new(), |tables| {
                 format!(", with {} endgame tables of up to {} pieces", tables.count, tables.men)
             });
-            let line = format!("Weights of {name}: {owner}{} ({kind}){tables}", weights.recipe);
+            // The earlier steps matter only where they may be what differs.
+            let last_step = weights.recipe.split_once(", from: ").filter(|_| is_equal_care);
+            let recipe = last_step.map_or(&*weights.recipe, |(step, _)| step);
+            let line = format!("Weights of {name}: {owner}{recipe} ({kind}){tables}");
             if !lines.contains(&line) {
                 lines.push(line);
             }

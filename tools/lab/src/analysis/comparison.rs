@@ -5,8 +5,8 @@ use super::metric::Metric;
 use super::summary::ArmSummary;
 use crate::settings::manifest::Job;
 use crate::stats::design::{Contrast, Figure, Pairing};
-use crate::stats::holm;
 use crate::stats::interval::Estimate;
+use crate::stats::{holm, roughly};
 
 /// One figure of an arm, less that of the baseline at the same budget.
 #[derive(Clone, Copy)]
@@ -71,7 +71,8 @@ impl Difference<'_> {
         let is_spread = estimate.high - estimate.low > SPREAD_MATTERS * (chance.high - chance.low);
         let more = if is_spread { ", perhaps only with more replicates" } else { "" };
         Some(format!(
-            "about {games} games of each would detect a difference of {:.*}{unit}{more}",
+            "about {} games of each would detect a difference of {:.*}{unit}{more}",
+            roughly(games),
             self.metric.decimals(),
             scale * size
         ))

@@ -54,11 +54,15 @@ fn against_baseline(differences: &[Difference]) -> Option<String> {
     let draws = find(Metric::DrawRate)?;
     let (name, other) = (&draws.of.label, &draws.baseline.label);
     let is_higher = |own: &Difference| own.estimate().value > 0.0;
-    let mut sentences = vec![match draws.is_significant() {
+    let mut sentences = vec![match draws.estimate().excludes_zero() {
         true => format!(
-            "{name} had {} draws than {other}: {}. That is more than chance explains.",
+            "{name} had {} draws than {other}: {}. {}",
             if is_higher(draws) { "more" } else { "fewer" },
-            both(draws)
+            both(draws),
+            match draws.is_significant() {
+                true => "That is more than chance explains.",
+                false => "But among so many comparisons, that may be chance.",
+            }
         ),
         false => format!(
             "The draws of {name} and of {other} differ by no more than chance could explain: {}.",

@@ -11,7 +11,7 @@ use symchess_core::{Color, Variant};
 use super::effects::{self, Effect};
 use super::metric::Metric;
 use super::verdict::{StartWin, VariantVerdict, write_verdicts};
-use super::words::percent;
+use super::words::{expected_score, percent};
 use crate::error::Result;
 use crate::files::cells::{cell, write_csv};
 use crate::stats::interval::Estimate;
@@ -196,13 +196,7 @@ impl Findings {
         let miss = |own: &&Standing| (own.estimate(Metric::WhiteScore).value - 0.5).abs();
         let finalists = self.standings.iter().filter(|own| own.dropped_in.is_none() && own.win.is_none());
         let fairest = finalists.min_by(|a, b| miss(a).total_cmp(&miss(b)))?;
-        let Estimate { value, low, high } = fairest.estimate(Metric::WhiteScore);
-        let score = format!(
-            "about {}, and very likely between {} and {}",
-            percent(value),
-            percent(low),
-            percent(high)
-        );
+        let score = expected_score(fairest.estimate(Metric::WhiteScore));
         Some(match fairest.variant == base.variant {
             true => format!(
                 "No change is fairer than {} itself, in which White would score {score}.",

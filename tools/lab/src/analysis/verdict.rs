@@ -9,7 +9,7 @@ use symchess_search::StartSearch;
 use super::Analysis;
 use super::metric::Metric;
 use super::summary::ArmSummary;
-use super::words::percent;
+use super::words::{expected_score, percent};
 use crate::error::Result;
 use crate::files::cells::{cell, write_csv};
 use crate::stats::interval::Estimate;
@@ -119,10 +119,10 @@ impl GivenStarts {
 
     fn doubt(&self, name: &str) -> String {
         let bias = match self {
-            GivenStarts::Book(_) => "The book's positions may favour a side themselves",
-            GivenStarts::Random(_) => "Random plies favour the side that moves after them",
+            GivenStarts::Book(_) => "the book's positions may favour a side themselves",
+            GivenStarts::Random(_) => "random plies favour the side that moves after them",
         };
-        format!("{bias}, so this is no verdict on the start of {name}.")
+        format!("This run gives no verdict on the start of {name}, because {bias}.")
     }
 }
 
@@ -267,12 +267,12 @@ fn figures(arm: &ArmSummary) -> String {
 fn paragraph(arm: &ArmSummary) -> String {
     let (name, verdict, search) = (&arm.label, arm.verdict(), arm.start_search.as_ref());
     if let Some(search) = search.filter(|_| verdict.win.is_some()) {
-        let openings = verdict.given_starts.map_or("other openings".into(), |starts| starts.phrase());
+        let began = verdict
+            .given_starts
+            .map_or(String::new(), |starts| format!("began from {}, and ", starts.phrase()));
         let games = match arm.finished() {
             0 => String::new(),
-            _ => {
-                format!(" {} Those games began from {openings}, and do not change the verdict.", figures(arm))
-            }
+            _ => format!(" {} Those games {began}do not change the verdict.", figures(arm)),
         };
         return search.sentences(name) + &games;
     }
@@ -280,11 +280,11 @@ fn paragraph(arm: &ArmSummary) -> String {
     let finding =
         verdict.strong.map_or_else(|| by_games(arm, &verdict), |strong| by_theory(arm, &verdict, strong));
     let lead = search.and_then(|search| search.lead_sentence(name));
-    Vec::from_iter([finding].into_iter().chain(doubt).chain(lead)).join(" ")
+    Vec::from_iter(doubt.into_iter().chain([finding]).chain(lead)).join(" ")
 }
 
 fn by_theory(arm: &ArmSummary, verdict: &VariantVerdict, strong: StrongPlay) -> String {
-    let (name, Estimate { value, low, high }) = (&arm.label, strong.white_score);
+    let (name, value) = (&arm.label, strong.white_score.value);
     let (leader, unfinished) =
         (if value > 0.5 { Color::White } else { Color::Black }, arm.games - arm.finished());
     let answer = match (verdict.favoured_in_games(), Favoured::by_score(strong.white_score)) {
@@ -310,12 +310,7 @@ fn by_theory(arm: &ArmSummary, verdict: &VariantVerdict, strong: StrongPlay) -> 
     };
     let mut sentences = vec![
         answer,
-        format!(
-            "Between strong players, White would score about {}, and very likely between {} and {}.",
-            percent(value),
-            percent(low),
-            percent(high)
-        ),
+        format!("Between strong players, White would score {}.", expected_score(strong.white_score)),
     ];
     sentences.extend((arm.finished() > 0).then(|| figures(arm)));
     sentences.extend(((strong.by_search - value).abs() > MAX_EVEN_LEAD / 2.0).then(|| {

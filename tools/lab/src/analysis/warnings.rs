@@ -15,7 +15,9 @@ impl Analysis {
     pub fn warnings(&self) -> Vec<String> {
         let repeated = self.warn_of(|arm| {
             let is_repetitive = arm.distinct_games as f64 <= 0.99 * f64::from(arm.games) && arm.games > 0;
-            is_repetitive.then_some(arm.distinct_games as u32)
+            // Games that follow a forced win are bound to repeat, and more of them would change nothing.
+            let is_won = arm.start_search.as_ref().is_some_and(|search| search.is_forced());
+            (is_repetitive && !is_won).then_some(arm.distinct_games as u32)
         });
         let repeated = repeated.into_iter().map(|(games, arm)| {
             format!(
@@ -88,10 +90,7 @@ impl ArmSummary {
     fn how_to_vary(&self) -> &'static str {
         match self.manifest.job.opening() {
             None => "",
-            Some(opening) if opening.neutral.is_some() => {
-                ". Draw more --opening-plies or allow a wider --opening-margin"
-            }
-            Some(opening) if opening.sampling.is_some() => {
+            Some(opening) if opening.neutral.is_some() || opening.sampling.is_some() => {
                 ". Draw more --opening-plies, or allow a wider --opening-margin"
             }
             Some(_) => ". Draw more --random-plies, or give a longer --book",

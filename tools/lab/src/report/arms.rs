@@ -31,9 +31,9 @@ pub fn details(arm: &ArmSummary) -> Result<Section> {
     let mut section = Section::new(
         &arm.title(),
         &format!(
-            "{} An ending is the first balance of at most two pieces a side, with any pawns, that lasts six \
-             plies. Between equal pieces, White is the first side. Boards show Black's moves as if White had \
-             made them.",
+            "{} A game reaches an ending once each side has at most two pieces besides its king and pawns, and those \
+             stay the same for six plies. If both sides have the same pieces, the first side is White. The boards show \
+             Black's moves as if White had made them.",
             pieces::key(&arm.arm.variant)
         ),
     );

@@ -142,8 +142,9 @@ fn by_budget(arms: &[ArmSummary]) -> Vec<(String, Vec<&ArmSummary>)> {
 fn course(arms: &[ArmSummary], baseline: Option<&str>) -> Result<Section> {
     let mut section = Section::new(
         "The course of a game",
-        "Material is of the games still going, by the pieces' mobility. Entropy grows by one bit each time the \
-         openings double in variety, and no run can show more than the logarithm of its games.",
+        "The material is the mean over the games that are still going, with each piece valued by its mobility. Entropy \
+         grows by one bit each time the openings double in variety. The number of games limits it, so 1,024 games \
+         cannot show more than 10 bits.",
     );
     let groups = by_budget(arms);
     let mut plot = |title: &str, source, y_axis: &str, points: &dyn Fn(&ArmSummary) -> Vec<_>| {

@@ -7,6 +7,7 @@ use symchess_search::training::{LANES, MAX_HIDDEN_SIZE};
 
 use super::limits::within;
 use crate::error::{Result, ensure};
+use crate::stats::roughly;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum NetworkInputs {
@@ -71,8 +72,7 @@ impl TrainOptions {
 
     /// Equal for equal care, so the games are rounded: samples of one set differ by a few.
     pub(crate) fn recipe(&self, games: usize, budgets: &BTreeSet<u64>, start: &str) -> String {
-        let unit = 10_usize.pow(games.max(10).ilog10() - 1);
-        let games = (games + unit / 2) / unit * unit;
+        let games = roughly(games as u64);
         let nodes = Vec::from_iter(budgets.iter().map(u64::to_string)).join(" or ");
         let nodes = if nodes.is_empty() { nodes } else { format!(" at {nodes} nodes") };
         format!("trained on about {games} games{nodes}{}, from: {start}", self.unusual())
