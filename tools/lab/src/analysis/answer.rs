@@ -8,6 +8,7 @@ use super::Analysis;
 use super::comparison::Difference;
 use super::summary::ArmSummary;
 use crate::files::weights::borrowing;
+use crate::settings::last_step;
 use crate::settings::manifest::{Job, WeightsEntry};
 use crate::store::Run;
 
@@ -133,8 +134,7 @@ impl Analysis {
                 format!(", with {} endgame tables of up to {} pieces", tables.count, tables.men)
             });
             // The earlier steps matter only where they may be what differs.
-            let last_step = weights.recipe.split_once(", from: ").filter(|_| is_equal_care);
-            let recipe = last_step.map_or(&*weights.recipe, |(step, _)| step);
+            let recipe = if is_equal_care { last_step(&weights.recipe) } else { &weights.recipe };
             let line = format!("Weights of {name}: {owner}{recipe} ({kind}){tables}");
             if !lines.contains(&line) {
                 lines.push(line);

@@ -22,6 +22,7 @@ pub use opening::{BookOrder, Neutral};
 pub use opening_flags::{BookFlags, OpeningFlags, OpeningKind};
 pub use positions::{PositionFormat, PositionOptions};
 pub use shard::Shard;
+pub(crate) use training::last_step;
 pub use training::{NetworkInputs, TrainOptions};
 pub(crate) use tuning::Budget;
 pub use tuning::FitOptions;

@@ -88,6 +88,13 @@ impl TrainOptions {
     }
 }
 
+/// A recipe goes on to tell that of its start, and so on. This leaves those out.
+pub fn last_step(recipe: &str) -> &str {
+    [", from: ", ", starting from: "]
+        .iter()
+        .fold(recipe, |recipe, link| recipe.split_once(link).map_or(recipe, |parts| parts.0))
+}
+
 impl fmt::Display for TrainOptions {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let TrainOptions {

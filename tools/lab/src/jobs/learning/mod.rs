@@ -16,6 +16,7 @@ use crate::files::variant_spec::VariantSpec;
 use crate::files::weights::borrowing;
 use crate::settings::effort::{DEFAULT_PLIES, validate_learning};
 use crate::settings::flags::VARIANT_HELP;
+use crate::settings::last_step;
 use crate::store::cache::Cache;
 pub use crate::store::cache::{Cached, MAX_CACHE_BYTES};
 
@@ -97,10 +98,7 @@ pub fn weights_to_play(
 /// One line that says which weights these are.
 pub fn describe(weights: &Weights) -> String {
     let kind = if weights.has_network() { "a network" } else { "linear weights" };
-    // A recipe goes on to tell that of its start, and so on.
-    let latest = [", from: ", ", starting from: "]
-        .iter()
-        .fold(weights.recipe(), |recipe, link| recipe.split_once(link).map_or(recipe, |parts| parts.0));
+    let latest = last_step(weights.recipe());
     let name = weights.variant().name();
     let borrowed =
         weights.borrowed_from().map_or(String::new(), |owner| format!(" {}", borrowing(owner, name)));
