@@ -9,6 +9,8 @@ program=$(realpath "$program")
 greeting=$("$program" <<<uci)
 flags=()
 [[ $peer == *-nnue || $greeting != *"name Use NNUE "* ]] || flags+=(--option "2:Use NNUE=false")
+# A peer that has this option would otherwise lose fast games on time.
+[[ $greeting != *"name Minimum Thinking Time "* ]] || flags+=(--option "2:Minimum Thinking Time=0")
 [[ -z ${5:-} ]] || flags+=(--option "1:EvalFile=$(realpath "$5")")
 if [[ $control == *+* ]]; then flags+=(--tc "$control"); else flags+=(--nodes "$control"); fi
 cd "$(dirname "$0")/.."
