@@ -20,7 +20,9 @@ fn folders_give_a_network_that_goes_wherever_weights_do() {
     assert!(desk.read("a/n.train.html").contains("<title>A network for los-alamos"));
 
     let play = format!("balance {SMALL} --games 6 --weights a/n.safetensors --out");
-    desk.fails(0, &format!("{play} simd"), " (a network)");
+    let said = desk.ok(&format!("{play} simd"));
+    let recipe = said.lines().find_map(|line| line.strip_prefix("Weights of los-alamos: ")).unwrap();
+    assert!(recipe.starts_with("trained on about ") && recipe.ends_with(" (a network)"), "{said}");
     assert!(desk.read("simd/run.json").contains("from: material only"));
     desk.command(&format!("{play} plain")).env("SYMCHESS_BASELINE_CPU", "1").output().unwrap();
     desk.assert_same(["simd", "plain"], &["games.csv"]);
